@@ -1,0 +1,1 @@
+//! foldcheck's built-in ARMv7 compiler.

@@ -1,0 +1,1 @@
+//! Generates i1-heavy LLVM IR programs and their inputs.

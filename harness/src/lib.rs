@@ -1,0 +1,1 @@
+//! A differential tester for 32-bit ARM compilers.

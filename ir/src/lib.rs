@@ -1,0 +1,1 @@
+//! The subset of LLVM IR that foldcheck tests: data, parser, printer, verifier and interpreter.
