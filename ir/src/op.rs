@@ -1,0 +1,274 @@
+//! Instructions and terminators.
+
+use smallvec::{SmallVec, smallvec};
+
+use crate::{
+    Align, BinaryOp, Block, CastOp, Flags, FloatPredicate, Func, IntPredicate, Intrinsic, Layout,
+    Value,
+};
+
+/// A short list of values.
+pub type Values = SmallVec<[Value; 4]>;
+
+/// What an instruction does. Its result type is kept beside it, in the function.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields are the LangRef's operands")]
+pub enum Op {
+    /// Integer or floating-point arithmetic, lane by lane.
+    Binary { op: BinaryOp, flags: Flags, lhs: Value, rhs: Value },
+    /// `fneg`.
+    FNeg { flags: Flags, value: Value },
+    /// `icmp`, on integers or pointers.
+    ICmp { predicate: IntPredicate, flags: Flags, lhs: Value, rhs: Value },
+    /// `fcmp`.
+    FCmp { predicate: FloatPredicate, flags: Flags, lhs: Value, rhs: Value },
+    /// A conversion to the instruction's type.
+    Cast { op: CastOp, flags: Flags, value: Value },
+    /// `select`, by one `i1` or by a vector of them.
+    Select { flags: Flags, condition: Value, if_true: Value, if_false: Value },
+    /// `freeze`.
+    Freeze { value: Value },
+    /// `phi`, with one entry for each predecessor however many edges come from it.
+    Phi { incoming: Vec<(Block, Value)> },
+    /// `alloca`, in the entry block only.
+    Alloca { layout: Layout, align: Align },
+    /// `load`.
+    Load { address: Value, align: Align, volatile: bool },
+    /// `store`.
+    Store { value: Value, address: Value, align: Align, volatile: bool },
+    /// `getelementptr`. [`Function::gep_steps`](crate::Function::gep_steps) gives its arithmetic.
+    Gep { flags: Flags, layout: Layout, base: Value, indices: Values },
+    /// `extractvalue`.
+    ExtractValue { aggregate: Value, index: u8 },
+    /// `insertvalue`.
+    InsertValue { aggregate: Value, element: Value, index: u8 },
+    /// `extractelement`.
+    ExtractElement { vector: Value, index: Value },
+    /// `insertelement`.
+    InsertElement { vector: Value, element: Value, index: Value },
+    /// `shufflevector`. A mask lane of `None` gives poison.
+    Shuffle { lhs: Value, rhs: Value, mask: Box<[Option<u8>]> },
+    /// A call to a defined or a declared function. `tail` promises that the callee does not touch
+    /// the caller's allocas.
+    Call { callee: Func, args: Values, tail: bool },
+    /// A call to an intrinsic without side effects.
+    Intrinsic { intrinsic: Intrinsic, args: Values },
+    /// `llvm.assume`.
+    Assume { condition: Value },
+    /// `llvm.memcpy`, or `llvm.memmove` if the ranges may overlap. Both pointers have `align`.
+    MemCopy { dest: Value, source: Value, length: Value, align: Align, may_overlap: bool },
+    /// `llvm.memset`.
+    MemSet { dest: Value, byte: Value, length: Value, align: Align },
+    /// `llvm.lifetime.start` of a whole alloca.
+    LifetimeStart { alloca: Value },
+    /// `llvm.lifetime.end` of a whole alloca.
+    LifetimeEnd { alloca: Value },
+}
+
+/// One match that serves both `operands` and `operands_mut`.
+macro_rules! operands_of {
+    ($op:expr) => {
+        match $op {
+            Op::Alloca { .. } => SmallVec::new(),
+            Op::FNeg { value: a, .. }
+            | Op::Cast { value: a, .. }
+            | Op::Freeze { value: a }
+            | Op::Load { address: a, .. }
+            | Op::ExtractValue { aggregate: a, .. }
+            | Op::Assume { condition: a }
+            | Op::LifetimeStart { alloca: a }
+            | Op::LifetimeEnd { alloca: a } => smallvec![a],
+            Op::Binary { lhs: a, rhs: b, .. }
+            | Op::ICmp { lhs: a, rhs: b, .. }
+            | Op::FCmp { lhs: a, rhs: b, .. }
+            | Op::Shuffle { lhs: a, rhs: b, .. }
+            | Op::Store { value: a, address: b, .. }
+            | Op::InsertValue { aggregate: a, element: b, .. }
+            | Op::ExtractElement { vector: a, index: b } => smallvec![a, b],
+            Op::Select { condition: a, if_true: b, if_false: c, .. }
+            | Op::InsertElement { vector: a, element: b, index: c }
+            | Op::MemCopy { dest: a, source: b, length: c, .. }
+            | Op::MemSet { dest: a, byte: b, length: c, .. } => smallvec![a, b, c],
+            Op::Phi { incoming } => incoming.into_iter().map(|(_, value)| value).collect(),
+            Op::Gep { base, indices, .. } => std::iter::once(base).chain(indices).collect(),
+            Op::Call { args, .. } | Op::Intrinsic { args, .. } => args.into_iter().collect(),
+        }
+    };
+}
+
+impl Op {
+    /// A binary operation without flags.
+    pub fn binary(op: BinaryOp, lhs: Value, rhs: Value) -> Self {
+        Self::Binary { op, flags: Flags::NONE, lhs, rhs }
+    }
+
+    /// An `icmp` without flags.
+    pub fn icmp(predicate: IntPredicate, lhs: Value, rhs: Value) -> Self {
+        Self::ICmp { predicate, flags: Flags::NONE, lhs, rhs }
+    }
+
+    /// An `fcmp` without flags.
+    pub fn fcmp(predicate: FloatPredicate, lhs: Value, rhs: Value) -> Self {
+        Self::FCmp { predicate, flags: Flags::NONE, lhs, rhs }
+    }
+
+    /// A conversion without flags.
+    pub fn cast(op: CastOp, value: Value) -> Self {
+        Self::Cast { op, flags: Flags::NONE, value }
+    }
+
+    /// A `select` without flags.
+    pub fn select(condition: Value, if_true: Value, if_false: Value) -> Self {
+        Self::Select { flags: Flags::NONE, condition, if_true, if_false }
+    }
+
+    /// The values that the instruction reads, in the order they are written.
+    pub fn operands(&self) -> impl Iterator<Item = Value> + use<'_> {
+        let operands: SmallVec<[&Value; 4]> = operands_of!(self);
+        operands.into_iter().copied()
+    }
+
+    /// The same, to change them.
+    pub fn operands_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        let operands: SmallVec<[&mut Value; 4]> = operands_of!(self);
+        operands.into_iter()
+    }
+
+    /// The instruction's poison flags.
+    pub fn flags(&self) -> Flags {
+        match self {
+            Self::Binary { flags, .. }
+            | Self::FNeg { flags, .. }
+            | Self::ICmp { flags, .. }
+            | Self::FCmp { flags, .. }
+            | Self::Cast { flags, .. }
+            | Self::Select { flags, .. }
+            | Self::Gep { flags, .. } => *flags,
+            _ => Flags::NONE,
+        }
+    }
+
+    /// The poison flags, if the instruction can have any.
+    pub fn flags_mut(&mut self) -> Option<&mut Flags> {
+        match self {
+            Self::Binary { flags, .. }
+            | Self::FNeg { flags, .. }
+            | Self::ICmp { flags, .. }
+            | Self::FCmp { flags, .. }
+            | Self::Cast { flags, .. }
+            | Self::Select { flags, .. }
+            | Self::Gep { flags, .. } => Some(flags),
+            _ => None,
+        }
+    }
+
+    /// Whether the instruction must stay even if nothing uses its result.
+    pub fn has_side_effects(&self) -> bool {
+        matches!(
+            self,
+            Self::Store { .. }
+                | Self::Load { volatile: true, .. }
+                | Self::Call { .. }
+                | Self::Assume { .. }
+                | Self::MemCopy { .. }
+                | Self::MemSet { .. }
+                | Self::LifetimeStart { .. }
+                | Self::LifetimeEnd { .. }
+        )
+    }
+
+    /// The opcode, or the intrinsic's name without `llvm.` and types.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Binary { op, .. } => op.into(),
+            Self::FNeg { .. } => "fneg",
+            Self::ICmp { .. } => "icmp",
+            Self::FCmp { .. } => "fcmp",
+            Self::Cast { op, .. } => op.into(),
+            Self::Select { .. } => "select",
+            Self::Freeze { .. } => "freeze",
+            Self::Phi { .. } => "phi",
+            Self::Alloca { .. } => "alloca",
+            Self::Load { .. } => "load",
+            Self::Store { .. } => "store",
+            Self::Gep { .. } => "getelementptr",
+            Self::ExtractValue { .. } => "extractvalue",
+            Self::InsertValue { .. } => "insertvalue",
+            Self::ExtractElement { .. } => "extractelement",
+            Self::InsertElement { .. } => "insertelement",
+            Self::Shuffle { .. } => "shufflevector",
+            Self::Call { .. } => "call",
+            Self::Intrinsic { intrinsic, .. } => intrinsic.into(),
+            Self::Assume { .. } => "assume",
+            Self::MemCopy { may_overlap: false, .. } => "memcpy",
+            Self::MemCopy { may_overlap: true, .. } => "memmove",
+            Self::MemSet { .. } => "memset",
+            Self::LifetimeStart { .. } => "lifetime.start",
+            Self::LifetimeEnd { .. } => "lifetime.end",
+        }
+    }
+}
+
+/// How a block ends.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields are the LangRef's operands")]
+pub enum Terminator {
+    /// `ret`.
+    Return(Option<Value>),
+    /// `br label`.
+    Jump(Block),
+    /// `br i1`.
+    Branch { condition: Value, if_true: Block, if_false: Block },
+    /// `switch`. A case has zeros above the value's width.
+    Switch { value: Value, default: Block, cases: Vec<(u64, Block)> },
+    /// `unreachable`.
+    Unreachable,
+}
+
+impl Terminator {
+    /// The value that it returns or branches on.
+    pub fn operand(&self) -> Option<Value> {
+        match self {
+            Self::Return(value) => *value,
+            Self::Branch { condition: value, .. } | Self::Switch { value, .. } => Some(*value),
+            Self::Jump(_) | Self::Unreachable => None,
+        }
+    }
+
+    /// The same, to change it.
+    pub fn operand_mut(&mut self) -> Option<&mut Value> {
+        match self {
+            Self::Return(value) => value.as_mut(),
+            Self::Branch { condition: value, .. } | Self::Switch { value, .. } => Some(value),
+            Self::Jump(_) | Self::Unreachable => None,
+        }
+    }
+
+    /// The target of each edge; a block appears once for every edge to it.
+    pub fn successors(&self) -> SmallVec<[Block; 4]> {
+        match self {
+            Self::Return(_) | Self::Unreachable => SmallVec::new(),
+            Self::Jump(target) => smallvec![*target],
+            Self::Branch { if_true, if_false, .. } => smallvec![*if_true, *if_false],
+            Self::Switch { default, cases, .. } => {
+                let targets = cases.iter().map(|(_, target)| *target);
+                std::iter::once(*default).chain(targets).collect()
+            }
+        }
+    }
+
+    /// The same, to change them.
+    pub fn successors_mut(&mut self) -> SmallVec<[&mut Block; 4]> {
+        match self {
+            Self::Return(_) | Self::Unreachable => SmallVec::new(),
+            Self::Jump(target) => smallvec![target],
+            Self::Branch { if_true, if_false, .. } => smallvec![if_true, if_false],
+            Self::Switch { default, cases, .. } => {
+                let targets = cases.iter_mut().map(|(_, target)| target);
+                std::iter::once(default).chain(targets).collect()
+            }
+        }
+    }
+}
