@@ -1,0 +1,163 @@
+//! Calls, and the intrinsics among them.
+
+use super::attributes::{ParamAttributes, param};
+use super::body::Body;
+use super::lexer::{self, Kind, Token};
+use super::types::AnyType;
+use super::{Parse, Parser, Symbol, instruction, unsupported};
+use crate::{
+    Align, BinaryOp, CastOp, Func, Function, IntPredicate, Intrinsic, Op, Scalar, Type, Value,
+    Values,
+};
+
+/// Intrinsics that only inform the optimizer or the debugger.
+const HINTS: [&str; 5] =
+    ["dbg", "experimental.noalias.scope.decl", "donothing", "sideeffect", "prefetch"];
+
+/// Whether `name`, without `llvm.`, is `base` with any type suffixes.
+fn is_instance(name: &str, base: &str) -> bool {
+    name.strip_prefix(base).is_some_and(|types| types.is_empty() || types.starts_with('.'))
+}
+
+impl Parser<'_> {
+    pub(super) fn call(&mut self, body: &mut Body) -> Parse<Option<(Type, Op)>> {
+        let tail = self.eat("tail") || self.eat("musttail");
+        self.eat("notail");
+        self.expect("call")?;
+        self.flags();
+        self.linkage();
+        self.param_attributes()?;
+        let ty = match self.any_type()? {
+            AnyType::Function(result) => result.value_type()?,
+            other => other.value_type()?,
+        };
+        let callee = match (self.peek().kind, self.peek_text()) {
+            (Kind::Global, _) => self.advance(),
+            (_, "asm") => return unsupported("inline assembly"),
+            (Kind::Local | Kind::Word, _) => return unsupported("an indirect call"),
+            _ => return self.expected("the function to call"),
+        };
+        let name = lexer::name(self.text(callee));
+        let intrinsic = name.strip_prefix("llvm.");
+        if intrinsic.is_some_and(|name| HINTS.iter().any(|hint| is_instance(name, hint))) {
+            self.skip_group();
+            self.call_attributes();
+            return Ok(None);
+        }
+        self.expect("(")?;
+        let args = self.list(")", |parser| {
+            let ty = parser.value_type()?;
+            let attributes = parser.param_attributes()?;
+            Ok((parser.value(body, ty)?, attributes))
+        })?;
+        self.call_attributes();
+        let op = match intrinsic {
+            Some(name) => intrinsic_call(body, name, ty, &args, callee)?,
+            None => {
+                let callee = self.callee(&body.function, callee, ty, &args)?;
+                Op::Call { callee, args: args.iter().map(|(value, _)| *value).collect(), tail }
+            }
+        };
+        Ok(Some((ty, op)))
+    }
+
+    /// Steps over attributes and operand bundles.
+    fn call_attributes(&mut self) {
+        self.function_attributes(|parser| match (parser.peek().kind, parser.peek_text()) {
+            (Kind::Word, word) => !parser.peek().starts_line && !instruction::is_opcode(word),
+            (Kind::Hash, name) => !name.starts_with("#dbg"),
+            (kind, _) => matches!(kind, Kind::String | Kind::Open),
+        });
+    }
+
+    fn callee(
+        &mut self,
+        caller: &Function,
+        name: Token,
+        result: Type,
+        args: &[(Value, ParamAttributes)],
+    ) -> Parse<Func> {
+        let &Symbol::Function(func) = self.symbol(name)? else {
+            return unsupported("a call to a global variable");
+        };
+        let declared = &self.module.functions[func];
+        let mut signature = declared.signature().clone();
+        if let Some(fixed) = signature.variadic_after {
+            let extra = args.iter().skip(fixed);
+            signature.params.extend(
+                extra.map(|(value, attributes)| param(caller.ty(*value), attributes.extension)),
+            );
+        }
+        let passed = args.iter().map(|(value, _)| caller.ty(*value));
+        if signature.result.ty != result
+            || !passed.eq(signature.params.iter().map(|param| param.ty))
+        {
+            return unsupported(format!(
+                "a call that does not fit the signature of {:.80}",
+                self.text(name)
+            ));
+        }
+        if signature == *declared.signature() {
+            return Ok(func);
+        }
+        let instance_name = format!("{}.variadic.{}", declared.name, self.variadic_instances.len());
+        let functions = &mut self.module.functions;
+        let instance = self.variadic_instances.entry((func, signature));
+        Ok(*instance.or_insert_with_key(|(_, signature)| {
+            functions.push(Function::new(instance_name, signature.clone()))
+        }))
+    }
+}
+
+fn intrinsic_call(
+    body: &mut Body,
+    name: &str,
+    ty: Type,
+    args: &[(Value, ParamAttributes)],
+    token: Token,
+) -> Parse<Op> {
+    let values: Values = args.iter().map(|(value, _)| *value).collect();
+    let align = |index: usize| args[index].1.align.unwrap_or(Align::BYTE);
+    let is = |base| is_instance(name, base);
+    if let Some(&intrinsic) = Intrinsic::ALL.iter().find(|intrinsic| is((*intrinsic).into())) {
+        return Ok(Op::Intrinsic { intrinsic, args: values });
+    }
+    let mut emit = |ty, op| body.function.push(body.block, ty, op);
+    Ok(match values[..] {
+        [condition] if is("assume") => Op::Assume { condition },
+        [.., alloca] if is("lifetime.start") => Op::LifetimeStart { alloca },
+        [.., alloca] if is("lifetime.end") => Op::LifetimeEnd { alloca },
+        [dest, byte, length, _, ..] if is("memset") && !is("memset.element") => {
+            Op::MemSet { dest, byte, length, align: align(0) }
+        }
+        [dest, source, length, _, ..]
+            if (is("memcpy") || is("memmove")) && !name.contains("element") =>
+        {
+            Op::MemCopy {
+                dest,
+                source,
+                length,
+                align: align(0).min(align(1)),
+                may_overlap: is("memmove"),
+            }
+        }
+        // What follows is written out in plain instructions that the LangRef allows for it.
+        [value, ..] if is("expect") => Op::cast(CastOp::Bitcast, value),
+        [a, b, addend] if is("fmuladd") => {
+            Op::binary(BinaryOp::FAdd, emit(ty, Op::binary(BinaryOp::FMul, a, b)), addend)
+        }
+        [lhs, rhs] if is("scmp") || is("ucmp") => {
+            let greater = if is("scmp") { IntPredicate::Sgt } else { IntPredicate::Ugt };
+            let [above, below] = [greater, greater.swapped()].map(|predicate| {
+                let holds = emit(ty.with_element(Scalar::I1), Op::icmp(predicate, lhs, rhs));
+                emit(ty, Op::cast(CastOp::ZExt, holds))
+            });
+            Op::binary(BinaryOp::Sub, above, below)
+        }
+        _ if is("trap") || is("ubsantrap") => {
+            Op::Assume { condition: body.function.bits(Type::I1, 0) }
+        }
+        _ if is("assume") => return token.invalid("`llvm.assume` takes one argument"),
+        _ => return unsupported(format!("the intrinsic llvm.{name:.80}")),
+    })
+}

@@ -1,0 +1,277 @@
+//! Instructions other than calls and terminators. Their types are the verifier's to check.
+
+use std::collections::HashMap;
+use std::str::FromStr;
+
+use super::attributes::is_among;
+use super::body::Body;
+use super::{Parse, Parser, unsupported};
+use crate::{Align, BinaryOp, CastOp, Element, Flags, Layout, Op, Scalar, Type, Value, Values};
+
+const OTHER_OPCODES: &str = "fneg icmp fcmp select freeze phi alloca load store getelementptr \
+    extractvalue insertvalue extractelement insertelement shufflevector call tail musttail notail \
+    ret br switch unreachable";
+const UNSUPPORTED_OPCODES: &str = "invoke callbr indirectbr resume landingpad catchswitch catchpad \
+    catchret cleanuppad cleanupret fence cmpxchg atomicrmw va_arg addrspacecast ptrtoaddr";
+/// Flags that allow more than the subset models.
+const DROPPED_FLAGS: &str = "nsz arcp contract afn reassoc nusw";
+
+pub(super) fn is_opcode(word: &str) -> bool {
+    BinaryOp::from_str(word).is_ok()
+        || CastOp::from_str(word).is_ok()
+        || is_among(OTHER_OPCODES, word)
+        || is_among(UNSUPPORTED_OPCODES, word)
+}
+
+impl Parser<'_> {
+    pub(super) fn flags(&mut self) -> Flags {
+        let mut flags = Flags::NONE;
+        loop {
+            let word = self.peek_text();
+            match Flags::SPELLINGS.iter().find(|(_, spelling)| *spelling == word) {
+                Some((flag, _)) => flags = flags | *flag,
+                None if word == "fast" => flags = flags | Flags::FLOAT,
+                None if is_among(DROPPED_FLAGS, word) => {}
+                None => return flags,
+            }
+            self.advance();
+        }
+    }
+
+    /// The instruction and its type, or `None` for one that is only a hint.
+    pub(super) fn instruction(&mut self, body: &mut Body) -> Parse<Option<(Type, Op)>> {
+        let word = self.peek_text();
+        match word {
+            "call" | "tail" | "musttail" | "notail" => return self.call(body),
+            _ if is_among(UNSUPPORTED_OPCODES, word) => return unsupported(format!("`{word}`")),
+            "ret" | "br" | "switch" | "unreachable" => {
+                return self.peek().invalid("a terminator has no result to name");
+            }
+            "}" => {
+                return self
+                    .peek()
+                    .invalid("the block ends without `ret`, `br`, `switch` or `unreachable`");
+            }
+            _ if !is_opcode(word) => return self.expected("an instruction"),
+            _ => self.advance(),
+        };
+        let flags = self.flags();
+        Ok(Some(match word {
+            "phi" => self.phi(body)?,
+            "alloca" => self.alloca(body)?,
+            "load" | "store" => self.access(body, word)?,
+            "getelementptr" => self.gep(body, flags)?,
+            "extractvalue" | "insertvalue" => self.member_access(body, word)?,
+            "extractelement" | "insertelement" | "shufflevector" => self.lane_access(body, word)?,
+            _ => self.computation(body, word, flags)?,
+        }))
+    }
+
+    fn computation(&mut self, body: &mut Body, word: &str, flags: Flags) -> Parse<(Type, Op)> {
+        if let Ok(op) = CastOp::from_str(word) {
+            let value = self.operand(body)?;
+            self.expect("to")?;
+            let flags = flags.without(Flags::FLOAT);
+            return Ok((self.value_type()?, Op::Cast { op, flags, value }));
+        }
+        let predicate = matches!(word, "icmp" | "fcmp").then(|| self.advance());
+        let first = self.operand(body)?;
+        let ty = body.function.ty(first);
+        match word {
+            "fneg" => return Ok((ty, Op::FNeg { flags, value: first })),
+            "freeze" => return Ok((ty, Op::Freeze { value: first })),
+            "select" => {
+                let (if_true, if_false) = (self.next_operand(body)?, self.next_operand(body)?);
+                let op = Op::Select { flags, condition: first, if_true, if_false };
+                return Ok((body.function.ty(if_true), op));
+            }
+            _ => self.expect(",")?,
+        }
+        let (lhs, rhs) = (first, self.value(body, ty)?);
+        let Some(token) = predicate else {
+            let op = word.parse().or_else(|_| self.expected("an instruction"))?;
+            return Ok((ty, Op::Binary { op, flags, lhs, rhs }));
+        };
+        let op = match word {
+            "icmp" => {
+                self.text(token).parse().map(|predicate| Op::ICmp { predicate, flags, lhs, rhs })
+            }
+            _ => self.text(token).parse().map(|predicate| Op::FCmp { predicate, flags, lhs, rhs }),
+        };
+        let op = op.or_else(|_| token.invalid(format!("this is no predicate of `{word}`")))?;
+        Ok((ty.with_element(Scalar::I1), op))
+    }
+
+    fn next_operand(&mut self, body: &mut Body) -> Parse<Value> {
+        self.expect(",")?;
+        self.operand(body)
+    }
+
+    /// Turns a constant expression that cannot be a [`Constant`](crate::Constant), such as the
+    /// `ptrtoint` of a global, into an instruction of the entry block.
+    pub(super) fn constant_expression(
+        &mut self,
+        body: &mut Body,
+        ty: Type,
+    ) -> Parse<Option<Value>> {
+        let (token, word) = (self.peek(), self.peek_text());
+        let binary = BinaryOp::from_str(word).ok().filter(|op| !op.is_division());
+        let cast = CastOp::from_str(word).ok().filter(|_| ty != Type::PTR);
+        if binary.is_none() && cast.is_none() {
+            return Ok(None);
+        }
+        self.advance();
+        let flags = self.flags();
+        self.expect("(")?;
+        let (found, op) = self.nested(|parser| match binary {
+            Some(op) => {
+                let (lhs, rhs) = (parser.operand(body)?, parser.next_operand(body)?);
+                Ok((body.function.ty(lhs), Op::Binary { op, flags, lhs, rhs }))
+            }
+            None => parser.computation(body, word, flags),
+        })?;
+        self.expect(")")?;
+        if found != ty {
+            return token.invalid(format!("this expression is {found}, not {ty}"));
+        }
+        let value = body.function.create(ty, op);
+        body.hoisted.push(value);
+        Ok(Some(value))
+    }
+
+    fn phi(&mut self, body: &mut Body) -> Parse<(Type, Op)> {
+        let ty = self.value_type()?;
+        let mut incoming = Vec::new();
+        let mut seen = HashMap::new();
+        while if incoming.is_empty() { self.peek_text() == "[" } else { self.eat_operand_comma() } {
+            let token = self.peek();
+            self.expect("[")?;
+            let value = self.value(body, ty)?;
+            self.expect(",")?;
+            let block = self.block_name(body)?;
+            self.expect("]")?;
+            match seen.insert(block, value) {
+                None => incoming.push((block, value)),
+                Some(earlier)
+                    if body.function.same(earlier, value)
+                        || body.hoisted.last() == Some(&value) => {}
+                Some(_) => return token.invalid("this block already has another value"),
+            }
+        }
+        Ok((ty, Op::Phi { incoming }))
+    }
+
+    fn trailing_alignment(&mut self, natural: Align) -> Parse<Align> {
+        if !self.eat_operand_comma() {
+            return Ok(natural);
+        }
+        if self.peek_text() == "addrspace" {
+            return unsupported("another address space");
+        }
+        self.expect("align")?;
+        self.alignment()
+    }
+
+    fn alloca(&mut self, body: &mut Body) -> Parse<(Type, Op)> {
+        if let word @ ("inalloca" | "swifterror") = self.peek_text() {
+            return unsupported(format!("`{word}`"));
+        }
+        let mut layout = self.layout()?;
+        if !matches!(self.text(self.peek_ahead(1)), "align" | "addrspace")
+            && self.eat_operand_comma()
+        {
+            let count = self.operand(body)?;
+            layout = match body.function.as_bits(count).map(u32::try_from) {
+                Some(Ok(1)) => layout,
+                Some(Ok(count)) => Layout::array(count, layout),
+                _ => return unsupported("an `alloca` of variable size"),
+            };
+        }
+        if body.block != body.function.blocks()[0] {
+            return unsupported("an `alloca` outside the entry block");
+        }
+        let align = self.trailing_alignment(layout.align())?;
+        if self.peek_text() == "," && self.text(self.peek_ahead(1)) == "addrspace" {
+            return unsupported("another address space");
+        }
+        Ok((Type::PTR, Op::Alloca { layout, align }))
+    }
+
+    fn access(&mut self, body: &mut Body, word: &str) -> Parse<(Type, Op)> {
+        if self.eat("atomic") {
+            return unsupported("an atomic access");
+        }
+        let volatile = self.eat("volatile");
+        let ty = self.value_type()?;
+        let stored = (word == "store").then(|| self.value(body, ty)).transpose()?;
+        let address = self.next_operand(body)?;
+        let align = self.trailing_alignment(ty.align())?;
+        Ok(match stored {
+            Some(value) => (Type::Void, Op::Store { value, address, align, volatile }),
+            None => (ty, Op::Load { address, align, volatile }),
+        })
+    }
+
+    fn gep(&mut self, body: &mut Body, flags: Flags) -> Parse<(Type, Op)> {
+        let layout = self.layout()?;
+        let base = self.next_operand(body)?;
+        let mut indices = Values::new();
+        while self.eat_operand_comma() {
+            indices.push(self.operand(body)?);
+        }
+        if indices.iter().any(|&index| body.function.ty(index).is_vector()) {
+            return unsupported("a vector of pointers");
+        }
+        let innermost = indices.iter().skip(1).try_fold(&layout, |layout, &index| match layout {
+            Layout::Array(_, element) => Ok(&**element),
+            Layout::Value(ty) => Err(ty.is_vector()),
+            Layout::Struct(_) => {
+                let field =
+                    body.function.as_bits(index).and_then(|field| layout.member(field as u32));
+                field.map(|(_, field)| field).ok_or(false)
+            }
+        });
+        if innermost == Err(true) {
+            return unsupported("`getelementptr` into a vector");
+        }
+        Ok((Type::PTR, Op::Gep { flags: flags & Flags::INBOUNDS, layout, base, indices }))
+    }
+
+    fn member_access(&mut self, body: &mut Body, word: &str) -> Parse<(Type, Op)> {
+        let aggregate = self.operand(body)?;
+        let ty = body.function.ty(aggregate);
+        let element = (word == "insertvalue").then(|| self.next_operand(body)).transpose()?;
+        self.expect(",")?;
+        let index = u8::try_from(self.number()?).unwrap_or(u8::MAX);
+        Ok(match element {
+            Some(element) => (ty, Op::InsertValue { aggregate, element, index }),
+            None => (ty.lane(index.into()).into(), Op::ExtractValue { aggregate, index }),
+        })
+    }
+
+    fn lane_access(&mut self, body: &mut Body, word: &str) -> Parse<(Type, Op)> {
+        let vector = self.operand(body)?;
+        let ty = body.function.ty(vector);
+        let second = self.next_operand(body)?;
+        if word == "extractelement" {
+            return Ok((ty.element().into(), Op::ExtractElement { vector, index: second }));
+        }
+        self.expect(",")?;
+        let token = self.peek();
+        let third = self.operand(body)?;
+        if word == "insertelement" {
+            return Ok((ty, Op::InsertElement { vector, element: second, index: third }));
+        }
+        let (Type::Vector(count, Scalar::I32), Some(mask)) =
+            (body.function.ty(third), body.function.as_constant(third))
+        else {
+            return token.invalid("a shuffle's mask is a constant vector of i32");
+        };
+        let lane = |index| match mask.lane(index) {
+            Some(Element::Bits(bits)) => Some(u8::try_from(bits).unwrap_or(u8::MAX)),
+            _ => None,
+        };
+        let mask = (0..count.into()).map(lane).collect();
+        Ok((Type::Vector(count, ty.element()), Op::Shuffle { lhs: vector, rhs: second, mask }))
+    }
+}

@@ -1,0 +1,218 @@
+//! A module: first everything that a body may refer to, then the initializers and the bodies.
+
+use super::attributes::param;
+use super::items::{self, Item, ItemKind};
+use super::lexer::{self, Kind, Token};
+use super::types::NamedType;
+use super::{Parse, ParseError, Parsed, Parser, SkippedFunction, Stop, Symbol, unsupported};
+use crate::{Constant, Function, Global, Initializer, Linkage, Signature, Variable};
+
+/// A function's header, and the name of each parameter.
+pub(super) struct Header {
+    pub(super) function: Function,
+    pub(super) param_names: Vec<Option<Token>>,
+}
+
+/// Separates what stops the file from what skips one item.
+fn settle<T>(result: Parse<T>) -> Result<Result<T, String>, ParseError> {
+    match result {
+        Ok(value) => Ok(Ok(value)),
+        Err(Stop::Unsupported(reason)) => Ok(Err(reason)),
+        Err(Stop::Invalid(error)) => Err(error),
+    }
+}
+
+impl Parser<'_> {
+    pub(super) fn module(mut self, items: &[Item]) -> Result<Parsed, ParseError> {
+        let of_kind = |kind| items.iter().filter(move |item| item.kind == kind);
+        for item in of_kind(ItemKind::Type) {
+            let name = self.tokens[item.tokens.start];
+            let body = NamedType::Unread(item.tokens.start + 3);
+            if self.named_types.insert(lexer::name(self.text(name)), body).is_some() {
+                return Err(self.defined_twice(name));
+            }
+        }
+        for item in of_kind(ItemKind::Type) {
+            self.item(item, Self::type_definition)?.ok();
+        }
+        for item in of_kind(ItemKind::AttributeGroup) {
+            self.item(item, Self::attribute_group)?.ok();
+        }
+        for item in items {
+            self.declare(item)?;
+        }
+        for item in of_kind(ItemKind::Variable) {
+            self.initialize(item)?;
+        }
+        let mut skipped = Vec::new();
+        for item in of_kind(ItemKind::Definition) {
+            if let Err(reason) = self.item(item, |parser| parser.definition(item))? {
+                skipped.push(SkippedFunction { name: self.name_of(item)?.0, reason });
+            }
+        }
+        Ok(Parsed { module: self.module, skipped })
+    }
+
+    /// Parses a whole item.
+    fn item<T>(
+        &mut self,
+        item: &Item,
+        parse: impl FnOnce(&mut Self) -> Parse<T>,
+    ) -> Result<Result<T, String>, ParseError> {
+        self.position = item.tokens.start;
+        let result = settle(parse(self))?;
+        if result.is_ok() && self.position < item.tokens.end {
+            return Err(items::stray(self.peek(), self.peek_text()));
+        }
+        Ok(result)
+    }
+
+    fn defined_twice(&self, name: Token) -> ParseError {
+        name.error(format!("`{:.80}` is defined twice", self.text(name)))
+    }
+
+    fn name_of(&self, item: &Item) -> Result<(String, Token), ParseError> {
+        let tokens = &self.tokens[item.tokens.clone()];
+        let header = tokens.iter().take_while(|token| token.kind != Kind::Label);
+        match header.copied().find(|token| token.kind == Kind::Global) {
+            Some(token) => Ok((lexer::name(self.text(token)), token)),
+            None => Err(tokens[0].error("this function has no `@name`")),
+        }
+    }
+
+    fn type_definition(&mut self) -> Parse<()> {
+        self.position += 2;
+        self.expect("type")?;
+        self.any_type().map(drop)
+    }
+
+    fn attribute_group(&mut self) -> Parse<()> {
+        self.advance();
+        let name = self.expect_kind(Kind::Hash, "a group such as `#0`")?;
+        self.expect("=")?;
+        self.expect("{")?;
+        let attributes = self.function_attributes(|_| true);
+        self.attribute_groups.insert(self.text(name), attributes);
+        self.expect("}")
+    }
+
+    /// Enters a global or a function into the module and the symbol table.
+    fn declare(&mut self, item: &Item) -> Result<(), ParseError> {
+        if !matches!(item.kind, ItemKind::Variable | ItemKind::Declaration | ItemKind::Definition) {
+            return Ok(());
+        }
+        let (name, token) = self.name_of(item)?;
+        self.position = item.tokens.start;
+        let symbol = match item.kind {
+            ItemKind::Variable => settle(self.variable_header())?
+                .map(|(variable, _)| Symbol::Variable(self.module.globals.push(variable))),
+            // Calls to intrinsics are recognized by name alone.
+            ItemKind::Declaration if name.starts_with("llvm.") => {
+                Err("an intrinsic's address".to_owned())
+            }
+            _ => {
+                let header = match item.kind {
+                    ItemKind::Declaration => self.item(item, |parser| parser.header(item))?,
+                    _ => settle(self.header(item))?,
+                };
+                header.map(|Header { mut function, .. }| {
+                    function.linkage = Linkage::External;
+                    Symbol::Function(self.module.functions.push(function))
+                })
+            }
+        };
+        match self.symbols.insert(name, symbol.unwrap_or_else(Symbol::Unsupported)) {
+            Some(_) => Err(self.defined_twice(token)),
+            None => Ok(()),
+        }
+    }
+
+    /// Reads up to the initializer, and says whether there is one.
+    fn variable_header(&mut self) -> Parse<(Variable, bool)> {
+        let name = lexer::name(self.peek_text());
+        self.position += 2;
+        let is_defined = !matches!(self.peek_text(), "external" | "extern_weak");
+        let linkage = self.linkage();
+        let read_only = match self.peek_text() {
+            "constant" => is_defined,
+            "global" => false,
+            word @ ("alias" | "ifunc" | "addrspace") => return unsupported(format!("`{word}`")),
+            _ => return self.expected("`global` or `constant`"),
+        };
+        self.advance();
+        Ok((Variable { linkage, read_only, ..Variable::new(name, self.layout()?) }, is_defined))
+    }
+
+    fn initialize(&mut self, item: &Item) -> Result<(), ParseError> {
+        let (name, _) = self.name_of(item)?;
+        let Some(&Symbol::Variable(global)) = self.symbols.get(&name) else { return Ok(()) };
+        if let Err(reason) = self.item(item, |parser| parser.variable(global, item))? {
+            // Its users are skipped. One that gets here through another global reads `undef`.
+            self.module.globals[global].initializer = Initializer::Constant(Constant::UNDEF);
+            self.symbols.insert(name, Symbol::Unsupported(reason));
+        }
+        Ok(())
+    }
+
+    fn variable(&mut self, global: Global, item: &Item) -> Parse<()> {
+        let (mut variable, is_defined) = self.variable_header()?;
+        if is_defined {
+            variable.initializer = self.initializer(&variable.layout)?;
+        }
+        while self.position < item.tokens.end && !self.peek().starts_line {
+            if self.eat("align") {
+                variable.align = self.alignment()?;
+            } else if self.peek().kind == Kind::Open {
+                self.skip_group();
+            } else {
+                self.advance();
+            }
+        }
+        self.module.globals[global] = variable;
+        Ok(())
+    }
+
+    /// Reads a declaration, or a definition up to its body.
+    fn header(&mut self, item: &Item) -> Parse<Header> {
+        self.advance();
+        while self.peek().kind == Kind::Metadata {
+            self.metadata_attachment();
+        }
+        let linkage = self.linkage();
+        let extension = self.param_attributes()?.extension;
+        let result = param(self.any_type()?.value_type()?, extension);
+        let name = self.expect_kind(Kind::Global, "the function's `@name`")?;
+        self.expect("(")?;
+        let mut signature = Signature::new([], result);
+        let mut param_names = Vec::new();
+        self.list(")", |parser| {
+            if parser.eat("...") {
+                signature.variadic_after = Some(signature.params.len());
+            } else {
+                let ty = parser.value_type()?;
+                signature.params.push(param(ty, parser.param_attributes()?.extension));
+                param_names.push(parser.eat_kind(Kind::Local));
+            }
+            Ok(())
+        })?;
+        let mut function = Function::new(lexer::name(self.text(name)), signature);
+        function.linkage = linkage;
+        function.attributes = self.function_attributes(|parser| match item.kind {
+            ItemKind::Definition => parser.position < item.tokens.end && parser.peek_text() != "{",
+            _ => parser.position < item.tokens.end && !parser.peek().starts_line,
+        });
+        Ok(Header { function, param_names })
+    }
+
+    fn definition(&mut self, item: &Item) -> Parse<()> {
+        let header = self.header(item)?;
+        if header.function.signature().variadic_after.is_some() {
+            return unsupported("a variadic definition");
+        }
+        let function = self.body(header)?;
+        if let Some(&Symbol::Function(func)) = self.symbols.get(&function.name) {
+            self.module.functions[func] = function;
+        }
+        Ok(())
+    }
+}

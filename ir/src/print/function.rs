@@ -1,0 +1,223 @@
+//! Functions: headers, blocks, terminators, and the names of values.
+
+use std::collections::BTreeSet;
+use std::fmt::{self, Display, Write, from_fn};
+
+use cranelift_entity::SecondaryMap;
+
+use super::syntax::{Name, commas, element};
+use super::{Printer, linkage};
+use crate::verify::Site;
+use crate::{Block, Element, Extension, Function, Param, Signature, Terminator, Type, Value};
+
+/// The names of a function's values and blocks. Those without one are numbered as they are
+/// written, so that functions of the same shape have the same text.
+pub(super) struct Names<'a> {
+    function: &'a Function,
+    values: SecondaryMap<Value, u32>,
+    blocks: SecondaryMap<Block, u32>,
+}
+
+impl<'a> Names<'a> {
+    fn new(function: &'a Function) -> Self {
+        let mut names = Self {
+            function,
+            values: SecondaryMap::with_default(u32::MAX),
+            blocks: SecondaryMap::new(),
+        };
+        let results = function
+            .all_ops()
+            .map(|(inst, _)| inst)
+            .filter(|&inst| function.ty(inst) != Type::Void);
+        for (value, number) in function.params().iter().copied().chain(results).zip(0..) {
+            names.values[value] = number;
+        }
+        for (&block, number) in function.blocks().iter().zip(0..) {
+            names.blocks[block] = number;
+        }
+        names
+    }
+
+    pub(super) fn value(&self, value: Value) -> impl Display + use<'a> {
+        local(self.function.value_names[value].as_deref(), 'v', self.values[value])
+    }
+
+    pub(super) fn block(&self, block: Block) -> impl Display + use<'a> {
+        local(self.function.block_names[block].as_deref(), 'b', self.blocks[block])
+    }
+}
+
+fn local(name: Option<&str>, prefix: char, number: u32) -> impl Display {
+    from_fn(move |out| match name {
+        Some(name) => Name(name).fmt(out),
+        None => write!(out, "{prefix}{number}"),
+    })
+}
+
+/// A place in a function, as its text names it.
+pub(crate) fn describe(function: &Function, site: Site) -> String {
+    let names = Names::new(function);
+    match site {
+        Site::Terminator(block) => format!("the end of %{}", names.block(block)),
+        Site::Instruction(inst) => match function.op(inst) {
+            Some(op) if function.ty(inst) == Type::Void => format!("a `{}`", op.name()),
+            _ => format!("%{}", names.value(inst)),
+        },
+    }
+}
+
+fn extension(param: Param) -> &'static str {
+    match param.extension {
+        Extension::None => "",
+        Extension::Zero => " zeroext",
+        Extension::Sign => " signext",
+    }
+}
+
+impl Printer<'_> {
+    pub(super) fn param(self, param: Param) -> impl Display {
+        from_fn(move |out| write!(out, "{}{}", self.ty(param.ty), extension(param)))
+    }
+
+    /// With a space before it.
+    pub(super) fn result(self, result: Param) -> impl Display {
+        from_fn(move |out| write!(out, "{} {}", extension(result), self.ty(result.ty)))
+    }
+
+    /// The parameter list of a declaration, or of a function type if `bare`.
+    pub(super) fn param_types(self, signature: &Signature, bare: bool) -> impl Display {
+        from_fn(move |out| {
+            let fixed =
+                signature.params.iter().take(signature.variadic_after.unwrap_or(usize::MAX));
+            let params =
+                commas(fixed.map(|&param| self.param(if bare { param.ty.into() } else { param })));
+            match signature.variadic_after {
+                None => write!(out, "({params})"),
+                Some(0) => write!(out, "(...)"),
+                Some(_) => write!(out, "({params}, ...)"),
+            }
+        })
+    }
+
+    pub(super) fn declaration(self, out: &mut dyn Write, function: &Function) -> fmt::Result {
+        let signature = function.signature();
+        let (result, params) = (self.result(signature.result), self.param_types(signature, false));
+        writeln!(out, "declare{result} @{}{params}", Name(&function.name))
+    }
+
+    pub(super) fn definition(
+        self,
+        out: &mut dyn Write,
+        function: &Function,
+        intrinsics: &mut BTreeSet<String>,
+    ) -> fmt::Result {
+        let names = &Names::new(function);
+        let signature = function.signature();
+        let params =
+            commas(signature.params.iter().zip(function.params()).map(|(&param, &value)| {
+                from_fn(move |out| write!(out, "{} %{}", self.param(param), names.value(value)))
+            }));
+        let define = format!("define {}", linkage(function.linkage));
+        write!(
+            out,
+            "{}{} @{}({params})",
+            define.trim_end(),
+            self.result(signature.result),
+            Name(&function.name)
+        )?;
+        let attributes = function.attributes;
+        for (is_set, spelling) in [
+            (attributes.minsize, "minsize"),
+            (attributes.noinline, "noinline"),
+            (attributes.optsize, "optsize"),
+            (attributes.frame_pointer, "\"frame-pointer\"=\"all\""),
+        ] {
+            if is_set {
+                write!(out, " {spelling}")?;
+            }
+        }
+        writeln!(out, " {{")?;
+        let operands = Operands { printer: self, function, names };
+        let mut body = BodyPrinter { out, operands, intrinsics, temporaries: 0 };
+        for &block in function.blocks() {
+            if function.blocks().len() > 1 {
+                writeln!(body.out, "{}:", names.block(block))?;
+            }
+            for (inst, op) in function.ops(block) {
+                body.instruction(block, inst, op)?;
+            }
+            body.terminator(function.terminator(block))?;
+        }
+        writeln!(out, "}}")
+    }
+}
+
+/// Spells the operands of one function.
+#[derive(Clone, Copy)]
+pub(super) struct Operands<'a> {
+    pub(super) printer: Printer<'a>,
+    pub(super) function: &'a Function,
+    pub(super) names: &'a Names<'a>,
+}
+
+impl Operands<'_> {
+    pub(super) fn bare(self, value: Value) -> impl Display {
+        from_fn(move |out| match self.function.as_constant(value) {
+            Some(constant) => self.printer.constant(self.function.ty(value), constant).fmt(out),
+            None => write!(out, "%{}", self.names.value(value)),
+        })
+    }
+
+    pub(super) fn typed(self, value: Value) -> impl Display {
+        from_fn(move |out| {
+            write!(out, "{} {}", self.printer.ty(self.function.ty(value)), self.bare(value))
+        })
+    }
+}
+
+pub(super) struct BodyPrinter<'a> {
+    pub(super) out: &'a mut dyn Write,
+    pub(super) operands: Operands<'a>,
+    /// The declarations of the intrinsics called so far.
+    pub(super) intrinsics: &'a mut BTreeSet<String>,
+    /// How many `%tN` the casts of typed pointers have taken.
+    pub(super) temporaries: u32,
+}
+
+impl BodyPrinter<'_> {
+    fn terminator(&mut self, terminator: &Terminator) -> fmt::Result {
+        let operands = self.operands;
+        let label =
+            |block| from_fn(move |out| write!(out, "label %{}", operands.names.block(block)));
+        match *terminator {
+            Terminator::Return(None) => writeln!(self.out, "  ret void"),
+            Terminator::Return(Some(value)) => {
+                writeln!(self.out, "  ret {}", operands.typed(value))
+            }
+            Terminator::Jump(target) => writeln!(self.out, "  br {}", label(target)),
+            Terminator::Branch { condition, if_true, if_false } => {
+                writeln!(
+                    self.out,
+                    "  br {}, {}, {}",
+                    operands.typed(condition),
+                    label(if_true),
+                    label(if_false)
+                )
+            }
+            Terminator::Switch { value, default, ref cases } => {
+                writeln!(self.out, "  switch {}, {} [", operands.typed(value), label(default))?;
+                let scalar = operands.function.ty(value).element();
+                for &(case, target) in cases {
+                    writeln!(
+                        self.out,
+                        "    {scalar} {}, {}",
+                        element(scalar, Element::Bits(case)),
+                        label(target)
+                    )?;
+                }
+                writeln!(self.out, "  ]")
+            }
+            Terminator::Unreachable => writeln!(self.out, "  unreachable"),
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! How names, types and constants are spelled.
+
+use std::fmt::{self, Display, Formatter, Write, from_fn};
+
+use super::Printer;
+use crate::{Constant, Element, Global, Initializer, Layout, Scalar, Type};
+
+/// A name without its sigil, quoted if it must be.
+pub(super) struct Name<'a>(pub(super) &'a str);
+
+impl Display for Name<'_> {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"$._-".contains(&byte);
+        if self.0.bytes().all(is_plain) && self.0.starts_with(|first: char| !first.is_ascii_digit())
+        {
+            out.write_str(self.0)
+        } else {
+            quoted(self.0.as_bytes()).fmt(out)
+        }
+    }
+}
+
+fn quoted(bytes: &[u8]) -> impl Display {
+    from_fn(move |out| {
+        out.write_char('"')?;
+        for &byte in bytes {
+            match byte {
+                b' '..=b'~' if byte != b'"' && byte != b'\\' => out.write_char(byte.into())?,
+                _ => write!(out, "\\{byte:02X}")?,
+            }
+        }
+        out.write_char('"')
+    })
+}
+
+/// The items with commas between them.
+pub(super) fn commas<T: Display>(items: impl Iterator<Item = T> + Clone) -> impl Display {
+    from_fn(move |out| {
+        for (index, item) in items.clone().enumerate() {
+            write!(out, "{}{item}", if index == 0 { "" } else { ", " })?;
+        }
+        Ok(())
+    })
+}
+
+pub(super) fn element(scalar: Scalar, element: Element) -> impl Display {
+    from_fn(move |out| match (element, scalar) {
+        (Element::Undef, _) => out.write_str("undef"),
+        (Element::Poison, _) => out.write_str("poison"),
+        (Element::Bits(bits), Scalar::I1) => write!(out, "{}", bits != 0),
+        (Element::Bits(bits), Scalar::Int(width)) => write!(out, "{}", width.signed(bits)),
+        (Element::Bits(bits), _) => float(out, scalar, bits),
+    })
+}
+
+/// A `float` is written as the `double` of the same value; a short decimal only if it is exact.
+fn float(out: &mut Formatter<'_>, scalar: Scalar, bits: u64) -> fmt::Result {
+    let value = scalar.float_value(bits).unwrap_or_default();
+    if value.abs() < 1e9 && (value * 16.0).fract() == 0.0 {
+        return write!(out, "{value:?}");
+    }
+    let double = match scalar {
+        // By hand, since a conversion would make a signalling NaN quiet.
+        Scalar::Float if value.is_nan() => {
+            bits >> 31 << 63 | 0x7ff << 52 | (bits & 0x7f_ffff) << 29
+        }
+        Scalar::Float => value.to_bits(),
+        _ => bits,
+    };
+    write!(out, "0x{double:016X}")
+}
+
+impl Printer<'_> {
+    pub(super) fn ty(self, ty: Type) -> impl Display {
+        from_fn(move |out| match ty {
+            Type::PTR if self.dialect.has_typed_pointers() => out.write_str("i8*"),
+            _ if ty.is_aggregate() => self.write_layout(out, &ty.into()),
+            _ => ty.fmt(out),
+        })
+    }
+
+    pub(super) fn layout(self, layout: &Layout) -> impl Display {
+        from_fn(move |out| self.write_layout(out, layout))
+    }
+
+    fn write_layout(self, out: &mut Formatter<'_>, layout: &Layout) -> fmt::Result {
+        match layout {
+            Layout::Value(ty) => self.ty(*ty).fmt(out),
+            Layout::Array(count, element) => write!(out, "[{count} x {}]", self.layout(element)),
+            Layout::Struct(fields) => {
+                let (open, close) = brackets(layout);
+                let fields = commas(fields.fields().iter().map(|(_, field)| self.layout(field)));
+                write!(out, "{open}{fields}{close}")
+            }
+        }
+    }
+
+    pub(super) fn constant(self, ty: Type, constant: &Constant) -> impl Display {
+        from_fn(move |out| self.write_constant(out, ty, constant))
+    }
+
+    fn write_constant(self, out: &mut Formatter<'_>, ty: Type, constant: &Constant) -> fmt::Result {
+        match (constant, ty) {
+            (Constant::Address { global, offset }, _) => self.address(out, *global, *offset),
+            (Constant::Splat(Element::Bits(0)), Type::PTR) => out.write_str("null"),
+            (Constant::Splat(Element::Bits(bits)), Type::PTR) => {
+                write!(out, "inttoptr (i32 {} to {})", *bits as i32, self.ty(ty))
+            }
+            (Constant::Splat(lane), Type::Scalar(_))
+            | (Constant::Splat(lane @ (Element::Undef | Element::Poison)), _) => {
+                element(ty.element(), *lane).fmt(out)
+            }
+            (Constant::Splat(Element::Bits(0)), _) => out.write_str("zeroinitializer"),
+            _ => {
+                let (open, close) = brackets(&ty.into());
+                let lanes = commas(ty.lanes().enumerate().map(|(index, lane)| {
+                    let value = Constant::Splat(constant.lane(index).unwrap_or(Element::Poison));
+                    from_fn(move |out| {
+                        write!(
+                            out,
+                            "{} {}",
+                            self.ty(lane.into()),
+                            self.constant(lane.into(), &value)
+                        )
+                    })
+                }));
+                write!(out, "{open}{lanes}{close}")
+            }
+        }
+    }
+
+    fn address(self, out: &mut Formatter<'_>, global: Global, offset: i32) -> fmt::Result {
+        let variable = &self.module.globals[global];
+        let name = Name(&variable.name);
+        let start = from_fn(|out| match self.dialect.has_typed_pointers() {
+            true => write!(out, "bitcast ({}* @{name} to i8*)", self.layout(&variable.layout)),
+            false => write!(out, "@{name}"),
+        });
+        match offset {
+            0 => start.fmt(out),
+            _ => write!(out, "getelementptr (i8, {} {start}, i32 {offset})", self.ty(Type::PTR)),
+        }
+    }
+
+    pub(super) fn initializer(self, layout: &Layout, initializer: &Initializer) -> impl Display {
+        from_fn(move |out| self.write_initializer(out, layout, initializer))
+    }
+
+    fn write_initializer(
+        self,
+        out: &mut Formatter<'_>,
+        layout: &Layout,
+        initializer: &Initializer,
+    ) -> fmt::Result {
+        match (initializer, layout) {
+            (Initializer::Constant(constant), Layout::Value(ty)) => {
+                self.write_constant(out, *ty, constant)
+            }
+            (Initializer::Constant(Constant::Splat(Element::Undef)), _) => out.write_str("undef"),
+            (Initializer::Constant(Constant::Splat(Element::Poison)), _) => out.write_str("poison"),
+            (Initializer::Constant(_), _) => out.write_str("zeroinitializer"),
+            (Initializer::Bytes(bytes), _) => write!(out, "c{}", quoted(bytes)),
+            (Initializer::Members(members), _) => {
+                let (open, close) = brackets(layout);
+                let members = commas(members.iter().zip(0..).filter_map(|(value, index)| {
+                    let (_, member) = layout.member(index)?;
+                    Some(from_fn(move |out| {
+                        write!(out, "{} {}", self.layout(member), self.initializer(member, value))
+                    }))
+                }));
+                write!(out, "{open}{members}{close}")
+            }
+        }
+    }
+}
+
+fn brackets(layout: &Layout) -> (&'static str, &'static str) {
+    match layout {
+        Layout::Value(_) => ("<", ">"),
+        Layout::Array(..) => ("[", "]"),
+        Layout::Struct(fields) if fields.is_packed() => ("<{ ", " }>"),
+        Layout::Struct(_) => ("{ ", " }"),
+    }
+}
