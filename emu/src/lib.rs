@@ -1,1 +1,66 @@
 //! Calls the functions of a 32-bit ARM ELF object in Unicorn and reports what they did.
+//!
+//! ```
+//! use foldcheck_emu::{Function, Input, Machine, Outcomes, Signature, Target, Type};
+//! # use std::{io::Write, process::{Command, Stdio}};
+//! # fn assemble(source: &str) -> std::io::Result<Vec<u8>> {
+//! #     let mut tool = Command::new("llvm-mc-14")
+//! #         .args(["-triple=armv7a-linux-gnueabihf", "-filetype=obj"])
+//! #         .stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+//! #     tool.stdin.take().unwrap().write_all(source.as_bytes())?;
+//! #     Ok(tool.wait_with_output()?.stdout)
+//! # }
+//!
+//! let object = assemble("sum: add r0, r0, r1; bx lr")?;
+//! let mut machine = Machine::new(Target::ARMV7A)?;
+//! machine.load(&object)?;
+//!
+//! let sum = Function::new("sum", Signature::new([Type::I32, Type::I32], Some(Type::I32)));
+//! let inputs = [Input::new([2, 3]), Input::new([40, 2])];
+//! let mut outcomes = Outcomes::default();
+//! machine.run(&sum, &inputs, &mut outcomes)?;
+//!
+//! let sums: Vec<_> = outcomes.iter().map(|o| o.result().map(|r| r.bits)).collect();
+//! assert_eq!(sums, [Ok(5), Ok(42)]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The crate knows no IR. It plays a caller and callees that are as hostile as the AAPCS allows,
+//! checks that the function keeps its side of that standard, and leaves it to its user to say
+//! whether the values are right. What it cannot do is a [`Failure::Unsupported`] or an [`Error`],
+//! never a wrong value.
+
+mod aapcs;
+mod decode;
+mod disassemble;
+mod elf;
+mod engine;
+mod error;
+mod failure;
+mod function;
+mod helpers;
+mod input;
+mod junk;
+mod layout;
+mod link;
+mod machine;
+mod memory;
+mod outcome;
+mod profile;
+mod registers;
+mod run;
+mod target;
+
+pub use decode::Condition;
+pub use disassemble::{Line, LineKind, disassemble, function_symbols};
+pub use error::Error;
+pub use failure::{AbiViolation, Failure, Site, StrayPlace, TrapKind, Unsupported};
+pub use function::{Callee, Extension, Function, Global, Signature, Type};
+pub use input::{Input, Peek, Place, Reply, Write};
+pub use layout::{
+    BUFFER_BASE, BUFFER_STRIDE, MAX_BUFFER_SIZE, MAX_BUFFERS, STACK_SIZE, buffer_address,
+};
+pub use machine::Machine;
+pub use outcome::{Call, Outcome, Outcomes, Returned, Snapshot};
+pub use profile::Profile;
+pub use target::{Cpu, FloatAbi, Target};

@@ -1,0 +1,144 @@
+//! Where the AAPCS puts arguments and results.
+//!
+//! The tested function, its declared callees and the runtime helpers all go through [`Assigner`].
+
+use crate::registers::{Registers, S0};
+use crate::{FloatAbi, Signature, Type};
+
+/// The words of one value: first those in registers, then those on the stack.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Location {
+    first_register: usize,
+    register_words: usize,
+    stack_offset: usize,
+    stack_words: usize,
+}
+
+impl Location {
+    pub(crate) fn of_result(ty: Type, abi: FloatAbi) -> Self {
+        Self::in_registers(if uses_vfp(ty, abi) { S0 } else { 0 }, ty.words())
+    }
+
+    fn in_registers(first_register: usize, register_words: usize) -> Self {
+        Self { first_register, register_words, ..Self::default() }
+    }
+
+    pub(crate) fn is_vfp(self) -> bool {
+        self.first_register >= S0
+    }
+
+    /// `stack` starts at the stack pointer.
+    pub(crate) fn read(self, registers: &Registers, stack: &[u8]) -> u128 {
+        let mut value = 0;
+        if self.stack_words > 0 {
+            let (words, _) = stack[self.stack_offset..][..4 * self.stack_words].as_chunks();
+            for word in words.iter().rev() {
+                value = value << 32 | u128::from(u32::from_le_bytes(*word));
+            }
+        }
+        for word in registers.0[self.first_register..][..self.register_words].iter().rev() {
+            value = value << 32 | u128::from(*word);
+        }
+        value
+    }
+
+    pub(crate) fn write(self, mut value: u128, registers: &mut Registers, stack: &mut [u8]) {
+        for word in &mut registers.0[self.first_register..][..self.register_words] {
+            *word = value as u32;
+            value >>= 32;
+        }
+        if self.stack_words > 0 {
+            let size = 4 * self.stack_words;
+            stack[self.stack_offset..][..size].copy_from_slice(&value.to_le_bytes()[..size]);
+        }
+    }
+
+    /// Writes a value of type `ty`, leaving junk in the bits that the type does not define.
+    pub(crate) fn send(self, ty: Type, value: u128, registers: &mut Registers, stack: &mut [u8]) {
+        self.write(ty.widen(value, self.read(registers, stack)), registers, stack);
+    }
+}
+
+fn uses_vfp(ty: Type, abi: FloatAbi) -> bool {
+    abi == FloatAbi::Hard && !matches!(ty, Type::Int { .. })
+}
+
+/// Places the arguments of one call, from left to right.
+pub(crate) struct Assigner {
+    abi: FloatAbi,
+    next_core: usize,
+    /// One bit for each of s0 to s15.
+    free_singles: u32,
+    stack_size: usize,
+}
+
+impl Assigner {
+    pub(crate) fn new(abi: FloatAbi) -> Self {
+        Self { abi, next_core: 0, free_singles: 0xffff, stack_size: 0 }
+    }
+
+    /// The bytes of stack that the arguments so far take.
+    pub(crate) fn stack_size(&self) -> u32 {
+        self.stack_size as u32
+    }
+
+    pub(crate) fn assign(&mut self, ty: Type) -> Location {
+        let words = ty.words();
+        // Nothing is aligned to more than 8 bytes, not even a 128-bit vector.
+        let alignment = words.min(2);
+        let mut location = if uses_vfp(ty, self.abi) {
+            self.take_vfp(words)
+        } else {
+            self.take_core(words, alignment)
+        };
+        location.stack_words = words - location.register_words;
+        if location.stack_words > 0 {
+            location.stack_offset = self.stack_size.next_multiple_of(4 * alignment);
+            self.stack_size = location.stack_offset + 4 * location.stack_words;
+        }
+        location
+    }
+
+    /// Takes the lowest free register of this size, which fills the holes that alignment left.
+    fn take_vfp(&mut self, words: usize) -> Location {
+        let mask = (1 << words) - 1;
+        match (0..16).step_by(words).find(|first| self.free_singles >> first & mask == mask) {
+            Some(first) => {
+                self.free_singles &= !(mask << first);
+                Location::in_registers(S0 + first, words)
+            }
+            None => {
+                // Back-filling ends with the first candidate that goes on the stack.
+                self.free_singles = 0;
+                Location::default()
+            }
+        }
+    }
+
+    /// Only a 128-bit vector can get fewer registers than it needs: r2 and r3.
+    fn take_core(&mut self, words: usize, alignment: usize) -> Location {
+        let first = self.next_core.next_multiple_of(alignment);
+        self.next_core = (first + words).min(4);
+        Location::in_registers(first, self.next_core - first)
+    }
+}
+
+/// The locations of a whole signature.
+pub(crate) struct Assignment {
+    pub(crate) arguments: Vec<Location>,
+    /// Empty without a result.
+    pub(crate) result: Location,
+    pub(crate) stack_size: u32,
+}
+
+impl Assignment {
+    pub(crate) fn new(signature: &Signature, abi: FloatAbi) -> Self {
+        let abi = if signature.variadic { FloatAbi::Soft } else { abi };
+        let mut assigner = Assigner::new(abi);
+        Self {
+            arguments: signature.parameters.iter().map(|&ty| assigner.assign(ty)).collect(),
+            result: signature.result.map(|ty| Location::of_result(ty, abi)).unwrap_or_default(),
+            stack_size: assigner.stack_size(),
+        }
+    }
+}

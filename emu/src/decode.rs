@@ -1,0 +1,141 @@
+//! Capstone, reduced to what the disassembler and the profile need.
+
+use std::fmt;
+
+use capstone::arch::arm::{ArchExtraMode, ArchMode, ArmCC, ArmOperandType};
+use capstone::prelude::*;
+use capstone::{Insn, InsnGroupType};
+
+use crate::elf::Encoding;
+use crate::{Cpu, Error};
+
+/// The condition under which an instruction takes effect, by its usual suffix.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Condition {
+    /// Always.
+    Al,
+    /// Equal.
+    Eq,
+    /// Not equal.
+    Ne,
+    /// Unsigned higher or same.
+    Hs,
+    /// Unsigned lower.
+    Lo,
+    /// Negative.
+    Mi,
+    /// Positive or zero.
+    Pl,
+    /// Overflow.
+    Vs,
+    /// No overflow.
+    Vc,
+    /// Unsigned higher.
+    Hi,
+    /// Unsigned lower or same.
+    Ls,
+    /// Signed greater or equal.
+    Ge,
+    /// Signed less.
+    Lt,
+    /// Signed greater.
+    Gt,
+    /// Signed less or equal.
+    Le,
+}
+
+impl Condition {
+    fn from_capstone(condition: ArmCC) -> Self {
+        match condition {
+            ArmCC::ARM_CC_EQ => Self::Eq,
+            ArmCC::ARM_CC_NE => Self::Ne,
+            ArmCC::ARM_CC_HS => Self::Hs,
+            ArmCC::ARM_CC_LO => Self::Lo,
+            ArmCC::ARM_CC_MI => Self::Mi,
+            ArmCC::ARM_CC_PL => Self::Pl,
+            ArmCC::ARM_CC_VS => Self::Vs,
+            ArmCC::ARM_CC_VC => Self::Vc,
+            ArmCC::ARM_CC_HI => Self::Hi,
+            ArmCC::ARM_CC_LS => Self::Ls,
+            ArmCC::ARM_CC_GE => Self::Ge,
+            ArmCC::ARM_CC_LT => Self::Lt,
+            ArmCC::ARM_CC_GT => Self::Gt,
+            ArmCC::ARM_CC_LE => Self::Le,
+            ArmCC::ARM_CC_AL | ArmCC::ARM_CC_INVALID => Self::Al,
+        }
+    }
+}
+
+impl fmt::Display for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+pub(crate) struct Instruction {
+    pub(crate) address: u32,
+    pub(crate) size: u32,
+    /// The mnemonic without condition, `s`, width or data type.
+    pub(crate) name: String,
+    pub(crate) condition: Condition,
+    pub(crate) text: String,
+    /// Where a direct branch goes.
+    pub(crate) destination: Option<u32>,
+}
+
+pub(crate) struct Decoder {
+    arm: Capstone,
+    thumb: Capstone,
+}
+
+impl Decoder {
+    pub(crate) fn new(cpu: Cpu) -> Result<Self, Error> {
+        let extras = [
+            cpu.is_thumb_only().then_some(ArchExtraMode::MClass),
+            // The Cortex-M7 has ARMv8's floating-point instructions.
+            matches!(cpu, Cpu::Armv8 | Cpu::CortexM7).then_some(ArchExtraMode::V8),
+        ];
+        let build = |mode| {
+            let builder = Capstone::new().arm().mode(mode).extra_mode(extras.into_iter().flatten());
+            builder.detail(true).build().map_err(Error::engine)
+        };
+        Ok(Self { arm: build(ArchMode::Arm)?, thumb: build(ArchMode::Thumb)? })
+    }
+
+    /// Decodes `bytes` up to the first that are no instruction.
+    pub(crate) fn decode(
+        &self,
+        bytes: &[u8],
+        address: u32,
+        encoding: Encoding,
+    ) -> Result<Vec<Instruction>, Error> {
+        let capstone = match encoding {
+            Encoding::Arm => &self.arm,
+            Encoding::Thumb => &self.thumb,
+            Encoding::Data => return Ok(Vec::new()),
+        };
+        let decoded = capstone.disasm_all(bytes, address.into()).map_err(Error::engine)?;
+        decoded.iter().map(|insn| describe(capstone, insn)).collect()
+    }
+}
+
+fn describe(capstone: &Capstone, insn: &Insn<'_>) -> Result<Instruction, Error> {
+    let detail = capstone.insn_detail(insn).map_err(Error::engine)?;
+    let arch = detail.arch_detail();
+    let arm = arch.arm().ok_or_else(|| Error::Engine("Capstone did not decode ARM".into()))?;
+    let relative = InsnGroupId(InsnGroupType::CS_GRP_BRANCH_RELATIVE as u8);
+    let destination = match arm.operands().last().map(|operand| operand.op_type) {
+        Some(ArmOperandType::Imm(to)) if detail.groups().contains(&relative) => Some(to as u32),
+        _ => None,
+    };
+    let text = [insn.mnemonic(), insn.op_str()].map(Option::unwrap_or_default).join(" ");
+    Ok(Instruction {
+        address: insn.address() as u32,
+        size: insn.len() as u32,
+        name: capstone.insn_name(insn.id()).unwrap_or_default(),
+        condition: Condition::from_capstone(arm.cc()),
+        text: text.trim_end().into(),
+        destination,
+    })
+}

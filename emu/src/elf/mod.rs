@@ -1,0 +1,259 @@
+//! Reads an ELF relocatable object into plain tables.
+//!
+//! Every index and offset is checked here, so that the linker and the disassembler can trust them.
+
+mod attributes;
+mod spans;
+
+use std::borrow::Cow;
+
+use object::elf::{self, FileHeader32, SectionHeader32};
+use object::read::elf::{FileHeader, SectionHeader, SectionTable, Sym, SymbolTable};
+use object::{LittleEndian as LE, SymbolIndex};
+
+pub(crate) use spans::{Encoding, Span};
+
+use crate::{Error, FloatAbi};
+
+type Header = FileHeader32<LE>;
+
+impl From<object::Error> for Error {
+    fn from(error: object::Error) -> Self {
+        Self::malformed(error)
+    }
+}
+
+pub(crate) struct Object<'a> {
+    pub(crate) sections: Vec<Section<'a>>,
+    pub(crate) symbols: Vec<Symbol<'a>>,
+    /// What the build attributes state, if anything.
+    pub(crate) float_abi: Option<FloatAbi>,
+}
+
+/// The part of the address space that a section belongs in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Area {
+    Code,
+    Constants,
+    Variables,
+}
+
+pub(crate) struct Section<'a> {
+    pub(crate) name: Cow<'a, str>,
+    /// `None` if it is not loaded.
+    pub(crate) area: Option<Area>,
+    pub(crate) alignment: u32,
+    pub(crate) size: u32,
+    /// Empty for a section of zeros, which code never is.
+    pub(crate) bytes: &'a [u8],
+    pub(crate) relocations: Vec<Relocation>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Relocation {
+    /// Within the section; the field that starts there need not be.
+    pub(crate) offset: u32,
+    pub(crate) kind: u32,
+    pub(crate) symbol: usize,
+    /// `None` if the addend is in the field, as is usual on ARM.
+    pub(crate) addend: Option<i32>,
+}
+
+pub(crate) struct Symbol<'a> {
+    /// A section's symbol has the section's name.
+    pub(crate) name: Cow<'a, str>,
+    pub(crate) kind: SymbolKind,
+    pub(crate) home: Home,
+    pub(crate) size: u32,
+    pub(crate) local: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum SymbolKind {
+    Function(Encoding),
+    /// `$a`, `$t` or `$d`: says how to read the bytes from here on.
+    Mapping(Encoding),
+    /// Stands for a section or a file.
+    Container,
+    /// A variable or a label.
+    Other,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Home {
+    Undefined,
+    Absolute(u32),
+    Common {
+        alignment: u32,
+    },
+    /// The offset has no Thumb bit.
+    Section {
+        index: usize,
+        offset: u32,
+    },
+}
+
+impl Symbol<'_> {
+    /// Whether it is a name that someone wrote.
+    pub(crate) fn is_named(&self) -> bool {
+        matches!(self.kind, SymbolKind::Function(_) | SymbolKind::Other) && !self.name.is_empty()
+    }
+}
+
+impl<'a> Object<'a> {
+    pub(crate) fn parse(file: &'a [u8]) -> Result<Self, Error> {
+        let table = parse_header(file)?.sections(LE, file)?;
+        if table.is_empty() {
+            return Err(Error::malformed("it has no sections"));
+        }
+        let sections = table.iter().map(|header| parse_section(header, &table, file));
+        let mut sections = sections.collect::<Result<Vec<_>, _>>()?;
+
+        let symbol_table = table.symbols(LE, file, elf::SHT_SYMTAB)?;
+        let symbols = (0..symbol_table.len()).map(|i| parse_symbol(i, &symbol_table, &sections));
+        let symbols = symbols.collect::<Result<Vec<_>, _>>()?;
+
+        let mut float_abi = None;
+        for header in table.iter() {
+            match header.sh_type(LE) {
+                elf::SHT_ARM_ATTRIBUTES => {
+                    float_abi = attributes::float_abi(&header.attributes(LE, file)?)?;
+                }
+                elf::SHT_REL | elf::SHT_RELA => {
+                    attach_relocations(header, file, &mut sections, symbols.len())?;
+                }
+                // Ignoring them would leave the code unlinked without a word.
+                elf::SHT_CREL => return Err(Error::malformed("it has compact relocations")),
+                _ => {}
+            }
+        }
+        Ok(Self { sections, symbols, float_abi })
+    }
+}
+
+fn parse_header(file: &[u8]) -> Result<&Header, Error> {
+    match file.strip_prefix(&elf::ELFMAG) {
+        None => return Err(Error::NotElf),
+        Some([elf::ELFCLASS64, ..] | [_, elf::ELFDATA2MSB, ..]) => return Err(Error::WrongMachine),
+        Some(_) => {}
+    }
+    let header = Header::parse(file)?;
+    if header.e_machine(LE) != elf::EM_ARM {
+        Err(Error::WrongMachine)
+    } else if header.e_type(LE) != elf::ET_REL {
+        Err(Error::NotRelocatable)
+    } else {
+        Ok(header)
+    }
+}
+
+fn parse_section<'a>(
+    header: &SectionHeader32<LE>,
+    table: &SectionTable<'a, Header>,
+    file: &'a [u8],
+) -> Result<Section<'a>, Error> {
+    let name = String::from_utf8_lossy(table.section_name(LE, header)?);
+    let has = |flag| header.sh_flags(LE) & flag != 0;
+    let unwinds = header.sh_type(LE) == elf::SHT_ARM_EXIDX || name.starts_with(".ARM.extab");
+    let area = if !has(elf::SHF_ALLOC) || has(elf::SHF_TLS) || unwinds {
+        None
+    } else if has(elf::SHF_EXECINSTR) {
+        Some(Area::Code)
+    } else if has(elf::SHF_WRITE) && !(name == ".data.rel.ro" || name.starts_with(".data.rel.ro."))
+    {
+        Some(Area::Variables)
+    } else {
+        Some(Area::Constants)
+    };
+    let (size, bytes) = (header.sh_size(LE), header.data(LE, file)?);
+    if area == Some(Area::Code) && bytes.len() != size as usize {
+        return Err(Error::malformed(format!("the code of {name} is not in the file")));
+    }
+    let alignment = check_alignment(header.sh_addralign(LE))?;
+    Ok(Section { name, area, alignment, size, bytes, relocations: Vec::new() })
+}
+
+fn check_alignment(alignment: u32) -> Result<u32, Error> {
+    match alignment.max(1) {
+        alignment if alignment.is_power_of_two() => Ok(alignment),
+        _ => Err(Error::malformed("an alignment is not a power of two")),
+    }
+}
+
+fn parse_symbol<'a>(
+    index: usize,
+    table: &SymbolTable<'a, Header>,
+    sections: &[Section<'a>],
+) -> Result<Symbol<'a>, Error> {
+    let symbol = &table.symbols()[index];
+    let mut name = String::from_utf8_lossy(table.symbol_name(LE, symbol)?);
+    let (value, size) = (symbol.st_value(LE), symbol.st_size(LE));
+    let kind = match symbol.st_type() {
+        elf::STT_FUNC if value & 1 == 1 => SymbolKind::Function(Encoding::Thumb),
+        elf::STT_FUNC => SymbolKind::Function(Encoding::Arm),
+        elf::STT_SECTION | elf::STT_FILE => SymbolKind::Container,
+        elf::STT_NOTYPE if symbol.is_local() => {
+            Encoding::of_mapping_symbol(&name).map_or(SymbolKind::Other, SymbolKind::Mapping)
+        }
+        _ => SymbolKind::Other,
+    };
+    let home = match (table.symbol_section(LE, symbol, SymbolIndex(index))?, symbol.st_shndx(LE)) {
+        (Some(index), _) => {
+            let offset = value - u32::from(kind == SymbolKind::Function(Encoding::Thumb));
+            let section = sections.get(index.0).filter(|section| {
+                section.area.is_none()
+                    || offset.checked_add(size).is_some_and(|e| e <= section.size)
+            });
+            let Some(section) = section else {
+                return Err(Error::malformed(format!("`{name}` lies outside its section")));
+            };
+            if kind == SymbolKind::Container {
+                name = section.name.clone();
+            }
+            Home::Section { index: index.0, offset }
+        }
+        (None, elf::SHN_UNDEF) if index == 0 => Home::Absolute(0),
+        (None, elf::SHN_UNDEF) => Home::Undefined,
+        (None, elf::SHN_ABS) => Home::Absolute(value),
+        (None, elf::SHN_COMMON) => Home::Common { alignment: check_alignment(value)? },
+        (None, _) => return Err(Error::malformed(format!("`{name}` is in a reserved section"))),
+    };
+    Ok(Symbol { name, kind, home, size, local: symbol.is_local() })
+}
+
+fn attach_relocations(
+    header: &SectionHeader32<LE>,
+    file: &[u8],
+    sections: &mut [Section<'_>],
+    symbol_count: usize,
+) -> Result<(), Error> {
+    let section = sections.get_mut(header.sh_info(LE) as usize);
+    let section = section.ok_or_else(|| Error::malformed("relocations name no section"))?;
+    if section.area.is_none() {
+        return Ok(());
+    }
+    if !section.relocations.is_empty() {
+        return Err(Error::malformed(format!("{} has two relocation tables", section.name)));
+    }
+    let relocation = |offset, info: u32, addend| Relocation {
+        offset,
+        kind: info & 0xff,
+        symbol: (info >> 8) as usize,
+        addend,
+    };
+    if let Some((entries, _)) = header.rel(LE, file)? {
+        let entries = entries.iter();
+        section.relocations =
+            entries.map(|r| relocation(r.r_offset.get(LE), r.r_info.get(LE), None)).collect();
+    } else if let Some((entries, _)) = header.rela(LE, file)? {
+        section.relocations = (entries.iter())
+            .map(|r| relocation(r.r_offset.get(LE), r.r_info.get(LE), Some(r.r_addend.get(LE))))
+            .collect();
+    }
+    // These two only annotate, and may stand at the very end of a section.
+    section.relocations.retain(|r| !matches!(r.kind, elf::R_ARM_NONE | elf::R_ARM_V4BX));
+    if section.relocations.iter().any(|r| r.offset >= section.size || r.symbol >= symbol_count) {
+        return Err(Error::malformed(format!("a relocation of {} is out of range", section.name)));
+    }
+    Ok(())
+}

@@ -1,0 +1,425 @@
+//! Unicorn, set up to be fast and exact. All of the crate's `unsafe` code is here.
+//!
+//! There are two ways in: a hook at the start of each block, and a hook that fills Unicorn's TLB.
+//! The second stands in for an MMU. It tells the [`Host`] which pages the guest touches, at no
+//! cost to later accesses, and it keeps data pages non-executable, without which every store
+//! takes a slow path that looks for self-modifying code.
+#![expect(unsafe_code, reason = "shares memory with the guest and calls Unicorn's batch API")]
+
+use std::ffi::{c_int, c_void};
+use std::ops::{ControlFlow, Index, IndexMut, Range};
+use std::ptr::{self, NonNull};
+
+use unicorn_engine::{
+    Arch, ArmCpuModel, Context, HookType, MemType, Mode, Prot, RegisterARM, TlbEntry, TlbType,
+    Unicorn, uc_engine, uc_error, uc_reg_read_batch, uc_reg_write, uc_reg_write_batch,
+};
+
+use crate::layout::{DATA_START, PAGE, RAM};
+use crate::registers::{LR, Registers, S0, SP};
+use crate::{Cpu, Error, TrapKind};
+
+/// A physical page without memory. A refused access is sent there, since the TLB hook learns only
+/// the page, and the hook for unmapped memory learns the rest of the address.
+const DECOY: u64 = 0x1000;
+const FPEXC_ENABLE: u64 = 1 << 30;
+const CONTROL_FP_ACTIVE: u64 = 1 << 2;
+const CPSR_IT_STATE: u64 = 0x0600_fc00;
+/// QEMU's number for a data abort. With the TLB hook, only misalignment raises one.
+const DATA_ABORT: u32 = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Access {
+    Read,
+    Write,
+    Fetch,
+}
+
+/// What a readable page allows besides.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Rights {
+    Code,
+    Constant,
+    Variable,
+}
+
+impl Rights {
+    pub(crate) fn allow(self, access: Access) -> bool {
+        match access {
+            Access::Read => true,
+            Access::Write => self == Self::Variable,
+            Access::Fetch => self == Self::Code,
+        }
+    }
+}
+
+/// The host's side of a run. The guest is paused while these methods run.
+pub(crate) trait Host {
+    /// Called before each block of `size` bytes.
+    fn enter_block(&mut self, guest: &mut Guest, address: u32, size: u32) -> ControlFlow<()>;
+
+    /// Called at least once for each page that is used after [`Engine::close_pages`].
+    fn open_page(&mut self, ram: &mut Ram, page: u32) -> Option<Rights>;
+}
+
+/// Why the guest stopped.
+#[derive(Clone, Copy)]
+pub(crate) enum Exit {
+    /// The host asked for it.
+    Requested,
+    /// The host refused an access.
+    Fault {
+        access: Access,
+        address: u32,
+        pc: u32,
+    },
+    Exception {
+        kind: TrapKind,
+        pc: u32,
+    },
+}
+
+/// The guest's memory, indexed by ranges of guest addresses within [`RAM`].
+pub(crate) struct Ram(NonNull<[u8]>);
+
+impl Ram {
+    fn new() -> Self {
+        // The system provides zeroed pages only as they are touched.
+        Self(NonNull::from(Vec::leak(vec![0; RAM.len()])))
+    }
+
+    fn offsets(range: Range<u32>) -> Range<usize> {
+        range.start.wrapping_sub(RAM.start) as usize..range.end.wrapping_sub(RAM.start) as usize
+    }
+
+    pub(crate) fn write(&mut self, address: u32, bytes: &[u8]) {
+        self[address..address + bytes.len() as u32].copy_from_slice(bytes);
+    }
+
+    pub(crate) fn copy_within(&mut self, source: Range<u32>, destination: u32) {
+        self[RAM].copy_within(Self::offsets(source), (destination - RAM.start) as usize);
+    }
+}
+
+impl Index<Range<u32>> for Ram {
+    type Output = [u8];
+
+    fn index(&self, range: Range<u32>) -> &[u8] {
+        // SAFETY: the allocation lives as long as `self`. The engine lends `self` out only while
+        // the guest is paused, so the guest does not write during the borrow.
+        unsafe { &self.0.as_ref()[Self::offsets(range)] }
+    }
+}
+
+impl IndexMut<Range<u32>> for Ram {
+    fn index_mut(&mut self, range: Range<u32>) -> &mut [u8] {
+        // SAFETY: as in `index`.
+        unsafe { &mut self.0.as_mut()[Self::offsets(range)] }
+    }
+}
+
+impl Drop for Ram {
+    fn drop(&mut self) {
+        // SAFETY: this is the allocation that `new` leaked, whose capacity is its length. Unicorn
+        // is closed before its user data, which owns `self`, is dropped.
+        drop(unsafe { Box::from_raw(self.0.as_ptr()) });
+    }
+}
+
+/// The memory and the registers of the paused guest.
+pub(crate) struct Guest {
+    pub(crate) ram: Ram,
+    handle: *mut uc_engine,
+    cpu: Cpu,
+}
+
+impl Guest {
+    /// Copies the core registers and the quads with these numbers from the processor.
+    /// Quads that it lacks are skipped.
+    pub(crate) fn read(&self, into: &mut Registers, core: Range<usize>, quads: Range<usize>) {
+        let mut batch = Batch::new(into.0.as_mut_ptr(), core, quads, self.cpu);
+        // SAFETY: the handle is open, and each pointer has room in `into` for its register.
+        let status = unsafe {
+            uc_reg_read_batch(self.handle, batch.ids.as_ptr(), batch.words.as_mut_ptr(), batch.len)
+        };
+        debug_assert_eq!(status, uc_error::OK);
+    }
+
+    /// The reverse of [`Self::read`].
+    pub(crate) fn write(&mut self, from: &Registers, core: Range<usize>, quads: Range<usize>) {
+        let batch = Batch::new(from.0.as_ptr().cast_mut(), core, quads, self.cpu);
+        // SAFETY: as in `read`; Unicorn only reads through the pointers.
+        let status = unsafe {
+            uc_reg_write_batch(self.handle, batch.ids.as_ptr(), batch.words.as_ptr(), batch.len)
+        };
+        debug_assert_eq!(status, uc_error::OK);
+    }
+
+    /// Sets the condition flags from `junk`. The FPU, if included, also gets its default modes.
+    pub(crate) fn scramble_flags(&mut self, junk: u32, with_vfp: bool) {
+        let flags = match self.cpu.is_thumb_only() {
+            true => RegisterARM::APSR_NZCVQG,
+            false => RegisterARM::APSR,
+        };
+        self.write_word(flags, junk);
+        if with_vfp && self.cpu.has_fpu() {
+            self.write_word(RegisterARM::FPSCR, junk << 28);
+        }
+    }
+
+    fn write_word(&mut self, register: RegisterARM, value: u32) {
+        // SAFETY: the handle is open, and both callers name 32-bit registers.
+        let status =
+            unsafe { uc_reg_write(self.handle, register.into(), (&raw const value).cast()) };
+        debug_assert_eq!(status, uc_error::OK);
+    }
+}
+
+/// The arguments of Unicorn's batch calls. Its safe wrappers allocate, and lack 128-bit values.
+struct Batch {
+    ids: [c_int; 32],
+    words: [*mut c_void; 32],
+    len: c_int,
+}
+
+impl Batch {
+    #[inline]
+    fn new(registers: *mut u32, core: Range<usize>, quads: Range<usize>, cpu: Cpu) -> Self {
+        let mut batch = Self { ids: [0; 32], words: [ptr::null_mut(); 32], len: 0 };
+        let mut push = |id: c_int, word: usize| {
+            batch.ids[batch.len as usize] = id;
+            batch.words[batch.len as usize] = registers.wrapping_add(word).cast();
+            batch.len += 1;
+        };
+        for number in core.start..core.end.min(LR + 1) {
+            let id = match number {
+                SP => RegisterARM::SP as c_int,
+                LR => RegisterARM::LR as c_int,
+                _ => RegisterARM::R0 as c_int + number as c_int,
+            };
+            push(id, number);
+        }
+        for number in quads.start..quads.end.min(cpu.quads()) {
+            push(RegisterARM::Q0 as c_int + number as c_int, S0 + 4 * number);
+        }
+        batch
+    }
+}
+
+/// What the hooks share.
+struct Shared {
+    guest: Guest,
+    /// Set only during [`Engine::run`].
+    host: Option<NonNull<dyn Host>>,
+    /// The first reason to stop. The guest may go on to the end of an IT block.
+    exit: Option<Exit>,
+    /// Whether the fault in `exit` still lacks the low bits of its address.
+    awaits_offset: bool,
+}
+
+impl Shared {
+    /// The host, unless the guest is already on its way out.
+    fn host(&mut self) -> Option<(&mut dyn Host, &mut Guest)> {
+        let mut host = self.host.filter(|_| self.exit.is_none())?;
+        // SAFETY: `Engine::run` holds the host's exclusive borrow for as long as the pointer is
+        // set, and hooks do not nest.
+        Some((unsafe { host.as_mut() }, &mut self.guest))
+    }
+}
+
+pub(crate) struct Engine {
+    unicorn: Unicorn<'static, Shared>,
+    /// The processor as it was before any guest code ran.
+    reset: Context,
+}
+
+impl Engine {
+    pub(crate) fn new(cpu: Cpu) -> Result<Self, Error> {
+        let engine = Self::open(cpu).map_err(Error::engine)?;
+        match engine.unicorn.ctl_get_page_size().map_err(Error::engine)? {
+            PAGE => Ok(engine),
+            other => Err(Error::Engine(format!("Unicorn uses pages of {other} bytes"))),
+        }
+    }
+
+    fn open(cpu: Cpu) -> Result<Self, uc_error> {
+        let ram = Ram::new();
+        let memory = ram.0.cast::<u8>().as_ptr();
+        let guest = Guest { ram, handle: ptr::null_mut(), cpu };
+        let shared = Shared { guest, host: None, exit: None, awaits_offset: false };
+        // `Mode::MCLASS` would replace the model with a Cortex-M33.
+        let mode = if cpu.is_thumb_only() { Mode::THUMB } else { Mode::ARM };
+        let mut unicorn = Unicorn::new_with_data(Arch::ARM, mode, shared)?;
+        unicorn.get_data_mut().guest.handle = unicorn.get_handle();
+        unicorn.ctl_set_cpu_model(model(cpu) as i32)?;
+        unicorn.ctl_set_page_size(PAGE)?;
+        unicorn.ctl_set_tlb_type(TlbType::VIRTUAL)?;
+        // With an empty list of exits, no address ends a run by accident.
+        unicorn.ctl_exits_enable()?;
+
+        for (area, rights) in [
+            (RAM.start..DATA_START, Prot::READ | Prot::EXEC),
+            (DATA_START..RAM.end, Prot::READ | Prot::WRITE),
+        ] {
+            let host = memory.wrapping_add((area.start - RAM.start) as usize).cast();
+            // SAFETY: the area lies within `Ram`, which outlives Unicorn.
+            unsafe { unicorn.mem_map_ptr(area.start.into(), area.len() as u64, rights, host) }?;
+        }
+
+        // A range that ends before it starts means every address.
+        unicorn.add_block_hook(1, 0, on_block)?;
+        unicorn.add_tlb_hook(1, 0, on_tlb_miss)?;
+        unicorn.add_intr_hook(on_exception)?;
+        let unmapped = HookType::MEM_READ_UNMAPPED | HookType::MEM_WRITE_UNMAPPED;
+        unicorn.add_mem_hook(unmapped, DECOY, DECOY + u64::from(PAGE - 1), on_decoy)?;
+        // This hook never fires. Where code has one, Unicorn does not scan all its TLBs after
+        // translating each block, which it does to catch stores to that code.
+        let (start, end) = (RAM.start.into(), (DATA_START - 1).into());
+        unicorn.add_mem_hook(HookType::MEM_FETCH_PROT, start, end, |_, _, _, _, _| false)?;
+
+        if cpu.has_fpu() {
+            unicorn.reg_write(RegisterARM::FPEXC, FPEXC_ENABLE)?;
+            if cpu.is_thumb_only() {
+                // Or the first floating-point instruction of a run would reset the junk in FPSCR.
+                unicorn.reg_write(RegisterARM::CONTROL, CONTROL_FP_ACTIVE)?;
+            }
+        }
+        let reset = unicorn.context_init()?;
+        Ok(Self { unicorn, reset })
+    }
+
+    pub(crate) fn guest(&mut self) -> &mut Guest {
+        &mut self.unicorn.get_data_mut().guest
+    }
+
+    /// Drops all translations. Unicorn would run the old ones after the code has changed.
+    pub(crate) fn forget_code(&mut self) -> Result<(), Error> {
+        self.unicorn.ctl_flush_tb().map_err(Error::engine)
+    }
+
+    /// Makes the guest ask for each page again.
+    pub(crate) fn close_pages(&mut self) -> Result<(), Error> {
+        self.unicorn.ctl_flush_tlb().map_err(Error::engine)
+    }
+
+    /// Clears what a stopped guest may have left behind, such as half an IT block.
+    pub(crate) fn reset_processor(&mut self) -> Result<(), Error> {
+        self.unicorn.context_restore(&self.reset).map_err(Error::engine)
+    }
+
+    /// Runs from `entry`, whose bit 0 selects Thumb.
+    pub(crate) fn run(&mut self, entry: u32, host: &mut dyn Host) -> Result<Exit, Error> {
+        // SAFETY: only the lifetime changes, and the pointer is removed before the borrow ends.
+        let host = unsafe {
+            std::mem::transmute::<NonNull<dyn Host + '_>, NonNull<dyn Host>>(NonNull::from(host))
+        };
+        self.unicorn.get_data_mut().host = Some(host);
+        let status = self.unicorn.emu_start(entry.into(), 0, 0, 0);
+        let shared = self.unicorn.get_data_mut();
+        shared.host = None;
+        shared.awaits_offset = false;
+
+        let exit = shared.exit.take();
+        let pc = program_counter(&self.unicorn);
+        match (exit, status) {
+            (Some(Exit::Fault { access: Access::Fetch, .. }), _) => {
+                Ok(Exit::Fault { access: Access::Fetch, address: pc, pc })
+            }
+            (Some(fault @ Exit::Fault { .. }), _) => {
+                // The TLB still sends that page to the decoy.
+                self.close_pages()?;
+                Ok(fault)
+            }
+            (Some(exit), _) => Ok(exit),
+            (None, Err(uc_error::INSN_INVALID)) => {
+                Ok(Exit::Exception { kind: TrapKind::UndefinedInstruction, pc })
+            }
+            (None, Ok(()) | Err(uc_error::EXCEPTION)) => {
+                Ok(Exit::Exception { kind: TrapKind::Exception, pc })
+            }
+            (None, Err(error)) => Err(Error::engine(error)),
+        }
+    }
+}
+
+fn model(cpu: Cpu) -> ArmCpuModel {
+    match cpu {
+        Cpu::Arm926 => ArmCpuModel::Model_926,
+        Cpu::CortexA9 => ArmCpuModel::CORTEX_A9,
+        Cpu::CortexA15 => ArmCpuModel::CORTEX_A15,
+        Cpu::Armv8 => ArmCpuModel::MAX,
+        Cpu::CortexM0 => ArmCpuModel::CORTEX_M0,
+        Cpu::CortexM3 => ArmCpuModel::CORTEX_M3,
+        Cpu::CortexM4 => ArmCpuModel::CORTEX_M4,
+        Cpu::CortexM7 => ArmCpuModel::CORTEX_M7,
+    }
+}
+
+fn program_counter(unicorn: &Unicorn<'_, Shared>) -> u32 {
+    unicorn.reg_read(RegisterARM::PC).unwrap_or_default() as u32
+}
+
+fn stop(unicorn: &mut Unicorn<'_, Shared>, exit: Exit) {
+    unicorn.get_data_mut().exit.get_or_insert(exit);
+    let status = unicorn.emu_stop();
+    debug_assert!(status.is_ok());
+}
+
+fn on_block(unicorn: &mut Unicorn<'_, Shared>, address: u64, size: u32) {
+    let host = unicorn.get_data_mut().host();
+    if host.is_none_or(|(host, guest)| host.enter_block(guest, address as u32, size).is_break()) {
+        stop(unicorn, Exit::Requested);
+    }
+}
+
+fn on_exception(unicorn: &mut Unicorn<'_, Shared>, number: u32) {
+    let kind = if number == DATA_ABORT { TrapKind::Misaligned } else { TrapKind::Exception };
+    stop(unicorn, Exit::Exception { kind, pc: program_counter(unicorn) });
+}
+
+fn on_tlb_miss(unicorn: &mut Unicorn<'_, Shared>, page: u64, kind: MemType) -> Option<TlbEntry> {
+    let access = match kind {
+        MemType::FETCH => Access::Fetch,
+        MemType::WRITE => Access::Write,
+        _ => Access::Read,
+    };
+    if access != Access::Fetch {
+        clear_it_state(unicorn);
+    }
+    let (host, guest) = unicorn.get_data_mut().host()?;
+    let rights = host.open_page(&mut guest.ram, page as u32);
+    if let Some(rights) = rights.filter(|rights| rights.allow(access)) {
+        let perms = match rights {
+            Rights::Code => Prot::READ | Prot::EXEC,
+            Rights::Constant => Prot::READ,
+            Rights::Variable => Prot::READ | Prot::WRITE,
+        };
+        return Some(TlbEntry { paddr: page, perms });
+    }
+
+    let pc = program_counter(unicorn);
+    let shared = unicorn.get_data_mut();
+    shared.exit = Some(Exit::Fault { access, address: page as u32, pc });
+    shared.awaits_offset = access != Access::Fetch;
+    shared.awaits_offset.then_some(TlbEntry { paddr: DECOY, perms: Prot::READ | Prot::WRITE })
+}
+
+/// Before a hook, Unicorn stores the current instruction's IT state. Translated code expects to
+/// find it clear, and would otherwise run the next block as if it were conditional.
+fn clear_it_state(unicorn: &mut Unicorn<'_, Shared>) {
+    let status = unicorn.reg_read(RegisterARM::CPSR).and_then(|cpsr| match cpsr & CPSR_IT_STATE {
+        0 => Ok(()),
+        _ => unicorn.reg_write(RegisterARM::CPSR, cpsr & !CPSR_IT_STATE),
+    });
+    debug_assert!(status.is_ok());
+}
+
+fn on_decoy(unicorn: &mut Unicorn<'_, Shared>, _: MemType, decoy: u64, _: usize, _: i64) -> bool {
+    let shared = unicorn.get_data_mut();
+    if std::mem::take(&mut shared.awaits_offset)
+        && let Some(Exit::Fault { address, .. }) = &mut shared.exit
+    {
+        *address += (decoy - DECOY) as u32;
+    }
+    false
+}

@@ -1,0 +1,130 @@
+//! One input of a function: everything that its behaviour may depend on.
+//!
+//! Callees are scripted in advance rather than called back, so an input is plain data that runs
+//! unchanged on every build.
+
+use crate::{Error, Function, MAX_BUFFER_SIZE, MAX_BUFFERS};
+
+/// The arguments, the memory and the callees' behaviour for one call.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Input {
+    /// One value for each parameter. Bits above the type's width are ignored.
+    pub arguments: Vec<u128>,
+    /// The initial bytes of each buffer; see [`buffer_address`](crate::buffer_address).
+    pub buffers: Vec<Vec<u8>>,
+    /// Bytes that replace the whole initial value of the writable global with the same index in
+    /// [`Function::globals`]. The list may end early.
+    pub globals: Vec<Option<Vec<u8>>>,
+    /// The only source of the junk in registers, flags and the stack.
+    pub seed: u64,
+    /// What the declared callees do, in the order of the calls.
+    pub replies: Vec<Reply>,
+    /// How many IR instructions the call should take. It is a hang after 2,000 machine
+    /// instructions for each of them and 200,000 more.
+    pub budget: u64,
+}
+
+/// What a declared callee does in one call.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Reply {
+    /// The expected callee, as an index into [`Function::callees`].
+    pub callee: usize,
+    /// The value that it returns.
+    pub result: u128,
+    /// What it reads, before it writes.
+    pub peeks: Vec<Peek>,
+    /// What it writes, in order.
+    pub writes: Vec<Write>,
+}
+
+/// A read through one of a callee's pointer arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Peek {
+    /// The index of the argument.
+    pub argument: usize,
+    /// The distance from that pointer to the first byte.
+    pub offset: i32,
+    /// The number of bytes.
+    pub size: u32,
+}
+
+/// A store by a callee.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Write {
+    /// What `offset` is relative to.
+    pub place: Place,
+    /// The distance to the first byte.
+    pub offset: i32,
+    /// The bytes to store.
+    pub bytes: Vec<u8>,
+}
+
+/// Memory that a callee can reach.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Place {
+    /// The buffer with this index in [`Input::buffers`].
+    Buffer(usize),
+    /// The writable global with this index in [`Function::globals`].
+    Global(usize),
+    /// What the callee's argument with this index points to.
+    Argument(usize),
+}
+
+impl Input {
+    /// An input with nothing but arguments, and the smallest budget.
+    pub fn new(arguments: impl Into<Vec<u128>>) -> Self {
+        Self { arguments: arguments.into(), ..Self::default() }
+    }
+
+    /// Refuses inputs that do not fit `function`, so that a run can index without checks.
+    pub(crate) fn check_all(inputs: &[Self], function: &Function) -> Result<(), Error> {
+        inputs.iter().enumerate().try_for_each(|(index, input)| {
+            input.check(function).map_err(|problem| Error::InvalidInput { index, problem })
+        })
+    }
+
+    fn check(&self, function: &Function) -> Result<(), &'static str> {
+        if self.arguments.len() != function.signature.parameters.len() {
+            return Err("the number of arguments differs from the signature's");
+        }
+        if self.buffers.len() > MAX_BUFFERS {
+            return Err("there are too many buffers");
+        }
+        if self.buffers.iter().any(|buffer| buffer.len() > MAX_BUFFER_SIZE) {
+            return Err("a buffer is too long");
+        }
+        for (index, bytes) in self.globals.iter().enumerate() {
+            if bytes.as_ref().is_some_and(|b| Some(b.len()) != writable_size(function, index)) {
+                return Err("initial bytes do not match a writable global");
+            }
+        }
+        self.replies.iter().try_for_each(|reply| self.check_reply(reply, function))
+    }
+
+    fn check_reply(&self, reply: &Reply, function: &Function) -> Result<(), &'static str> {
+        let callee = function.callees.get(reply.callee).ok_or("a reply names no callee")?;
+        let arguments = callee.signature.parameters.len();
+        if reply.peeks.iter().any(|peek| peek.argument >= arguments) {
+            return Err("a peek names no argument");
+        }
+        for write in &reply.writes {
+            let size = match write.place {
+                Place::Argument(index) if index < arguments => continue,
+                Place::Argument(_) => None,
+                Place::Buffer(index) => self.buffers.get(index).map(Vec::len),
+                Place::Global(index) => writable_size(function, index),
+            };
+            let size = size.ok_or("a write names no argument, buffer or writable global")?;
+            if !usize::try_from(write.offset).is_ok_and(|at| at + write.bytes.len() <= size) {
+                return Err("a write lies outside its buffer or global");
+            }
+        }
+        Ok(())
+    }
+}
+
+fn writable_size(function: &Function, index: usize) -> Option<usize> {
+    let global = function.globals.get(index)?;
+    global.writable.then_some(global.size as usize)
+}

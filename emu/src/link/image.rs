@@ -1,0 +1,134 @@
+//! A linked object: its bytes, and what lies at each address.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use crate::elf::{Area, Encoding, Span};
+use crate::helpers::Helper;
+use crate::layout::{CODE, CONSTANTS, IMPORTS, PAGE, VARIABLES, overlaps};
+use crate::{Site, Unsupported};
+
+/// The bytes that a stub takes. It has a Thumb entry at its start and an ARM entry 4 bytes in.
+pub(super) const STUB_SIZE: u32 = 12;
+
+pub(crate) struct Image {
+    pub(crate) code: Segment,
+    pub(crate) constants: Segment,
+    pub(crate) variables: Segment,
+    pub(super) definitions: HashMap<String, Definition>,
+    /// Sorted by address.
+    pub(crate) spans: Vec<Span>,
+    /// The undefined symbols. Import `i` has stub `i`; the stubs after those are veneers.
+    pub(crate) imports: Vec<Import>,
+    pub(crate) first_stub: u32,
+    /// Code and data that a relocation could not complete.
+    pub(super) gaps: Vec<(Range<u32>, Unsupported)>,
+}
+
+/// The initial bytes of one area.
+pub(crate) struct Segment {
+    pub(super) room: Range<u32>,
+    pub(crate) bytes: Vec<u8>,
+}
+
+impl Segment {
+    pub(crate) fn range(&self) -> Range<u32> {
+        self.room.start..self.room.start + self.bytes.len() as u32
+    }
+
+    pub(crate) fn slice(&self, range: Range<u32>) -> &[u8] {
+        &self.bytes[(range.start - self.room.start) as usize..][..range.len()]
+    }
+}
+
+/// A named symbol that the object defines.
+#[derive(Clone, Copy)]
+pub(crate) struct Definition {
+    pub(crate) address: u32,
+    /// The symbol's size, or the rest of its section if it states none.
+    pub(crate) size: u32,
+    pub(crate) area: Area,
+    pub(crate) encoding: Encoding,
+}
+
+pub(crate) struct Import {
+    pub(crate) name: String,
+    pub(crate) helper: Option<Helper>,
+}
+
+impl Image {
+    pub(super) fn empty() -> Self {
+        let segment = |room| Segment { room, bytes: Vec::new() };
+        Self {
+            code: segment(CODE),
+            constants: segment(CONSTANTS),
+            variables: segment(VARIABLES),
+            definitions: HashMap::new(),
+            spans: Vec::new(),
+            imports: Vec::new(),
+            first_stub: CODE.start,
+            gaps: Vec::new(),
+        }
+    }
+
+    pub(crate) fn segments(&self) -> [&Segment; 3] {
+        [&self.code, &self.constants, &self.variables]
+    }
+
+    pub(super) fn segment_mut(&mut self, area: Area) -> &mut Segment {
+        match area {
+            Area::Code => &mut self.code,
+            Area::Constants => &mut self.constants,
+            Area::Variables => &mut self.variables,
+        }
+    }
+
+    pub(crate) fn definition(&self, name: &str) -> Option<Definition> {
+        self.definitions.get(name).copied()
+    }
+
+    /// Names an address. It searches all symbols, as only failures need it.
+    pub(crate) fn site(&self, address: u32) -> Site {
+        let segment = self.segments().into_iter().find(|s| s.range().contains(&address));
+        let before = segment.map_or(0..0, |segment| segment.room.start..address + 1);
+        let nearest = (self.definitions.iter())
+            .filter(|(_, definition)| before.contains(&definition.address))
+            .max_by_key(|&(name, definition)| (definition.address, name));
+        match nearest {
+            Some((name, at)) => Site { symbol: name.clone(), offset: address - at.address },
+            None => Site { symbol: String::new(), offset: address },
+        }
+    }
+
+    /// Why `range` cannot be used, if it cannot.
+    pub(crate) fn gap_in(&self, range: &Range<u32>) -> Option<&Unsupported> {
+        self.gaps.iter().find(|(gap, _)| overlaps(gap, range)).map(|(_, reason)| reason)
+    }
+
+    pub(crate) fn stub_address(&self, index: usize) -> u32 {
+        self.first_stub + index as u32 * STUB_SIZE
+    }
+
+    /// The index of the import whose stub is at `address`.
+    pub(crate) fn import_with_stub(&self, address: u32) -> Option<usize> {
+        let index = (address.checked_sub(self.first_stub)? / STUB_SIZE) as usize;
+        (index < self.imports.len()).then_some(index)
+    }
+
+    /// The value of an undefined symbol: the middle of its share, as offsets can be negative.
+    pub(crate) fn import_address(&self, index: usize) -> u32 {
+        IMPORTS.start + index as u32 * self.import_share() + self.import_share() / 2
+    }
+
+    /// The index of the import whose share holds `address`.
+    pub(crate) fn import_near(&self, address: u32) -> Option<usize> {
+        let index = (address.checked_sub(IMPORTS.start)? / self.import_share()) as usize;
+        (index < self.imports.len()).then_some(index)
+    }
+
+    /// Small, so that a wild pointer is rarely mistaken for a use of an undefined symbol.
+    fn import_share(&self) -> u32 {
+        let most = IMPORTS.len() / self.imports.len().next_power_of_two();
+        (most as u32).min(64 * PAGE)
+    }
+}

@@ -1,0 +1,315 @@
+//! Links one object for the guest's address space.
+//!
+//! An object holds many unrelated functions, so nothing that one of them needs may spoil the rest.
+//! An undefined symbol gets a stub and an unmapped address, and a relocation that cannot be applied
+//! leaves a gap. Only an input that reaches one of those is unsupported.
+
+pub(crate) mod field;
+mod image;
+
+use std::collections::HashMap;
+
+pub(crate) use image::Image;
+
+use self::field::{Field, Formula};
+use self::image::{Definition, Import, STUB_SIZE};
+use crate::elf::{Area, Encoding, Home, Object, Relocation, Symbol, SymbolKind};
+use crate::helpers::Helper;
+use crate::junk::Junk;
+use crate::layout::{PAGE, page_of};
+use crate::{Error, Target, Unsupported};
+
+/// Junk after each section of variables, which makes a store past its end visible.
+const PADDING: u32 = 32;
+const STACK_GUARD: u32 = 0x5ac3_9d00;
+
+/// `bx lr` in Thumb, then in ARM. The host does the callee's work just before.
+const IMPORT_STUB: [u32; 3] = [0x46c0_4770, 0xe12f_ff1e, 0];
+/// `bx pc` in Thumb, then `ldr pc, [pc, #-4]` in ARM; the destination follows.
+const VENEER: [u32; 2] = [0x46c0_4778, 0xe51f_f004];
+
+/// What a symbol stands for.
+#[derive(Clone, Copy)]
+enum Value {
+    Address(u32),
+    /// An address that is known to hold this instruction set.
+    Function(u32, Encoding),
+    Import(usize),
+    GotOrigin,
+    /// It is in a section that is not loaded, such as thread-local data.
+    Unavailable,
+}
+
+struct Linker<'a> {
+    object: &'a Object<'a>,
+    image: Image,
+    section_addresses: Vec<Option<u32>>,
+    /// One for each symbol.
+    values: Vec<Value>,
+    got_origin: u32,
+    /// Addresses by the value that they hold.
+    got: HashMap<u32, u32>,
+    /// Addresses by their destination.
+    veneers: HashMap<u32, u32>,
+}
+
+pub(crate) fn link(object: &Object<'_>, target: Target) -> Result<Image, Error> {
+    if let Some(stated) = object.float_abi.filter(|&stated| stated != target.float_abi) {
+        return Err(Error::WrongFloatAbi { object: stated, target: target.float_abi });
+    }
+    let mut linker = Linker {
+        object,
+        image: Image::empty(),
+        section_addresses: Vec::new(),
+        values: Vec::new(),
+        got_origin: 0,
+        got: HashMap::new(),
+        veneers: HashMap::new(),
+    };
+    linker.place_sections()?;
+    linker.resolve_symbols()?;
+    linker.apply_relocations()?;
+    for area in [Area::Code, Area::Constants, Area::Variables] {
+        linker.allocate(area, PAGE, 0, &[])?;
+    }
+    Ok(linker.image)
+}
+
+impl Linker<'_> {
+    /// Appends `size` bytes to an area: `bytes`, then zeros.
+    fn allocate(&mut self, area: Area, align: u32, size: u32, bytes: &[u8]) -> Result<u32, Error> {
+        let segment = self.image.segment_mut(area);
+        let padding = if area == Area::Variables && size > 0 { PADDING } else { 0 };
+        let start = u64::from(segment.range().end).next_multiple_of(align.into());
+        if start + u64::from(size) + u64::from(padding) > segment.room.end.into() {
+            let what = if area == Area::Code { "bytes of code" } else { "bytes of data" };
+            return Err(Error::TooLarge { what, limit: segment.room.len() as u32 });
+        }
+        let start = start as u32;
+        let pad_to = |segment: &mut image::Segment, end: u32| {
+            let gap = segment.range().end..end;
+            let junk = gap.map(|at| Junk::FIXED.page(page_of(at))[(at % PAGE) as usize]);
+            segment.bytes.extend(junk);
+        };
+        pad_to(segment, start);
+        segment.bytes.extend_from_slice(bytes);
+        segment.bytes.resize((start + size - segment.room.start) as usize, 0);
+        pad_to(segment, start + size + padding);
+        Ok(start)
+    }
+
+    fn append_words(&mut self, area: Area, words: &[u32]) -> Result<u32, Error> {
+        let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+        self.allocate(area, 4, bytes.len() as u32, &bytes)
+    }
+
+    fn place_sections(&mut self) -> Result<(), Error> {
+        for section in &self.object.sections {
+            // Hand-written assembly often states no alignment, and gets away with it.
+            let alignment = section.alignment.max(4);
+            let address = section
+                .area
+                .map(|area| self.allocate(area, alignment, section.size, section.bytes));
+            self.section_addresses.push(address.transpose()?);
+        }
+        self.image.spans = self.object.spans();
+        for span in &mut self.image.spans {
+            let base = self.section_addresses[span.section].unwrap_or_default();
+            span.range = base + span.range.start..base + span.range.end;
+        }
+        self.image.first_stub = self.append_words(Area::Code, &[])?;
+        self.got_origin = self.append_words(Area::Constants, &[])?;
+        Ok(())
+    }
+
+    fn resolve_symbols(&mut self) -> Result<(), Error> {
+        self.image.definitions.reserve(self.object.symbols.len());
+        for symbol in &self.object.symbols {
+            let value = match symbol.home {
+                Home::Absolute(value) => Value::Address(value),
+                Home::Undefined => self.import(&symbol.name)?,
+                Home::Common { alignment } => {
+                    let address = self.allocate(Area::Variables, alignment, symbol.size, &[])?;
+                    self.define(symbol, Area::Variables, address, 0)
+                }
+                Home::Section { index, offset } => {
+                    let section = &self.object.sections[index];
+                    match section.area.zip(self.section_addresses[index]) {
+                        Some((area, base)) => {
+                            self.define(symbol, area, base + offset, section.size - offset)
+                        }
+                        None => Value::Unavailable,
+                    }
+                }
+            };
+            self.values.push(value);
+        }
+        Ok(())
+    }
+
+    fn import(&mut self, name: &str) -> Result<Value, Error> {
+        Ok(match name {
+            "_GLOBAL_OFFSET_TABLE_" => Value::GotOrigin,
+            "__stack_chk_guard" => {
+                Value::Address(self.append_words(Area::Constants, &[STACK_GUARD])?)
+            }
+            _ => {
+                self.append_words(Area::Code, &IMPORT_STUB)?;
+                self.image.imports.push(Import { name: name.into(), helper: Helper::find(name) });
+                Value::Import(self.image.imports.len() - 1)
+            }
+        })
+    }
+
+    /// `room` is what is left of the symbol's section.
+    fn define(&mut self, symbol: &Symbol<'_>, area: Area, address: u32, room: u32) -> Value {
+        let (value, encoding) = match symbol.kind {
+            SymbolKind::Function(encoding) => (Value::Function(address, encoding), encoding),
+            _ => (Value::Address(address), self.encoding_at(address)),
+        };
+        if symbol.is_named() && !(symbol.local && self.image.definition(&symbol.name).is_some()) {
+            let size = if symbol.size > 0 { symbol.size } else { room };
+            let definition = Definition { address, size, area, encoding };
+            self.image.definitions.insert(symbol.name.to_string(), definition);
+        }
+        value
+    }
+
+    fn encoding_at(&self, address: u32) -> Encoding {
+        let spans = &self.image.spans;
+        let span = spans.get(spans.partition_point(|span| span.range.end <= address));
+        span.filter(|span| span.range.contains(&address)).map_or(Encoding::Arm, |s| s.encoding)
+    }
+
+    fn apply_relocations(&mut self) -> Result<(), Error> {
+        for (index, section) in self.object.sections.iter().enumerate() {
+            let Some((area, base)) = section.area.zip(self.section_addresses[index]) else {
+                continue;
+            };
+            for relocation in &section.relocations {
+                let place = base + relocation.offset;
+                let rest = section.bytes.get(relocation.offset as usize..).unwrap_or_default();
+                match self.relocate(relocation, place, rest)? {
+                    Some((field, bits)) => {
+                        let segment = self.image.segment_mut(area);
+                        let bytes = &mut segment.bytes[(place - segment.room.start) as usize..];
+                        bytes[..field.size()].copy_from_slice(&bits.to_le_bytes()[..field.size()]);
+                    }
+                    None => self.leave_gap(relocation, index, base),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The new bits of the field that starts `bytes`, if the relocation can be applied.
+    fn relocate(
+        &mut self,
+        relocation: &Relocation,
+        place: u32,
+        bytes: &[u8],
+    ) -> Result<Option<(Field, u32)>, Error> {
+        let Some((formula, field)) = field::describe(relocation.kind) else {
+            return Ok(None);
+        };
+        let bits = field.load(bytes);
+        let bits = bits.ok_or_else(|| Error::malformed("a relocation overruns its section"))?;
+        let addend = relocation.addend.unwrap_or_else(|| field.addend(bits));
+        let value = self.values[relocation.symbol];
+        let symbol = match value {
+            Value::Address(address) => address,
+            Value::Function(address, encoding) => address | encoding.thumb_bit(),
+            Value::Import(index) => self.image.import_address(index),
+            Value::GotOrigin => self.got_origin,
+            Value::Unavailable => return Ok(None),
+        };
+        let (to, from) = match formula {
+            Formula::Absolute => (symbol, 0),
+            Formula::Relative => (symbol, place),
+            Formula::GotEntryRelative => (self.got_entry(symbol)?, place),
+            Formula::GotEntryOffset => (self.got_entry(symbol)?, self.got_origin),
+            Formula::FromGot => (symbol, self.got_origin),
+            Formula::GotRelative => (self.got_origin, place),
+            Formula::Branch => match self.branch_target(value, symbol, field, addend)? {
+                Some(target) => (target, place),
+                None => return Ok(None),
+            },
+        };
+        let patched = field.patch(bits, to.wrapping_add_signed(addend).wrapping_sub(from));
+        Ok(patched.map(|bits| (field, bits)))
+    }
+
+    /// Where a branch must go to reach `symbol` without leaving its own instruction set.
+    fn branch_target(
+        &mut self,
+        value: Value,
+        symbol: u32,
+        field: Field,
+        addend: i32,
+    ) -> Result<Option<u32>, Error> {
+        let offset = addend.wrapping_add(field.pc_bias());
+        let stub = if let Value::Import(index) = value {
+            if offset != 0 {
+                return Ok(None);
+            }
+            self.image.stub_address(index)
+        } else {
+            let destination = (symbol & !1).wrapping_add_signed(offset);
+            let encoding = match value {
+                Value::Function(_, encoding) => encoding,
+                _ => self.encoding_at(destination),
+            };
+            if encoding == field.encoding() || encoding == Encoding::Data {
+                return Ok(Some(symbol & !1));
+            }
+            self.veneer(destination | encoding.thumb_bit())?
+        };
+        let entry = if field.encoding() == Encoding::Arm { stub + 4 } else { stub };
+        Ok(Some(entry.wrapping_sub(offset as u32)))
+    }
+
+    fn veneer(&mut self, destination: u32) -> Result<u32, Error> {
+        if let Some(&address) = self.veneers.get(&destination) {
+            return Ok(address);
+        }
+        let words: [u32; STUB_SIZE as usize / 4] = [VENEER[0], VENEER[1], destination];
+        let address = self.append_words(Area::Code, &words)?;
+        self.veneers.insert(destination, address);
+        Ok(address)
+    }
+
+    fn got_entry(&mut self, value: u32) -> Result<u32, Error> {
+        if let Some(&address) = self.got.get(&value) {
+            return Ok(address);
+        }
+        let address = self.append_words(Area::Constants, &[value])?;
+        self.got.insert(value, address);
+        Ok(address)
+    }
+
+    /// In code the gap is the whole function, as the field may be in its literal pool.
+    fn leave_gap(&mut self, relocation: &Relocation, section_index: usize, base: u32) {
+        let section = &self.object.sections[section_index];
+        let at = relocation.offset;
+        let mut gap = at..section.size.min(at + 4);
+        if section.area == Some(Area::Code) {
+            gap = 0..section.size;
+            for symbol in &self.object.symbols {
+                if let (SymbolKind::Function(_), Home::Section { index, offset }) =
+                    (symbol.kind, symbol.home)
+                    && index == section_index
+                {
+                    match offset <= at {
+                        true => gap.start = gap.start.max(offset),
+                        false => gap.end = gap.end.min(offset),
+                    }
+                }
+            }
+        }
+        let gap = base + gap.start..base + gap.end;
+        if self.image.gaps.last().is_none_or(|(last, _)| *last != gap) {
+            let symbol = self.object.symbols[relocation.symbol].name.to_string();
+            self.image.gaps.push((gap, Unsupported::Relocation { kind: relocation.kind, symbol }));
+        }
+    }
+}

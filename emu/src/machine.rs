@@ -1,0 +1,117 @@
+//! The entry point: an engine with one object loaded.
+
+use crate::elf::Object;
+use crate::engine::Engine;
+use crate::layout::DRIVER;
+use crate::link::{Image, link};
+use crate::memory::Memory;
+use crate::profile::BlockCounts;
+use crate::run::{DRIVER_CODE, Plan, Run};
+use crate::{Error, FloatAbi, Function, Input, Outcomes, Profile, Target};
+
+/// Translations are dropped this often, which bounds their memory however large the object is.
+const RUNS_PER_FLUSH: u32 = 128;
+
+/// An emulated processor that calls the functions of one object at a time.
+///
+/// Making one is slow and loading is fast, so keep one for each thread and target.
+pub struct Machine {
+    target: Target,
+    engine: Engine,
+    memory: Memory,
+    image: Option<Image>,
+    runs_since_flush: u32,
+}
+
+impl Machine {
+    /// A machine with nothing loaded.
+    pub fn new(target: Target) -> Result<Self, Error> {
+        if target.float_abi == FloatAbi::Hard && !target.cpu.has_fpu() {
+            return Err(Error::NoFpu(target.cpu));
+        }
+        let mut engine = Engine::new(target.cpu)?;
+        let ram = &mut engine.guest().ram;
+        ram.write(DRIVER, DRIVER_CODE.map(u32::to_le_bytes).as_flattened());
+        let memory = Memory::new(ram);
+        Ok(Self { target, engine, memory, image: None, runs_since_flush: 0 })
+    }
+
+    /// What it emulates.
+    pub fn target(&self) -> Target {
+        self.target
+    }
+
+    /// Links an ELF relocatable object in place of the previous one, which is gone even if this
+    /// fails.
+    pub fn load(&mut self, object: &[u8]) -> Result<(), Error> {
+        self.image = None;
+        let image = link(&Object::parse(object)?, self.target)?;
+        self.forget_code()?;
+        for segment in image.segments() {
+            self.engine.guest().ram.write(segment.range().start, &segment.bytes);
+        }
+        self.image = Some(image);
+        Ok(())
+    }
+
+    /// Where a symbol of the loaded object is, with bit 0 set for Thumb code.
+    pub fn address_of(&self, symbol: &str) -> Option<u32> {
+        let definition = self.image.as_ref()?.definition(symbol)?;
+        Some(definition.address | definition.encoding.thumb_bit())
+    }
+
+    /// Calls `function` once for each input, and replaces `outcomes` with what it did.
+    ///
+    /// Inputs do not affect one another, except that those after a hang are not run.
+    /// After an error `outcomes` is empty.
+    pub fn run(
+        &mut self,
+        function: &Function,
+        inputs: &[Input],
+        outcomes: &mut Outcomes,
+    ) -> Result<(), Error> {
+        self.run_counting(function, inputs, outcomes, None)
+    }
+
+    /// Like [`run`](Self::run), but slower, and adds the executed instructions to `profile`.
+    pub fn run_profiled(
+        &mut self,
+        function: &Function,
+        inputs: &[Input],
+        outcomes: &mut Outcomes,
+        profile: &mut Profile,
+    ) -> Result<(), Error> {
+        let mut blocks = BlockCounts::new();
+        self.run_counting(function, inputs, outcomes, Some(&mut blocks))?;
+        profile.add(&blocks, self.image.as_ref().ok_or(Error::NothingLoaded)?, self.target.cpu)
+    }
+
+    fn run_counting(
+        &mut self,
+        function: &Function,
+        inputs: &[Input],
+        outcomes: &mut Outcomes,
+        blocks: Option<&mut BlockCounts>,
+    ) -> Result<(), Error> {
+        outcomes.clear();
+        if self.runs_since_flush == RUNS_PER_FLUSH {
+            self.forget_code()?;
+        }
+        self.runs_since_flush += 1;
+        let image = self.image.as_ref().ok_or(Error::NothingLoaded)?;
+        let plan = Plan::new(function, image, self.target)?;
+        Input::check_all(inputs, function)?;
+
+        self.engine.close_pages()?;
+        self.memory.close_pages();
+        let run = Run::new(&plan, &mut self.memory, inputs, outcomes, blocks);
+        run.drive(&mut self.engine).inspect_err(|_| {
+            outcomes.clear();
+        })
+    }
+
+    fn forget_code(&mut self) -> Result<(), Error> {
+        self.runs_since_flush = 0;
+        self.engine.forget_code()
+    }
+}

@@ -1,0 +1,42 @@
+//! A host-side copy of the processor's registers.
+//!
+//! Both banks are one array of words, so that a value in any register, pair or quad is a slice.
+
+use std::ops::Range;
+
+use crate::junk::Junk;
+
+pub(crate) const IP: usize = 12;
+pub(crate) const SP: usize = 13;
+pub(crate) const LR: usize = 14;
+/// The index of s0, which is also the low word of d0 and q0.
+pub(crate) const S0: usize = 16;
+const WORDS: usize = S0 + 64;
+
+/// The registers that carry arguments and results.
+pub(crate) const ARGUMENT_CORE: Range<usize> = 0..4;
+pub(crate) const ARGUMENT_QUADS: Range<usize> = 0..4;
+/// r4 to r11 and d8 to d15, which a callee must preserve.
+pub(crate) const SAVED_CORE: Range<usize> = 4..12;
+pub(crate) const SAVED_QUADS: Range<usize> = 4..8;
+
+/// Aligned, because Unicorn accesses the quads as 64-bit integers.
+#[derive(Clone)]
+#[repr(align(16))]
+pub(crate) struct Registers(pub(crate) [u32; WORDS]);
+
+impl Registers {
+    pub(crate) fn junk(junk: Junk) -> Self {
+        let (words, _) = junk.page(0).as_chunks();
+        let words = &words[..WORDS];
+        Self(std::array::from_fn(|index| u32::from_le_bytes(words[index])))
+    }
+
+    pub(crate) fn zeroed() -> Self {
+        Self([0; WORDS])
+    }
+
+    pub(crate) fn double(&self, number: usize) -> u64 {
+        u64::from(self.0[S0 + 2 * number]) | u64::from(self.0[S0 + 2 * number + 1]) << 32
+    }
+}

@@ -1,0 +1,92 @@
+//! Matches the description of a function with the loaded object, once for all its inputs.
+
+use std::ops::Range;
+
+use crate::aapcs::Assignment;
+use crate::elf::{Area, Encoding};
+use crate::layout::VARIABLES;
+use crate::link::Image;
+use crate::{Error, Function, Global, Signature, Target};
+
+/// Keeps the stack arguments a small part of the stack.
+const MAX_PARAMETERS: usize = 4096;
+
+pub(crate) struct Plan<'a> {
+    pub(super) function: &'a Function,
+    pub(super) image: &'a Image,
+    pub(super) target: Target,
+    pub(super) entry: u32,
+    pub(super) encoding: Encoding,
+    pub(super) assignment: Assignment,
+    /// One for each global, empty for a constant.
+    pub(super) globals: Vec<Range<u32>>,
+    /// One for each callee.
+    pub(super) callees: Vec<Assignment>,
+}
+
+impl<'a> Plan<'a> {
+    pub(crate) fn new(
+        function: &'a Function,
+        image: &'a Image,
+        target: Target,
+    ) -> Result<Self, Error> {
+        let definition = image.definition(&function.symbol).filter(|d| d.area == Area::Code);
+        let definition =
+            definition.ok_or_else(|| Error::NoSuchFunction(function.symbol.clone()))?;
+        if target.cpu.is_thumb_only() && definition.encoding != Encoding::Thumb {
+            return Err(invalid(&function.symbol, "is ARM code, but the target has only Thumb"));
+        }
+        let globals = function.globals.iter().map(|global| locate(global, image));
+        let callees =
+            function.callees.iter().map(|callee| match image.definition(&callee.symbol) {
+                // Its calls would go unrecorded, and seem to be missing.
+                Some(_) => {
+                    Err(invalid(&callee.symbol, "is a declared callee, but has a definition"))
+                }
+                None => assign(&callee.symbol, &callee.signature, target),
+            });
+        Ok(Self {
+            function,
+            image,
+            target,
+            entry: definition.address | definition.encoding.thumb_bit(),
+            encoding: definition.encoding,
+            assignment: assign(&function.symbol, &function.signature, target)?,
+            globals: globals.collect::<Result<_, _>>()?,
+            callees: callees.collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+fn assign(symbol: &str, signature: &Signature, target: Target) -> Result<Assignment, Error> {
+    if signature.parameters.len() > MAX_PARAMETERS {
+        return Err(invalid(symbol, "has too many parameters"));
+    }
+    if !signature.parameters.iter().chain(&signature.result).all(|ty| ty.is_valid()) {
+        return Err(invalid(symbol, "passes an integer that is not 1 to 64 bits wide"));
+    }
+    Ok(Assignment::new(signature, target.float_abi))
+}
+
+fn locate(global: &Global, image: &Image) -> Result<Range<u32>, Error> {
+    if !global.writable || global.size == 0 {
+        return Ok(VARIABLES.start..VARIABLES.start);
+    }
+    let problem = match image.definition(&global.symbol) {
+        None => "is not defined in the object",
+        Some(found) if found.area != Area::Variables => "is not writable in the object",
+        Some(found) if found.size < global.size => "is smaller in the object",
+        Some(found) => {
+            let range = found.address..found.address + global.size;
+            if image.gap_in(&range).is_none() {
+                return Ok(range);
+            }
+            "has an initial value with an unsupported relocation"
+        }
+    };
+    Err(invalid(&global.symbol, problem))
+}
+
+fn invalid(symbol: &str, problem: &'static str) -> Error {
+    Error::InvalidFunction { symbol: symbol.into(), problem }
+}
