@@ -1,0 +1,14 @@
+//! Tests of the public API, on objects that LLVM 14's assembler and compiler make.
+//!
+//! They form one binary, so that Unicorn is linked once.
+#![cfg(test)]
+
+mod callees;
+mod checks;
+mod conventions;
+mod helpers;
+mod hostility;
+mod linking;
+mod listings;
+mod refusals;
+mod support;
