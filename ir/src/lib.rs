@@ -1,9 +1,24 @@
 //! The subset of LLVM IR that foldcheck tests: data, parser, printer, verifier and interpreter.
+//!
+//! ```
+//! use foldcheck_ir::{Input, Interpreter, parse};
+//!
+//! let source = "define i8 @f(i8 %x) {  %y = add nuw i8 %x, 1  ret i8 %y  }";
+//! let module = parse(source)?.module;
+//! let (program, _) = module.extract(module.function_named("f").ok_or("no @f")?);
+//!
+//! let mut interpreter = Interpreter::new(&program);
+//! assert_eq!(interpreter.run(&Input::new([41]))?.result[0].as_exact(), Some(42));
+//! assert!(interpreter.run(&Input::new([255]))?.result[0].is_poison());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod cfg;
 mod constant;
 mod edit;
 mod function;
+mod input;
+mod interpret;
 mod intrinsic;
 mod layout;
 mod module;
@@ -11,6 +26,7 @@ mod op;
 mod opcode;
 mod parse;
 mod print;
+mod rng;
 mod signature;
 mod type_rules;
 mod types;
@@ -19,6 +35,8 @@ mod verify;
 pub use cfg::Cfg;
 pub use constant::{Constant, Element, Initializer};
 pub use function::{Block, Def, Function, GepStep, Value};
+pub use input::Input;
+pub use interpret::{Behaviour, Call, Dropped, Interpreter, Lane, Outcomes, Place, Snapshot};
 pub use intrinsic::Intrinsic;
 pub use layout::{Align, DATA_LAYOUT, Layout, StructLayout};
 pub use module::{Func, Global, Module, Program, Variable};
@@ -26,6 +44,7 @@ pub use op::{Op, Terminator, Values};
 pub use opcode::{BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate};
 pub use parse::{MAX_SOURCE_BYTES, ParseError, Parsed, SkippedFunction, parse};
 pub use print::Dialect;
+pub use rng::Rng;
 pub use signature::{Attributes, Extension, Linkage, Param, Signature};
 pub use types::{Scalar, Type, Width};
 pub use verify::{VerifyError, verify};

@@ -1,0 +1,106 @@
+//! What the interpreter says of one run.
+
+use super::{Lane, Lanes};
+use crate::{Func, Global};
+
+/// Why an input says nothing about a compiler.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, thiserror::Error)]
+#[non_exhaustive]
+pub enum Dropped {
+    /// The run has undefined behaviour.
+    #[error("undefined behaviour: {0}")]
+    Undefined(&'static str),
+    /// A branch, an address or a divisor depends on bits that the LangRef leaves open.
+    #[error("a branch, an address or a divisor depends on an unspecified value")]
+    Unspecified,
+    /// The run is too long or recurses too deep.
+    #[error("the run does not end within the step limit")]
+    OutOfFuel,
+    /// See [`Interpreter::MAX_MEMORY_BYTES`](crate::Interpreter::MAX_MEMORY_BYTES).
+    #[error("its globals and allocas exceed the memory limit")]
+    OutOfMemory,
+    /// The input is not one of this program.
+    #[error("the input does not fit the function")]
+    WrongInput,
+}
+
+/// What every correct build of a program does on one input.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Behaviour {
+    /// The lanes of the result.
+    pub result: Lanes,
+    /// At return: the writable globals in order, then the buffers.
+    pub memory: Snapshot,
+    /// The calls to declared functions, in order.
+    pub calls: Vec<Call>,
+    /// The fuel that the run used.
+    pub steps: u32,
+    /// Whether something was taken for poison only because it might have been.
+    pub approximate: bool,
+}
+
+impl Behaviour {
+    /// Whether there is at least one defined bit or one call to compare.
+    pub fn is_observable(&self) -> bool {
+        !self.calls.is_empty()
+            || self.result.iter().any(|lane| lane.has_known_bits())
+            || self.memory.known.iter().any(|known| *known != 0)
+    }
+}
+
+/// Bytes of memory, of which some bits may be unspecified.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Snapshot {
+    /// The bytes, with zeros for unspecified bits.
+    pub bytes: Vec<u8>,
+    /// For each byte, the bits that are specified.
+    pub known: Vec<u8>,
+}
+
+impl Snapshot {
+    /// The offset of the first byte of `actual` that no correct build could have, when `actual`
+    /// starts `start` bytes into this snapshot.
+    pub fn first_difference(&self, start: usize, actual: &[u8]) -> Option<usize> {
+        let range = start..start + actual.len();
+        let (Some(bytes), Some(known)) = (self.bytes.get(range.clone()), self.known.get(range))
+        else {
+            return Some(0);
+        };
+        if bytes == actual {
+            return None;
+        }
+        (0..actual.len()).find(|&index| actual[index] & known[index] != bytes[index])
+    }
+}
+
+/// One call to a declared function: what it is given, and what it does in reply.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Call {
+    /// The function.
+    pub callee: Func,
+    /// Every lane of every argument.
+    pub args: Vec<Lane>,
+    /// Like [`Behaviour::memory`], as the call starts.
+    pub memory: Snapshot,
+    /// By argument index: the first bytes behind a pointer to an alloca or a global.
+    pub pointees: Vec<(usize, Snapshot)>,
+    /// The bytes that the callee overwrites, in order.
+    pub writes: Vec<(Place, Vec<u8>)>,
+    /// The lanes that it returns.
+    pub reply: Vec<u64>,
+}
+
+/// Where a declared function writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Place {
+    /// Into a global, at an offset.
+    Global(Global, u32),
+    /// Into a buffer of the input, at an offset.
+    Buffer(usize, u32),
+    /// Where its argument of this index points.
+    Argument(usize),
+}

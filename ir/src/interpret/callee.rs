@@ -1,0 +1,81 @@
+//! What a declared function does: it changes some of the memory that it can reach and returns
+//! something, as the input's seed decides. The emulator's callee replays the same.
+
+use std::ops::Range;
+
+use super::{Call, Lane, Lanes, Place, Run, Snapshot, State, cells};
+use crate::{Align, Func, Input, Rng, Scalar, Signature, Type};
+
+/// The most bytes that one call reads or changes in one object.
+const REACH: usize = 32;
+/// The fuel that a call costs, which bounds the size of a run's record.
+const FUEL: u32 = 50;
+
+pub(super) fn call(
+    state: &mut State,
+    callee: Func,
+    signature: &Signature,
+    args: &[Lane],
+) -> Run<Lanes> {
+    let mut rng = Rng::stream(state.seed, state.calls.len() as u64);
+    let memory = state.memory.snapshot();
+    state.burn(FUEL + (memory.bytes.len() / 64) as u32)?;
+    let mut targets: Vec<(Place, Range<usize>)> = Vec::new();
+    for (object, cells) in state.memory.compared() {
+        let length = cells.len().min(REACH);
+        let offset = rng.below(cells.len() - length + 1);
+        let place = state.memory.place_in(object, offset);
+        targets.push((place, cells.start + offset..cells.start + offset + length));
+    }
+    let mut pointees = Vec::new();
+    let mut rest = args;
+    for (index, param) in signature.params.iter().enumerate() {
+        let (lanes, after) = rest.split_at(param.ty.lane_count());
+        rest = after;
+        let behind = lanes
+            .first()
+            .filter(|_| param.ty == Type::PTR)
+            .and_then(|&lane| state.memory.bytes_behind(lane));
+        let Some(length) = behind.map(|bytes| bytes.min(REACH) as u64).filter(|&length| length > 0)
+        else {
+            continue;
+        };
+        let range = state.memory.access(lanes[0], length, Align::BYTE, false)?;
+        let mut pointee = Snapshot::default();
+        cells::record(&state.memory.cells()[range], &mut pointee);
+        pointees.push((index, pointee));
+        let writable = state.memory.access(lanes[0], length, Align::BYTE, true).ok();
+        targets.extend(writable.map(|range| (Place::Argument(index), range)));
+    }
+    let mut writes = Vec::new();
+    for (place, range) in targets {
+        let cells = &mut state.memory.cells()[range];
+        let must_write = matches!(place, Place::Argument(_));
+        if (must_write || rng.one_in(2))
+            && !cells.is_empty()
+            && cells.iter().all(|cell| cell.is_plain_data())
+        {
+            let mut bytes = vec![0; cells.len()];
+            rng.fill(&mut bytes);
+            cells::write_bytes(cells, &bytes);
+            writes.push((place, bytes));
+        }
+    }
+    let reply: Vec<u64> = signature.result.ty.lanes().map(|lane| reply(&mut rng, lane)).collect();
+    let result = reply.iter().map(|&bits| Lane::exact(bits)).collect();
+    state.calls.push(Call { callee, args: args.to_vec(), memory, pointees, writes, reply });
+    Ok(result)
+}
+
+/// Small numbers are likely, so that a compare of the result goes both ways.
+fn reply(rng: &mut Rng, lane: Scalar) -> u64 {
+    let small = rng.below(5) as i64 - 2;
+    let bits = match (lane, rng.one_in(2)) {
+        (Scalar::Ptr, true) => 0,
+        (Scalar::Ptr, false) => Input::buffer_address(0).into(),
+        (Scalar::Int(_), true) => small as u64,
+        (_, true) => lane.float_bits(small as f64),
+        (_, false) => rng.bits(),
+    };
+    bits & lane.width().mask()
+}

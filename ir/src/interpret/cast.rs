@@ -1,0 +1,107 @@
+//! Conversions.
+
+use super::lane::{Kind, Lane};
+use super::{Lanes, float};
+use crate::{CastOp, Flags, Scalar, Type, Width};
+
+/// Any conversion of one lane, or a `bitcast` between lanes of one width.
+#[inline]
+pub(super) fn convert(op: CastOp, flags: Flags, from: Scalar, to: Scalar, lane: Lane) -> Lane {
+    let (source, target) = (from.width(), to.width());
+    if !flags.is_empty() {
+        let Some(bits) = lane.as_exact() else { return Lane::opaque(true, &[lane]) };
+        if (flags.contains(Flags::NNEG) && source.signed(bits) < 0)
+            || (flags.contains(Flags::NUW) && bits > target.mask())
+            || (flags.contains(Flags::NSW) && source.signed(bits) != target.signed(bits))
+        {
+            return Lane::POISON;
+        }
+    }
+    match op {
+        CastOp::Bitcast => lane,
+        CastOp::PtrToInt | CastOp::IntToPtr if source == target => lane,
+        CastOp::Trunc | CastOp::ZExt | CastOp::PtrToInt | CastOp::IntToPtr => match lane.as_exact()
+        {
+            Some(bits) => Lane::exact(bits & target.mask()),
+            None => resize_inexact(source, target, lane),
+        },
+        CastOp::SExt => {
+            let extend = |bits| source.signed(bits) as u64;
+            Lane::partial(target, extend(lane.bits), extend(lane.unknown), &[lane])
+        }
+        CastOp::FpTrunc | CastOp::FpExt => match float::number(from, lane) {
+            Some(value) => float::computed(to, value),
+            None => Lane::opaque(false, &[lane]),
+        },
+        CastOp::FpToUi | CastOp::FpToSi => match float::number(from, lane) {
+            Some(value) => {
+                let nearest = saturate(value, op == CastOp::FpToSi, target);
+                Lane::exact_or_poison(
+                    nearest as u64 & target.mask(),
+                    value.is_nan() || nearest != value as i128,
+                )
+            }
+            None => Lane::opaque(true, &[lane]),
+        },
+        CastOp::UiToFp | CastOp::SiToFp => match lane.as_exact() {
+            Some(bits) => {
+                let value = if op == CastOp::SiToFp {
+                    source.signed(bits).into()
+                } else {
+                    i128::from(bits)
+                };
+                // Not through `double`, which would round twice.
+                Lane::exact(if to == Scalar::Float {
+                    (value as f32).to_bits().into()
+                } else {
+                    (value as f64).to_bits()
+                })
+            }
+            None => Lane::opaque(false, &[lane]),
+        },
+    }
+}
+
+/// An address keeps its object while all of its 32 bits do.
+fn resize_inexact(source: Width, target: Width, lane: Lane) -> Lane {
+    let resized = Lane::partial(target, lane.bits, lane.unknown & source.mask(), &[lane]);
+    // Zero-extending an address below its object's base would change its distance from that base.
+    let keeps_distance = target < source || source.signed(lane.bits) >= 0;
+    match lane.kind {
+        Kind::Pointer(_) if target.bits() >= 32 && keeps_distance => {
+            Lane { bits: lane.bits & target.mask(), kind: lane.kind, ..resized }
+        }
+        _ => resized,
+    }
+}
+
+/// The integer of that width that is nearest to `value` rounded towards zero; zero for a NaN.
+pub(super) fn saturate(value: f64, signed: bool, width: Width) -> i128 {
+    let least = if signed { -i128::from(width.sign_bit()) } else { 0 };
+    (value as i128).clamp(least, least + i128::from(width.mask()))
+}
+
+/// A `bitcast` that cuts the bits into other lanes. A lane is poison if any of its bits is.
+pub(super) fn regroup(from: Type, to: Type, lanes: &[Lane]) -> Lanes {
+    let (source, target) = (from.width().bits() as usize, to.width().bits() as usize);
+    let gather = |index: usize| {
+        let (start, end) = (index * target, (index + 1) * target);
+        let parts = &lanes[start / source..end.div_ceil(source)];
+        let (mut bits, mut unknown) = (0_u128, 0_u128);
+        for (lane, part) in parts.iter().zip(start / source..) {
+            let place = |bits: u64| {
+                let bits = u128::from(bits & from.width().mask());
+                let position = part * source;
+                if position >= start {
+                    bits << (position - start)
+                } else {
+                    bits >> (start - position)
+                }
+            };
+            bits |= place(lane.bits);
+            unknown |= place(lane.unknown);
+        }
+        Lane::partial(to.width(), bits as u64, unknown as u64, parts)
+    };
+    (0..to.lane_count()).map(gather).collect()
+}

@@ -1,0 +1,168 @@
+//! How values are cut into bytes of memory and put together again.
+
+use super::lane::{Kind, Lane};
+use super::{Dropped, Run, Snapshot};
+use crate::{Type, Width};
+
+/// What a load learns from the store that wrote a byte, if it reads all that the store wrote.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Writer {
+    Any,
+    /// A type that is not whole bytes, which only a load of that type may read.
+    Narrow {
+        width: Width,
+        lanes: u8,
+    },
+    /// A NaN of this many bytes.
+    Nan(u8),
+    Pointer(super::memory::ObjectId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Taint {
+    None,
+    Undef,
+    Poison,
+}
+
+/// One byte.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Cell {
+    bits: u8,
+    unknown: u8,
+    taint: Taint,
+    /// Which byte of the writer's value this is.
+    part: u8,
+    writer: Writer,
+}
+
+impl Cell {
+    pub(super) const UNDEF: Self = Self { unknown: u8::MAX, taint: Taint::Undef, ..Self::exact(0) };
+
+    pub(super) const fn exact(bits: u8) -> Self {
+        Self { bits, unknown: 0, taint: Taint::None, part: 0, writer: Writer::Any }
+    }
+
+    /// Whether any other byte here would make later loads no less defined.
+    pub(super) fn is_plain_data(self) -> bool {
+        matches!(self.writer, Writer::Any | Writer::Nan(_))
+    }
+}
+
+fn narrow_writer(ty: Type) -> Option<Writer> {
+    let (width, lanes) = (ty.width(), if ty.is_vector() { ty.lane_count() as u8 } else { 0 });
+    (!(width.bits() * ty.lane_count() as u32).is_multiple_of(8))
+        .then_some(Writer::Narrow { width, lanes })
+}
+
+fn is_written_by(cells: &[Cell], writer: Writer) -> bool {
+    cells.iter().enumerate().all(|(part, cell)| cell.writer == writer && cell.part == part as u8)
+}
+
+/// The cells of each member of an aggregate.
+fn members(ty: Type) -> impl Iterator<Item = (Type, std::ops::Range<usize>)> {
+    ty.lanes().map(Type::from).enumerate().map(move |(index, member)| {
+        let start = ty.lane_bit_offset(index) as usize / 8;
+        (member, start..start + member.store_size() as usize)
+    })
+}
+
+pub(super) fn write(cells: &mut [Cell], ty: Type, lanes: &[Lane]) {
+    if ty.is_aggregate() {
+        cells.fill(Cell::UNDEF);
+        for ((member, range), lane) in members(ty).zip(lanes) {
+            write(&mut cells[range], member, std::slice::from_ref(lane));
+        }
+        return;
+    }
+    let narrow = narrow_writer(ty);
+    for (part, cell) in cells.iter_mut().enumerate() {
+        *cell = Cell {
+            taint: Taint::None,
+            part: part as u8,
+            writer: narrow.unwrap_or(Writer::Any),
+            ..Cell::UNDEF
+        };
+    }
+    let width = ty.width().bits() as usize;
+    for (index, lane) in lanes.iter().enumerate() {
+        let (start, end) = (index * width, (index + 1) * width);
+        let (taint, writer) = match lane.kind {
+            Kind::Poison | Kind::MaybePoison => (Taint::Poison, None),
+            Kind::Undef => (Taint::Undef, None),
+            Kind::Nan => (Taint::None, Some(Writer::Nan(width as u8 / 8))),
+            Kind::Pointer(object) => (Taint::None, Some(Writer::Pointer(object))),
+            Kind::Plain => (Taint::None, None),
+        };
+        for (part, cell) in cells[start / 8..end.div_ceil(8)].iter_mut().enumerate() {
+            let byte = |bits: u64| (u128::from(bits) << (start % 8) >> (8 * part)) as u8;
+            let covered = byte(ty.width().mask());
+            cell.bits |= byte(lane.bits);
+            cell.unknown = cell.unknown & !covered | byte(lane.unknown) & covered;
+            cell.taint = cell.taint.max(taint);
+            if let Some(writer) = writer.filter(|_| width.is_multiple_of(8)) {
+                (cell.writer, cell.part) = (writer, part as u8);
+            }
+        }
+    }
+}
+
+pub(super) fn read(cells: &[Cell], ty: Type, lanes: &mut [Lane]) -> Run<()> {
+    if ty.is_aggregate() {
+        let mut members = members(ty).zip(lanes);
+        return members.try_for_each(|((member, range), lane)| {
+            read(&cells[range], member, std::slice::from_mut(lane))
+        });
+    }
+    if narrow_writer(ty).is_some_and(|writer| !is_written_by(cells, writer)) {
+        return Err(Dropped::Undefined(
+            "a load of a type that is not whole bytes, which no such store wrote",
+        ));
+    }
+    let width = ty.width().bits() as usize;
+    for (index, lane) in lanes.iter_mut().enumerate() {
+        let start = index * width;
+        *lane = read_lane(&cells[start / 8..(start + width).div_ceil(8)], start % 8, ty.width());
+    }
+    Ok(())
+}
+
+fn read_lane(cells: &[Cell], skipped_bits: usize, width: Width) -> Lane {
+    let (mut bits, mut unknown, mut taint) = (0_u128, 0_u128, Taint::None);
+    for cell in cells.iter().rev() {
+        bits = bits << 8 | u128::from(cell.bits);
+        unknown = unknown << 8 | u128::from(cell.unknown);
+        taint = taint.max(cell.taint);
+    }
+    let (bits, unknown) = ((bits >> skipped_bits) as u64, (unknown >> skipped_bits) as u64);
+    let source: &[Lane] = match taint {
+        Taint::None => &[],
+        Taint::Undef => &[Lane::UNDEF],
+        Taint::Poison => &[Lane::POISON],
+    };
+    let lane = Lane::partial(width, bits, unknown, source);
+    let is_whole =
+        |writer| width.bits() as usize == 8 * cells.len() && is_written_by(cells, writer);
+    match cells[0].writer {
+        writer @ Writer::Pointer(object) if cells.len() >= 4 && is_whole(writer) => {
+            Lane { bits, kind: Kind::Pointer(object), ..lane }
+        }
+        writer @ Writer::Nan(size) if cells.len() == size.into() && is_whole(writer) => {
+            Lane { kind: Kind::Nan, ..lane }
+        }
+        _ => lane,
+    }
+}
+
+pub(super) fn write_bytes(cells: &mut [Cell], bytes: &[u8]) {
+    for (cell, &byte) in cells.iter_mut().zip(bytes) {
+        *cell = Cell::exact(byte);
+    }
+}
+
+/// Appends what a correct build must have in these cells.
+pub(super) fn record(cells: &[Cell], snapshot: &mut Snapshot) {
+    let known = |cell: &Cell| if cell.taint == Taint::Poison { 0 } else { !cell.unknown };
+    snapshot.bytes.extend(cells.iter().map(|cell| cell.bits & known(cell)));
+    snapshot.known.extend(cells.iter().map(known));
+}

@@ -1,0 +1,77 @@
+//! Floating-point arithmetic and compares on one lane.
+
+use super::lane::{Kind, Lane};
+use crate::{BinaryOp, Flags, FloatPredicate, Scalar};
+
+/// The number in a lane, if that much is known.
+pub(super) fn number(scalar: Scalar, lane: Lane) -> Option<f64> {
+    match lane.kind {
+        Kind::Nan => Some(f64::NAN),
+        _ => scalar.float_value(lane.as_exact()?),
+    }
+}
+
+/// The lane for a computed number, which is rounded once if it is a `float`.
+pub(super) fn computed(scalar: Scalar, value: f64) -> Lane {
+    if value.is_nan() { Lane::any_nan(scalar) } else { Lane::exact(scalar.float_bits(value)) }
+}
+
+/// Gives `result`, unless it or an operand breaks `nnan` or `ninf`.
+pub(super) fn promised(flags: Flags, scalar: Scalar, checked: &[Lane], result: Lane) -> Lane {
+    if flags.is_empty() {
+        return result;
+    }
+    for &lane in checked {
+        match number(scalar, lane) {
+            None => return Lane::opaque(true, &[lane]),
+            Some(value) if value.is_nan() && flags.contains(Flags::NNAN) => return Lane::POISON,
+            Some(value) if value.is_infinite() && flags.contains(Flags::NINF) => {
+                return Lane::POISON;
+            }
+            Some(_) => {}
+        }
+    }
+    result
+}
+
+pub(super) fn binary(op: BinaryOp, flags: Flags, scalar: Scalar, lhs: Lane, rhs: Lane) -> Lane {
+    let Some((a, b)) = number(scalar, lhs).zip(number(scalar, rhs)) else {
+        return Lane::opaque(!flags.is_empty(), &[lhs, rhs]);
+    };
+    // A `double` has over twice the digits of a `float`, so rounding twice gives the same result.
+    let value = match op {
+        BinaryOp::FAdd => a + b,
+        BinaryOp::FSub => a - b,
+        BinaryOp::FMul => a * b,
+        BinaryOp::FDiv => a / b,
+        _ => a % b,
+    };
+    let result = computed(scalar, value);
+    promised(flags, scalar, &[lhs, rhs, result], result)
+}
+
+pub(super) fn compare(
+    predicate: FloatPredicate,
+    flags: Flags,
+    scalar: Scalar,
+    lhs: Lane,
+    rhs: Lane,
+) -> Lane {
+    let result = match number(scalar, lhs).zip(number(scalar, rhs)) {
+        Some((a, b)) => Lane::exact(predicate.holds(a, b).into()),
+        None => Lane::opaque(false, &[lhs, rhs]),
+    };
+    promised(flags, scalar, &[lhs, rhs], result)
+}
+
+/// `magnitude` with the sign bit of `sign`, flipped if `negate`. No other bit changes, even of a NaN.
+pub(super) fn with_sign(scalar: Scalar, magnitude: Lane, sign: Lane, negate: bool) -> Lane {
+    let bit = scalar.width().sign_bit();
+    let bits = magnitude.bits & !bit | (if negate { !sign.bits } else { sign.bits }) & bit;
+    let unknown = magnitude.unknown & !bit | sign.unknown & bit;
+    let result = Lane::partial(scalar.width(), bits, unknown, &[magnitude, sign]);
+    match (magnitude.kind, result.kind) {
+        (Kind::Nan, Kind::Plain) => Lane { kind: Kind::Nan, ..result },
+        _ => result,
+    }
+}

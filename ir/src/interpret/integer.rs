@@ -1,0 +1,161 @@
+//! Integer arithmetic, compares and selects on one lane.
+
+use super::lane::{Kind, Lane};
+use super::{Dropped, Run};
+use crate::{BinaryOp, Flags, IntPredicate, Width};
+
+#[inline]
+pub(super) fn binary(op: BinaryOp, flags: Flags, width: Width, lhs: Lane, rhs: Lane) -> Run<Lane> {
+    if op.is_division() {
+        check_division(op, width, lhs, rhs)?;
+    }
+    if lhs.unknown | rhs.unknown != 0 || (op.is_shift() && rhs.bits >= width.bits().into()) {
+        return Ok(inexact(op, flags, width, lhs, rhs));
+    }
+    let bits = wrapping(op, width, lhs.bits, rhs.bits);
+    Ok(Lane::exact_or_poison(
+        bits,
+        !flags.is_empty() && breaks_promise(op, flags, width, lhs.bits, rhs.bits),
+    ))
+}
+
+fn check_division(op: BinaryOp, width: Width, lhs: Lane, rhs: Lane) -> Run<()> {
+    let divisor = rhs.decide()?;
+    let may_overflow = matches!(op, BinaryOp::SDiv | BinaryOp::SRem) && divisor == width.mask();
+    if divisor == 0 || (may_overflow && lhs.decide()? == width.sign_bit()) {
+        return Err(Dropped::Undefined("a division by zero or with overflow"));
+    }
+    Ok(())
+}
+
+/// For a divisor other than zero, and a shift amount below the width.
+#[inline]
+pub(super) fn wrapping(op: BinaryOp, width: Width, a: u64, b: u64) -> u64 {
+    let bits = match op {
+        BinaryOp::Add => a.wrapping_add(b),
+        BinaryOp::Sub => a.wrapping_sub(b),
+        BinaryOp::Mul => a.wrapping_mul(b),
+        BinaryOp::UDiv => a / b,
+        BinaryOp::URem => a % b,
+        BinaryOp::SDiv => width.signed(a).wrapping_div(width.signed(b)) as u64,
+        BinaryOp::SRem => width.signed(a).wrapping_rem(width.signed(b)) as u64,
+        BinaryOp::Shl => a << b,
+        BinaryOp::LShr => a >> b,
+        BinaryOp::AShr => (width.signed(a) >> b) as u64,
+        BinaryOp::And => a & b,
+        BinaryOp::Or => a | b,
+        _ => a ^ b,
+    };
+    bits & width.mask()
+}
+
+/// Whether `add`, `sub`, `mul` or `shl` wraps, when its operands are read as signed or unsigned.
+pub(super) fn overflows(op: BinaryOp, signed: bool, width: Width, a: u64, b: u64) -> bool {
+    let wide = |bits: u64| if signed { i128::from(width.signed(bits)) } else { i128::from(bits) };
+    let true_result = match op {
+        BinaryOp::Add => Some(wide(a) + wide(b)),
+        BinaryOp::Sub => Some(wide(a) - wide(b)),
+        BinaryOp::Mul => wide(a).checked_mul(wide(b)),
+        _ => Some(wide(a) << b),
+    };
+    true_result != Some(wide(wrapping(op, width, a, b)))
+}
+
+fn breaks_promise(op: BinaryOp, flags: Flags, width: Width, a: u64, b: u64) -> bool {
+    match op {
+        BinaryOp::Or => a & b != 0,
+        BinaryOp::UDiv => wrapping(BinaryOp::URem, width, a, b) != 0,
+        BinaryOp::SDiv => wrapping(BinaryOp::SRem, width, a, b) != 0,
+        BinaryOp::LShr | BinaryOp::AShr => a >> b << b != a,
+        _ => {
+            (flags.contains(Flags::NUW) && overflows(op, false, width, a, b))
+                || (flags.contains(Flags::NSW) && overflows(op, true, width, a, b))
+        }
+    }
+}
+
+#[cold]
+fn inexact(op: BinaryOp, flags: Flags, width: Width, lhs: Lane, rhs: Lane) -> Lane {
+    let operands = [lhs, rhs];
+    let (a, b) = (lhs.known_bits(), rhs.known_bits());
+    let either = lhs.unknown | rhs.unknown;
+    if op.is_shift() && b >= width.bits().into() {
+        return Lane::POISON;
+    }
+    let may_shift_too_far =
+        op.is_shift() && (b | rhs.unknown) & width.mask() >= width.bits().into();
+    if !flags.is_empty() || may_shift_too_far {
+        return Lane::opaque(true, &operands);
+    }
+    let (bits, unknown) = match op {
+        BinaryOp::And => (a & b, either & (a | lhs.unknown) & (b | rhs.unknown)),
+        BinaryOp::Or => (a | b, either & !a & !b),
+        BinaryOp::Xor => (a ^ b, either),
+        BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul => {
+            (wrapping(op, width, a, b), either | either.wrapping_neg())
+        }
+        _ if op.is_shift() && rhs.unknown == 0 => {
+            (wrapping(op, width, a, b), wrapping(op, width, lhs.unknown & width.mask(), b))
+        }
+        _ => (0, u64::MAX),
+    };
+    Lane::partial(width, bits, unknown, &operands)
+}
+
+#[inline]
+pub(super) fn compare(
+    predicate: IntPredicate,
+    flags: Flags,
+    width: Width,
+    lhs: Lane,
+    rhs: Lane,
+) -> Lane {
+    if lhs.unknown | rhs.unknown != 0 {
+        return compare_inexact(predicate, flags, width, lhs, rhs);
+    }
+    let signs_differ = !flags.is_empty() && (lhs.bits ^ rhs.bits) & width.sign_bit() != 0;
+    Lane::exact_or_poison(predicate.holds(width, lhs.bits, rhs.bits).into(), signs_differ)
+}
+
+#[cold]
+fn compare_inexact(
+    predicate: IntPredicate,
+    flags: Flags,
+    width: Width,
+    lhs: Lane,
+    rhs: Lane,
+) -> Lane {
+    let operands = [lhs, rhs];
+    if !flags.is_empty() {
+        return Lane::opaque(true, &operands);
+    }
+    let (answer, is_certain) = if predicate.is_equality() {
+        let differ = (lhs.bits ^ rhs.bits) & !(lhs.unknown | rhs.unknown) != 0;
+        (predicate == IntPredicate::Ne, differ)
+    } else {
+        let bias = if predicate.is_signed() { width.sign_bit() } else { 0 };
+        let least = |lane: Lane| (lane.bits ^ bias) & !lane.unknown ^ bias;
+        let greatest = |lane: Lane| ((lane.bits ^ bias) | lane.unknown) & width.mask() ^ bias;
+        let answer = predicate.holds(width, least(lhs), greatest(rhs));
+        (answer, answer == predicate.holds(width, greatest(lhs), least(rhs)))
+    };
+    Lane::partial(Width::clamped(1), answer.into(), (!is_certain).into(), &operands)
+}
+
+#[inline]
+pub(super) fn select(width: Width, condition: Lane, if_true: Lane, if_false: Lane) -> Lane {
+    match condition.as_exact() {
+        Some(0) => if_false,
+        Some(_) => if_true,
+        None if condition.is_poison() => condition,
+        None if if_true.is_poison() || if_false.is_poison() => Lane::MAYBE_POISON,
+        None => {
+            let unknown = if_true.unknown | if_false.unknown | (if_true.bits ^ if_false.bits);
+            Lane::partial(width, if_true.bits, unknown, &[condition, if_true, if_false])
+        }
+    }
+}
+
+pub(super) fn freeze(lane: Lane) -> Lane {
+    if lane.is_indeterminate() { Lane { kind: Kind::Plain, ..lane } } else { lane }
+}

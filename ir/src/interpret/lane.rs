@@ -1,0 +1,138 @@
+//! One lane of a value at run time.
+
+use super::memory::ObjectId;
+use super::{Dropped, Run};
+use crate::{Element, Scalar, Width};
+
+/// What is known of a lane beyond its bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Plain,
+    /// A NaN, though its sign and payload may be unknown.
+    Nan,
+    /// An address in this object. Its `bits` count from the object's base even where unknown.
+    Pointer(ObjectId),
+    /// Some of the unknown bits are `undef`.
+    Undef,
+    Poison,
+    /// Poison for some choice of the unspecified bits that it was computed from.
+    MaybePoison,
+}
+
+/// A scalar, of which some or all bits may be unspecified.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lane {
+    pub(super) bits: u64,
+    /// All ones, even above the width, if no bit is known.
+    pub(super) unknown: u64,
+    pub(super) kind: Kind,
+}
+
+impl Lane {
+    pub(super) const POISON: Self = Self { bits: 0, unknown: u64::MAX, kind: Kind::Poison };
+    pub(super) const MAYBE_POISON: Self = Self { kind: Kind::MaybePoison, ..Self::POISON };
+    pub(super) const UNDEF: Self = Self { kind: Kind::Undef, ..Self::POISON };
+
+    pub(super) const fn exact(bits: u64) -> Self {
+        Self { bits, unknown: 0, kind: Kind::Plain }
+    }
+
+    pub(super) fn exact_or_poison(bits: u64, is_poison: bool) -> Self {
+        if is_poison { Self::POISON } else { Self::exact(bits) }
+    }
+
+    /// A lane with these bits unknown, computed from `operands`, whose poison and `undef` it takes.
+    pub(super) fn partial(width: Width, bits: u64, unknown: u64, operands: &[Self]) -> Self {
+        if let Some(poison) = Self::poison_among(operands) {
+            return poison;
+        }
+        let unknown = unknown & width.mask();
+        let is_undef = unknown != 0 && operands.iter().any(|operand| operand.kind == Kind::Undef);
+        Self {
+            bits: bits & width.mask() & !unknown,
+            unknown: if unknown == width.mask() { u64::MAX } else { unknown },
+            kind: if is_undef { Kind::Undef } else { Kind::Plain },
+        }
+    }
+
+    /// A lane of which nothing is known, and which some values of `operands` may make poison.
+    pub(super) fn opaque(may_be_poison: bool, operands: &[Self]) -> Self {
+        match Self::poison_among(operands) {
+            None if may_be_poison => Self::MAYBE_POISON,
+            _ => Self::partial(Width::clamped(64), 0, u64::MAX, operands),
+        }
+    }
+
+    pub(super) fn poison_among(lanes: &[Self]) -> Option<Self> {
+        lanes.iter().copied().find(|lane| lane.is_poison())
+    }
+
+    /// The NaN that arithmetic produces: any sign, any payload.
+    pub(super) fn any_nan(scalar: Scalar) -> Self {
+        let exponent = scalar.float_bits(f64::INFINITY);
+        Self { bits: exponent, unknown: scalar.width().mask() & !exponent, kind: Kind::Nan }
+    }
+
+    /// The bits, for a branch, an address or a divisor.
+    pub(super) fn decide(self) -> Run<u64> {
+        match self.kind {
+            _ if self.unknown == 0 => Ok(self.bits),
+            Kind::Poison | Kind::Undef => {
+                Err(Dropped::Undefined("a branch, an address or a divisor is poison or undef"))
+            }
+            _ => Err(Dropped::Unspecified),
+        }
+    }
+
+    /// The bits, if all of them are specified.
+    pub fn as_exact(self) -> Option<u64> {
+        (self.unknown == 0).then_some(self.bits)
+    }
+
+    /// The specified bits, with zeros for the others.
+    pub fn known_bits(self) -> u64 {
+        self.bits & !self.unknown
+    }
+
+    /// Which bits of a lane of this width are specified.
+    pub fn known_mask(self, width: Width) -> u64 {
+        width.mask() & !self.unknown
+    }
+
+    /// Whether any bit is specified.
+    pub fn has_known_bits(self) -> bool {
+        self.unknown != u64::MAX
+    }
+
+    /// Whether the lane is poison, or may be.
+    pub fn is_poison(self) -> bool {
+        matches!(self.kind, Kind::Poison | Kind::MaybePoison)
+    }
+
+    /// Whether the lane is poison or partly `undef`, so that it need not even be one value.
+    pub fn is_indeterminate(self) -> bool {
+        self.is_poison() || self.kind == Kind::Undef
+    }
+
+    /// Whether the lane must be a NaN, though not a particular one.
+    pub fn is_any_nan(self) -> bool {
+        self.kind == Kind::Nan
+    }
+
+    /// Whether a correct build may have the low bits of `actual` here.
+    pub fn admits(self, width: Width, actual: u64) -> bool {
+        let float = if width.bits() == 32 { Scalar::Float } else { Scalar::Double };
+        actual & self.known_mask(width) == self.known_bits()
+            && (!self.is_any_nan() || float.float_value(actual).is_some_and(f64::is_nan))
+    }
+}
+
+impl From<Element> for Lane {
+    fn from(element: Element) -> Self {
+        match element {
+            Element::Bits(bits) => Self::exact(bits),
+            Element::Undef => Self::UNDEF,
+            Element::Poison => Self::POISON,
+        }
+    }
+}

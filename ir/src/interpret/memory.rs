@@ -1,0 +1,269 @@
+//! Objects: the globals, the input's buffers and the allocas, all in one row of cells.
+
+use std::ops::Range;
+
+use cranelift_entity::EntityRef;
+
+use super::cells::{self, Cell};
+use super::lane::{Kind, Lane};
+use super::{Dropped, Interpreter, Lanes, Place, Run, Snapshot};
+use crate::{Align, Constant, Global, Input, Module, Type};
+
+/// An object of one run. The globals come first, then the buffers; none is used twice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct ObjectId(u16);
+
+#[derive(Clone, Debug)]
+struct Object {
+    cells: Range<usize>,
+    /// A buffer's address. The address of anything else is unspecified, and counted from zero.
+    address: Option<u32>,
+    align: Align,
+    read_only: bool,
+    live: bool,
+}
+
+/// Where a function's allocas start.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Frame {
+    objects: usize,
+    cells: usize,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Memory {
+    cells: Vec<Cell>,
+    objects: Vec<Object>,
+    initial: Vec<Cell>,
+    globals: usize,
+    /// The number of globals and buffers.
+    visible: usize,
+    frame: Frame,
+    is_too_large: bool,
+}
+
+impl Memory {
+    pub(super) fn new(module: &Module) -> Self {
+        let mut memory = Self::default();
+        for variable in module.globals.values() {
+            if memory.allocate(variable.layout.size(), variable.align, true).is_err() {
+                return Self { is_too_large: true, ..Self::default() };
+            }
+        }
+        for (global, variable) in module.globals.iter() {
+            let object = &mut memory.objects[global.index()];
+            object.read_only = variable.read_only;
+            let start = object.cells.start;
+            variable.initializer.for_each_leaf(&variable.layout, &mut |offset, ty, constant| {
+                let lanes: Lanes = memory.constant(ty, constant).collect();
+                cells::write(
+                    &mut memory.cells[start + offset as usize..][..ty.store_size() as usize],
+                    ty,
+                    &lanes,
+                );
+            });
+        }
+        Self { initial: memory.cells.clone(), globals: module.globals.len(), ..memory }
+    }
+
+    pub(super) fn constant(&self, ty: Type, constant: &Constant) -> impl Iterator<Item = Lane> {
+        (0..ty.lane_count()).map(move |index| match constant {
+            Constant::Address { global, offset } if !self.is_too_large => {
+                self.pointer(global.index(), *offset as u32)
+            }
+            _ => constant.lane(index).map_or(Lane::POISON, Lane::from),
+        })
+    }
+
+    pub(super) fn reset(&mut self, input: &Input) -> Run<()> {
+        if self.is_too_large {
+            return Err(Dropped::OutOfMemory);
+        }
+        self.objects.truncate(self.globals);
+        self.cells.clone_from(&self.initial);
+        for (object, bytes) in
+            self.objects.iter().zip(&input.globals).filter(|(_, bytes)| !bytes.is_empty())
+        {
+            if object.read_only || bytes.len() != object.cells.len() {
+                return Err(Dropped::WrongInput);
+            }
+            cells::write_bytes(&mut self.cells[object.cells.clone()], bytes);
+        }
+        for (index, bytes) in input.buffers.iter().enumerate() {
+            if index >= Input::MAX_BUFFERS || bytes.len() > Input::MAX_BUFFER_BYTES {
+                return Err(Dropped::WrongInput);
+            }
+            let cells = self.cells.len()..self.cells.len() + bytes.len();
+            self.cells.extend(bytes.iter().map(|&byte| Cell::exact(byte)));
+            let address = Some(Input::buffer_address(index));
+            self.objects.push(Object {
+                cells,
+                address,
+                align: Align::BYTE,
+                read_only: false,
+                live: true,
+            });
+        }
+        self.visible = self.objects.len();
+        Ok(())
+    }
+
+    /// Makes an object of `undef` bytes whose address is unspecified.
+    pub(super) fn allocate(&mut self, size: u32, align: Align, live: bool) -> Run<Lane> {
+        let cells = self.cells.len()..self.cells.len() + size as usize;
+        let too_many = self.objects.len() + Input::MAX_BUFFERS >= u16::MAX.into();
+        if too_many || cells.end + align.bytes() as usize > Interpreter::MAX_MEMORY_BYTES {
+            return Err(Dropped::OutOfMemory);
+        }
+        self.cells.resize(cells.end, Cell::UNDEF);
+        self.objects.push(Object { cells, address: None, align, read_only: false, live });
+        Ok(self.pointer(self.objects.len() - 1, 0))
+    }
+
+    fn pointer(&self, index: usize, offset: u32) -> Lane {
+        let unknown = match self.objects[index].align {
+            Align::BYTE => u64::MAX,
+            align => align.bytes().wrapping_neg().into(),
+        };
+        Lane { bits: offset.into(), unknown, kind: Kind::Pointer(ObjectId(index as u16)) }
+    }
+
+    /// Starts a frame, and gives the caller's to hand back to [`Memory::leave_frame`].
+    pub(super) fn enter_frame(&mut self) -> Frame {
+        std::mem::replace(
+            &mut self.frame,
+            Frame { objects: self.objects.len(), cells: self.cells.len() },
+        )
+    }
+
+    pub(super) fn leave_frame(&mut self, caller: Frame) {
+        self.hide_frame();
+        self.cells.truncate(self.frame.cells);
+        self.frame = caller;
+    }
+
+    /// Makes the frame's allocas inaccessible, as they are to a `tail` callee.
+    pub(super) fn hide_frame(&mut self) -> Vec<usize> {
+        let frame = self.frame.objects..self.objects.len();
+        frame.filter(|&index| std::mem::take(&mut self.objects[index].live)).collect()
+    }
+
+    pub(super) fn reveal(&mut self, hidden: Vec<usize>) {
+        hidden.into_iter().for_each(|index| self.objects[index].live = true);
+    }
+
+    /// Starts or ends the lifetime of an alloca of the current frame.
+    pub(super) fn set_live(&mut self, alloca: Lane, live: bool) {
+        if let Kind::Pointer(ObjectId(index)) = alloca.kind {
+            let object = &mut self.objects[usize::from(index)];
+            object.live = live;
+            self.cells[object.cells.clone()].fill(Cell::UNDEF);
+        }
+    }
+
+    /// A numeric address that falls in a buffer points into that buffer.
+    pub(super) fn with_object(&self, lane: Lane) -> Lane {
+        if lane.kind != Kind::Plain || lane.unknown != 0 {
+            return lane;
+        }
+        let index =
+            self.globals + (lane.bits.wrapping_sub(Input::buffer_address(0).into()) >> 16) as usize;
+        let pointer = Lane { kind: Kind::Pointer(ObjectId(index as u16)), ..lane };
+        if index < self.visible && self.is_in_bounds(pointer) { pointer } else { lane }
+    }
+
+    fn locate(&self, pointer: Lane) -> Option<(&Object, usize)> {
+        let Kind::Pointer(ObjectId(index)) = pointer.kind else { return None };
+        let object = self.objects.get(usize::from(index))?;
+        let offset = pointer.bits.checked_sub(object.address.unwrap_or(0).into())?;
+        (offset <= object.cells.len() as u64).then_some((object, offset as usize))
+    }
+
+    /// Whether a pointer is inside its object or just past its end.
+    pub(super) fn is_in_bounds(&self, pointer: Lane) -> bool {
+        self.locate(pointer).is_some()
+    }
+
+    /// Whether a pointer is at a byte that no other object can have.
+    pub(super) fn points_at_a_byte(&self, pointer: Lane) -> bool {
+        self.locate(pointer)
+            .is_some_and(|(object, offset)| object.live && offset < object.cells.len())
+    }
+
+    /// The cells of an access, if the access is defined.
+    pub(super) fn access(
+        &self,
+        pointer: Lane,
+        size: u64,
+        align: Align,
+        writes: bool,
+    ) -> Run<Range<usize>> {
+        let pointer = self.with_object(pointer);
+        if !matches!(pointer.kind, Kind::Pointer(_)) {
+            pointer.decide()?;
+        }
+        let inside = self
+            .locate(pointer)
+            .filter(|(object, offset)| size <= (object.cells.len() - offset) as u64);
+        match inside {
+            None => Err(Dropped::Undefined("an access outside any object")),
+            Some((object, _)) if !object.live => {
+                Err(Dropped::Undefined("an access to a dead alloca"))
+            }
+            Some((object, _)) if writes && object.read_only => {
+                Err(Dropped::Undefined("a store to a constant"))
+            }
+            _ if (pointer.bits | pointer.unknown) & u64::from(align.bytes() - 1) != 0 => {
+                Err(Dropped::Undefined("a misaligned access"))
+            }
+            Some((object, offset)) => {
+                let start = object.cells.start + offset;
+                Ok(start..start + size as usize)
+            }
+        }
+    }
+
+    /// The bytes left behind a pointer into an alloca or a global.
+    pub(super) fn bytes_behind(&self, pointer: Lane) -> Option<usize> {
+        let (object, offset) =
+            self.locate(pointer).filter(|(object, _)| object.address.is_none())?;
+        Some(object.cells.len() - offset)
+    }
+
+    pub(super) fn cells(&mut self) -> &mut [Cell] {
+        &mut self.cells
+    }
+
+    /// The cells of each writable global, then of each buffer.
+    pub(super) fn compared(&self) -> impl Iterator<Item = (ObjectId, Range<usize>)> {
+        let objects = (0..).map(ObjectId).zip(&self.objects[..self.visible]);
+        objects
+            .filter(|(_, object)| !object.read_only)
+            .map(|(id, object)| (id, object.cells.clone()))
+    }
+
+    /// An offset into one of the [compared](Memory::compared) objects.
+    pub(super) fn place_in(&self, ObjectId(index): ObjectId, offset: usize) -> Place {
+        match usize::from(index).checked_sub(self.globals) {
+            Some(buffer) => Place::Buffer(buffer, offset as u32),
+            None => Place::Global(Global::new(index.into()), offset as u32),
+        }
+    }
+
+    pub(super) fn place(&self, pointer: Lane) -> Option<Place> {
+        let pointer = self.with_object(pointer);
+        let Kind::Pointer(id) = pointer.kind else { return None };
+        let (object, offset) = self.locate(pointer)?;
+        (usize::from(id.0) < self.visible && !object.read_only).then(|| self.place_in(id, offset))
+    }
+
+    pub(super) fn snapshot(&self) -> Snapshot {
+        let size = self.compared().map(|(_, cells)| cells.len()).sum();
+        let mut snapshot =
+            Snapshot { bytes: Vec::with_capacity(size), known: Vec::with_capacity(size) };
+        for (_, range) in self.compared() {
+            cells::record(&self.cells[range], &mut snapshot);
+        }
+        snapshot
+    }
+}

@@ -1,0 +1,236 @@
+//! The reference interpreter: what the LangRef says that a program does, and what it leaves open.
+//!
+//! Whatever is left open is tracked bit by bit and never compared. Where tracking is not exact it
+//! errs towards knowing less, so it can hide a miscompile but never invent one.
+
+mod behaviour;
+mod callee;
+mod cast;
+mod cells;
+mod float;
+mod integer;
+mod intrinsic;
+mod lane;
+mod memory;
+mod plan;
+mod pointer;
+mod step;
+
+use cranelift_entity::{EntityRef, PrimaryMap};
+use smallvec::SmallVec;
+
+pub use self::behaviour::{Behaviour, Call, Dropped, Place, Snapshot};
+pub use self::lane::Lane;
+use self::memory::Memory;
+use self::plan::{Plan, Slot};
+use crate::{Block, Func, Input, Program, Scalar, Terminator, Value};
+
+type Run<T> = Result<T, Dropped>;
+type Lanes = SmallVec<[Lane; 2]>;
+
+/// How deep calls may nest.
+const MAX_DEPTH: usize = 100;
+
+/// Runs one verified program on any number of inputs.
+pub struct Interpreter<'a> {
+    program: &'a Program,
+    plans: PrimaryMap<Func, Plan<'a>>,
+    fuel: u32,
+    state: State,
+}
+
+/// Which values an `i1` has had.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Outcomes {
+    /// It has been false, in some lane.
+    pub was_false: bool,
+    /// It has been true, in some lane.
+    pub was_true: bool,
+}
+
+/// What a run changes. Every function has its own fixed slots, which only recursion must save.
+#[derive(Default)]
+struct State {
+    slots: Vec<Lane>,
+    /// By slot, over all runs.
+    outcomes: Vec<Outcomes>,
+    /// By block number: the run that last entered it.
+    entered: Vec<u32>,
+    run: u32,
+    memory: Memory,
+    active: Vec<Func>,
+    calls: Vec<Call>,
+    fuel: u32,
+    seed: u64,
+    approximate: bool,
+    phi_values: Vec<Lane>,
+}
+
+impl<'a> Interpreter<'a> {
+    /// The instructions that one run may execute unless [`Interpreter::set_fuel`] says otherwise.
+    pub const DEFAULT_FUEL: u32 = 20_000;
+    /// The most bytes of globals and live allocas that a run may have.
+    pub const MAX_MEMORY_BYTES: usize = 512 << 10;
+
+    /// Prepares to run a program.
+    pub fn new(program: &'a Program) -> Self {
+        let mut state = State { memory: Memory::new(&program.module), ..State::default() };
+        let plans = program
+            .module
+            .functions
+            .values()
+            .map(|function| Plan::new(function, &mut state))
+            .collect();
+        state.outcomes.resize(state.slots.len(), Outcomes::default());
+        Self { program, plans, fuel: Self::DEFAULT_FUEL, state }
+    }
+
+    /// Sets how many instructions one run may execute.
+    pub fn set_fuel(&mut self, fuel: u32) {
+        self.fuel = fuel;
+    }
+
+    /// What every correct build does on this input, or why nothing can be said.
+    pub fn run(&mut self, input: &Input) -> Result<Behaviour, Dropped> {
+        let state = &mut self.state;
+        state.run += 1;
+        (state.fuel, state.seed, state.approximate) = (self.fuel, input.seed, false);
+        state.active.clear();
+        state.calls.clear();
+        state.memory.reset(input)?;
+        let params = &self.program.function().signature().params;
+        let mut args = input.args.iter();
+        let first_slot = self.plans[self.program.entry].slots.start;
+        for (slot, lane) in (first_slot..).zip(params.iter().flat_map(|param| param.ty.lanes())) {
+            let bits = Lane::exact(args.next().ok_or(Dropped::WrongInput)? & lane.width().mask());
+            state.slots[slot] =
+                if lane == Scalar::Ptr { state.memory.with_object(bits) } else { bits };
+        }
+        let machine = Machine { plans: &self.plans };
+        let result = machine.function(state, self.program.entry)?;
+        Ok(Behaviour {
+            result,
+            memory: state.memory.snapshot(),
+            calls: std::mem::take(&mut state.calls),
+            steps: self.fuel - state.fuel,
+            approximate: state.approximate,
+        })
+    }
+
+    /// The lanes that a value last had, if the last run entered its block. After a dropped run they
+    /// may be left from an earlier one.
+    pub fn last_value(&self, func: Func, value: Value) -> Option<&[Lane]> {
+        let plan = &self.plans[func];
+        let is_current = plan.home[value].is_none_or(|block| self.entered(func, block));
+        let lanes = plan.slot[value]?.lanes(plan.function.ty(value));
+        is_current.then(|| &self.state.slots[lanes])
+    }
+
+    /// The writable global or the buffer that a pointer of the last run points into, and where.
+    pub fn place(&self, pointer: Lane) -> Option<Place> {
+        self.state.memory.place(pointer)
+    }
+
+    /// Whether the last run entered a block.
+    pub fn entered(&self, func: Func, block: Block) -> bool {
+        self.state.entered[self.plans[func].first_block + block.index()] == self.state.run
+    }
+
+    /// Which values an instruction of type `i1` has had in all runs so far, dropped ones included.
+    pub fn outcomes(&self, func: Func, inst: Value) -> Outcomes {
+        self.plans[func].slot[inst]
+            .and_then(|slot| self.state.outcomes.get(slot.index()).copied())
+            .unwrap_or_default()
+    }
+}
+
+/// What a run reads.
+#[derive(Clone, Copy)]
+struct Machine<'a> {
+    plans: &'a PrimaryMap<Func, Plan<'a>>,
+}
+
+impl Machine<'_> {
+    /// Runs a function whose parameters are in their slots.
+    fn function(self, state: &mut State, func: Func) -> Run<Lanes> {
+        let plan = &self.plans[func];
+        let mut block = *plan.function.blocks().first().ok_or(Dropped::WrongInput)?;
+        if state.active.len() == MAX_DEPTH {
+            return Err(Dropped::OutOfFuel);
+        }
+        state.active.push(func);
+        let frame = state.memory.enter_frame();
+        loop {
+            state.entered[plan.first_block + block.index()] = state.run;
+            let steps = plan.steps(block);
+            state.burn(steps.len() as u32 + 1)?;
+            for step in steps {
+                self.step(state, plan, step)?;
+            }
+            let next = match plan.function.terminator(block) {
+                Terminator::Return(value) => {
+                    state.memory.leave_frame(frame);
+                    state.active.pop();
+                    return Ok(value.map_or_else(Lanes::new, |value| {
+                        Lanes::from_slice(state.lanes(plan, value))
+                    }));
+                }
+                Terminator::Jump(target) => *target,
+                Terminator::Branch { condition, if_true, if_false } => {
+                    let taken = state.lanes(plan, *condition)[0].decide()? != 0;
+                    if taken { *if_true } else { *if_false }
+                }
+                Terminator::Switch { value, default, cases } => {
+                    let bits = state.lanes(plan, *value)[0].decide()?;
+                    cases
+                        .iter()
+                        .find(|(case, _)| *case == bits)
+                        .map_or(*default, |(_, target)| *target)
+                }
+                Terminator::Unreachable => return Err(Dropped::Undefined("`unreachable`")),
+            };
+            state.copy_phis(plan.phi_copies(block, next))?;
+            block = next;
+        }
+    }
+
+    fn call(self, state: &mut State, callee: Func, args: &[Lane], tail: bool) -> Run<Lanes> {
+        let plan = &self.plans[callee];
+        let hidden = tail.then(|| state.memory.hide_frame());
+        let result = if plan.function.is_declaration() {
+            callee::call(state, callee, plan.function.signature(), args)?
+        } else {
+            let saved =
+                state.active.contains(&callee).then(|| state.slots[plan.slots.clone()].to_vec());
+            state.slots[plan.slots.start..][..args.len()].copy_from_slice(args);
+            let result = self.function(state, callee)?;
+            if let Some(saved) = saved {
+                state.slots[plan.slots.clone()].copy_from_slice(&saved);
+            }
+            result
+        };
+        state.memory.reveal(hidden.unwrap_or_default());
+        Ok(result)
+    }
+}
+
+impl State {
+    fn burn(&mut self, fuel: u32) -> Run<()> {
+        self.fuel = self.fuel.checked_sub(fuel).ok_or(Dropped::OutOfFuel)?;
+        Ok(())
+    }
+
+    fn lanes(&self, plan: &Plan<'_>, value: Value) -> &[Lane] {
+        &self.slots[plan.slot_of(value).lanes(plan.function.ty(value))]
+    }
+
+    /// All phis read before any is written.
+    fn copy_phis(&mut self, copies: &[(Slot, Slot)]) -> Run<()> {
+        self.phi_values.clear();
+        self.phi_values.extend(copies.iter().map(|(_, from)| self.slots[from.index()]));
+        for ((to, _), lane) in copies.iter().zip(&self.phi_values) {
+            self.slots[to.index()] = *lane;
+        }
+        self.burn(copies.len() as u32)
+    }
+}

@@ -1,0 +1,152 @@
+//! A function with its operands resolved to slots, made once and run on every input.
+
+use std::ops::Range;
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+
+use super::{Lane, State};
+use crate::{Block, Function, GepStep, Op, Type, Value};
+
+/// The place of a value's first lane in the state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Slot(u32);
+
+impl Slot {
+    pub(super) fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    pub(super) fn lanes(self, ty: Type) -> Range<usize> {
+        self.index()..self.index() + ty.lane_count()
+    }
+}
+
+/// One instruction.
+pub(super) struct Step<'a> {
+    pub(super) op: &'a Op,
+    pub(super) ty: Type,
+    /// The type of the first operand.
+    pub(super) operand_type: Type,
+    pub(super) result: Slot,
+    /// The first operands.
+    pub(super) operands: [Slot; 3],
+    /// For an alloca: whether it is dead until a lifetime marker starts it.
+    pub(super) has_lifetime: bool,
+    pub(super) gep_steps: Box<[GepStep]>,
+}
+
+/// The lanes that the phis of a successor take along the edge to it: to, from.
+type Edge = (Block, Vec<(Slot, Slot)>);
+
+pub(super) struct Plan<'a> {
+    pub(super) function: &'a Function,
+    /// The function's slots; its parameters come first.
+    pub(super) slots: Range<usize>,
+    pub(super) slot: SecondaryMap<Value, Option<Slot>>,
+    pub(super) home: SecondaryMap<Value, Option<Block>>,
+    /// The number, among the blocks of all functions, of this one's block 0.
+    pub(super) first_block: usize,
+    steps: Vec<Step<'a>>,
+    block_steps: SecondaryMap<Block, Range<usize>>,
+    edges: SecondaryMap<Block, Vec<Edge>>,
+}
+
+impl<'a> Plan<'a> {
+    pub(super) fn new(function: &'a Function, state: &mut State) -> Self {
+        let values = function.values().len();
+        let mut plan = Self {
+            function,
+            slots: state.slots.len()..0,
+            slot: SecondaryMap::with_capacity(values),
+            home: SecondaryMap::with_capacity(values),
+            first_block: state.entered.len(),
+            steps: Vec::with_capacity(function.instruction_count()),
+            block_steps: SecondaryMap::new(),
+            edges: SecondaryMap::new(),
+        };
+        let insts = function.all_ops().map(|(inst, _)| inst);
+        for value in function.params().iter().copied().chain(insts).chain(function.uses()) {
+            plan.assign_slot(value, state);
+        }
+        plan.slots.end = state.slots.len();
+        let blocks = function.blocks().iter().map(|block| block.index() + 1).max();
+        state.entered.resize(plan.first_block + blocks.unwrap_or(0), u32::MAX);
+        let mut has_lifetime = SecondaryMap::new();
+        for (_, op) in function.all_ops() {
+            if let Op::LifetimeStart { alloca } = op {
+                has_lifetime[*alloca] = true;
+            }
+        }
+        for &block in function.blocks() {
+            let start = plan.steps.len();
+            for (inst, op) in function.ops(block) {
+                plan.home[inst] = Some(block);
+                match op {
+                    Op::Phi { incoming } => plan.add_phi(block, inst, incoming),
+                    _ => plan.add_step(inst, op, has_lifetime[inst]),
+                }
+            }
+            plan.block_steps[block] = start..plan.steps.len();
+        }
+        plan
+    }
+
+    fn assign_slot(&mut self, value: Value, state: &mut State) {
+        if self.slot[value].is_some() {
+            return;
+        }
+        let ty = self.function.ty(value);
+        self.slot[value] = Some(Slot(state.slots.len() as u32));
+        match self.function.as_constant(value) {
+            Some(constant) => state.slots.extend(state.memory.constant(ty, constant)),
+            None => state.slots.extend(std::iter::repeat_n(Lane::POISON, ty.lane_count().max(1))),
+        }
+    }
+
+    fn add_step(&mut self, inst: Value, op: &'a Op, has_lifetime: bool) {
+        let mut operands = [Slot::default(); 3];
+        for (slot, operand) in operands.iter_mut().zip(op.operands()) {
+            *slot = self.slot_of(operand);
+        }
+        let gep_steps = match op {
+            Op::Gep { layout, indices, .. } => self.function.gep_steps(layout, indices),
+            _ => None,
+        };
+        self.steps.push(Step {
+            op,
+            ty: self.function.ty(inst),
+            operand_type: op.operands().next().map_or(Type::Void, |first| self.function.ty(first)),
+            result: self.slot_of(inst),
+            operands,
+            has_lifetime,
+            gep_steps: gep_steps.unwrap_or_default().into(),
+        });
+    }
+
+    fn add_phi(&mut self, block: Block, phi: Value, incoming: &[(Block, Value)]) {
+        for &(predecessor, value) in incoming {
+            let (Slot(to), Slot(from)) = (self.slot_of(phi), self.slot_of(value));
+            let copies = (0..self.function.ty(phi).lane_count() as u32)
+                .map(|lane| (Slot(to + lane), Slot(from + lane)));
+            match self.edges[predecessor].last_mut() {
+                Some((successor, earlier)) if *successor == block => earlier.extend(copies),
+                _ => self.edges[predecessor].push((block, copies.collect())),
+            }
+        }
+    }
+
+    pub(super) fn slot_of(&self, value: Value) -> Slot {
+        self.slot[value].unwrap_or_default()
+    }
+
+    pub(super) fn steps(&self, block: Block) -> &[Step<'a>] {
+        &self.steps[self.block_steps[block].clone()]
+    }
+
+    pub(super) fn phi_copies(&self, from: Block, to: Block) -> &[(Slot, Slot)] {
+        self.edges[from]
+            .iter()
+            .find(|(successor, _)| *successor == to)
+            .map_or(&[], |(_, copies)| copies)
+    }
+}

@@ -1,0 +1,97 @@
+//! Arithmetic and compares on addresses, whose objects are known where their bits are not.
+
+use super::lane::{Kind, Lane};
+use super::memory::Memory;
+use crate::{BinaryOp, Flags, IntPredicate, Width};
+
+const ADDRESS: Width = crate::Scalar::Ptr.width();
+
+/// `pointer` moved by `distance`, in its object still.
+fn moved(width: Width, pointer: Lane, distance: u64) -> Lane {
+    let unknown = match pointer.unknown {
+        u64::MAX => u64::MAX,
+        unknown => (unknown | unknown.wrapping_neg()) & width.mask(),
+    };
+    Lane { bits: pointer.bits.wrapping_add(distance) & width.mask(), unknown, ..pointer }
+}
+
+/// An `add` or `sub` whose result is known better than its bits say.
+pub(super) fn arithmetic(
+    op: BinaryOp,
+    flags: Flags,
+    width: Width,
+    lhs: Lane,
+    rhs: Lane,
+) -> Option<Lane> {
+    let is_number = |lane: Lane| lane.kind == Kind::Plain && lane.unknown == 0;
+    match (op, lhs.kind, rhs.kind) {
+        _ if !flags.is_empty() => None,
+        (BinaryOp::Add, Kind::Pointer(_), _) if is_number(rhs) => Some(moved(width, lhs, rhs.bits)),
+        (BinaryOp::Add, _, Kind::Pointer(_)) if is_number(lhs) => Some(moved(width, rhs, lhs.bits)),
+        (BinaryOp::Sub, Kind::Pointer(_), _) if is_number(rhs) => {
+            Some(moved(width, lhs, rhs.bits.wrapping_neg()))
+        }
+        (BinaryOp::Sub, Kind::Pointer(a), Kind::Pointer(b)) if a == b => {
+            Some(Lane::exact(lhs.bits.wrapping_sub(rhs.bits) & width.mask()))
+        }
+        _ => None,
+    }
+}
+
+/// A compare whose answer follows from the objects alone.
+pub(super) fn compare(
+    memory: &Memory,
+    predicate: IntPredicate,
+    width: Width,
+    lhs: Lane,
+    rhs: Lane,
+) -> Option<Lane> {
+    let answer = match (lhs.kind, rhs.kind) {
+        (Kind::Pointer(a), Kind::Pointer(b)) if a == b => {
+            let is_ordered =
+                !predicate.is_signed() && memory.is_in_bounds(lhs) && memory.is_in_bounds(rhs);
+            (predicate.is_equality() || is_ordered)
+                .then(|| predicate.holds(width, lhs.bits, rhs.bits))?
+        }
+        _ => {
+            let is_distinct =
+                |lane: Lane| lane.as_exact() == Some(0) || memory.points_at_a_byte(lane);
+            (predicate.is_equality() && is_distinct(lhs) && is_distinct(rhs))
+                .then_some(predicate == IntPredicate::Ne)?
+        }
+    };
+    Some(Lane::exact(answer.into()))
+}
+
+/// One index of a `getelementptr`: its width and lane, and the bytes that a unit of it adds.
+pub(super) type Term = (Width, Lane, u32);
+
+pub(super) fn gep(
+    memory: &Memory,
+    inbounds: bool,
+    base: Lane,
+    terms: impl Iterator<Item = Term>,
+) -> Lane {
+    let mut pointer = memory.with_object(base);
+    let mut in_bounds = memory.is_in_bounds(pointer);
+    let mut has_moved = false;
+    for (width, index, scale) in terms {
+        let is_tracked = pointer.unknown == 0 || matches!(pointer.kind, Kind::Pointer(_));
+        let (Some(bits), true) = (index.as_exact(), is_tracked) else {
+            pointer = Lane::opaque(inbounds, &[pointer, index]);
+            continue;
+        };
+        let distance = i128::from(width.signed(bits)) * i128::from(scale);
+        pointer = moved(ADDRESS, pointer, distance as u64);
+        let fits = i32::try_from(distance).is_ok() && i32::try_from(width.signed(bits)).is_ok();
+        in_bounds &= fits && memory.is_in_bounds(pointer);
+        has_moved |= distance != 0;
+    }
+    match (inbounds && !in_bounds && !pointer.is_poison(), has_moved) {
+        (false, _) => pointer,
+        (true, true) => Lane::POISON,
+        (true, false) if pointer.as_exact() == Some(0) => pointer,
+        // Releases differ on whether adding nothing to a stray pointer is poison.
+        (true, false) => Lane::MAYBE_POISON,
+    }
+}
