@@ -1,1 +1,55 @@
-//! foldcheck's built-in ARMv7 compiler.
+//! foldcheck's built-in compiler: LLVM IR to an ARMv7 object file, with or without folding.
+//!
+//! ```
+//! use foldcheck_compiler::{Options, compile};
+//!
+//! let source = "
+//!     define i32 @min(i32 %a, i32 %b) {
+//!       %less = icmp slt i32 %a, %b
+//!       %min = select i1 %less, i32 %a, i32 %b
+//!       ret i32 %min
+//!     }";
+//! let module = foldcheck_ir::parse(source)?.module;
+//! let folded = compile(&module, &Options::default())?;
+//! let baseline = compile(&module, &Options::no_fold())?;
+//! assert!(folded.starts_with(b"\x7fELF"));
+//! assert!(folded.len() < baseline.len());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The code is A32 for ARMv7-A with VFPv3 and without hardware division, and follows the
+//! hard-float AAPCS. Each function goes through `legalize`, which leaves only what the machine
+//! has; `bool_fold`, which picks the booleans that need no register; and the back end in `arm`.
+//! `elf` collects the results.
+
+mod arm;
+mod bool_fold;
+mod elf;
+mod error;
+mod faults;
+mod legalize;
+mod lir;
+mod options;
+
+use foldcheck_ir::Module;
+
+use crate::bool_fold::Folded;
+pub use crate::error::{Error, Problem, UnknownName};
+pub use crate::faults::Fault;
+pub use crate::options::{Options, Pass};
+
+/// Compiles a module, which must pass [`foldcheck_ir::verify`], to an ELF relocatable object.
+///
+/// The object may call `memcpy`, `memmove`, `memset`, `fmod`, `fmodf`, and the `__aeabi_` helpers
+/// for division and for conversions between floats and 64-bit integers.
+pub fn compile(module: &Module, options: &Options) -> Result<Vec<u8>, Error> {
+    let mut backend = arm::Backend::new(options);
+    for (func, function) in module.functions.iter().filter(|(_, f)| !f.is_declaration()) {
+        let blame = |problem| Error::Function { name: function.name.clone(), problem };
+        let legal = legalize::legalize(module, function).map_err(blame)?;
+        let folded =
+            if options.runs(Pass::BoolFold) { Folded::find(&legal) } else { Folded::default() };
+        backend.compile(func, &legal, &folded).map_err(blame)?;
+    }
+    elf::write(module, &backend.finish())
+}
