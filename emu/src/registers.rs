@@ -19,6 +19,17 @@ pub(crate) const ARGUMENT_QUADS: Range<usize> = 0..4;
 /// r4 to r11 and d8 to d15, which a callee must preserve.
 pub(crate) const SAVED_CORE: Range<usize> = 4..12;
 pub(crate) const SAVED_QUADS: Range<usize> = 4..8;
+/// d16 to d31, which it need not.
+pub(crate) const HIGH_QUADS: Range<usize> = 8..16;
+
+/// A family of registers that are numbered from 0.
+#[derive(Clone, Copy)]
+pub(crate) enum Bank {
+    /// r0 to r14.
+    Core,
+    /// q0 to q15, which overlay all floating-point registers.
+    Quads,
+}
 
 /// Aligned, because Unicorn accesses the quads as 64-bit integers.
 #[derive(Clone)]

@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::{Failed, Run};
 use crate::engine::{Access, Guest, Ram};
 use crate::helpers::{Helper, HelperCall, HelperFault};
+use crate::junk::Junk;
 use crate::layout::{buffer_address, covers};
-use crate::registers::{ARGUMENT_CORE, ARGUMENT_QUADS, IP, LR, Registers, SAVED_QUADS, SP};
+use crate::registers::{ARGUMENT_CORE, ARGUMENT_QUADS, Bank, HIGH_QUADS, IP, LR, Registers, SP};
 use crate::{AbiViolation, Failure, FloatAbi, Place, Reply, Unsupported};
 
 /// A helper's memory traffic costs fuel too, or a loop around `memset` could take minutes to hang.
@@ -62,7 +63,7 @@ impl Run<'_> {
         if let Some(ty) = callee.signature.result {
             assignment.result.send(ty, reply.result, &mut outgoing, &mut []);
         }
-        self.write_scratch(guest, &outgoing, true);
+        write_scratch(guest, &outgoing, self.progress.junk, true);
         Ok(())
     }
 
@@ -128,25 +129,28 @@ impl Run<'_> {
         self.spend(bytes_touched / HELPER_BYTES_PER_FUEL, pc)?;
         self.memory.scramble_stack_below(ram, incoming.0[SP].min(self.progress.caller_frame));
         // The run-time ABI lets a compiler assume that some of its helpers leave the FPU alone.
-        self.write_scratch(guest, &outgoing, !helper.is_aeabi);
+        write_scratch(guest, &outgoing, self.progress.junk, !helper.is_aeabi);
         Ok(())
-    }
-
-    /// Overwrites the registers that a callee may change. The stub still needs lr.
-    fn write_scratch(&self, guest: &mut Guest, registers: &Registers, with_vfp: bool) {
-        let [low, high] = match with_vfp {
-            true => [ARGUMENT_QUADS, SAVED_QUADS.end..self.plan.target.cpu.quads()],
-            false => [0..0, 0..0],
-        };
-        guest.write(registers, ARGUMENT_CORE, low);
-        guest.write(registers, IP..IP + 1, high);
-        guest.scramble_flags(self.progress.junk.word(), with_vfp);
     }
 }
 
 fn read_arguments(guest: &Guest, with_vfp: bool) -> Registers {
     let mut registers = Registers::zeroed();
-    guest.read(&mut registers, ARGUMENT_CORE, if with_vfp { ARGUMENT_QUADS } else { 0..0 });
-    guest.read(&mut registers, SP..LR + 1, 0..0);
+    guest.read(&mut registers, Bank::Core, ARGUMENT_CORE);
+    guest.read(&mut registers, Bank::Core, SP..LR + 1);
+    if with_vfp {
+        guest.read(&mut registers, Bank::Quads, ARGUMENT_QUADS);
+    }
     registers
+}
+
+/// Overwrites the registers that a callee may change. The stub still needs lr.
+fn write_scratch(guest: &mut Guest, registers: &Registers, flags: Junk, with_vfp: bool) {
+    guest.write(registers, Bank::Core, ARGUMENT_CORE);
+    guest.write(registers, Bank::Core, IP..IP + 1);
+    if with_vfp {
+        guest.write(registers, Bank::Quads, ARGUMENT_QUADS);
+        guest.write(registers, Bank::Quads, HIGH_QUADS);
+    }
+    guest.scramble_flags(flags.word(), with_vfp);
 }

@@ -5,7 +5,7 @@ use crate::engine::{Access, Guest, Ram};
 use crate::junk::Junk;
 use crate::layout::{STACK, buffer_address};
 use crate::memory::restore;
-use crate::registers::{LR, Registers, SAVED_CORE, SAVED_QUADS, SP};
+use crate::registers::{Bank, HIGH_QUADS, LR, Registers, SAVED_CORE, SAVED_QUADS, SP};
 use crate::{AbiViolation, Failure, Input};
 
 /// Fuel is counted in bytes of code, at four for each machine instruction.
@@ -48,7 +48,8 @@ impl<'a> Run<'a> {
         }
         registers.0[SP] = sp;
         registers.0[LR] = plan.entry;
-        guest.write(&registers, 0..LR + 1, 0..plan.target.cpu.quads());
+        guest.write(&registers, Bank::Core, 0..LR + 1);
+        guest.write(&registers, Bank::Quads, 0..HIGH_QUADS.end);
         guest.scramble_flags(junk.word(), true);
 
         self.progress = Progress {
@@ -68,9 +69,10 @@ impl<'a> Run<'a> {
         let before = &self.progress.at_entry;
         // What the processor lacks is not read, and so compares equal.
         let mut after = before.clone();
-        guest.read(&mut after, 0..SP + 1, SAVED_QUADS);
+        guest.read(&mut after, Bank::Core, 0..SP + 1);
+        guest.read(&mut after, Bank::Quads, SAVED_QUADS);
         if result.is_vfp() {
-            guest.read(&mut after, 0..0, 0..1);
+            guest.read(&mut after, Bank::Quads, 0..1);
         }
         match find_clobber(before, &after) {
             Some(violation) => Err(Failure::Abi(violation).into()),

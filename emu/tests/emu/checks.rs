@@ -1,8 +1,8 @@
 //! Each check can fail, is pinned on its input, and leaves the machine fit for the next one.
 
 use foldcheck_emu::{
-    AbiViolation, BUFFER_BASE, Failure, Function, Input, MAX_BUFFER_SIZE, MAX_BUFFERS, StrayPlace,
-    TrapKind, buffer_address,
+    AbiViolation, BUFFER_BASE, Cpu, Failure, FloatAbi, Function, Input, MAX_BUFFER_SIZE,
+    MAX_BUFFERS, Machine, StrayPlace, Target, TrapKind, buffer_address,
 };
 
 use crate::support::*;
@@ -201,6 +201,15 @@ fn a_model_refuses_what_it_lacks() {
     assert_eq!(call(&mut ARM.load(&divide), "f", &[6, 2]), undefined);
     let divide = M3.assemble("fn f; udiv r0, r0, r1; bx lr");
     assert_eq!(call(&mut M0.load(&divide), "f", &[6, 2]), undefined);
+    let run_on = |cpu, object: &[u8]| {
+        let mut machine = Machine::new(Target::new(cpu, FloatAbi::Soft)).unwrap();
+        machine.load(object).unwrap();
+        call(&mut machine, "f", &[6, 2])
+    };
+    assert_eq!(run_on(Cpu::CortexA15, &divide), Ok(3));
+    let double = THUMB.assemble("fn f; vabs.f64 d0, d0; bx lr");
+    assert_eq!(run_on(Cpu::CortexM7, &double), Ok(6));
+    assert_eq!(run_on(Cpu::CortexM4, &double), undefined);
     let float = ARM.assemble("fn f; vmov s0, r0; bx lr");
     assert_eq!(call(&mut V5.load(&float), "f", &[]), undefined);
 }

@@ -116,7 +116,9 @@ fn helpers_agree_with_armv8_hardware() {
 fn helpers_without_an_instruction_give_known_answers() {
     let (int, long, float, wide) = (Type::I32, Type::I64, Type::Float, Type::Double);
     let minus = |n: u64| u128::from(n.wrapping_neg());
-    let cases: &[(&str, &[(Type, u128)], Type, u128)] = &[
+    /// The helper, its arguments, and the type and value of its result.
+    type Case<'a> = (&'a str, &'a [(Type, u128)], Type, u128);
+    let cases: &[Case] = &[
         ("__aeabi_idivmod", &[(int, 1 << 31), (int, minus(1))], long, 1 << 31),
         (
             "__aeabi_ldivmod",
@@ -173,7 +175,9 @@ fn helpers_without_an_instruction_give_known_answers() {
 #[test]
 fn helpers_that_use_memory_are_checked_like_the_function() {
     let [a, b] = [0, 1].map(|index| u128::from(buffer_address(index)));
-    let cases: &[(&str, &[u128], Option<u128>, &[u8; 4])] = &[
+    /// The helper, its arguments, its result, and buffer 0 afterwards.
+    type Case<'a> = (&'a str, &'a [u128], Option<u128>, &'a [u8; 4]);
+    let cases: &[Case] = &[
         ("memcpy", &[a + 1, b, 2], Some(a + 1), b"aab\0"),
         ("memmove", &[a + 1, a, 3], Some(a + 1), b"aabc"),
         ("__aeabi_memcpy4", &[a, b, 4], None, b"abde"),

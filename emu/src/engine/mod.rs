@@ -1,4 +1,4 @@
-//! Unicorn, set up to be fast and exact. All of the crate's `unsafe` code is here.
+//! Unicorn, set up to be fast and exact. All of the crate's `unsafe` code is in this module.
 //!
 //! There are two ways in: a hook at the start of each block, and a hook that fills Unicorn's TLB.
 //! The second stands in for an MMU. It tells the [`Host`] which pages the guest touches, at no
@@ -6,19 +6,24 @@
 //! takes a slow path that looks for self-modifying code.
 #![expect(unsafe_code, reason = "shares memory with the guest and calls Unicorn's batch API")]
 
-use std::ffi::{c_int, c_void};
-use std::ops::{ControlFlow, Index, IndexMut, Range};
+mod guest;
+
+use std::ops::ControlFlow;
 use std::ptr::{self, NonNull};
 
 use unicorn_engine::{
     Arch, ArmCpuModel, Context, HookType, MemType, Mode, Prot, RegisterARM, TlbEntry, TlbType,
-    Unicorn, uc_engine, uc_error, uc_reg_read_batch, uc_reg_write, uc_reg_write_batch,
+    Unicorn, uc_error, uc_version,
 };
 
+pub(crate) use guest::{Guest, Ram};
+
 use crate::layout::{DATA_START, PAGE, RAM};
-use crate::registers::{LR, Registers, S0, SP};
 use crate::{Cpu, Error, TrapKind};
 
+/// What the library in `unicorn-engine` 2.1.5 calls itself. This module depends on its internals,
+/// and `cargo install` does not read the configuration that keeps a system's Unicorn out.
+const BUNDLED_VERSION: [u8; 3] = [2, 1, 4];
 /// A physical page without memory. A refused access is sent there, since the TLB hook learns only
 /// the page, and the hook for unmapped memory learns the rest of the address.
 const DECOY: u64 = 0x1000;
@@ -79,133 +84,6 @@ pub(crate) enum Exit {
     },
 }
 
-/// The guest's memory, indexed by ranges of guest addresses within [`RAM`].
-pub(crate) struct Ram(NonNull<[u8]>);
-
-impl Ram {
-    fn new() -> Self {
-        // The system provides zeroed pages only as they are touched.
-        Self(NonNull::from(Vec::leak(vec![0; RAM.len()])))
-    }
-
-    fn offsets(range: Range<u32>) -> Range<usize> {
-        range.start.wrapping_sub(RAM.start) as usize..range.end.wrapping_sub(RAM.start) as usize
-    }
-
-    pub(crate) fn write(&mut self, address: u32, bytes: &[u8]) {
-        self[address..address + bytes.len() as u32].copy_from_slice(bytes);
-    }
-
-    pub(crate) fn copy_within(&mut self, source: Range<u32>, destination: u32) {
-        self[RAM].copy_within(Self::offsets(source), (destination - RAM.start) as usize);
-    }
-}
-
-impl Index<Range<u32>> for Ram {
-    type Output = [u8];
-
-    fn index(&self, range: Range<u32>) -> &[u8] {
-        // SAFETY: the allocation lives as long as `self`. The engine lends `self` out only while
-        // the guest is paused, so the guest does not write during the borrow.
-        unsafe { &self.0.as_ref()[Self::offsets(range)] }
-    }
-}
-
-impl IndexMut<Range<u32>> for Ram {
-    fn index_mut(&mut self, range: Range<u32>) -> &mut [u8] {
-        // SAFETY: as in `index`.
-        unsafe { &mut self.0.as_mut()[Self::offsets(range)] }
-    }
-}
-
-impl Drop for Ram {
-    fn drop(&mut self) {
-        // SAFETY: this is the allocation that `new` leaked, whose capacity is its length. Unicorn
-        // is closed before its user data, which owns `self`, is dropped.
-        drop(unsafe { Box::from_raw(self.0.as_ptr()) });
-    }
-}
-
-/// The memory and the registers of the paused guest.
-pub(crate) struct Guest {
-    pub(crate) ram: Ram,
-    handle: *mut uc_engine,
-    cpu: Cpu,
-}
-
-impl Guest {
-    /// Copies the core registers and the quads with these numbers from the processor.
-    /// Quads that it lacks are skipped.
-    pub(crate) fn read(&self, into: &mut Registers, core: Range<usize>, quads: Range<usize>) {
-        let mut batch = Batch::new(into.0.as_mut_ptr(), core, quads, self.cpu);
-        // SAFETY: the handle is open, and each pointer has room in `into` for its register.
-        let status = unsafe {
-            uc_reg_read_batch(self.handle, batch.ids.as_ptr(), batch.words.as_mut_ptr(), batch.len)
-        };
-        debug_assert_eq!(status, uc_error::OK);
-    }
-
-    /// The reverse of [`Self::read`].
-    pub(crate) fn write(&mut self, from: &Registers, core: Range<usize>, quads: Range<usize>) {
-        let batch = Batch::new(from.0.as_ptr().cast_mut(), core, quads, self.cpu);
-        // SAFETY: as in `read`; Unicorn only reads through the pointers.
-        let status = unsafe {
-            uc_reg_write_batch(self.handle, batch.ids.as_ptr(), batch.words.as_ptr(), batch.len)
-        };
-        debug_assert_eq!(status, uc_error::OK);
-    }
-
-    /// Sets the condition flags from `junk`. The FPU, if included, also gets its default modes.
-    pub(crate) fn scramble_flags(&mut self, junk: u32, with_vfp: bool) {
-        let flags = match self.cpu.is_thumb_only() {
-            true => RegisterARM::APSR_NZCVQG,
-            false => RegisterARM::APSR,
-        };
-        self.write_word(flags, junk);
-        if with_vfp && self.cpu.has_fpu() {
-            self.write_word(RegisterARM::FPSCR, junk << 28);
-        }
-    }
-
-    fn write_word(&mut self, register: RegisterARM, value: u32) {
-        // SAFETY: the handle is open, and both callers name 32-bit registers.
-        let status =
-            unsafe { uc_reg_write(self.handle, register.into(), (&raw const value).cast()) };
-        debug_assert_eq!(status, uc_error::OK);
-    }
-}
-
-/// The arguments of Unicorn's batch calls. Its safe wrappers allocate, and lack 128-bit values.
-struct Batch {
-    ids: [c_int; 32],
-    words: [*mut c_void; 32],
-    len: c_int,
-}
-
-impl Batch {
-    #[inline]
-    fn new(registers: *mut u32, core: Range<usize>, quads: Range<usize>, cpu: Cpu) -> Self {
-        let mut batch = Self { ids: [0; 32], words: [ptr::null_mut(); 32], len: 0 };
-        let mut push = |id: c_int, word: usize| {
-            batch.ids[batch.len as usize] = id;
-            batch.words[batch.len as usize] = registers.wrapping_add(word).cast();
-            batch.len += 1;
-        };
-        for number in core.start..core.end.min(LR + 1) {
-            let id = match number {
-                SP => RegisterARM::SP as c_int,
-                LR => RegisterARM::LR as c_int,
-                _ => RegisterARM::R0 as c_int + number as c_int,
-            };
-            push(id, number);
-        }
-        for number in quads.start..quads.end.min(cpu.quads()) {
-            push(RegisterARM::Q0 as c_int + number as c_int, S0 + 4 * number);
-        }
-        batch
-    }
-}
-
 /// What the hooks share.
 struct Shared {
     guest: Guest,
@@ -235,6 +113,15 @@ pub(crate) struct Engine {
 
 impl Engine {
     pub(crate) fn new(cpu: Cpu) -> Result<Self, Error> {
+        // SAFETY: with null pointers it only returns a number.
+        let [major, minor, patch, _] =
+            unsafe { uc_version(ptr::null_mut(), ptr::null_mut()) }.to_be_bytes();
+        if [major, minor, patch] != BUNDLED_VERSION {
+            return Err(Error::Engine(format!(
+                "this build links the system's Unicorn {major}.{minor}.{patch}; \
+                 build again with UNICORN_NO_PKG_CONFIG=1 to use the bundled one"
+            )));
+        }
         let engine = Self::open(cpu).map_err(Error::engine)?;
         match engine.unicorn.ctl_get_page_size().map_err(Error::engine)? {
             PAGE => Ok(engine),
