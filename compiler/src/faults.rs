@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use strum::{Display, IntoStaticStr, VariantArray};
 
-use crate::arm::{Cond, When};
+use crate::arm::When;
 use crate::error::find_named;
 use crate::{Pass, UnknownName};
 
@@ -56,6 +56,11 @@ impl FromStr for Fault {
 }
 
 /// [`Fault::SubzeroFcmpInvert`]: forgets that the negation of an OR is an AND.
-pub(crate) fn negate_both(first: Cond, second: Cond) -> When {
-    When::Either(first.inverse(), second.inverse())
+pub(crate) fn negate_each_condition(when: When) -> When {
+    match when {
+        When::Never => When::Always,
+        When::Always => When::Never,
+        When::If(cond) => When::If(cond.inverse()),
+        When::Either(first, second) => When::Either(first.inverse(), second.inverse()),
+    }
 }

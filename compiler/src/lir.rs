@@ -8,7 +8,7 @@
 //! junk. Blocks keep their numbers from the source.
 
 use cranelift_entity::{PrimaryMap, entity_impl};
-use foldcheck_ir::{Block, FloatPredicate, Func, Global, IntPredicate, Scalar};
+use foldcheck_ir::{Block, FloatPredicate, Func, Global, IntPredicate, Scalar, Signature};
 use smallvec::SmallVec;
 use strum::IntoStaticStr;
 
@@ -213,12 +213,19 @@ impl Argument {
 pub(crate) type Arguments = SmallVec<[Argument; 2]>;
 
 /// A variant of the AAPCS.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Convention {
     /// Floats and vectors travel in VFP registers.
+    #[default]
     HardFloat,
     /// Everything travels in core registers: for variadic functions and `__aeabi_` helpers.
     Base,
+}
+
+impl Convention {
+    pub(crate) fn of(signature: &Signature) -> Self {
+        if signature.variadic_after.is_some() { Self::Base } else { Self::HardFloat }
+    }
 }
 
 /// A function of the runtime library, which serializes as its symbol.
@@ -302,6 +309,7 @@ pub(crate) struct BlockData {
 #[derive(Debug, Default)]
 pub(crate) struct Function {
     pub(crate) values: PrimaryMap<Value, (Ty, Op)>,
+    pub(crate) convention: Convention,
     pub(crate) params: Arguments,
     /// The reachable blocks, in reverse postorder.
     pub(crate) blocks: Vec<BlockData>,

@@ -40,7 +40,8 @@ impl FromStr for Pass {
 /// ```
 /// use foldcheck_compiler::{Fault, Options, Pass};
 ///
-/// let options = Options::default().with_passes([Pass::BoolFold]).with_fault("subzero-nested-or".parse()?);
+/// let fault = "subzero-nested-or".parse()?;
+/// let options = Options::no_fold().with_passes([Pass::BoolFold]).with_fault(fault);
 /// assert!(options.runs(Pass::BoolFold) && options.has(Fault::SubzeroNestedOr));
 /// # Ok::<(), foldcheck_compiler::UnknownName>(())
 /// ```
@@ -85,7 +86,7 @@ impl Options {
     }
 
     /// Has regalloc2 validate its input and prove its output right. The code is the same, but
-    /// takes several times as long to make.
+    /// takes longer to make.
     #[must_use]
     pub fn with_checker(self) -> Self {
         Self { checker: true, ..self }

@@ -17,7 +17,6 @@ mod tidy;
 use foldcheck_ir::Func;
 
 pub(crate) use self::emit::{Reference, Text};
-pub(crate) use self::inst::Cond;
 pub(crate) use self::mir::When;
 use crate::bool_fold::Folded;
 use crate::{Options, Problem, lir};

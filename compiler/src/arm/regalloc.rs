@@ -67,6 +67,7 @@ impl Allocator {
     }
 
     pub(super) fn allocate(&mut self, function: &Function) -> Result<Allocated, Problem> {
+        // The preferred registers are just those that a callee may change.
         let [core, float, _] = self.env.preferred_regs_by_class;
         let mut call_clobbers = core.with(PReg::new(Reg::LR.0.into(), RegClass::Int));
         call_clobbers.union_from(float);
@@ -74,6 +75,7 @@ impl Allocator {
         let options = RegallocOptions {
             verbose_log: false,
             validate_ssa: self.checker,
+            // Fastalloc saves less time here than its spills then cost in the emulator.
             algorithm: Algorithm::Ion,
         };
         let output = regalloc2::run_with_ctx(&view, &self.env, &options, &mut self.ctx)

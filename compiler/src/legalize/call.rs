@@ -56,10 +56,7 @@ impl Builder {
         let args = rows.iter().zip(&signature.params);
         let args = args.flat_map(|(row, &param)| self.arguments_of(row, param)).collect();
         let results = self.given_arguments(signature.result.ty);
-        let convention = match signature.variadic_after {
-            Some(_) => Convention::Base,
-            None => Convention::HardFloat,
-        };
+        let convention = Convention::of(signature);
         let call =
             Call { callee: Callee::Function(callee), convention, args, results: results.clone() };
         self.push_effect(Op::Call(Box::new(call)));

@@ -19,7 +19,7 @@ use smallvec::{SmallVec, smallvec};
 
 use self::builder::{Builder, Lane, Lanes};
 use crate::Problem;
-use crate::lir::{self, BlockData, Helper, IntOp, Op, Sign, Terminator};
+use crate::lir::{self, BlockData, Convention, Helper, IntOp, Op, Sign, Terminator};
 
 pub(crate) fn legalize(module: &Module, source: &ir::Function) -> Result<lir::Function, Problem> {
     let count = source.values().len();
@@ -34,7 +34,8 @@ pub(crate) fn legalize(module: &Module, source: &ir::Function) -> Result<lir::Fu
     let blocks = order.into_iter().map(|block| legalizer.block(block));
     let mut blocks = blocks.collect::<Result<Vec<_>, _>>()?;
     legalizer.connect_phis(&mut blocks)?;
-    Ok(lir::Function { blocks, ..legalizer.builder.function })
+    let convention = Convention::of(source.signature());
+    Ok(lir::Function { convention, blocks, ..legalizer.builder.function })
 }
 
 /// The reachable blocks, with a branch's true side first. `ir::Cfg` has this order too, but pays

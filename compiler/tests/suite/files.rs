@@ -4,7 +4,7 @@
 //! before a function can ask for more:
 //!
 //! - `; run: 1 2 => 3`: it returns these bits for these arguments;
-//! - `; folded: cmp movlt bx`: its mnemonics with folding, apart from those that only move data;
+//! - `; folded: cmp movlt`: its mnemonics with folding, apart from moves, saves and returns;
 //! - `; unfolded: ...`: the same without;
 //! - `; triggers: FAULT` and `; misses: FAULT`: it is wrong, or still right, with that fault.
 
@@ -115,9 +115,7 @@ fn every_fault_has_a_trigger_and_a_near_miss() {
 /// With `--nocapture`, prints the table in `docs/compiler.md`.
 #[test]
 fn folding_saves_instructions() {
-    println!(
-        "| File | Functions | Static, no fold | Static, folded | Executed, no fold | Executed, folded |"
-    );
+    println!("| File | Functions | Static, no fold | Static, fold | Run, no fold | Run, fold |");
     println!("|---|--:|--:|--:|--:|--:|");
     for (path, source) in files("bool-fold") {
         let module = parse(&source);

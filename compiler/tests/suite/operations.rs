@@ -20,7 +20,8 @@ impl Cases {
     fn add(&mut self, result: &str, operand: &str, body: &str) {
         self.count += 1;
         self.source += &format!(
-            "define {result} @f{}({operand} %a, {operand} %b, {operand} %c) {{\n{body}\nret {result} %r\n}}\n",
+            "define {result} @f{}({operand} %a, {operand} %b, {operand} %c) {{
+               {body}\nret {result} %r\n}}\n",
             self.count
         );
     }

@@ -56,7 +56,8 @@ impl Tree {
                     0 => format!("{x} = lshr i32 %bits, {index}\n{name} = trunc i32 {x} to i1\n"),
                     1 => format!("{masked}\n{name} = icmp ne i32 {x}, 0\n"),
                     2 => format!(
-                        "{masked}\n{y} = uitofp i32 {x} to float\n{name} = fcmp one float {y}, 0.0\n"
+                        "{masked}\n{y} = uitofp i32 {x} to float
+                         {name} = fcmp one float {y}, 0.0\n"
                     ),
                     _ => format!("{masked}\n{y} = icmp eq i32 {x}, 0\n{name} = xor i1 {y}, true\n"),
                 };

@@ -7,10 +7,10 @@ use regalloc2::RegClass;
 use smallvec::{SmallVec, smallvec};
 
 use super::{Inst, Operand, Selector, Word};
+use crate::Fault;
 use crate::arm::inst::{AluOp, FloatMoveOp, Imm, MoveOp};
 use crate::arm::mir::{self, When};
 use crate::lir::{IntOp, Op, Ty, Value};
-use crate::{Fault, faults};
 
 /// A boolean in bit 0 of a word.
 #[derive(Clone, Copy)]
@@ -41,41 +41,27 @@ impl Selector<'_> {
         self.as_logic(value).filter(|_| self.folded.contains(value))
     }
 
-    /// Sets the flags for an `i1` operand, and answers when it is true.
-    pub(super) fn condition(&mut self, value: Value) -> When {
+    /// Sets the flags for an `i1` operand, and answers when it is `outcome`.
+    pub(super) fn condition(&mut self, value: Value, outcome: bool) -> When {
         if self.folded.contains(value)
-            && let Some(when) = self.as_compare(value)
+            && let Some(when) = self.as_compare(value, outcome)
         {
             return when;
         }
         let word = self.boolean(value).word;
-        self.test_bit(word)
+        self.test_bit(word, outcome)
     }
 
-    /// The same, but answers when it is false.
-    pub(super) fn inverse_condition(&mut self, value: Value) -> When {
-        // The inverse of two conditions joined by OR is not two others, so invert the predicate.
-        if let Op::FCmp(predicate, lhs, rhs) = *self.function.op(value)
-            && self.folded.contains(value)
-            && !self.options.has(Fault::SubzeroFcmpInvert)
-        {
-            return self.fcmp(predicate.inverse(), lhs, rhs);
-        }
-        match self.condition(value) {
-            When::Never => When::Always,
-            When::Always => When::Never,
-            When::If(cond) => When::If(cond.inverse()),
-            When::Either(first, second) => faults::negate_both(first, second),
-        }
-    }
-
-    /// Sets the flags, if `value` is a compare.
-    fn as_compare(&mut self, value: Value) -> Option<When> {
-        match *self.function.op(value) {
-            Op::ICmp(predicate, lhs, rhs) => Some(self.icmp(predicate, lhs, rhs)),
-            Op::FCmp(predicate, lhs, rhs) => Some(self.fcmp(predicate, lhs, rhs)),
-            _ => None,
-        }
+    /// The same, if `value` is a compare. It inverts the predicate and not the answer, because the
+    /// opposite of two conditions joined by OR is no [`When`].
+    fn as_compare(&mut self, value: Value, outcome: bool) -> Option<When> {
+        Some(match *self.function.op(value) {
+            Op::ICmp(predicate, lhs, rhs) if outcome => self.icmp(predicate, lhs, rhs),
+            Op::ICmp(predicate, lhs, rhs) => self.icmp(predicate.inverse(), lhs, rhs),
+            Op::FCmp(predicate, lhs, rhs) if outcome => self.fcmp(predicate, lhs, rhs),
+            Op::FCmp(predicate, lhs, rhs) => self.fcmp(predicate.inverse(), lhs, rhs),
+            _ => return None,
+        })
     }
 
     /// An `i1` operand as a value.
@@ -126,7 +112,7 @@ impl Selector<'_> {
         if let Op::Trunc(source) = *self.function.op(producer) {
             return Boolean { word: self.word(source), safe: false };
         }
-        let when = self.as_compare(producer).unwrap_or(When::Never);
+        let when = self.as_compare(producer, true).unwrap_or(When::Never);
         Boolean { word: self.set(when, MoveOp::Mov, Imm::ONE), safe: true }
     }
 
@@ -172,7 +158,7 @@ impl Selector<'_> {
 
     /// `sext` of an `i1`.
     pub(super) fn zero_or_all_ones(&mut self, value: Value) -> Word {
-        let when = self.condition(value);
+        let when = self.condition(value, true);
         self.set(when, MoveOp::Mvn, Imm::ZERO)
     }
 
@@ -187,7 +173,7 @@ impl Selector<'_> {
         let ty = self.function.ty(inst);
         if ty.is_float() {
             let (old, src) = (self.float(if_false), self.float(if_true));
-            let (when, precision) = (self.condition(condition), self.precision(inst));
+            let (when, precision) = (self.condition(condition, true), self.precision(inst));
             let result = self.make(RegClass::Float, |dst| {
                 let inst = Inst::FloatMove { op: FloatMoveOp::Mov, precision, dst, src };
                 mir::Inst::Update { when, old, inst }
@@ -195,12 +181,12 @@ impl Selector<'_> {
             self.define_float(inst, result);
         } else if ty == Ty::I1 {
             let (if_false, if_true) = (self.boolean(if_false), self.boolean(if_true));
-            let when = self.condition(condition);
+            let when = self.condition(condition, true);
             let word = self.choose(when, if_true.word, if_false.word);
             self.define_boolean(inst, Boolean { word, safe: if_true.safe && if_false.safe });
         } else {
             let (if_false, if_true) = (self.words(if_false), self.words(if_true));
-            let when = self.condition(condition);
+            let when = self.condition(condition, true);
             let mut result = self.choose(when, if_true[0], if_false[0]).alone();
             if ty == Ty::I64 {
                 result[1] = self.choose(when, if_true[1], if_false[1]);

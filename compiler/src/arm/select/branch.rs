@@ -9,9 +9,9 @@ use smallvec::{SmallVec, smallvec};
 
 use super::boolean::Logic;
 use super::{Selector, constant_words};
-use crate::Fault;
 use crate::arm::mir::{Exit, Label, When};
 use crate::lir::{BlockData, Sign, Terminator, Ty, Value};
+use crate::{Fault, faults};
 
 #[derive(Clone, Copy)]
 struct Targets {
@@ -88,10 +88,14 @@ impl Selector<'_> {
                 pending.extend(self.operands(tree, logic, lhs, rhs));
             } else if pending.last().is_some_and(|next| next.label == Some(if_true)) {
                 // The next leaf follows when this one is true, so leave when it is false.
-                let when = self.inverse_condition(tree.value);
+                let when = if self.options.has(Fault::SubzeroFcmpInvert) {
+                    faults::negate_each_condition(self.condition(tree.value, true))
+                } else {
+                    self.condition(tree.value, false)
+                };
                 self.branch(when, if_false, if_true);
             } else {
-                let when = self.condition(tree.value);
+                let when = self.condition(tree.value, true);
                 self.branch(when, if_true, if_false);
             }
         }

@@ -5,41 +5,48 @@
 //! together before they leave.
 
 use regalloc2::{PReg, RegClass, VReg};
+use smallvec::SmallVec;
 
 use super::{Inst, Selector, Word};
-use crate::arm::abi::{FLOAT_ARGUMENTS, Location, Placer};
-use crate::arm::inst::{Direction, Size};
+use crate::arm::abi::{CORE_ARGUMENTS, FLOAT_ARGUMENTS, Location, Placer};
 use crate::arm::mir::{self, Address, Area, Binding, Exit, When};
-use crate::lir::{Argument, Call, Convention};
+use crate::lir::{Argument, Call, Convention, Value};
 
-/// What is in each D register that carries arguments.
-type Doubles = [Option<VReg>; FLOAT_ARGUMENTS as usize];
-
-fn bind_doubles(doubles: Doubles) -> impl Iterator<Item = Binding> {
-    let numbered = doubles.into_iter().enumerate();
-    numbered.filter_map(|(number, reg)| Some((reg?, PReg::new(number, RegClass::Float))))
+/// The registers that carry the arguments or the results of one call.
+#[derive(Default)]
+struct Registers {
+    core: [Option<VReg>; CORE_ARGUMENTS as usize],
+    doubles: [Option<VReg>; FLOAT_ARGUMENTS as usize],
 }
 
-/// The place of one word of an argument that is not in the VFP.
-enum Slot {
-    Core(PReg),
+impl Registers {
+    fn bindings(self) -> Vec<Binding> {
+        let bind =
+            |class| move |(number, reg): (_, Option<_>)| Some((reg?, PReg::new(number, class)));
+        let core = self.core.into_iter().enumerate().filter_map(bind(RegClass::Int));
+        let doubles = self.doubles.into_iter().enumerate().filter_map(bind(RegClass::Float));
+        core.chain(doubles).collect()
+    }
+}
+
+/// Where one value goes. Unlike an argument's [`Location`], it is never split.
+#[derive(Clone, Copy)]
+enum Place {
+    /// In this D register: in its high half if the low one is already taken.
+    Double(usize),
+    /// In the core registers from this one on.
+    Core(usize),
     Stack(Address<VReg>),
-}
-
-fn slots(core: std::ops::Range<u8>, area: Area, stack: u32) -> impl Iterator<Item = Slot> {
-    let core = core.map(|number| Slot::Core(PReg::new(number.into(), RegClass::Int)));
-    let offsets = (stack.cast_signed()..).step_by(4);
-    core.chain(offsets.map(move |offset| Slot::Stack(Address::in_frame(area, offset))))
 }
 
 impl Selector<'_> {
     pub(super) fn entry(&mut self) {
-        let params = self.receive(&self.function.params, Convention::HardFloat, Area::Incoming);
+        let params = self.receive(&self.function.params, self.function.convention, Area::Incoming);
         self.block().insts.insert(0, mir::Inst::Entry { params: params.into() });
     }
 
     pub(super) fn ret(&mut self, results: &[Argument]) {
-        self.block().results = self.send(results, Convention::HardFloat, Area::Incoming);
+        self.block().results = self.send(results, self.function.convention, Area::Incoming);
         self.finish(Exit::Return);
     }
 
@@ -51,61 +58,63 @@ impl Selector<'_> {
         self.block().insts.insert(position, mir::Inst::Call { callee: call.callee, args, results });
     }
 
-    fn place(&mut self, placer: &mut Placer, argument: Argument, area: Area) -> Location {
-        let location = match argument {
-            Argument::Quad(_) => placer.place(4, true),
-            Argument::Scalar(value) => {
-                let ty = self.function.ty(value);
-                placer.place(ty.words() as u8, ty.is_float())
+    /// Places each value of the arguments, whose stack part is in `area`.
+    fn places(
+        &mut self,
+        arguments: &[Argument],
+        convention: Convention,
+        area: Area,
+    ) -> SmallVec<[(Value, Place); 8]> {
+        let (mut placer, mut places) = (Placer::new(convention), SmallVec::new());
+        for argument in arguments {
+            let location = match *argument {
+                Argument::Quad(_) => placer.place(4, true),
+                Argument::Scalar(value) => {
+                    let ty = self.function.ty(value);
+                    placer.place(ty.words() as u8, ty.is_float())
+                }
+            };
+            for (value, words_before) in argument.values().zip([0, 2]) {
+                let place = match location {
+                    Location::Vfp { single } => {
+                        Place::Double((usize::from(single) + words_before) / 2)
+                    }
+                    Location::Words { ref core, .. } if words_before < core.len() => {
+                        Place::Core(usize::from(core.start) + words_before)
+                    }
+                    Location::Words { ref core, stack } => {
+                        let further = 4 * (words_before - core.len()) as i32;
+                        Place::Stack(Address::in_frame(area, stack.cast_signed() + further))
+                    }
+                };
+                places.push((value, place));
             }
-        };
+        }
         if area == Area::Outgoing {
             self.code.sizes.outgoing = self.code.sizes.outgoing.max(placer.stack_bytes());
         }
-        location
+        places
     }
 
     /// Stores what goes in the stack, and answers what must be in registers.
     fn send(&mut self, arguments: &[Argument], convention: Convention, area: Area) -> Vec<Binding> {
-        let mut placer = Placer::new(convention);
-        let (mut bindings, mut doubles) = (Vec::new(), Doubles::default());
-        for &argument in arguments {
-            match self.place(&mut placer, argument, area) {
-                Location::Vfp { single } => {
-                    for (value, double) in
-                        argument.values().zip(&mut doubles[usize::from(single / 2)..])
-                    {
-                        let src = self.float(value);
-                        // A low half is always filled before its high half.
-                        *double = Some(double.map_or(src, |old| self.fill_high_half(old, src)));
+        let mut registers = Registers::default();
+        for (value, place) in self.places(arguments, convention, area) {
+            match place {
+                Place::Double(number) => {
+                    let (double, src) = (&mut registers.doubles[number], self.float(value));
+                    *double = Some(double.map_or(src, |old| self.fill_high_half(old, src)));
+                }
+                Place::Core(first) => {
+                    let carriers = &mut registers.core[first..][..self.function.ty(value).words()];
+                    for (word, carrier) in self.bits_of(value).into_iter().zip(carriers) {
+                        *carrier = Some(self.reg(word));
                     }
                 }
-                Location::Words { core, stack } => {
-                    let mut slots = slots(core, area, stack);
-                    for value in argument.values() {
-                        let words = self.bits_of(value).into_iter();
-                        for (word, slot) in
-                            words.take(self.function.ty(value).words()).zip(&mut slots)
-                        {
-                            let reg = self.reg(word);
-                            match slot {
-                                Slot::Core(preg) => bindings.push((reg, preg)),
-                                Slot::Stack(to) => {
-                                    self.push(mir::Inst::transfer(
-                                        Direction::Store,
-                                        Size::Word,
-                                        reg,
-                                        to,
-                                    ));
-                                }
-                            }
-                        }
-                    }
-                }
+                Place::Stack(address) => self.store_at(address, value),
             }
         }
-        bindings.extend(bind_doubles(doubles));
-        bindings
+        registers.bindings()
     }
 
     fn fill_high_half(&mut self, old: VReg, src: VReg) -> VReg {
@@ -124,48 +133,27 @@ impl Selector<'_> {
         convention: Convention,
         area: Area,
     ) -> Vec<Binding> {
-        let mut placer = Placer::new(convention);
-        let (mut bindings, mut doubles) = (Vec::new(), Doubles::default());
-        for &argument in arguments {
-            match self.place(&mut placer, argument, area) {
-                Location::Vfp { single } => {
-                    for (value, double) in
-                        argument.values().zip(&mut doubles[usize::from(single / 2)..])
-                    {
-                        let reg = match *double {
-                            Some(src) => self.make_float(|dst| Inst::FromHighSingle { dst, src }),
-                            None => *double.insert(self.vreg(RegClass::Float)),
-                        };
-                        self.define_float(value, reg);
-                    }
+        let mut registers = Registers::default();
+        for (value, place) in self.places(arguments, convention, area) {
+            match place {
+                Place::Double(number) => {
+                    let reg = match registers.doubles[number] {
+                        Some(src) => self.make_float(|dst| Inst::FromHighSingle { dst, src }),
+                        None => *registers.doubles[number].insert(self.vreg(RegClass::Float)),
+                    };
+                    self.define_float(value, reg);
                 }
-                Location::Words { core, stack } => {
-                    let mut slots = slots(core, area, stack);
-                    for value in argument.values() {
-                        let mut words = [Word::ZERO; 2];
-                        for (word, slot) in
-                            words[..self.function.ty(value).words()].iter_mut().zip(&mut slots)
-                        {
-                            let reg = self.vreg(RegClass::Int);
-                            *word = Word::Reg(reg);
-                            match slot {
-                                Slot::Core(preg) => bindings.push((reg, preg)),
-                                Slot::Stack(from) => {
-                                    self.push(mir::Inst::transfer(
-                                        Direction::Load,
-                                        Size::Word,
-                                        reg,
-                                        from,
-                                    ));
-                                }
-                            }
-                        }
-                        self.define_from_bits(value, words);
+                Place::Core(first) => {
+                    let mut words = [Word::ZERO; 2];
+                    let carriers = &mut registers.core[first..][..self.function.ty(value).words()];
+                    for (word, carrier) in words.iter_mut().zip(carriers) {
+                        *word = Word::Reg(*carrier.insert(self.vreg(RegClass::Int)));
                     }
+                    self.define_from_bits(value, words);
                 }
+                Place::Stack(address) => self.load_at(value, address, false),
             }
         }
-        bindings.extend(bind_doubles(doubles));
-        bindings
+        registers.bindings()
     }
 }

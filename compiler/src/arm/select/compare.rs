@@ -49,13 +49,14 @@ fn float_condition(predicate: FloatPredicate) -> When {
 }
 
 impl Selector<'_> {
-    pub(super) fn test_bit(&mut self, word: Word) -> When {
+    /// Answers when bit 0 is `outcome`.
+    pub(super) fn test_bit(&mut self, word: Word, outcome: bool) -> When {
         match word {
-            Word::Imm(bits) if bits & 1 == 0 => When::Never,
-            Word::Imm(_) => When::Always,
+            Word::Imm(bits) if bits & 1 == u32::from(outcome) => When::Always,
+            Word::Imm(_) => When::Never,
             Word::Reg(lhs) => {
                 self.arm(Inst::Test { op: TestOp::Tst, lhs, rhs: Operand::Imm(Imm::ONE) });
-                When::If(Cond::Ne)
+                When::If(if outcome { Cond::Ne } else { Cond::Eq })
             }
         }
     }

@@ -19,7 +19,8 @@ fn size_of(ty: Ty) -> Size {
 }
 
 impl Selector<'_> {
-    fn address(&mut self, address: Value) -> Address<VReg> {
+    /// A pointer operand as an addressing mode.
+    pub(super) fn address(&mut self, address: Value) -> Address<VReg> {
         let (base, offset) = self.function.base_and_offset(address);
         if let Op::Local(start) = *self.function.op(base) {
             return Address::in_frame(Area::Locals, start).plus(offset);
@@ -28,8 +29,8 @@ impl Selector<'_> {
         Address { base: Base::Reg(self.reg(base)), offset }
     }
 
-    pub(super) fn load(&mut self, inst: Value, address: Value, volatile: bool) {
-        let (ty, address) = (self.function.ty(inst), self.address(address));
+    pub(super) fn load_at(&mut self, inst: Value, address: Address<VReg>, volatile: bool) {
+        let ty = self.function.ty(inst);
         let load = |offset| {
             let (direction, size, address) = (Direction::Load, size_of(ty), address.plus(offset));
             move |reg| Inst::Transfer { direction, size, reg, address, volatile }
@@ -45,8 +46,8 @@ impl Selector<'_> {
         self.define(inst, words);
     }
 
-    pub(super) fn store(&mut self, address: Value, value: Value) {
-        let (ty, address) = (self.function.ty(value), self.address(address));
+    pub(super) fn store_at(&mut self, address: Address<VReg>, value: Value) {
+        let ty = self.function.ty(value);
         for (reg, offset) in self.registers_of(value).into_iter().zip([0, 4]) {
             self.push(Inst::transfer(Direction::Store, size_of(ty), reg, address.plus(offset)));
         }

@@ -259,8 +259,14 @@ impl Selector<'_> {
                 let words = self.bits_of(value);
                 self.define_from_bits(inst, words);
             }
-            Op::Load { address, volatile } => self.load(inst, address, volatile),
-            Op::Store { address, value } => self.store(address, value),
+            Op::Load { address, volatile } => {
+                let address = self.address(address);
+                self.load_at(inst, address, volatile);
+            }
+            Op::Store { address, value } => {
+                let address = self.address(address);
+                self.store_at(address, value);
+            }
             Op::Call(ref call) => self.call(call),
         }
     }
