@@ -126,7 +126,6 @@ impl<'a> Build<'a> {
     pub(crate) fn check(&mut self, func: Func, inputs: &[Input]) -> Result<(), String> {
         let (program, _) = self.module.extract(func);
         let mut interpreter = Interpreter::new(&program);
-        interpreter.set_fuel(1 << 20);
         let runs: Vec<_> =
             inputs.iter().filter_map(|input| Some((input, interpreter.run(input).ok()?))).collect();
         let name = &program.function().name;
