@@ -39,7 +39,7 @@ pub struct Signature {
     /// The result, which may be `void`.
     pub result: Param,
     /// For a variadic declaration, how many of `params` stand before the `...`. Calls that pass
-    /// different types there go to separate declarations.
+    /// different types there go to separate declarations of the same name.
     pub variadic_after: Option<usize>,
 }
 

@@ -67,8 +67,6 @@ struct State {
 }
 
 impl<'a> Interpreter<'a> {
-    /// The instructions that one run may execute unless [`Interpreter::set_fuel`] says otherwise.
-    pub const DEFAULT_FUEL: u32 = 20_000;
     /// The most bytes of globals and live allocas that a run may have.
     pub const MAX_MEMORY_BYTES: usize = 512 << 10;
 
@@ -82,12 +80,12 @@ impl<'a> Interpreter<'a> {
             .map(|function| Plan::new(function, &mut state))
             .collect();
         state.outcomes.resize(state.slots.len(), Outcomes::default());
-        Self { program, plans, fuel: Self::DEFAULT_FUEL, state }
+        Self { program, plans, fuel: Self::fuel_for(program), state }
     }
 
-    /// Sets how many instructions one run may execute.
-    pub fn set_fuel(&mut self, fuel: u32) {
-        self.fuel = fuel;
+    /// How many instructions one run of a program may execute.
+    pub fn fuel_for(program: &Program) -> u32 {
+        20_000 + 4 * program.module.instruction_count() as u32
     }
 
     /// What every correct build does on this input, or why nothing can be said.

@@ -100,7 +100,7 @@ impl Parser<'_> {
         if signature == *declared.signature() {
             return Ok(func);
         }
-        let instance_name = format!("{}.variadic.{}", declared.name, self.variadic_instances.len());
+        let instance_name = declared.name.clone();
         let functions = &mut self.module.functions;
         let instance = self.variadic_instances.entry((func, signature));
         Ok(*instance.or_insert_with_key(|(_, signature)| {

@@ -75,7 +75,8 @@ impl Printer<'_> {
         if !(declared.is_empty() && intrinsics.is_empty()) {
             writeln!(out)?;
         }
-        for function in declared {
+        let mut names = BTreeSet::new();
+        for function in declared.into_iter().filter(|function| names.insert(&function.name)) {
             self.declaration(out, function)?;
         }
         intrinsics.iter().try_for_each(|declaration| writeln!(out, "declare {declaration}"))

@@ -1,0 +1,198 @@
+//! The function being generated, and which of its values the next instruction may use.
+
+use cranelift_entity::SecondaryMap;
+use foldcheck_ir::{
+    Block, CastOp, Constant, Element, Extension, Function, Global, Intrinsic, Module, Op, Param,
+    Signature, Terminator, Type, Value,
+};
+
+use crate::choices::Choices;
+use crate::statements::Address;
+use crate::style::Style;
+use crate::{Feature, Features};
+
+/// What is known of a value's uses and of its safety.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Facts {
+    /// It has been chosen as an operand, so a fresh value is a better choice.
+    pub(crate) picked: bool,
+    /// An instruction reads it, so it need not be observed in any other way.
+    pub(crate) consumed: bool,
+    /// It may be poison or unspecified, so no branch, address or divisor should depend on it.
+    pub(crate) risky: bool,
+}
+
+/// The state of one function.
+pub(crate) struct Frame {
+    pub(crate) function: Function,
+    pub(crate) block: Block,
+    /// The blocks in the order they were started.
+    pub(crate) order: Vec<Block>,
+    /// The numbers that instructions dominating this point have computed, oldest first.
+    pub(crate) pool: Vec<Value>,
+    /// Likewise the pointers to initialized memory.
+    pub(crate) addresses: Vec<Address>,
+    pub(crate) facts: SecondaryMap<Value, Facts>,
+    /// Blocks that return early, each with what it has to show, until the result's type is known.
+    pub(crate) exits: Vec<(Block, Value)>,
+    /// Whether this is the function under test.
+    pub(crate) is_entry: bool,
+}
+
+impl Frame {
+    pub(crate) fn new(name: String, is_entry: bool) -> Self {
+        let mut function = Function::new(name, Signature::new([], Type::Void.into()));
+        let block = function.add_block();
+        let (pool, addresses, facts, exits) = Default::default();
+        Self { function, block, order: vec![block], pool, addresses, facts, exits, is_entry }
+    }
+}
+
+/// How much of a frame was visible when a block that does not dominate the rest began.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Scope {
+    pub(crate) values: usize,
+    addresses: usize,
+}
+
+pub(crate) struct Builder<'a> {
+    pub(crate) choices: Choices<'a>,
+    pub(crate) style: Style,
+    pub(crate) module: Module,
+    pub(crate) frame: Frame,
+    /// The integer constants used so far.
+    pub(crate) constants: Vec<u64>,
+    /// The global in which values are stored to be compared, and how much of it is taken.
+    pub(crate) output: Option<(Global, u32)>,
+    /// How many expressions, and how many statements, enclose this point.
+    pub(crate) expression_depth: u8,
+    pub(crate) statement_depth: u8,
+    /// Whether what is built now must be neither poison nor unspecified.
+    pub(crate) careful: bool,
+}
+
+impl<'a> Builder<'a> {
+    pub(crate) fn new(mut choices: Choices<'a>, features: Features) -> Self {
+        Self {
+            style: Style::new(&mut choices, features),
+            choices,
+            module: Module::default(),
+            frame: Frame::new("f".to_owned(), true),
+            constants: Vec::new(),
+            output: None,
+            expression_depth: 0,
+            statement_depth: 0,
+            careful: false,
+        }
+    }
+
+    pub(crate) fn has(&self, feature: Feature) -> bool {
+        self.style.has(feature)
+    }
+
+    /// Whether to take a risk that `feature` allows, this once in `times`.
+    pub(crate) fn dares(&mut self, feature: Feature, times: usize) -> bool {
+        self.choices.one_in(times) && self.has(feature) && !self.careful
+    }
+
+    pub(crate) fn ty(&self, value: Value) -> Type {
+        self.frame.function.ty(value)
+    }
+
+    pub(crate) fn bits(&mut self, ty: Type, bits: u64) -> Value {
+        self.frame.function.bits(ty, bits)
+    }
+
+    /// Adds an instruction exactly as given.
+    pub(crate) fn emit(&mut self, ty: Type, op: Op) -> Value {
+        let mut risky = self.is_partial(&op);
+        for operand in op.operands() {
+            self.frame.facts[operand].consumed = true;
+            self.frame.facts[operand].picked = true;
+            risky |= self.frame.facts[operand].risky;
+        }
+        let value = self.frame.function.push(self.frame.block, ty, op);
+        self.frame.facts[value].risky = risky;
+        if ty.is_int() || ty.is_float() {
+            self.frame.pool.push(value);
+        }
+        value
+    }
+
+    /// Adds an instruction that its operands are known to keep defined.
+    pub(crate) fn emit_guarded(&mut self, ty: Type, op: Op) -> Value {
+        let risky = op.operands().any(|operand| self.frame.facts[operand].risky);
+        let value = self.emit(ty, op);
+        self.frame.facts[value].risky = risky;
+        value
+    }
+
+    /// Whether some defined operands give poison or unspecified bits.
+    fn is_partial(&self, op: &Op) -> bool {
+        let function = &self.frame.function;
+        let may_be_any_nan =
+            |value: Value| function.ty(value).is_float() && function.op(value).is_some();
+        let is_indeterminate = |value| match function.as_constant(value) {
+            Some(Constant::Splat(lane)) => !matches!(lane, Element::Bits(_)),
+            Some(Constant::Lanes(lanes)) => {
+                lanes.iter().any(|lane| !matches!(lane, Element::Bits(_)))
+            }
+            _ => false,
+        };
+        let by_opcode = match op {
+            Op::Binary { op, rhs, .. } => op.is_shift() && function.as_constant(*rhs).is_none(),
+            Op::Cast { op: CastOp::FpToSi | CastOp::FpToUi | CastOp::PtrToInt, .. } => true,
+            Op::Cast { op: CastOp::Bitcast, value, .. } => may_be_any_nan(*value),
+            Op::Intrinsic { intrinsic: Intrinsic::Copysign, args } => may_be_any_nan(args[1]),
+            Op::Intrinsic { intrinsic, args } => {
+                intrinsic.has_poison_flag() && function.as_bits(args[1]) == Some(1)
+            }
+            Op::Shuffle { mask, .. } => mask.contains(&None),
+            _ => false,
+        };
+        by_opcode || !op.flags().is_empty() || op.operands().any(is_indeterminate)
+    }
+
+    /// A parameter or a result of that type, extended if the dice say so.
+    pub(crate) fn extended(&mut self, ty: Type) -> Param {
+        let is_narrow = ty.is_scalar() && ty.is_int() && ty.width().bits() < 32;
+        let extension =
+            self.choices.pick([Extension::None, Extension::None, Extension::Zero, Extension::Sign]);
+        Param { ty, extension: if is_narrow { extension } else { Extension::None } }
+    }
+
+    pub(crate) fn add_param(&mut self, ty: Type) -> Value {
+        let param = self.extended(ty);
+        self.frame.function.add_param(param)
+    }
+
+    /// Ends the current block.
+    pub(crate) fn terminate(&mut self, terminator: Terminator) {
+        if let Some(operand) = terminator.operand() {
+            self.frame.facts[operand].consumed = true;
+        }
+        *self.frame.function.terminator_mut(self.frame.block) = terminator;
+    }
+
+    pub(crate) fn start_block(&mut self, block: Block) {
+        self.frame.block = block;
+        self.frame.order.push(block);
+    }
+
+    pub(crate) fn scope(&self) -> Scope {
+        Scope { values: self.frame.pool.len(), addresses: self.frame.addresses.len() }
+    }
+
+    pub(crate) fn leave(&mut self, scope: Scope) {
+        self.frame.pool.truncate(scope.values);
+        self.frame.addresses.truncate(scope.addresses);
+    }
+
+    /// Builds something on which a branch, an address or a divisor will depend.
+    pub(crate) fn carefully<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
+        let was_careful = std::mem::replace(&mut self.careful, true);
+        let built = build(self);
+        self.careful = was_careful;
+        built
+    }
+}

@@ -1,0 +1,142 @@
+//! Finds inputs for a program by running it in the interpreter.
+//!
+//! Random numbers almost never make `x * 3 + 7 == 100` true. So after each run the search looks
+//! for a condition that has not yet been true, or false, or on its boundary, and solves backwards
+//! from it to a change of the input. That costs no run beyond the inputs that are kept.
+
+mod draw;
+mod goals;
+mod steer;
+
+use std::collections::BTreeMap;
+
+use foldcheck_ir::{Behaviour, Dropped, Input, Interpreter, Program, Rng, Scalar, Type};
+
+pub(crate) use self::draw::{Drawer, SMALLEST_BUFFER};
+use self::goals::Goals;
+pub use self::goals::Reach;
+use crate::{Feature, Features, numbers};
+
+/// An input, and what a correct build does on it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Case {
+    /// The input.
+    pub input: Input,
+    /// What the interpreter says.
+    pub expected: Behaviour,
+}
+
+impl Case {
+    /// Runs the interpreter.
+    pub fn new(interpreter: &mut Interpreter<'_>, input: Input) -> Result<Self, Dropped> {
+        Ok(Self { expected: interpreter.run(&input)?, input })
+    }
+}
+
+/// What a search found.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Inputs {
+    /// The inputs on which the program is defined.
+    pub cases: Vec<Case>,
+    /// How many were tried, those in `dropped` included.
+    pub tried: u32,
+    /// How many were dropped, by reason.
+    pub dropped: BTreeMap<Dropped, u32>,
+    /// How well the inputs exercise the conditions.
+    pub reach: Reach,
+}
+
+/// How hard to look for inputs.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct InputSearch {
+    /// Decides every input.
+    pub seed: u64,
+    /// How many inputs to keep in any case.
+    pub count: usize,
+    /// How many runs to spend at most, on dropped inputs and on conditions that are hard to reach.
+    pub max_runs: u32,
+    /// How many instructions all runs together may execute.
+    pub max_steps: u64,
+    /// Only those that speak of inputs matter.
+    pub features: Features,
+}
+
+impl InputSearch {
+    /// The search of a campaign: 64 inputs, quickly.
+    pub fn new(seed: u64) -> Self {
+        Self { seed, count: 64, max_runs: 96, max_steps: 1_000_000, features: Features::ALL }
+    }
+
+    /// The search for a program that somebody suspects.
+    pub fn thorough(seed: u64) -> Self {
+        Self { count: 1000, max_runs: 20_000, max_steps: 20_000_000, ..Self::new(seed) }
+    }
+
+    /// Searches.
+    pub fn run(&self, program: &Program) -> Inputs {
+        let mut rng = Rng::new(self.seed);
+        let mut interpreter = Interpreter::new(program);
+        let fuel = Interpreter::fuel_for(program);
+        let (mut drawer, mut goals) = (Drawer::new(program, self.features), Goals::new(program));
+        let count = if drawer.has_one_input() { self.count.min(4) } else { self.count };
+        let mut found = Inputs { cases: Vec::with_capacity(count), ..Inputs::default() };
+        let (mut steps, mut steered) = (0, None);
+        while found.tried < self.max_runs
+            && steps < self.max_steps
+            && (found.cases.len() < count || goals.are_worth_more_runs())
+        {
+            let input = steered.take().unwrap_or_else(|| drawer.next(&mut rng, &found.cases));
+            found.tried += 1;
+            let expected = match interpreter.run(&input) {
+                Ok(expected) => expected,
+                Err(dropped) => {
+                    steps += if dropped == Dropped::OutOfFuel {
+                        fuel.into()
+                    } else {
+                        program.module.instruction_count() as u64
+                    };
+                    *found.dropped.entry(dropped).or_default() += 1;
+                    drawer.learn(dropped, &found);
+                    continue;
+                }
+            };
+            steps += u64::from(expected.steps);
+            if self.excludes(program, &interpreter) {
+                continue;
+            }
+            let is_news = goals.record(&interpreter);
+            steered = goals
+                .choose(&mut rng, &interpreter)
+                .and_then(|goal| steer::towards(goal, program, &interpreter, &input, &mut rng));
+            if found.cases.len() < count || is_news {
+                found.cases.push(Case { input, expected });
+            }
+        }
+        found.reach = goals.reach(&interpreter);
+        found
+    }
+
+    /// Whether the last run had a kind of floating-point value that is switched off.
+    fn excludes(&self, program: &Program, interpreter: &Interpreter<'_>) -> bool {
+        let has_both =
+            self.features.has(Feature::Subnormals) && self.features.has(Feature::SignallingNans);
+        !has_both
+            && program.module.functions.iter().any(|(func, function)| {
+                let floats = function.values().filter(|&value| Type::is_float(function.ty(value)));
+                floats.into_iter().any(|value| {
+                    let lanes = interpreter.last_value(func, value).unwrap_or_default().iter();
+                    lanes
+                        .filter_map(|lane| lane.as_exact())
+                        .any(|bits| is_excluded(self.features, function.ty(value).element(), bits))
+                })
+            })
+    }
+}
+
+fn is_excluded(features: Features, scalar: Scalar, bits: u64) -> bool {
+    (!features.has(Feature::Subnormals) && numbers::is_subnormal(scalar, bits))
+        || (!features.has(Feature::SignallingNans) && numbers::is_signalling_nan(scalar, bits))
+}

@@ -1,0 +1,416 @@
+//! Solves backwards from a wanted value to a change of the input.
+//!
+//! Each step inverts one instruction, taking its other operands as they were in the last run. That
+//! is only a guess where values are shared, so the interpreter has the last word.
+
+use foldcheck_ir::{
+    BinaryOp, CastOp, Def, Func, Function, Input, IntPredicate, Interpreter, Intrinsic, Op, Place,
+    Program, Rng, Scalar, Type, Value, Width,
+};
+
+use super::goals::{Aim, Goal};
+use crate::numbers;
+
+/// How many instructions one attempt may visit.
+const BUDGET: u32 = 48;
+
+pub(super) fn towards(
+    goal: Goal,
+    program: &Program,
+    interpreter: &Interpreter<'_>,
+    input: &Input,
+    rng: &mut Rng,
+) -> Option<Input> {
+    let function = &program.module.functions[goal.func];
+    let lane = rng.below(function.ty(goal.value).lane_count());
+    let mut solver = Solver {
+        program,
+        interpreter,
+        func: goal.func,
+        function,
+        input: input.clone(),
+        rng,
+        budget: BUDGET,
+    };
+    match (goal.aim, function.op(goal.value)) {
+        (Aim::Bits(bits), _) => solver.want(goal.value, lane, bits)?,
+        (Aim::Boundary, Some(&(Op::ICmp { lhs, rhs, .. } | Op::FCmp { lhs, rhs, .. }))) => {
+            solver.either(lhs, rhs, lane, |_, other, _| Some(other))?;
+        }
+        (Aim::Boundary, _) => return None,
+    }
+    Some(solver.input)
+}
+
+struct Solver<'a> {
+    program: &'a Program,
+    interpreter: &'a Interpreter<'a>,
+    func: Func,
+    function: &'a Function,
+    input: Input,
+    rng: &'a mut Rng,
+    budget: u32,
+}
+
+impl Solver<'_> {
+    fn current(&self, value: Value, lane: usize) -> Option<u64> {
+        Some(self.interpreter.last_value(self.func, value)?.get(lane)?.known_bits())
+    }
+
+    /// Changes the input so that a lane of `value` may become `bits`.
+    fn want(&mut self, value: Value, lane: usize, bits: u64) -> Option<()> {
+        self.budget = self.budget.checked_sub(1)?;
+        let ty = self.function.ty(value);
+        let bits = bits & ty.lane(lane).width().mask();
+        match self.function.def(value) {
+            _ if self.current(value, lane)? == bits => Some(()),
+            Def::Param => self.set_param(value, lane, bits),
+            Def::Op(op) => self.invert(value, op, lane, bits),
+            _ => None,
+        }
+    }
+
+    fn set_param(&mut self, param: Value, lane: usize, bits: u64) -> Option<()> {
+        let position = self.function.params().iter().position(|&other| other == param)?;
+        if self.func == self.program.entry {
+            let earlier = self.function.params()[..position]
+                .iter()
+                .map(|&other| self.function.ty(other).lane_count());
+            let is_buffer = self.function.ty(param) == Type::PTR
+                && bits != 0
+                && self.input.locate(bits).is_none();
+            *self.input.args.get_mut(earlier.sum::<usize>() + lane).filter(|_| !is_buffer)? = bits;
+            return Some(());
+        }
+        let (caller, argument) =
+            self.program.module.functions.iter().find_map(|(caller, function)| {
+                function.all_ops().find_map(|(_, op)| match op {
+                    Op::Call { callee, args, .. } if *callee == self.func => {
+                        Some((caller, args[position]))
+                    }
+                    _ => None,
+                })
+            })?;
+        self.within(caller, |solver| solver.want(argument, lane, bits))
+    }
+
+    fn within(&mut self, func: Func, solve: impl FnOnce(&mut Self) -> Option<()>) -> Option<()> {
+        let outer = (self.func, self.function);
+        (self.func, self.function) = (func, &self.program.module.functions[func]);
+        let solved = solve(self);
+        (self.func, self.function) = outer;
+        solved
+    }
+
+    /// Changes one of two operands to what `solve` makes of (its value, the other's, is it the left?).
+    fn either(
+        &mut self,
+        lhs: Value,
+        rhs: Value,
+        lane: usize,
+        solve: impl Fn(u64, u64, bool) -> Option<u64>,
+    ) -> Option<()> {
+        let (a, b) = (self.current(lhs, lane)?, self.current(rhs, lane)?);
+        let mut sides = [(lhs, solve(a, b, true)), (rhs, solve(b, a, false))];
+        sides.rotate_left(self.rng.below(2));
+        sides.into_iter().find_map(|(operand, bits)| self.want(operand, lane, bits?))
+    }
+
+    fn invert(&mut self, value: Value, op: &Op, lane: usize, bits: u64) -> Option<()> {
+        let scalar = self.function.ty(value).lane(lane);
+        match *op {
+            Op::Binary { op, lhs, rhs, .. } => self.binary(op, scalar, lhs, rhs, lane, bits),
+            Op::ICmp { predicate, lhs, rhs, .. } => {
+                let predicate = if bits == 1 { predicate } else { predicate.inverse() };
+                let (width, start) = (self.function.ty(lhs).width(), self.rng.below(5));
+                self.either(lhs, rhs, lane, |_, other, is_left| {
+                    satisfying(
+                        if is_left { predicate } else { predicate.swapped() },
+                        width,
+                        other,
+                        start,
+                    )
+                })
+            }
+            Op::FCmp { predicate, lhs, rhs, .. } => {
+                let (scalar, random) = (self.function.ty(lhs).element(), self.rng.below(6));
+                self.either(lhs, rhs, lane, |_, other, is_left| {
+                    let predicate = if is_left { predicate } else { predicate.swapped() };
+                    let special = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY]
+                        .map(|value| scalar.float_bits(value));
+                    let candidates = [
+                        other,
+                        other.wrapping_add(1),
+                        other.wrapping_sub(1),
+                        special[0],
+                        special[1],
+                        special[2],
+                    ];
+                    let number = |bits| scalar.float_value(bits).unwrap_or_default();
+                    let mut rotated = candidates.into_iter().cycle().skip(random).take(6);
+                    rotated.find(|&candidate| {
+                        predicate.holds(number(candidate), number(other)) == (bits == 1)
+                    })
+                })
+            }
+            Op::Cast { op, value: source, .. } => self.cast(op, source, value, lane, bits),
+            Op::FNeg { value, .. } => self.want(value, lane, bits ^ scalar.width().sign_bit()),
+            Op::Freeze { value } => self.want(value, lane, bits),
+            Op::Select { condition, if_true, if_false, .. } => {
+                let condition_lane = if self.function.ty(condition).is_vector() { lane } else { 0 };
+                let taken =
+                    self.current(condition, condition_lane)? ^ u64::from(self.rng.one_in(4));
+                [taken, taken ^ 1].into_iter().find_map(|side| {
+                    self.want(if side == 1 { if_true } else { if_false }, lane, bits)?;
+                    self.want(condition, condition_lane, side)
+                })
+            }
+            Op::Phi { ref incoming } => {
+                let (interpreter, func) = (self.interpreter, self.func);
+                let mut taken =
+                    incoming.iter().filter(|(from, _)| interpreter.entered(func, *from));
+                taken.find_map(|&(_, source)| self.want(source, lane, bits))
+            }
+            Op::Load { address, .. } => {
+                self.set_memory(address, self.function.ty(value), lane, bits)
+            }
+            Op::Gep { base, .. } => {
+                let distance = bits.wrapping_sub(self.current(value, 0)?);
+                self.want(base, 0, self.current(base, 0)?.wrapping_add(distance))
+            }
+            Op::ExtractValue { aggregate, index } => self.want(aggregate, index.into(), bits),
+            Op::ExtractElement { vector, index } => {
+                self.want(vector, self.current(index, 0)? as usize, bits)
+            }
+            Op::InsertElement { vector, element, index } => {
+                match self.current(index, 0)? == lane as u64 {
+                    true => self.want(element, 0, bits),
+                    false => self.want(vector, lane, bits),
+                }
+            }
+            Op::Shuffle { lhs, rhs, ref mask } => {
+                let (source, count) =
+                    (usize::from(mask[lane]?), self.function.ty(lhs).lane_count());
+                self.want(if source < count { lhs } else { rhs }, source % count, bits)
+            }
+            Op::Intrinsic { intrinsic, ref args } => self.intrinsic(intrinsic, args, lane, bits),
+            Op::Call { callee, .. } => self.within(callee, |solver| {
+                let function = solver.function;
+                let mut exits = function
+                    .blocks()
+                    .iter()
+                    .filter(|&&block| function.terminator(block).successors().is_empty());
+                let exit = exits.find(|&&block| solver.interpreter.entered(callee, block))?;
+                solver.want(function.terminator(*exit).operand()?, lane, bits)
+            }),
+            _ => None,
+        }
+    }
+
+    fn binary(
+        &mut self,
+        op: BinaryOp,
+        scalar: Scalar,
+        lhs: Value,
+        rhs: Value,
+        lane: usize,
+        bits: u64,
+    ) -> Option<()> {
+        if let BinaryOp::And | BinaryOp::Or = op {
+            // Some bits need both operands to change, the others only one.
+            let (a, b) = (self.current(lhs, lane)?, self.current(rhs, lane)?);
+            let both = |old: u64| if op == BinaryOp::And { old | bits } else { old & bits };
+            let one = |own: u64, other: u64| {
+                if op == BinaryOp::And {
+                    own & !other | bits
+                } else {
+                    (own & other | !other) & bits
+                }
+            };
+            let mut sides = [(lhs, a, rhs, b), (rhs, b, lhs, a)];
+            sides.rotate_left(self.rng.below(2));
+            return sides.into_iter().find_map(|(first, own, second, other)| {
+                self.want(first, lane, one(own, both(other)))?;
+                self.want(second, lane, both(other))
+            });
+        }
+        let width = scalar.width();
+        self.either(lhs, rhs, lane, |own, other, is_left| match op.is_float() {
+            true => invert_float(op, scalar, bits, other, is_left),
+            false => invert_integer(op, width, bits, own, other, is_left),
+        })
+    }
+
+    fn cast(
+        &mut self,
+        op: CastOp,
+        source: Value,
+        result: Value,
+        lane: usize,
+        bits: u64,
+    ) -> Option<()> {
+        let (from, to) = (self.function.ty(source).element(), self.function.ty(result).element());
+        let (source_bits, result_bits) = (from.width().bits() as usize, to.width().bits() as usize);
+        let wanted = match op {
+            CastOp::Bitcast if source_bits != result_bits => {
+                let start = lane * result_bits;
+                return (start / source_bits..(start + result_bits).div_ceil(source_bits))
+                    .try_for_each(|part| {
+                        let moved = |bits: u64| {
+                            (u128::from(bits) << 64 >> (64 + part * source_bits - start)) as u64
+                        };
+                        self.want(
+                            source,
+                            part,
+                            self.current(source, part)? & !moved(to.width().mask()) | moved(bits),
+                        )
+                    });
+            }
+            CastOp::Trunc => self.current(source, lane)? & !to.width().mask() | bits,
+            CastOp::FpExt | CastOp::FpTrunc => from.float_bits(to.float_value(bits)?),
+            CastOp::SiToFp | CastOp::UiToFp => to.float_value(bits)? as i128 as u64,
+            CastOp::FpToSi => from.float_bits(to.width().signed(bits) as f64),
+            CastOp::FpToUi => from.float_bits(bits as f64),
+            _ => bits,
+        };
+        self.want(source, lane, wanted)
+    }
+
+    fn intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        args: &[Value],
+        lane: usize,
+        bits: u64,
+    ) -> Option<()> {
+        use Intrinsic::*;
+        let scalar = self.function.ty(args[0]).element();
+        let (width, unused) = (scalar.width(), 64 - scalar.width().bits());
+        let arithmetic = match intrinsic {
+            SAddOverflow | UAddOverflow | SAddSat | UAddSat => Some(BinaryOp::Add),
+            SSubOverflow | USubOverflow | SSubSat | USubSat => Some(BinaryOp::Sub),
+            SMulOverflow | UMulOverflow => Some(BinaryOp::Mul),
+            _ => None,
+        };
+        let wanted = match (intrinsic, arithmetic) {
+            (_, Some(op)) if intrinsic.is_overflow() && lane == 1 => {
+                // The flag turns where the result passes zero or the sign bit.
+                let edge =
+                    [0, width.sign_bit()][self.rng.below(2)].wrapping_sub(self.rng.below(2) as u64);
+                return self.binary(op, scalar, args[0], args[1], 0, edge & width.mask());
+            }
+            (_, Some(op)) => return self.binary(op, scalar, args[0], args[1], lane, bits),
+            (SMin | SMax | UMin | UMax, _) => {
+                let (first, second) =
+                    (self.want(args[0], lane, bits), self.want(args[1], lane, bits));
+                return first.or(second);
+            }
+            _ if intrinsic.is_reduction() => {
+                return (0..self.function.ty(args[0]).lane_count()).try_for_each(|lane| {
+                    self.want(
+                        args[0],
+                        lane,
+                        if lane > 0 && matches!(intrinsic, ReduceAdd | ReduceXor) {
+                            0
+                        } else {
+                            bits
+                        },
+                    )
+                });
+            }
+            (Bswap, _) => bits.swap_bytes() >> unused,
+            (Bitreverse, _) => bits.reverse_bits() >> unused,
+            (Ctlz, _) => width.sign_bit().checked_shr(bits as u32).unwrap_or(0),
+            (Cttz, _) => 1_u64.checked_shl(bits as u32).unwrap_or(0),
+            (Ctpop, _) => 1_u64.checked_shl(bits as u32).unwrap_or(0).wrapping_sub(1),
+            (Fshl | Fshr, _) => {
+                let size = u64::from(width.bits());
+                let amount = self.current(args[2], lane)? % size;
+                let left = if intrinsic == Fshl { amount } else { (size - amount) % size };
+                bits >> left | bits.checked_shl((size - left) as u32).unwrap_or(0)
+            }
+            (FpToSiSat | FpToUiSat, _) => scalar.float_bits(bits as f64),
+            (Abs | Fabs | Copysign, _) => bits,
+            _ => numbers::integer(self.rng, width),
+        };
+        self.want(args[0], lane, wanted)
+    }
+
+    fn set_memory(&mut self, address: Value, ty: Type, lane: usize, bits: u64) -> Option<()> {
+        let pointer = *self.interpreter.last_value(self.func, address)?.first()?;
+        let (bytes, offset) = match self.interpreter.place(pointer)? {
+            Place::Buffer(index, offset) => (self.input.buffers.get_mut(index)?, offset),
+            Place::Global(global, offset) => {
+                (self.input.globals.get_mut(global.as_u32() as usize)?, offset)
+            }
+            _ => return None,
+        };
+        let (start, size) = (
+            (offset + ty.lane_bit_offset(lane) / 8) as usize,
+            ty.lane(lane).width().bits() as usize / 8,
+        );
+        bytes.get_mut(start..start + size)?.copy_from_slice(&bits.to_le_bytes()[..size]);
+        Some(())
+    }
+}
+
+/// A number that stands in this relation to `other`, as near to it as can be or at an extreme.
+fn satisfying(predicate: IntPredicate, width: Width, other: u64, start: usize) -> Option<u64> {
+    let candidates = [other, other.wrapping_add(1), other.wrapping_sub(1), 0, u64::MAX];
+    let rotated = candidates.into_iter().cycle().skip(start).take(candidates.len());
+    rotated.map(|bits| bits & width.mask()).find(|&bits| predicate.holds(width, bits, other))
+}
+
+fn invert_integer(
+    op: BinaryOp,
+    width: Width,
+    result: u64,
+    own: u64,
+    other: u64,
+    is_left: bool,
+) -> Option<u64> {
+    let amount = u32::try_from(other).ok().filter(|&amount| amount < width.bits());
+    Some(match (op, is_left) {
+        (BinaryOp::Add, _) => result.wrapping_sub(other),
+        (BinaryOp::Sub, true) => result.wrapping_add(other),
+        (BinaryOp::Sub, false) => other.wrapping_sub(result),
+        (BinaryOp::Xor, _) => result ^ other,
+        (BinaryOp::Mul, _) => {
+            let odd = other.checked_shr(other.trailing_zeros())?;
+            // Newton's iteration doubles the correct bits of the inverse modulo 2^64.
+            let inverse =
+                (0..5).fold(odd, |x, _| x.wrapping_mul(2_u64.wrapping_sub(odd.wrapping_mul(x))));
+            (result >> other.trailing_zeros()).wrapping_mul(inverse)
+        }
+        (BinaryOp::Shl, true) => result >> amount? | own & !(width.mask() >> amount?),
+        (BinaryOp::LShr | BinaryOp::AShr, true) => result << amount? | own & ((1 << amount?) - 1),
+        (BinaryOp::Shl, false) => {
+            result.trailing_zeros().checked_sub(other.trailing_zeros())?.into()
+        }
+        (BinaryOp::LShr, false) => {
+            result.leading_zeros().checked_sub(other.leading_zeros())?.into()
+        }
+        (BinaryOp::UDiv | BinaryOp::SDiv, true) => result.wrapping_mul(other),
+        (BinaryOp::URem | BinaryOp::SRem, true) => result,
+        _ => return None,
+    })
+}
+
+fn invert_float(
+    op: BinaryOp,
+    scalar: Scalar,
+    result: u64,
+    other: u64,
+    is_left: bool,
+) -> Option<u64> {
+    let (result, other) = (scalar.float_value(result)?, scalar.float_value(other)?);
+    Some(scalar.float_bits(match (op, is_left) {
+        (BinaryOp::FAdd, _) => result - other,
+        (BinaryOp::FSub, true) => result + other,
+        (BinaryOp::FSub, false) => other - result,
+        (BinaryOp::FMul, _) => result / other,
+        (BinaryOp::FDiv, true) => result * other,
+        (BinaryOp::FDiv, false) => other / result,
+        _ => result,
+    }))
+}

@@ -1,0 +1,218 @@
+//! Finding a value of a given type: an old one, a parameter, a constant or a conversion.
+
+use foldcheck_ir::{
+    BinaryOp, CastOp, Constant, Element, FloatPredicate, Intrinsic, Op, Rng, Scalar, Type, Value,
+};
+
+use crate::builder::Builder;
+use crate::{Feature, numbers};
+
+const MAX_EXPRESSION_DEPTH: u8 = 3;
+
+impl Builder<'_> {
+    /// One of the program's types that `wanted` accepts, or else its first scalar integer.
+    pub(crate) fn type_where(&mut self, wanted: impl Fn(Type) -> bool) -> Type {
+        let types = &self.style.types;
+        let matching = || types.iter().copied().filter(|&ty| wanted(ty));
+        matching().nth(self.choices.below(matching().count())).unwrap_or(types[0])
+    }
+
+    pub(crate) fn any_type(&mut self) -> Type {
+        self.type_where(|_| true)
+    }
+
+    pub(crate) fn scalar_int_type(&mut self) -> Type {
+        self.type_where(|ty| ty.is_scalar() && ty.is_int())
+    }
+
+    /// An integer type with as many lanes as `like`.
+    pub(crate) fn int_type_like(&mut self, like: Type) -> Type {
+        let preferred = self.type_where(|ty| ty.is_int() && ty.lane_count() == like.lane_count());
+        like.with_element(preferred.element())
+    }
+
+    /// A value that is already there and that `wanted` accepts: a recent, unused one if possible.
+    pub(crate) fn existing(&mut self, wanted: impl Fn(Type) -> bool) -> Option<Value> {
+        let frame = &self.frame;
+        let newest_first =
+            frame.pool.iter().rev().take(64).chain(frame.function.params().iter().rev()).copied();
+        let usable = newest_first.filter(|&value| {
+            let ty = frame.function.ty(value);
+            ty != Type::PTR && wanted(ty) && !(self.careful && frame.facts[value].risky)
+        });
+        let shares = self.choices.percent(self.style.sharing);
+        let count = usable.clone().count();
+        let place = self.choices.below(count).min(self.choices.below(2 * count));
+        let fresh = usable.clone().find(|&value| !shares && !frame.facts[value].picked);
+        let value = fresh.or_else(|| usable.clone().nth(place))?;
+        self.frame.facts[value].picked = true;
+        Some(value)
+    }
+
+    /// A value that is seldom a constant.
+    pub(crate) fn operand(&mut self, ty: Type) -> Value {
+        let nests =
+            self.choices.percent(self.style.nesting >> self.expression_depth.saturating_sub(1));
+        let value = if nests && self.expression_depth < MAX_EXPRESSION_DEPTH {
+            self.expression(ty)
+        } else {
+            self.leaf(ty)
+        };
+        self.frame.facts[value].picked = true;
+        value
+    }
+
+    /// Like [`Builder::operand`], and not `other` if that can be helped.
+    pub(crate) fn operand_besides(&mut self, other: Value) -> Value {
+        let ty = self.ty(other);
+        match self.operand(ty) {
+            same if same == other && !self.choices.one_in(16) => match self.new_param(ty) {
+                Some(param) => param,
+                None => self
+                    .existing(|found| found == ty)
+                    .filter(|&found| found != other)
+                    .unwrap_or_else(|| self.constant(ty)),
+            },
+            value => value,
+        }
+    }
+
+    /// A second operand for `other`: as often a constant as not.
+    pub(crate) fn partner(&mut self, other: Value) -> Value {
+        if self.choices.percent(45) {
+            self.constant(self.ty(other))
+        } else {
+            self.operand_besides(other)
+        }
+    }
+
+    pub(crate) fn operand_or_constant(&mut self, ty: Type) -> Value {
+        if self.choices.percent(35) { self.constant(ty) } else { self.operand(ty) }
+    }
+
+    fn new_param(&mut self, ty: Type) -> Option<Value> {
+        (self.frame.function.params().len() < self.style.max_params).then(|| self.add_param(ty))
+    }
+
+    fn leaf(&mut self, ty: Type) -> Value {
+        let route = self.choices.below(10);
+        let same_type = (route < 7).then(|| self.existing(|found| found == ty)).flatten();
+        let direct = same_type.or_else(|| (route < 9).then(|| self.new_param(ty)).flatten());
+        // A boolean says too little to be the source of a wider value.
+        direct.unwrap_or_else(|| match self.existing(|found| found.element() != Scalar::I1) {
+            Some(other) => self.convert(other, ty),
+            None => self.add_param(ty),
+        })
+    }
+
+    pub(crate) fn constant(&mut self, ty: Type) -> Value {
+        if self.dares(Feature::Undef, 12) {
+            let constant = if self.choices.one_in(2) { Constant::POISON } else { Constant::UNDEF };
+            return self.frame.function.constant(ty, constant);
+        }
+        let mut rng = self.choices.rng();
+        let first = self.number(&mut rng, ty.element());
+        if !ty.is_vector() || rng.below(5) < 3 {
+            return self.bits(ty, first);
+        }
+        let has_holes = self.dares(Feature::Undef, 2);
+        let lanes = ty.lanes().map(|lane| match rng.below(6) {
+            0 if has_holes => Element::Undef,
+            1 if has_holes => Element::Poison,
+            0..3 => Element::Bits(first),
+            _ => Element::Bits(self.number(&mut rng, lane)),
+        });
+        let constant = Constant::from_lanes(lanes);
+        self.frame.function.constant(ty, constant)
+    }
+
+    /// The bits of a constant, often related to one that the program already has.
+    pub(crate) fn number(&mut self, rng: &mut Rng, scalar: Scalar) -> u64 {
+        if scalar.is_float() {
+            let bits = numbers::float(rng, scalar);
+            let is_excluded = (numbers::is_subnormal(scalar, bits)
+                && !self.has(Feature::Subnormals))
+                || (numbers::is_signalling_nan(scalar, bits) && !self.has(Feature::SignallingNans));
+            return if is_excluded { 0 } else { bits };
+        }
+        let bits = match rng.pick(&self.constants) {
+            Some(&earlier) if rng.one_in(3) => numbers::relative(rng, scalar.width(), earlier),
+            _ => numbers::integer(rng, scalar.width()),
+        };
+        self.constants.push(scalar.width().signed(bits) as u64);
+        bits
+    }
+
+    pub(crate) fn integer(&mut self, ty: Type) -> u64 {
+        let mut rng = self.choices.rng();
+        self.number(&mut rng, ty.element())
+    }
+
+    /// `value` as any other type of numbers, by some route that is seldom poison.
+    pub(crate) fn convert(&mut self, value: Value, to: Type) -> Value {
+        let from = self.ty(value);
+        let keeps_bits = from.total_bits() == to.total_bits() && !(self.careful && from.is_float());
+        if from == to {
+            value
+        } else if keeps_bits && !self.choices.one_in(3) {
+            self.emit(to, Op::cast(CastOp::Bitcast, value))
+        } else if from.with_element(to.element()) != to {
+            let reshaped = self.reshape(value, to);
+            self.convert(reshaped, to)
+        } else if from.is_float() && to.is_float() {
+            let op = if to.width() > from.width() { CastOp::FpExt } else { CastOp::FpTrunc };
+            self.emit(to, Op::cast(op, value))
+        } else if from.is_float() {
+            self.float_to_int(value, to)
+        } else if to.is_float() {
+            let op = self.choices.pick([CastOp::SiToFp, CastOp::UiToFp]);
+            self.cast(op, value, to)
+        } else {
+            let signed = self.choices.one_in(2);
+            self.resize(value, to, signed)
+        }
+    }
+
+    /// `value` with as many lanes as `like`.
+    fn reshape(&mut self, value: Value, like: Type) -> Value {
+        match (self.ty(value), like) {
+            (Type::Vector(from, lane), Type::Vector(to, _)) => {
+                let start = self.choices.below(2) as u8 * (from / 2);
+                let mask = (0..to).map(|index| Some((start + index) % from)).collect();
+                self.emit(Type::Vector(to, lane), Op::Shuffle { lhs: value, rhs: value, mask })
+            }
+            (Type::Vector(..), _) => self.extract_lane(value),
+            _ => {
+                let element = self.convert(value, like.element().into());
+                self.broadcast(element, like)
+            }
+        }
+    }
+
+    fn float_to_int(&mut self, value: Value, to: Type) -> Value {
+        let signed = self.choices.one_in(2);
+        if self.choices.one_in(3) && self.has(Feature::Intrinsics) {
+            let intrinsic = if signed { Intrinsic::FpToSiSat } else { Intrinsic::FpToUiSat };
+            return self.emit(to, Op::Intrinsic { intrinsic, args: [value].into_iter().collect() });
+        }
+        let op = Op::cast(if signed { CastOp::FpToSi } else { CastOp::FpToUi }, value);
+        // Converts first and chooses afterwards, as rustc's saturating casts did.
+        let converted = self.emit(to, op);
+        let from = self.ty(value);
+        let limit = to.width().sign_bit() as f64;
+        let (least, bound) = if signed { (-limit, limit) } else { (0.0, 2.0 * limit) };
+        let [above, below] = [(FloatPredicate::Oge, least), (FloatPredicate::Olt, bound)].map(
+            |(predicate, limit)| {
+                let limit = self.bits(from, from.element().float_bits(limit));
+                self.emit(to.with_element(Scalar::I1), Op::fcmp(predicate, value, limit))
+            },
+        );
+        let fits = self.emit(self.ty(above), Op::binary(BinaryOp::And, above, below));
+        let fallback = self.integer(to);
+        let fallback = self.bits(to, fallback);
+        let result = self.emit(to, Op::select(fits, converted, fallback));
+        self.frame.facts[result].risky = self.frame.facts[value].risky;
+        self.frame.pool.retain(|&pooled| pooled != converted);
+        result
+    }
+}

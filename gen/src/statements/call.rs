@@ -1,0 +1,122 @@
+//! Calls, and what else strains the calling convention and the register allocator.
+
+use foldcheck_ir::{BinaryOp, Function, Linkage, Op, Param, Scalar, Signature, Type, Value};
+
+use crate::Feature;
+use crate::builder::{Builder, Frame};
+
+impl Builder<'_> {
+    /// Whether the AAPCS says how to pass this type.
+    pub(super) fn can_pass(&self, ty: Type) -> bool {
+        let bits = ty.width().bits();
+        match ty {
+            Type::Vector(..) => {
+                self.has(Feature::VectorCalls)
+                    && matches!(ty.total_bits(), 64 | 128)
+                    && bits >= 8
+                    && bits.is_power_of_two()
+            }
+            _ => bits <= 32 || bits == 64,
+        }
+    }
+
+    /// A type for an argument. They vary more than the program's, to mix the register classes.
+    fn argument_type(&mut self) -> Type {
+        let ty = match self.choices.below(6) {
+            0 => Type::I32,
+            1 => self.style.widest_int().into(),
+            2 if self.has(Feature::Floats) => self.choices.pick([Type::FLOAT, Type::DOUBLE]),
+            3 if self.choices.one_in(2) => Type::I1,
+            _ => self.any_type(),
+        };
+        if self.can_pass(ty) { ty } else { Type::I32 }
+    }
+
+    /// More parameters than there are registers for.
+    pub(super) fn long_signature(&mut self) {
+        for _ in 0..self.choices.between(5, 12) {
+            let ty = self.argument_type();
+            self.add_param(ty);
+        }
+    }
+
+    pub(super) fn call_declared(&mut self, args: &[Value], result: Type) -> Value {
+        let params: Vec<Param> = args.iter().map(|&arg| self.extended(self.ty(arg))).collect();
+        let mut signature = Signature::new(params, self.extended(result));
+        // C promotes what it passes through `...`.
+        let is_promoted =
+            |param: &Param| matches!(param.ty, Type::I32 | Type::I64 | Type::DOUBLE | Type::PTR);
+        if self.choices.one_in(8)
+            && result.lane_count() < 2
+            && !result.is_vector()
+            && signature.params.iter().all(is_promoted)
+        {
+            signature.variadic_after = Some(args.len().min(1));
+        }
+        let name = format!("ext{}", self.module.functions.len());
+        let callee = self.module.functions.push(Function::new(name, signature));
+        let tail = self.choices.one_in(2) && !self.has(Feature::Memory);
+        self.emit(result, Op::Call { callee, args: args.into(), tail })
+    }
+}
+
+pub(super) fn declared(b: &mut Builder<'_>) {
+    let count = b.choices.pick([0, 1, 1, 2, 2, 3, 5, 7, 12]);
+    let argument = |b: &mut Builder<'_>| {
+        let ty = b.argument_type();
+        match b.choices.below(8) {
+            7 if b.has(Feature::Memory) => b.any_pointer(),
+            _ if count > 3 => b
+                .existing(|found| found == ty)
+                .filter(|_| b.choices.one_in(2))
+                .unwrap_or_else(|| b.constant(ty)),
+            _ => b.operand_or_constant(ty),
+        }
+    };
+    let args: Vec<Value> = (0..count).map(|_| argument(b)).collect();
+    let result = if b.choices.one_in(3) { Type::Void } else { b.argument_type() };
+    let value = b.call_declared(&args, result);
+    b.frame.facts[value].risky = false;
+}
+
+pub(super) fn defined(b: &mut Builder<'_>) {
+    let name = format!("helper{}", b.module.functions.len());
+    let caller = std::mem::replace(&mut b.frame, Frame::new(name, false));
+    let count = b.choices.between(1, 2);
+    b.carefully(|b| b.statements(count));
+    let callee = b.carefully(|b| b.finish_function(caller));
+    let function = &mut b.module.functions[callee];
+    function.attributes.noinline = b.choices.one_in(2);
+    function.linkage = b.choices.pick([Linkage::Internal, Linkage::External]);
+    let signature = function.signature().clone();
+    let args = signature
+        .params
+        .iter()
+        .map(|param| b.carefully(|b| b.operand_or_constant(param.ty)))
+        .collect();
+    let tail = b.choices.one_in(2);
+    b.emit(signature.result.ty, Op::Call { callee, args, tail });
+}
+
+/// Many values that are all live at once, perhaps across a call.
+pub(super) fn register_pressure(b: &mut Builder<'_>) {
+    let ty = b.type_where(|ty| ty.lane_count() <= 4 && ty.element() != Scalar::I1);
+    let (mut previous, mut live) = (b.operand(ty), Vec::new());
+    let mut other = b.operand_besides(previous);
+    let ops = if ty.is_float() {
+        [BinaryOp::FAdd, BinaryOp::FSub]
+    } else {
+        [BinaryOp::Add, BinaryOp::Xor]
+    };
+    let count = b.choices.between(6, if ty.is_float() { 20 } else { 14 }) as usize;
+    for index in 0..count {
+        (previous, other) = (b.emit(ty, Op::binary(ops[index % 2], previous, other)), previous);
+        live.push(previous);
+    }
+    if b.has(Feature::Calls) && !b.choices.one_in(4) {
+        b.call_declared(&[], Type::Void);
+    }
+    for (index, value) in live.into_iter().rev().skip(1).enumerate() {
+        previous = b.emit(ty, Op::binary(ops[index / 2 % 2], previous, value));
+    }
+}

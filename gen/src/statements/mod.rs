@@ -1,0 +1,120 @@
+//! Statements: one table of (weight, applies?, build), and the functions that they make up.
+
+mod call;
+mod control;
+mod memory;
+mod observe;
+
+use foldcheck_ir::{Func, Program, Scalar, Terminator, Type};
+
+pub(crate) use self::memory::Address;
+use crate::Feature;
+use crate::builder::{Builder, Frame, Scope};
+
+/// Bytes for more statements than this are ignored.
+const MAX_STATEMENTS: u32 = 64;
+const MAX_STATEMENT_DEPTH: u8 = 3;
+
+type Applies = fn(&Builder<'_>) -> bool;
+type Build = fn(&mut Builder<'_>);
+
+fn may_nest(b: &Builder<'_>, feature: Feature) -> bool {
+    b.has(feature) && b.statement_depth < MAX_STATEMENT_DEPTH
+}
+
+const STATEMENTS: &[(u16, Applies, Build)] = &[
+    (30, |_| true, value),
+    (10, |_| true, condition),
+    (1, |b| b.statement_depth == 1, call::register_pressure),
+    (14, |b| may_nest(b, Feature::Branches), control::branch),
+    (3, |b| may_nest(b, Feature::Switches), control::switch),
+    (6, |b| may_nest(b, Feature::Loops), control::counted_loop),
+    (8, |b| b.has(Feature::Memory), memory::store),
+    (3, |b| b.has(Feature::Memory), memory::compare_then_overwrite),
+    (2, |b| b.has(Feature::Memory), memory::neighbours),
+    (2, |b| b.has(Feature::Memory) && b.has(Feature::Intrinsics), memory::bulk),
+    (12, |b| b.has(Feature::Calls), call::declared),
+    (3, |b| may_nest(b, Feature::Calls) && b.frame.is_entry, call::defined),
+    (1, |b| b.has(Feature::Intrinsics) && b.has(Feature::PoisonFlags), assumption),
+];
+
+fn value(b: &mut Builder<'_>) {
+    let ty = b.any_type();
+    b.expression(ty);
+}
+
+/// A boolean, for some later statement to consume.
+fn condition(b: &mut Builder<'_>) {
+    let ty = b.any_type().with_element(Scalar::I1);
+    b.expression(ty);
+}
+
+/// A fact that nearly every input bears out.
+fn assumption(b: &mut Builder<'_>) {
+    use foldcheck_ir::{IntPredicate, Op};
+    let ty = b.scalar_int_type();
+    let (x, excluded) = (b.carefully(|b| b.operand(ty)), b.integer(ty));
+    let excluded = b.bits(ty, excluded);
+    let condition = b.emit(Type::I1, Op::icmp(IntPredicate::Ne, x, excluded));
+    b.frame.pool.pop();
+    b.emit(Type::Void, Op::Assume { condition });
+}
+
+impl Builder<'_> {
+    pub(crate) fn program(mut self) -> Program {
+        if self.choices.one_in(10) {
+            self.long_signature();
+        }
+        self.statements(MAX_STATEMENTS);
+        let entry = self.finish_function(Frame::new(String::new(), false));
+        Program::new(self.module, entry)
+    }
+
+    /// Builds up to `count` statements, each from a record of its own, while the bytes last.
+    fn statements(&mut self, count: u32) {
+        self.statement_depth += 1;
+        for _ in 0..count {
+            let Some(enclosing) = self.choices.next_record() else { break };
+            let weights: [u16; STATEMENTS.len()] =
+                std::array::from_fn(|row| match STATEMENTS[row] {
+                    (weight, applies, _) if applies(self) => {
+                        weight * (1 + self.style.emphasis(80 + row) / 4)
+                    }
+                    _ => 0,
+                });
+            let (.., build) = STATEMENTS[self.choices.weighted(&weights)];
+            build(self);
+            self.choices.resume(enclosing);
+        }
+        self.statement_depth -= 1;
+    }
+
+    /// Returns what is still unobserved, adds the function to the module, and goes on in `next`.
+    fn finish_function(&mut self, next: Frame) -> Func {
+        let result = self.summarize(Scope::default(), None);
+        let ty = self.ty(result);
+        self.terminate(Terminator::Return(Some(result)));
+        self.leave(Scope::default());
+        for (block, value) in std::mem::take(&mut self.frame.exits) {
+            self.frame.block = block;
+            let result = self.digest(value, ty);
+            self.terminate(Terminator::Return(Some(result)));
+            self.leave(Scope::default());
+        }
+        let result = self.extended(ty);
+        let Frame { mut function, mut order, .. } = std::mem::replace(&mut self.frame, next);
+        function.set_result(result);
+        if self.choices.one_in(5) {
+            let mut rng = self.choices.rng();
+            for index in 2..order.len() {
+                order.swap(index, 1 + rng.below(index));
+            }
+        }
+        *function.blocks_mut() = order;
+        function.remove_dead_code();
+        let size = self.choices.below(8);
+        (function.attributes.optsize, function.attributes.minsize) = (size >= 6, size == 7);
+        function.attributes.frame_pointer = self.choices.one_in(16);
+        self.module.functions.push(function)
+    }
+}

@@ -1,0 +1,136 @@
+//! What one program is like: swarm testing.
+//!
+//! A program that uses few types and few shapes, each many times, puts them next to each other in
+//! ways that a program using everything almost never does.
+
+use foldcheck_ir::{Scalar, Type, Width};
+
+use crate::choices::Choices;
+use crate::{Feature, Features};
+
+/// How often, in percent, a program uses a feature that is allowed.
+const POPULARITY: [(Feature, u8); 13] = [
+    (Feature::Floats, 35),
+    (Feature::Vectors, 22),
+    (Feature::FloatVectors, 70),
+    (Feature::OddWidths, 35),
+    (Feature::WideIntegers, 50),
+    (Feature::Memory, 45),
+    (Feature::Calls, 22),
+    (Feature::Intrinsics, 70),
+    (Feature::Division, 30),
+    (Feature::Branches, 60),
+    (Feature::Loops, 40),
+    (Feature::PoisonFlags, 30),
+    (Feature::Undef, 12),
+];
+
+pub(crate) struct Style {
+    features: Features,
+    /// The types that statements compute in. The first is a scalar integer.
+    pub(crate) types: Vec<Type>,
+    /// Two bits for each row of a table, which scale its weight.
+    emphasis: [u64; 3],
+    /// The chance, in percent, that an operand is a new expression.
+    pub(crate) nesting: u8,
+    /// The chance that an operand is a value that something already uses.
+    pub(crate) sharing: u8,
+    /// The chance that a step of an idiom is slightly wrong.
+    pub(crate) slips: u8,
+    pub(crate) max_params: usize,
+}
+
+impl Style {
+    pub(crate) fn new(choices: &mut Choices<'_>, allowed: Features) -> Self {
+        let unpopular = POPULARITY.iter().filter(|(_, chance)| !choices.percent(*chance));
+        let features = unpopular.fold(allowed, |features, (feature, _)| features.without(*feature));
+        let mut rng = choices.rng();
+        let mut style = Self {
+            features,
+            types: Vec::new(),
+            emphasis: [rng.bits(), rng.bits(), rng.bits()],
+            nesting: choices.pick([10, 20, 30, 45]),
+            sharing: choices.pick([10, 30, 50, 80]),
+            slips: choices.pick([0, 0, 4, 12]),
+            max_params: choices.pick([2, 3, 3, 4, 4, 4, 6, 8]),
+        };
+        for _ in 0..choices.between(1, 3) {
+            let ty = style.draw_int(choices).into();
+            style.types.push(ty);
+        }
+        if style.has(Feature::Floats) {
+            let (single, double) = (Type::FLOAT, Type::DOUBLE);
+            style.types.extend(choices.pick([
+                [single, single],
+                [double, double],
+                [single, double],
+            ]));
+        }
+        if style.has(Feature::Vectors) {
+            for _ in 0..2 {
+                let ty = style.draw_vector(choices);
+                style.types.extend([ty, ty]);
+            }
+        }
+        style
+    }
+
+    pub(crate) fn has(&self, feature: Feature) -> bool {
+        self.features.has(feature)
+    }
+
+    /// What the weight of a table's row is multiplied by.
+    pub(crate) fn emphasis(&self, row: usize) -> u16 {
+        [0, 1, 1, 5][(self.emphasis[row / 32 % 3] >> (row % 32 * 2) & 3) as usize]
+    }
+
+    /// The allowed integer type that is nearest to `bits`, and no narrower if it can be.
+    pub(crate) fn int_near(&self, bits: u32) -> Scalar {
+        let bits = if self.has(Feature::OddWidths) || bits == 1 {
+            bits
+        } else {
+            bits.next_power_of_two().max(8)
+        };
+        Scalar::Int(Width::clamped(bits.min(self.widest_int().width().bits())))
+    }
+
+    pub(crate) fn widest_int(&self) -> Scalar {
+        if self.has(Feature::WideIntegers) { Scalar::I64 } else { Scalar::I32 }
+    }
+
+    pub(crate) fn draw_int(&self, choices: &mut Choices<'_>) -> Scalar {
+        let bits = match choices.below(if self.has(Feature::OddWidths) { 9 } else { 4 }) {
+            0..4 => choices.pick([32, 32, 32, 8, 16, 64, 64]),
+            4..6 => choices.between(2, 7),
+            6 => choices.between(9, 31),
+            7 => choices.between(17, 63),
+            _ => choices.pick([7, 9, 15, 17, 24, 31, 33, 48, 63]),
+        };
+        self.int_near(bits)
+    }
+
+    fn draw_vector(&self, choices: &mut Choices<'_>) -> Type {
+        let lane = match choices.below(4) {
+            0 | 1 if self.has(Feature::FloatVectors) => {
+                choices.pick([Scalar::Float, Scalar::Float, Scalar::Double])
+            }
+            3 => self.draw_int(choices),
+            _ => self.int_near(choices.pick([8, 16, 16, 32, 32, 64])),
+        };
+        let filling = |bits: u32| (bits / lane.width().bits().next_power_of_two().max(8)) as u8;
+        let count = match choices.below(8) {
+            0..3 => filling(64),
+            3..6 => filling(128),
+            _ => choices.pick([1, 2, 2, 3, 4, 4, 5, 8]),
+        };
+        Type::Vector(count, lane)
+    }
+
+    /// Whether a value may have this type.
+    pub(crate) fn allows(&self, ty: Type) -> bool {
+        match ty.element() {
+            Scalar::Int(width) => self.int_near(width.bits()) == ty.element(),
+            _ => self.has(if ty.is_vector() { Feature::FloatVectors } else { Feature::Floats }),
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! What every generated program, and the search for inputs, must be like.
+
+use arbitrary::Unstructured;
+use foldcheck_gen::{
+    Feature, Features, InputSearch, Reach, generate, seeded_bytes, seeded_program,
+};
+use foldcheck_ir::{Dropped, Op, Program, Scalar, Terminator, Type, parse, verify};
+
+fn programs(count: u64, features: Features) -> impl Iterator<Item = Program> {
+    (0..count).map(move |index| seeded_program(1, index, features))
+}
+
+fn assert_valid_and_finite(program: &Program) {
+    verify(&program.module).unwrap_or_else(|error| panic!("{error}\n{program}"));
+    let text = program.to_string();
+    assert_eq!(parse(&text).expect(&text).module.to_string(), text);
+    assert!(
+        !InputSearch::new(0).run(program).dropped.contains_key(&Dropped::OutOfFuel),
+        "{program}"
+    );
+}
+
+#[test]
+fn any_bytes_give_a_valid_program_that_ends() {
+    programs(3000, Features::ALL).for_each(|program| assert_valid_and_finite(&program));
+    for byte in 0..=255 {
+        for length in [0, 1, 50, 500] {
+            assert_valid_and_finite(&generate(
+                &mut Unstructured::new(&vec![byte; length]),
+                Features::ALL,
+            ));
+        }
+    }
+}
+
+#[test]
+fn programs_are_large_enough_and_their_inputs_reach_their_conditions() {
+    let (mut instructions, mut booleans, mut tried, mut dropped, mut blind, mut reach) =
+        (0, 0, 0, 0, 0, Reach::default());
+    const COUNT: usize = 4000;
+    for program in programs(COUNT as u64, Features::ALL) {
+        instructions += program.module.instruction_count();
+        let function = program.function();
+        let is_boolean =
+            |value| function.ty(value).is_int() && function.ty(value).element() == Scalar::I1;
+        booleans += function
+            .all_ops()
+            .filter(|(inst, op)| is_boolean(*inst) || op.operands().any(is_boolean))
+            .count();
+        let inputs = InputSearch::new(0).run(&program);
+        tried += inputs.tried;
+        dropped += inputs.dropped.values().sum::<u32>();
+        blind += usize::from(!inputs.cases.iter().any(|case| case.expected.is_observable()));
+        reach += inputs.reach;
+    }
+    let figures = format!(
+        "{instructions} instructions, {booleans} on i1, {dropped} of {tried} dropped, {blind} blind, {reach:?}"
+    );
+    println!("{figures}");
+    assert!(instructions >= 40 * COUNT && booleans * 4 >= instructions, "{figures}");
+    assert!(dropped * 10 < tried && blind * 100 < COUNT, "{figures}");
+    assert!(reach.both_ways * 100 >= reach.conditions * 60, "{figures}");
+}
+
+#[test]
+fn a_changed_byte_keeps_most_of_the_program() {
+    let opcodes = |bytes: &[u8]| {
+        let program = generate(&mut Unstructured::new(bytes), Features::ALL);
+        let mut names: Vec<_> = program.function().all_ops().map(|(_, op)| op.name()).collect();
+        names.sort_unstable();
+        names
+    };
+    let (mut total, mut kept) = (0, 0);
+    for index in 0..1000 {
+        let mut bytes = seeded_bytes(2, index);
+        let before = opcodes(&bytes);
+        let position = index as usize * 7919 % bytes.len();
+        bytes[position] ^= 0x55;
+        let mut after = opcodes(&bytes);
+        total += before.len();
+        kept += before
+            .iter()
+            .filter(|name| after.binary_search(name).map(|at| after.remove(at)).is_ok())
+            .count();
+    }
+    assert!(kept * 100 >= total * 80, "{kept} of {total} instructions were kept");
+}
+
+fn uses(program: &Program, feature: Feature) -> bool {
+    program.module.functions.values().any(|function| {
+        let values = function.uses().chain(function.params().iter().copied());
+        let types: Vec<Type> = values
+            .chain(function.all_ops().map(|(inst, _)| inst))
+            .map(|value| function.ty(value))
+            .collect();
+        let any_type = |wanted: fn(Type) -> bool| types.iter().any(|&ty| wanted(ty));
+        let any_op = |wanted: fn(&Op) -> bool| function.all_ops().any(|(_, op)| wanted(op));
+        let mut terminators = function.blocks().iter().map(|&block| function.terminator(block));
+        match feature {
+            Feature::Floats => any_type(Type::is_float),
+            Feature::Vectors => any_type(Type::is_vector),
+            Feature::FloatVectors => any_type(|ty| ty.is_float() && ty.is_vector()),
+            Feature::VectorCalls => function.is_declaration() && any_type(Type::is_vector),
+            Feature::OddWidths => any_type(|ty| ![1, 8, 16, 32, 64].contains(&ty.width().bits())),
+            Feature::WideIntegers => any_type(|ty| ty.is_int() && ty.width().bits() > 32),
+            Feature::Memory => any_type(|ty| ty == Type::PTR),
+            Feature::Calls => any_op(|op| matches!(op, Op::Call { .. })),
+            Feature::Intrinsics => program.to_string().contains("@llvm."),
+            Feature::Division => {
+                any_op(|op| matches!(op, Op::Binary { op, .. } if op.is_division()))
+            }
+            Feature::Branches => function.blocks().len() > 1,
+            Feature::Switches => {
+                terminators.any(|terminator| matches!(terminator, Terminator::Switch { .. }))
+            }
+            Feature::Loops => {
+                let cfg = foldcheck_ir::Cfg::new(function);
+                let mut reachable = cfg.reverse_postorder().iter();
+                reachable.any(|&block| {
+                    function
+                        .terminator(block)
+                        .successors()
+                        .iter()
+                        .any(|&to| cfg.dominates(to, block))
+                })
+            }
+            Feature::PoisonFlags => any_op(|op| !op.flags().is_empty()),
+            Feature::Undef => {
+                ["undef", "poison", "freeze"].iter().any(|word| program.to_string().contains(word))
+            }
+            _ => {
+                let subnormal = |bits: u64| f32::from_bits(bits as u32).is_subnormal();
+                let signalling =
+                    |bits: u64| f32::from_bits(bits as u32).is_nan() && bits & 0x40_0000 == 0;
+                let is_special =
+                    if feature == Feature::Subnormals { subnormal } else { signalling };
+                let mut floats = function.uses().filter(|&value| function.ty(value) == Type::FLOAT);
+                floats.any(|value| function.as_bits(value).is_some_and(is_special))
+            }
+        }
+    })
+}
+
+#[test]
+fn each_feature_is_used_unless_it_is_switched_off() {
+    for &feature in Feature::ALL {
+        assert!(
+            programs(3000, Features::ALL).any(|program| uses(&program, feature)),
+            "{feature} is never used"
+        );
+        for program in programs(1000, Features::ALL.without(feature)) {
+            assert!(!uses(&program, feature), "{feature} is used by\n{program}");
+        }
+    }
+}
+
+#[test]
+fn the_search_finds_the_one_input_that_a_condition_wants() {
+    let source = "define i1 @f(i32 %x, i64 %y, ptr %p) {
+          %product = mul i32 %x, 77
+          %sum = add i32 %product, 123456789
+          %first = icmp eq i32 %sum, 987654321
+          %at = getelementptr i32, ptr %p, i32 40
+          %word = load i32, ptr %at
+          %wide = zext i32 %word to i64
+          %mixed = xor i64 %wide, %y
+          %second = icmp eq i64 %mixed, 1311768467463790320
+          %both = and i1 %first, %second
+          ret i1 %both
+        }";
+    let module = parse(source).unwrap().module;
+    let (program, _) = module.extract(module.function_named("f").unwrap());
+    let inputs = InputSearch::thorough(0).run(&program);
+    assert!(inputs.cases.iter().any(|case| case.expected.result[0].as_exact() == Some(1)));
+}
