@@ -1,0 +1,147 @@
+//! One batch of programs, from making them to their confirmed hits.
+
+use std::ops::Range;
+
+use foldcheck_gen::Inputs;
+
+use super::{Lineup, Summary};
+use crate::oracle::{Oracle, Test, Verdict};
+use crate::store::{FORMAT, id_of};
+use crate::workload::Origin;
+use crate::{Dialect, Error, Example, Finding, Party, Subject, Workload};
+
+struct Entry {
+    position: u64,
+    test: Test,
+    /// Why no build's values can be compared. A compiler can still crash on it.
+    blindness: Option<String>,
+}
+
+fn blindness(inputs: &Inputs) -> Option<String> {
+    if inputs.cases.iter().any(|case| case.expected.is_observable()) {
+        return None;
+    }
+    Some(match inputs.dropped.iter().max_by_key(|(_, count)| **count) {
+        Some((reason, _)) if inputs.cases.is_empty() => format!("every input is dropped: {reason}"),
+        _ if inputs.cases.is_empty() => {
+            "every input has a kind of value that is switched off".to_owned()
+        }
+        _ => "it gives no defined bit and makes no call".to_owned(),
+    })
+}
+
+/// The counts of a batch, and a finding for each of its hits.
+pub(super) fn run(
+    oracle: &mut Oracle,
+    lineup: &Lineup,
+    workload: &Workload,
+    positions: Range<u64>,
+) -> Result<(Summary, Vec<Finding>), Error> {
+    let mut counts = Summary { attempted: positions.end - positions.start, ..Summary::default() };
+    let mut entries = Vec::new();
+    for position in positions {
+        oracle.setup.cancel.check()?;
+        match workload.make(position, oracle.setup.target) {
+            Ok((program, inputs)) => {
+                counts.instructions += program.module.instruction_count() as u64;
+                counts.count_inputs(&inputs);
+                entries.push(Entry {
+                    position,
+                    blindness: blindness(&inputs),
+                    test: Test { program, cases: inputs.cases },
+                });
+            }
+            Err(reason) => counts.skip(workload.origin(position), reason),
+        }
+    }
+    let bound = oracle.bind(entries.iter().map(|entry| &entry.test));
+    let verdicts: Vec<Vec<Verdict>> = lineup
+        .builds
+        .iter()
+        .map(|build| oracle.judge_all(build, &bound))
+        .collect::<Result<_, _>>()?;
+
+    let mut hits = Vec::new();
+    for (index, entry) in entries.iter().enumerate() {
+        let verdict = |build: usize| &verdicts[build][index];
+        let has_run =
+            |build: usize| matches!(verdict(build), Verdict::Right | Verdict::Wrong(Some(_), _));
+        counts.executions += ((0..lineup.builds.len()).filter(|&build| has_run(build)).count()
+            * entry.test.cases.len()) as u64;
+        counts.programs += u64::from(
+            entry.blindness.is_none() && lineup.pairs.iter().any(|pair| has_run(pair.subject)),
+        );
+        let unjudged = lineup.pairs.iter().find_map(|pair| match verdict(pair.subject) {
+            Verdict::Skipped(reason) => Some(reason.clone()),
+            Verdict::Right => entry.blindness.clone(),
+            Verdict::Wrong(..) => None,
+        });
+        unjudged
+            .into_iter()
+            .for_each(|reason| counts.skip(workload.origin(entry.position), reason));
+
+        for (build, other) in lineup.suspects(|build| verdict(build).symptom().is_some()) {
+            let Verdict::Wrong(case, _) = verdict(build) else { continue };
+            let suspect = Suspect {
+                build: &lineup.builds[build],
+                other: other.map(|other| &lineup.builds[other]),
+                is_subject: lineup.is_subject(build),
+            };
+            match suspect.confirm(
+                oracle,
+                workload.origin(entry.position),
+                &entry.test.narrowed(*case),
+            )? {
+                Some(hit) => hits.push(hit),
+                None => counts.unconfirmed += 1,
+            }
+        }
+    }
+    Ok((counts, hits))
+}
+
+/// A build that was wrong in its batch, and the one that it is compared with.
+struct Suspect<'a> {
+    build: &'a Subject,
+    other: Option<&'a Subject>,
+    is_subject: bool,
+}
+
+impl Suspect<'_> {
+    /// Compiles and runs the test alone, so that nothing else in the batch can be the cause.
+    fn confirm(
+        &self,
+        oracle: &mut Oracle,
+        origin: Origin,
+        test: &Test,
+    ) -> Result<Option<Finding>, Error> {
+        let Verdict::Wrong(case, symptom) = oracle.judge_alone(self.build, test)? else {
+            return Ok(None);
+        };
+        let other = self.other.map(|other| oracle.judge_alone(other, test)).transpose()?;
+        let wrong = match (&other, self.is_subject) {
+            (Some(Verdict::Wrong(..)), _) => Party::Both,
+            (_, true) => Party::Subject,
+            (_, false) => Party::Baseline,
+        };
+        let mut original = Example::new(origin, test, symptom);
+        original.input.take_if(|_| case.is_none());
+        let setup = &oracle.setup;
+        Ok(Some(Finding {
+            format: FORMAT,
+            id: id_of(&[self.build, &setup.target, &original.program]),
+            kind: original.symptom.kind,
+            subject: self.build.to_string(),
+            baseline: self
+                .other
+                .filter(|_| !matches!(other, Some(Verdict::Skipped(_))))
+                .map(Subject::to_string),
+            wrong,
+            target: setup.target,
+            typed_pointers: self.build.dialect(setup) <= Dialect::TYPED,
+            hits: 1,
+            instructions: test.program.module.instruction_count(),
+            original,
+        }))
+    }
+}

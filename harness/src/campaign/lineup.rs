@@ -1,0 +1,63 @@
+//! The builds of a campaign. A baseline that several subjects share is built once.
+
+use crate::Subject;
+use crate::subject::Compiler;
+
+/// A subject and its baseline, as indices of builds.
+#[derive(Clone, Copy)]
+pub(super) struct Pair {
+    pub(super) subject: usize,
+    baseline: Option<usize>,
+}
+
+pub(super) struct Lineup {
+    pub(super) builds: Vec<Subject>,
+    pub(super) pairs: Vec<Pair>,
+}
+
+impl Lineup {
+    pub(super) fn new(subjects: &[Subject], baseline: Option<&Subject>) -> Self {
+        let mut builds: Vec<Subject> = Vec::new();
+        let mut index_of = |build: Subject| {
+            builds.iter().position(|known| *known == build).unwrap_or_else(|| {
+                builds.push(build);
+                builds.len() - 1
+            })
+        };
+        let indices: Vec<usize> = subjects.iter().cloned().map(&mut index_of).collect();
+        let pair = |(subject, index): (&Subject, usize)| {
+            let baseline =
+                baseline.cloned().or_else(|| subject.default_baseline()).map(&mut index_of);
+            Pair { subject: index, baseline: baseline.filter(|&baseline| baseline != index) }
+        };
+        let pairs = subjects.iter().zip(indices).map(pair).collect();
+        Self { builds, pairs }
+    }
+
+    pub(super) fn is_subject(&self, build: usize) -> bool {
+        self.pairs.iter().any(|pair| pair.subject == build)
+    }
+
+    /// How many programs go into one module. A process is slow to start, and memory is quick to fill.
+    pub(super) fn batch_size(&self) -> u64 {
+        if self.builds.iter().all(|build| matches!(build.compiler, Compiler::Builtin(_))) {
+            32
+        } else {
+            200
+        }
+    }
+
+    /// The builds to report for one program, each with the one it is compared with. A baseline is
+    /// reported only beside a subject that is right, since otherwise they likely share the bug.
+    pub(super) fn suspects(&self, is_wrong: impl Fn(usize) -> bool) -> Vec<(usize, Option<usize>)> {
+        let blamed = self.pairs.iter().filter_map(|pair| match pair.baseline {
+            _ if is_wrong(pair.subject) => Some((pair.subject, pair.baseline)),
+            Some(baseline) if is_wrong(baseline) => Some((baseline, Some(pair.subject))),
+            _ => None,
+        });
+        let mut suspects: Vec<_> = blamed.collect();
+        suspects.sort_by_key(|(build, _)| *build);
+        suspects.dedup_by_key(|(build, _)| *build);
+        suspects
+    }
+}

@@ -1,0 +1,119 @@
+//! What a campaign did, as `--json` prints it.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use foldcheck_gen::Inputs;
+use serde::{Deserialize, Serialize};
+
+use crate::workload::Origin;
+use crate::{Finding, Kind};
+
+/// How many skips are listed by name. All are counted.
+const MAX_LISTED_SKIPS: usize = 10_000;
+
+/// The counts and findings of a campaign.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The seed.
+    pub seed: u64,
+    /// The functions of which at least one defined bit or call was compared.
+    pub programs: u64,
+    /// The emulated calls, of all builds.
+    pub executions: u64,
+    /// The time that has passed.
+    pub seconds: f64,
+    /// The first functions that some subject was not compared on.
+    pub skipped: Vec<Skip>,
+    /// How many those are, by reason.
+    pub skip_reasons: BTreeMap<String, u64>,
+    /// What was found.
+    pub findings: Vec<FindingSummary>,
+    /// The programs that were looked at, compared or not.
+    pub attempted: u64,
+    /// The instructions of all of them.
+    pub instructions: u64,
+    /// The inputs that the interpreter ran.
+    pub inputs: u64,
+    /// Those that said nothing, by reason.
+    pub dropped_inputs: BTreeMap<String, u64>,
+    /// The hits that were right when they were compiled and run alone.
+    pub unconfirmed: u64,
+    /// Whether the campaign was cancelled.
+    pub interrupted: bool,
+}
+
+/// A function that was not compared.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Skip {
+    /// Its file, if it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// Its name.
+    pub function: String,
+    /// Why.
+    pub reason: String,
+}
+
+/// A finding in one line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct FindingSummary {
+    /// The name of its folder.
+    pub id: String,
+    /// Its kind.
+    pub kind: Kind,
+    /// The SPEC of the build that is wrong.
+    pub subject: String,
+    /// The guilty pass, or `untriaged`.
+    pub blame: String,
+    /// The size of the reproducer.
+    pub instructions: usize,
+    /// How many programs of this campaign showed it.
+    pub hits: u64,
+    /// Its folder.
+    pub dir: PathBuf,
+}
+
+impl FindingSummary {
+    pub(crate) fn new(finding: &Finding, dir: PathBuf) -> Self {
+        let Finding { id, kind, subject, instructions, hits, .. } = finding.clone();
+        Self { id, kind, subject, blame: "untriaged".to_owned(), instructions, hits, dir }
+    }
+}
+
+impl Summary {
+    pub(crate) fn skip(&mut self, origin: Origin, reason: String) {
+        *self.skip_reasons.entry(reason.clone()).or_default() += 1;
+        self.skipped.push(Skip { file: origin.file, function: origin.function, reason });
+    }
+
+    pub(crate) fn count_inputs(&mut self, inputs: &Inputs) {
+        self.inputs += u64::from(inputs.tried);
+        for (reason, count) in &inputs.dropped {
+            *self.dropped_inputs.entry(reason.to_string()).or_default() += u64::from(*count);
+        }
+    }
+
+    /// Adds the counts of one batch.
+    pub(crate) fn absorb(&mut self, batch: Self) {
+        self.programs += batch.programs;
+        self.executions += batch.executions;
+        self.attempted += batch.attempted;
+        self.instructions += batch.instructions;
+        self.inputs += batch.inputs;
+        self.unconfirmed += batch.unconfirmed;
+        for (totals, added) in [
+            (&mut self.skip_reasons, batch.skip_reasons),
+            (&mut self.dropped_inputs, batch.dropped_inputs),
+        ] {
+            added
+                .into_iter()
+                .for_each(|(reason, count)| *totals.entry(reason).or_default() += count);
+        }
+        self.skipped.extend(batch.skipped.into_iter().take(MAX_LISTED_SKIPS - self.skipped.len()));
+    }
+}

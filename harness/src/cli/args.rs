@@ -1,0 +1,214 @@
+//! The command line.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use foldcheck::{Cancel, Dialect, Emit, Feature, Features, Setup, Shard, Target};
+use strum::VariantNames;
+
+const SPEC_HELP: &str = "\
+A SPEC is written as in a shell, but no shell runs it:
+  builtin [--passes=LIST] [--fault NAME] [--no-fold]
+  llc-22 -O2        clang-22 -Os        opt-22 -passes=instcombine | llc-22 -O0
+  ./mycc {in} -o {out}
+
+Exit status: 0 nothing found; 1 findings; 2 wrong usage, broken set-up, or nothing compared.";
+
+/// Finds miscompiles in 32-bit ARM compilers.
+#[derive(Parser)]
+#[command(name = "foldcheck", version, after_help = SPEC_HELP)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Test compilers on generated programs
+    #[command(after_help = SPEC_HELP)]
+    Run(Run),
+    /// Test compilers on your own .ll files
+    #[command(after_help = SPEC_HELP)]
+    Check(Check),
+    /// Print generated programs
+    Gen(Generate),
+    /// Show what a compiler makes of a file
+    Compile(Compile),
+}
+
+#[derive(Args)]
+pub(crate) struct Run {
+    /// Decides every program and input [default: random]
+    #[arg(long, value_name = "N")]
+    pub(crate) seed: Option<u64>,
+    /// How many programs, over all shards
+    #[arg(long, value_name = "N")]
+    pub(crate) count: Option<u64>,
+    /// How long, such as 45s or 10m [default: 1m, if nothing else ends the run]
+    #[arg(long, value_parser = humantime::parse_duration)]
+    pub(crate) time: Option<Duration>,
+    /// Take every Nth program, starting with number I; I counts from 0
+    #[arg(long, value_name = "I/N")]
+    pub(crate) shard: Option<Shard>,
+    /// Stop after this many findings
+    #[arg(long, value_name = "N")]
+    pub(crate) max_findings: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub(crate) comparison: Comparison,
+}
+
+#[derive(Args)]
+pub(crate) struct Check {
+    /// Files, folders to search for .ll files, or - for standard input
+    #[arg(required = true, value_name = "FILE|DIR")]
+    pub(crate) paths: Vec<PathBuf>,
+    /// Check only this function (repeatable)
+    #[arg(long, value_name = "NAME")]
+    pub(crate) function: Vec<String>,
+    /// Use these arguments instead of searching (repeatable); hex gives bits, `buffer` a pointer
+    #[arg(long, value_name = "V,V", allow_hyphen_values = true)]
+    pub(crate) input: Vec<String>,
+    /// Decides the inputs that are searched for
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(crate) seed: u64,
+    #[command(flatten)]
+    pub(crate) comparison: Comparison,
+}
+
+/// What `run` and `check` share.
+#[derive(Args)]
+pub(crate) struct Comparison {
+    /// A compiler to test (repeatable)
+    #[arg(long, value_name = "SPEC", default_value = "builtin")]
+    pub(crate) subject: Vec<String>,
+    /// The build to compare with [default: the subject without folds, or at -O0]
+    #[arg(long, value_name = "SPEC")]
+    pub(crate) baseline: Option<String>,
+    /// Leave out what the baseline gets wrong as well
+    #[arg(long)]
+    pub(crate) only_new: bool,
+    #[command(flatten)]
+    pub(crate) compiling: Compiling,
+    #[command(flatten)]
+    pub(crate) features: FeatureList,
+    /// How many workers [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub(crate) jobs: Option<NonZeroUsize>,
+    /// Where findings are stored
+    #[arg(long, value_name = "DIR", default_value = "results/latest")]
+    pub(crate) out: PathBuf,
+    /// Store each hit as it is
+    #[arg(long)]
+    pub(crate) no_reduce: bool,
+    /// Print one JSON object
+    #[arg(long)]
+    pub(crate) json: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Pointers {
+    Opaque,
+    Typed,
+}
+
+#[derive(Args)]
+pub(crate) struct Syntax {
+    /// What to compile for
+    #[arg(long, value_name = "TRIPLE", default_value_t)]
+    pub(crate) target: Target,
+    /// The pointers that a command other than LLVM's tools reads
+    #[arg(long, value_enum, default_value = "opaque")]
+    dialect: Pointers,
+}
+
+impl Syntax {
+    pub(crate) fn dialect(&self) -> Dialect {
+        match self.dialect {
+            Pointers::Opaque => Dialect::LATEST,
+            Pointers::Typed => Dialect::TYPED,
+        }
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Compiling {
+    #[command(flatten)]
+    syntax: Syntax,
+    /// How long a compiler may take for one function
+    #[arg(long, value_name = "TIME", default_value = "20s", value_parser = timeout)]
+    timeout: Duration,
+}
+
+fn timeout(text: &str) -> Result<Duration, String> {
+    match humantime::parse_duration(text) {
+        Ok(time) if time.is_zero() || time > Duration::from_secs(86_400) => {
+            Err("must be more than zero and at most a day".to_owned())
+        }
+        parsed => parsed.map_err(|error| error.to_string()),
+    }
+}
+
+impl Compiling {
+    pub(crate) fn setup(&self, cancel: &Cancel) -> Setup {
+        let mut setup = Setup::default();
+        (setup.target, setup.dialect) = (self.syntax.target, self.syntax.dialect());
+        (setup.timeout, setup.cancel) = (self.timeout, cancel.clone());
+        setup
+    }
+}
+
+fn feature() -> impl TypedValueParser<Value = Feature> {
+    PossibleValuesParser::new(Feature::VARIANTS).try_map(|name| name.parse::<Feature>())
+}
+
+#[derive(Args)]
+pub(crate) struct FeatureList {
+    /// Use only these beside plain integer arithmetic [default: all]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = feature())]
+    features: Vec<Feature>,
+    /// Do not use these features
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = feature(), hide_possible_values = true)]
+    without: Vec<Feature>,
+}
+
+impl FeatureList {
+    pub(crate) fn features(&self) -> Features {
+        let start = if self.features.is_empty() { Features::ALL } else { Features::NONE };
+        let wanted = self.features.iter().copied().fold(start, Features::with);
+        self.without.iter().copied().fold(wanted, Features::without)
+    }
+}
+
+#[derive(Args)]
+pub(crate) struct Generate {
+    /// Decides every program [default: random]
+    #[arg(long, value_name = "N")]
+    pub(crate) seed: Option<u64>,
+    /// How many programs
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub(crate) count: u64,
+    #[command(flatten)]
+    pub(crate) features: FeatureList,
+    #[command(flatten)]
+    pub(crate) syntax: Syntax,
+}
+
+#[derive(Args)]
+pub(crate) struct Compile {
+    /// A .ll file, or - for standard input
+    pub(crate) file: PathBuf,
+    /// The compiler
+    #[arg(long, value_name = "SPEC", default_value = "builtin")]
+    pub(crate) subject: String,
+    /// What to show
+    #[arg(long, default_value = "asm", value_parser = PossibleValuesParser::new(Emit::VARIANTS).try_map(|name| name.parse::<Emit>()))]
+    pub(crate) emit: Emit,
+    /// Where to write it [default: standard output]
+    #[arg(short, long, value_name = "FILE")]
+    pub(crate) output: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) compiling: Compiling,
+}

@@ -1,0 +1,155 @@
+//! The `foldcheck` command.
+
+mod args;
+mod terminal;
+
+use std::hash::{BuildHasher, RandomState};
+use std::io::IsTerminal;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use clap::Parser;
+use foldcheck::{Campaign, Cancel, Emit, Error, Files, Generated, Source, Subject, Workload};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+use self::args::{Cli, Command};
+use self::terminal::{Progress, print};
+
+/// How long `run` goes on if nothing says.
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+
+/// The exit status.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Status {
+    Clean = 0,
+    Findings = 1,
+    Trouble = 2,
+}
+
+fn main() -> ExitCode {
+    let status = match Cli::parse().command {
+        Command::Run(args) => run(args),
+        Command::Check(args) => check(args),
+        Command::Gen(args) => generate(&args),
+        Command::Compile(args) => compile(&args),
+    };
+    ExitCode::from(status.inspect_err(terminal::report_error).unwrap_or(Status::Trouble) as u8)
+}
+
+/// The first signal stops the work in good order, and a second one at once.
+fn cancel_on_signals() -> Result<Cancel, Error> {
+    let flag = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
+        signal_hook::flag::register_conditional_default(signal, Arc::clone(&flag))
+            .and_then(|_| signal_hook::flag::register(signal, Arc::clone(&flag)))
+            .map_err(|error| Error::Usage(format!("cannot handle signals: {error}")))?;
+    }
+    Ok(flag.into())
+}
+
+/// A drawn seed is short enough to type, and to survive a JSON reader that has only doubles.
+fn seed_or_random(seed: Option<u64>) -> u64 {
+    seed.unwrap_or_else(|| {
+        let drawn = RandomState::new().hash_one(0) % 1_000_000_000;
+        eprintln!("seed {drawn}");
+        drawn
+    })
+}
+
+fn campaign(args: &args::Comparison) -> Result<Campaign, Error> {
+    let subjects: Vec<Subject> =
+        args.subject.iter().map(|spec| Subject::new(spec)).collect::<Result<_, _>>()?;
+    let mut campaign = Campaign::new(subjects[0].clone(), &args.out);
+    campaign.subjects = subjects;
+    campaign.baseline = args.baseline.as_deref().map(Subject::new).transpose()?;
+    campaign.only_new = args.only_new;
+    campaign.setup = args.compiling.setup(&cancel_on_signals()?);
+    campaign.jobs = args.jobs.unwrap_or(campaign.jobs);
+    Ok(campaign)
+}
+
+fn compare(campaign: &Campaign, workload: &Workload, json: bool) -> Result<Status, Error> {
+    let summary = campaign.run(workload, &Progress::new(json))?;
+    print(if json {
+        format!("{:#}\n", serde_json::json!(summary))
+    } else {
+        terminal::summary(&summary)
+    })?;
+    if !summary.findings.is_empty() {
+        Ok(Status::Findings)
+    } else if summary.programs == 0 {
+        Err(Error::Usage("nothing could be compared".to_owned()))
+    } else {
+        Ok(Status::Clean)
+    }
+}
+
+fn run(args: args::Run) -> Result<Status, Error> {
+    let mut campaign = campaign(&args.comparison)?;
+    let is_endless = args.count.is_none() && args.max_findings.is_none();
+    campaign.time = args.time.or(is_endless.then_some(DEFAULT_TIME));
+    campaign.max_findings = args.max_findings;
+    let mut programs = Generated::new(seed_or_random(args.seed));
+    (programs.count, programs.shard) = (args.count, args.shard.unwrap_or_default());
+    programs.features = args.comparison.features.features();
+    compare(&campaign, &programs.into(), args.comparison.json)
+}
+
+fn check(args: args::Check) -> Result<Status, Error> {
+    let read = Source::read_all(&args.paths);
+    let total = read.len();
+    let sources: Vec<Source> = read
+        .into_iter()
+        .filter_map(|source| source.inspect_err(terminal::report_error).ok())
+        .collect();
+    if sources.is_empty() {
+        return Ok(Status::Trouble);
+    }
+    let is_incomplete = sources.len() < total;
+    let mut files = Files::new(sources);
+    if !args.function.is_empty() {
+        files.select(&args.function)?;
+    }
+    (files.seed, files.inputs, files.features) =
+        (args.seed, args.input, args.comparison.features.features());
+    let status = compare(&campaign(&args.comparison)?, &files.into(), args.comparison.json)?;
+    Ok(if status == Status::Clean && is_incomplete { Status::Trouble } else { status })
+}
+
+/// The output is one valid module, in which program K is `@f_K`.
+fn generate(args: &args::Generate) -> Result<Status, Error> {
+    let mut programs = Generated::new(seed_or_random(args.seed));
+    (programs.count, programs.features) = (Some(args.count), args.features.features());
+    match programs.write(
+        &mut std::io::BufWriter::new(std::io::stdout().lock()),
+        args.syntax.target,
+        args.syntax.dialect(),
+    ) {
+        Err(source) if source.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Error::File { path: "standard output".into(), source })
+        }
+        _ => Ok(Status::Clean),
+    }
+}
+
+fn compile(args: &args::Compile) -> Result<Status, Error> {
+    let output = args.output.as_ref().filter(|path| path.as_os_str() != "-");
+    if args.emit == Emit::Obj && output.is_none() && std::io::stdout().is_terminal() {
+        return Err(Error::Usage("an object file is binary; name a file with -o".to_owned()));
+    }
+    let (source, subject) = (Source::read(&args.file)?, Subject::new(&args.subject)?);
+    let bytes = foldcheck::compile(
+        &source,
+        &subject,
+        &args.compiling.setup(&cancel_on_signals()?),
+        args.emit,
+    )?;
+    match output {
+        Some(path) => std::fs::write(path, bytes)
+            .map_err(|source| Error::File { path: path.clone(), source })?,
+        None => print(bytes)?,
+    }
+    Ok(Status::Clean)
+}

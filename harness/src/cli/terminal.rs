@@ -1,0 +1,133 @@
+//! What a person sees: the progress line, findings, summaries and errors.
+
+use std::io::{IsTerminal, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use foldcheck::{Error, Finding, Observer, Summary};
+use indicatif::{HumanCount, ProgressBar};
+
+/// How many findings are printed whole. The summary lists them all.
+const MAX_PRINTED_FINDINGS: u64 = 10;
+/// How often a log that is no terminal gets a progress line.
+const SECONDS_PER_LOG_LINE: f64 = 30.0;
+
+/// Writes to standard output. A reader that has gone away, like `head`, is no error.
+pub(crate) fn print(text: impl AsRef<[u8]>) -> Result<(), Error> {
+    match std::io::stdout().write_all(text.as_ref()) {
+        Err(source) if source.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Error::File { path: "standard output".into(), source })
+        }
+        _ => Ok(()),
+    }
+}
+
+pub(crate) fn report_error(error: &Error) {
+    let Error::Syntax { path, text, error } = error else { return eprintln!("error: {error}") };
+    let source = Snippet::source(text)
+        .path(path.to_string_lossy())
+        .annotation(AnnotationKind::Primary.span(error.span.clone()));
+    let renderer =
+        if std::io::stderr().is_terminal() { Renderer::styled() } else { Renderer::plain() };
+    eprintln!("{}", renderer.render(&[Level::ERROR.primary_title(&error.message).element(source)]));
+}
+
+pub(crate) struct Progress {
+    bar: ProgressBar,
+    /// Whether standard output is kept for JSON.
+    is_quiet: bool,
+    printed: AtomicU64,
+    log_lines: AtomicU64,
+}
+
+impl Progress {
+    pub(crate) fn new(is_quiet: bool) -> Self {
+        Self { bar: ProgressBar::new_spinner(), is_quiet, printed: 0.into(), log_lines: 0.into() }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+impl Observer for Progress {
+    fn progress(&self, so_far: &Summary) {
+        let due = (so_far.seconds / SECONDS_PER_LOG_LINE) as u64;
+        if !self.bar.is_hidden() {
+            self.bar.set_message(headline(so_far));
+        } else if self.log_lines.swap(due, Ordering::Relaxed) < due {
+            eprintln!("{}", headline(so_far));
+        }
+    }
+
+    fn found(&self, finding: &Finding, folder: &Path) {
+        if !self.is_quiet && self.printed.fetch_add(1, Ordering::Relaxed) < MAX_PRINTED_FINDINGS {
+            // The summary is printed later, and reports a standard output that does not work.
+            self.bar
+                .suspend(|| print(format!("{finding}  saved:    {}\n\n", folder.display())).ok());
+        }
+    }
+}
+
+fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
+}
+
+fn headline(summary: &Summary) -> String {
+    format!(
+        "{} compared, {} skipped, {}, {} in {:.1} s",
+        counted(summary.programs, "program"),
+        HumanCount(summary.skip_reasons.values().sum()),
+        counted(summary.executions, "execution"),
+        counted(summary.findings.len() as u64, "finding"),
+        summary.seconds,
+    )
+}
+
+pub(crate) fn summary(summary: &Summary) -> String {
+    let mut lines = Vec::new();
+    if summary.skipped.iter().any(|skip| skip.file.is_some()) {
+        let named = summary.skipped.iter().map(|skip| {
+            (skip.function.escape_debug(), skip.file.as_deref().unwrap_or_default(), &skip.reason)
+        });
+        lines
+            .extend(named.map(|(function, file, reason)| {
+                format!("skipped @{function} in {file}: {reason}")
+            }));
+    } else {
+        lines.extend(
+            summary
+                .skip_reasons
+                .iter()
+                .map(|(reason, count)| format!("skipped {}: {reason}", HumanCount(*count))),
+        );
+    }
+    for finding in &summary.findings {
+        let (hits, size) =
+            (counted(finding.hits, "hit"), counted(finding.instructions as u64, "instruction"));
+        lines.push(format!(
+            "{}: {} in `{}`, {}, {size}, {hits}",
+            finding.dir.display(),
+            finding.kind,
+            finding.subject,
+            finding.blame
+        ));
+    }
+    if summary.unconfirmed > 0 {
+        lines.push(format!(
+            "{} in a batch did not show again alone",
+            counted(summary.unconfirmed, "hit")
+        ));
+    }
+    let dropped: u64 = summary.dropped_inputs.values().sum();
+    lines.push(format!("{} of {} dropped", HumanCount(dropped), counted(summary.inputs, "input")));
+    lines.push(format!(
+        "{}{}",
+        if summary.interrupted { "interrupted: " } else { "" },
+        headline(summary)
+    ));
+    lines.join("\n") + "\n"
+}

@@ -1,0 +1,281 @@
+//! Compares what a build did with what the interpreter says, in the order it happened.
+
+use std::fmt::Display;
+
+use foldcheck_emu::{self as emu, Failure, Outcome, Outcomes, TrapKind};
+use foldcheck_gen::Case;
+use foldcheck_ir::{Call, Extension, Lane, Param, Snapshot, Type};
+
+use super::normalize::LANE_BYTES;
+use super::{Bound, Kind, Symptom, Verdict};
+
+/// How many bytes around a wrong one a symptom shows.
+const SHOWN_BYTES: usize = 8;
+
+/// `has_own_cpu`: the compiler may rightly use instructions that the emulator lacks.
+pub(super) fn judge(bound: &Bound<'_>, outcomes: &Outcomes, has_own_cpu: bool) -> Verdict {
+    if outcomes.len() != bound.test.cases.len() {
+        return Verdict::Skipped("the emulator did not run every input".to_owned());
+    }
+    let mut verdict = Verdict::Right;
+    for (index, (case, outcome)) in bound.test.cases.iter().zip(outcomes.iter()).enumerate() {
+        match outcome.result() {
+            Err(failure @ (Failure::Unsupported(_) | Failure::NotRun)) => {
+                verdict = Verdict::Skipped(failure.to_string())
+            }
+            Err(Failure::Trap { kind: TrapKind::UndefinedInstruction, .. }) if has_own_cpu => {
+                verdict = Verdict::Skipped("an instruction that the emulator lacks".to_owned());
+            }
+            _ => {
+                if let Err(symptom) = compare(bound, case, outcome) {
+                    return Verdict::Wrong(Some(index), *symptom);
+                }
+            }
+        }
+    }
+    verdict
+}
+
+type Comparison = Result<(), Box<Symptom>>;
+
+fn differs(
+    kind: Kind,
+    place: impl Display,
+    expected: impl Display,
+    actual: impl Display,
+) -> Comparison {
+    Err(Box::new(Symptom::new(kind, place, expected, actual)))
+}
+
+fn compare(bound: &Bound<'_>, case: &Case, outcome: Outcome<'_>) -> Comparison {
+    let expected = &case.expected;
+    for (index, (call, actual)) in expected.calls.iter().zip(outcome.calls()).enumerate() {
+        compare_call(bound, case, index + 1, call, &actual)?;
+    }
+    let returned = match outcome.result() {
+        Ok(_) | Err(Failure::UnexpectedCall) if outcome.calls().len() != expected.calls.len() => {
+            return differs(
+                Kind::WrongCalls,
+                "the number of calls",
+                expected.calls.len(),
+                outcome.calls().len(),
+            );
+        }
+        Ok(returned) => returned,
+        Err(failure) => {
+            let (kind, should) = match failure {
+                Failure::Hang { .. } => (Kind::Hang, "a return"),
+                Failure::Abi(_) => (Kind::Abi, "the AAPCS kept"),
+                Failure::StrayStore { .. } => {
+                    (Kind::WrongMemory, "no store outside its own memory")
+                }
+                Failure::UnexpectedCall | Failure::BadPointer { .. } => {
+                    (Kind::WrongCalls, "the same calls")
+                }
+                _ => (Kind::Trap, "a return"),
+            };
+            return differs(
+                kind,
+                "the run",
+                should,
+                failure.to_string().replace(&bound.suffix, ""),
+            );
+        }
+    };
+    let result = bound.signature().result;
+    if bound.is_wrapped {
+        let written =
+            returned.memory.buffers().last().unwrap_or_default().as_chunks::<LANE_BYTES>().0;
+        let actual = |lane: usize| {
+            written.get(case.input.args.len() + lane).map_or(0, |bytes| u64::from_le_bytes(*bytes))
+        };
+        compare_lanes(Kind::WrongValue, &"the result", result.ty, &expected.result, actual)?;
+    } else {
+        let place = std::fmt::from_fn(|out| {
+            write!(out, "the result ({})", result_register(bound, result.ty))
+        });
+        compare_register(Kind::WrongValue, &place, result, &expected.result, returned.bits)?;
+    }
+    compare_memory(bound, case, &"", &expected.memory, &returned.memory)
+}
+
+fn result_register(bound: &Bound<'_>, ty: Type) -> &'static str {
+    let in_vfp = bound.target.has_hard_float() && (ty.is_float() || ty.is_vector());
+    match (in_vfp, ty.total_bits()) {
+        (true, ..=32) => "s0",
+        (true, ..=64) => "d0",
+        (true, _) => "q0",
+        (false, ..=32) => "r0",
+        (false, _) => "r1:r0",
+    }
+}
+
+fn compare_call(
+    bound: &Bound<'_>,
+    case: &Case,
+    number: usize,
+    expected: &Call,
+    actual: &emu::Call<'_>,
+) -> Comparison {
+    let name = |func| {
+        std::fmt::from_fn(move |out| {
+            write!(out, "@{}", bound.module.functions[func].name.trim_end_matches(&bound.suffix))
+        })
+    };
+    let called = bound.callees[actual.callee];
+    if called != expected.callee {
+        return differs(
+            Kind::WrongCalls,
+            format_args!("call {number}"),
+            name(expected.callee),
+            name(called),
+        );
+    }
+    let call = std::fmt::from_fn(|out| write!(out, "call {number}, to {}", name(called)));
+    let mut lanes = &expected.args[..];
+    let params = &bound.module.functions[called].signature().params;
+    for (index, (&param, &bits)) in params.iter().zip(actual.arguments).enumerate() {
+        let (own, rest) = lanes.split_at(param.ty.lane_count());
+        compare_register(
+            Kind::WrongCalls,
+            &format_args!("argument {} of {call}", index + 1),
+            param,
+            own,
+            bits,
+        )?;
+        lanes = rest;
+    }
+    for ((index, pointee), bytes) in expected.pointees.iter().zip(actual.peeks()) {
+        compare_bytes(
+            &format_args!("the memory behind argument {} of {call}", index + 1),
+            pointee,
+            0,
+            bytes,
+        )?;
+    }
+    compare_memory(bound, case, &format_args!(" at {call}"), &expected.memory, &actual.memory)
+}
+
+fn compare_register(
+    kind: Kind,
+    place: &dyn Display,
+    param: Param,
+    expected: &[Lane],
+    actual: u128,
+) -> Comparison {
+    let width = param.ty.width();
+    compare_lanes(kind, place, param.ty, expected, |lane| {
+        (actual >> (lane as u32 * width.bits())) as u64
+    })?;
+    let extended = match param.extension {
+        _ if width.bits() >= 32 || expected.iter().any(|lane| lane.is_indeterminate()) => {
+            return Ok(());
+        }
+        Extension::Zero => (actual as u64 & width.mask()) as u32,
+        Extension::Sign => width.signed(actual as u64) as u32,
+        _ => return Ok(()),
+    };
+    if extended == actual as u32 {
+        return Ok(());
+    }
+    differs(
+        Kind::Abi,
+        format_args!("the extension of {place}"),
+        format_args!("{extended:#x}"),
+        format_args!("{:#x}", actual as u32),
+    )
+}
+
+fn compare_lanes(
+    kind: Kind,
+    place: &dyn Display,
+    ty: Type,
+    expected: &[Lane],
+    actual: impl Fn(usize) -> u64,
+) -> Comparison {
+    let lanes = || {
+        expected
+            .iter()
+            .zip(ty.lanes())
+            .enumerate()
+            .map(|(index, (lane, scalar))| (*lane, scalar.width(), actual(index)))
+    };
+    if lanes().all(|(lane, width, bits)| lane.admits(width, bits)) {
+        return Ok(());
+    }
+    let (should, is): (Vec<String>, Vec<String>) = lanes()
+        .map(|(lane, width, bits)| {
+            let should = match lane {
+                _ if lane.is_poison() => "poison".to_owned(),
+                _ if lane.is_any_nan() => "a NaN".to_owned(),
+                _ => {
+                    let digits = hex_digits(
+                        lane.known_bits(),
+                        !lane.known_mask(width) & width.mask(),
+                        width.bits().div_ceil(4),
+                    );
+                    format!("0x{:0>1}", digits.trim_start_matches('0'))
+                }
+            };
+            (should, format!("{:#x}", bits & width.mask()))
+        })
+        .unzip();
+    let joined = |lanes: Vec<String>| {
+        if ty.is_scalar() { lanes.concat() } else { format!("<{}>", lanes.join(", ")) }
+    };
+    differs(kind, place, joined(should), joined(is))
+}
+
+/// A digit that is not wholly specified is `?`.
+fn hex_digits(bits: u64, unknown: u64, count: u32) -> String {
+    let digit = |shift: u32| {
+        char::from_digit((bits >> shift & 15) as u32, 16).filter(|_| unknown >> shift & 15 == 0)
+    };
+    (0..count).rev().map(|index| digit(4 * index).unwrap_or('?')).collect()
+}
+
+fn compare_memory(
+    bound: &Bound<'_>,
+    case: &Case,
+    when: &dyn Display,
+    expected: &Snapshot,
+    actual: &emu::Snapshot<'_>,
+) -> Comparison {
+    let mut start = 0;
+    for ((global, variable), bytes) in bound.module.globals.iter().zip(actual.globals()) {
+        if !variable.read_only {
+            compare_bytes(&format_args!("@{global}{when}"), expected, start, bytes)?;
+            start += bytes.len();
+        }
+    }
+    for (index, bytes) in actual.buffers().take(case.input.buffers.len()).enumerate() {
+        compare_bytes(&format_args!("buffer {index}{when}"), expected, start, bytes)?;
+        start += bytes.len();
+    }
+    if start == expected.bytes.len() {
+        return Ok(());
+    }
+    differs(Kind::WrongMemory, "the size of the compared memory", expected.bytes.len(), start)
+}
+
+fn compare_bytes(
+    place: &dyn Display,
+    expected: &Snapshot,
+    start: usize,
+    actual: &[u8],
+) -> Comparison {
+    let Some(offset) = expected.first_difference(start, actual) else { return Ok(()) };
+    let first = offset / SHOWN_BYTES * SHOWN_BYTES;
+    let shown = first..actual.len().min(first + SHOWN_BYTES);
+    let specified =
+        expected.bytes.iter().zip(&expected.known).skip(start + first).take(shown.len());
+    let should: Vec<String> =
+        specified.map(|(&byte, &known)| hex_digits(byte.into(), (!known).into(), 2)).collect();
+    let is: Vec<String> = actual[shown.clone()].iter().map(|byte| format!("{byte:02x}")).collect();
+    differs(
+        Kind::WrongMemory,
+        format_args!("bytes {first} to {} of {place}", shown.end - 1),
+        should.join(" "),
+        is.join(" "),
+    )
+}

@@ -1,0 +1,198 @@
+//! The oracle: builds programs, runs them, and holds each build against the interpreter.
+
+mod binding;
+mod judge;
+mod normalize;
+mod preflight;
+mod symptom;
+
+use foldcheck_emu::{Machine, Outcomes};
+use foldcheck_gen::Case;
+use foldcheck_ir::{Module, Program};
+
+pub(crate) use self::binding::Bound;
+pub(crate) use self::normalize::{ENTRY, canonical, rename};
+pub use self::symptom::{Kind, Symptom};
+use crate::subject::Breakdown;
+use crate::{Error, Setup, Subject};
+
+/// A program with its inputs.
+#[derive(Clone, Debug)]
+pub(crate) struct Test {
+    pub(crate) program: Program,
+    pub(crate) cases: Vec<Case>,
+}
+
+impl Test {
+    /// The same program on one of its inputs.
+    pub(crate) fn narrowed(&self, case: Option<usize>) -> Self {
+        Self {
+            program: self.program.clone(),
+            cases: self.cases.iter().skip(case.unwrap_or(0)).take(1).cloned().collect(),
+        }
+    }
+}
+
+/// What one build did on one test.
+#[derive(Clone, Debug)]
+pub(crate) enum Verdict {
+    /// It was right on every input.
+    Right,
+    /// foldcheck cannot tell, for this reason.
+    Skipped(String),
+    /// It was wrong: on this input, unless it failed to compile.
+    Wrong(Option<usize>, Symptom),
+}
+
+impl Verdict {
+    pub(crate) fn symptom(&self) -> Option<&Symptom> {
+        match self {
+            Self::Wrong(_, symptom) => Some(symptom),
+            _ => None,
+        }
+    }
+}
+
+/// One worker's emulators.
+pub(crate) struct Oracle {
+    pub(crate) setup: Setup,
+    machines: Vec<Machine>,
+    outcomes: Outcomes,
+}
+
+impl Oracle {
+    pub(crate) fn new(setup: Setup) -> Self {
+        Self { setup, machines: Vec::new(), outcomes: Outcomes::default() }
+    }
+
+    /// Makes tests ready to share one module.
+    pub(crate) fn bind<'a>(
+        &self,
+        tests: impl IntoIterator<Item = &'a Test>,
+    ) -> Vec<Result<Bound<'a>, String>> {
+        tests
+            .into_iter()
+            .enumerate()
+            .map(|(slot, test)| Bound::new(test, Some(slot), self.setup.target))
+            .collect()
+    }
+
+    /// Judges many tests with as few runs of the compiler as its failures allow.
+    pub(crate) fn judge_all(
+        &mut self,
+        subject: &Subject,
+        tests: &[Result<Bound<'_>, String>],
+    ) -> Result<Vec<Verdict>, Error> {
+        let bound: Vec<&Bound<'_>> = tests.iter().flatten().collect();
+        let mut judged = Vec::with_capacity(bound.len());
+        self.judge_batch(subject, &bound, &mut judged)?;
+        let mut judged = judged.into_iter();
+        let verdicts = tests.iter().filter_map(|test| match test {
+            Ok(_) => judged.next(),
+            Err(reason) => Some(Verdict::Skipped(reason.clone())),
+        });
+        Ok(verdicts.collect())
+    }
+
+    /// Judges a test in a module of its own, exactly as its reproducer has it.
+    pub(crate) fn judge_alone(&mut self, subject: &Subject, test: &Test) -> Result<Verdict, Error> {
+        let bound = Bound::new(test, None, self.setup.target);
+        Ok(self.judge_all(subject, &[bound])?.remove(0))
+    }
+
+    fn judge_batch(
+        &mut self,
+        subject: &Subject,
+        tests: &[&Bound<'_>],
+        verdicts: &mut Vec<Verdict>,
+    ) -> Result<(), Error> {
+        if tests.is_empty() {
+            return Ok(());
+        }
+        let mut module = Module::default();
+        tests.iter().for_each(|test| module.append(test.module.clone()));
+        let built = subject.build(&module, &self.setup)?;
+        let machine = self.machine(subject)?;
+        let breakdown = match built
+            .and_then(|object| self.machines[machine].load(&object).map_err(unloadable))
+        {
+            Ok(()) => {
+                for test in tests {
+                    self.setup.cancel.check()?;
+                    verdicts.push(self.run(machine, subject, test)?);
+                }
+                return Ok(());
+            }
+            Err(breakdown) => breakdown,
+        };
+        if tests.len() == 1 {
+            verdicts.push(breakdown.into());
+            return Ok(());
+        }
+        // A crash usually names its function, which saves the search for it.
+        let message = breakdown.to_string();
+        let (start, end) = match tests.iter().position(|test| test.is_named_in(&message)) {
+            Some(suspect) => (suspect, suspect + 1),
+            None => (0, tests.len() / 2),
+        };
+        [&tests[..start], &tests[start..end], &tests[end..]]
+            .into_iter()
+            .try_for_each(|part| self.judge_batch(subject, part, verdicts))
+    }
+
+    /// The index of the emulator that runs a subject's code.
+    fn machine(&mut self, subject: &Subject) -> Result<usize, Error> {
+        let target = subject.machine(self.setup.target);
+        if let Some(index) = self.machines.iter().position(|machine| machine.target() == target) {
+            return Ok(index);
+        }
+        self.machines.push(Machine::new(target)?);
+        Ok(self.machines.len() - 1)
+    }
+
+    fn run(
+        &mut self,
+        machine: usize,
+        subject: &Subject,
+        test: &Bound<'_>,
+    ) -> Result<Verdict, Error> {
+        match self.machines[machine].run(&test.function, &test.inputs, &mut self.outcomes) {
+            Ok(()) => Ok(judge::judge(test, &self.outcomes, subject.has_own_cpu())),
+            Err(error @ foldcheck_emu::Error::Engine(_)) => Err(error.into()),
+            Err(foldcheck_emu::Error::NoSuchFunction(_)) => Ok(Breakdown::Crash {
+                how: "wrote an object without the function".to_owned(),
+                output: String::new(),
+            }
+            .into()),
+            Err(other) => Ok(Verdict::Skipped(other.to_string())),
+        }
+    }
+}
+
+fn unloadable(error: foldcheck_emu::Error) -> Breakdown {
+    match error {
+        foldcheck_emu::Error::TooLarge { .. } | foldcheck_emu::Error::Engine(_) => {
+            Breakdown::Unsupported(error.to_string())
+        }
+        _ => Breakdown::Crash {
+            how: format!("wrote an unusable object: {error}"),
+            output: String::new(),
+        },
+    }
+}
+
+impl From<Breakdown> for Verdict {
+    fn from(breakdown: Breakdown) -> Self {
+        let (kind, actual, output) = match breakdown {
+            Breakdown::Unsupported(reason) => return Self::Skipped(reason),
+            Breakdown::Crash { how, output } => (Kind::CompilerCrash, how, output),
+            Breakdown::Timeout { output } => {
+                (Kind::CompilerTimeout, "did not finish in time".to_owned(), output)
+            }
+        };
+        Self::Wrong(
+            None,
+            Symptom { output, ..Symptom::new(kind, "the compiler", "an object file", actual) },
+        )
+    }
+}

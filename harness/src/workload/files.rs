@@ -1,0 +1,116 @@
+//! The functions of the user's files.
+
+use foldcheck_gen::{Case, Features, InputSearch, Inputs};
+use foldcheck_ir::{Func, Interpreter, Program};
+
+use super::{Origin, values};
+use crate::{Error, Source};
+
+#[derive(Debug)]
+struct Entry {
+    source: usize,
+    name: String,
+    /// Or why the parser skipped it.
+    func: Result<Func, String>,
+}
+
+/// Each defined function is one program, with all that it calls.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Files {
+    /// Decides the inputs that are searched for.
+    pub seed: u64,
+    /// Inputs to use instead, each as `V,V`: a value for every lane of every argument.
+    pub inputs: Vec<String>,
+    /// Only those that speak of inputs matter.
+    pub features: Features,
+    sources: Vec<Source>,
+    entries: Vec<Entry>,
+}
+
+impl Files {
+    /// All the functions of these files.
+    pub fn new(sources: Vec<Source>) -> Self {
+        let mut entries = Vec::new();
+        for (source, Source { parsed, .. }) in sources.iter().enumerate() {
+            let defined =
+                parsed.module.functions.iter().filter(|(_, function)| !function.is_declaration());
+            entries.extend(defined.map(|(func, function)| Entry {
+                source,
+                name: function.name.clone(),
+                func: Ok(func),
+            }));
+            entries.extend(parsed.skipped.iter().map(|skip| Entry {
+                source,
+                name: skip.name.clone(),
+                func: Err(skip.reason.clone()),
+            }));
+        }
+        Self { seed: 0, inputs: Vec::new(), features: Features::ALL, sources, entries }
+    }
+
+    /// Keeps only the functions of these names, with or without `@`.
+    pub fn select(&mut self, names: &[String]) -> Result<(), Error> {
+        let is_named = |entry: &Entry, name: &str| {
+            entry.name == name || Some(&*entry.name) == name.strip_prefix('@')
+        };
+        if let Some(missing) =
+            names.iter().find(|name| !self.entries.iter().any(|entry| is_named(entry, name)))
+        {
+            return Err(Error::Usage(format!("no function named `{missing}` is defined")));
+        }
+        self.entries.retain(|entry| names.iter().any(|name| is_named(entry, name)));
+        Ok(())
+    }
+
+    pub(super) fn size(&self) -> u64 {
+        self.entries.len() as u64
+    }
+
+    pub(super) fn origin(&self, position: u64) -> Origin {
+        let entry = &self.entries[position as usize];
+        Origin {
+            function: entry.name.clone(),
+            file: Some(self.sources[entry.source].path.display().to_string()),
+        }
+    }
+
+    pub(super) fn make(&self, position: u64) -> Result<(Program, Inputs), String> {
+        let entry = &self.entries[position as usize];
+        let (program, _) = self.sources[entry.source].parsed.module.extract(entry.func.clone()?);
+        let memory = program
+            .module
+            .globals
+            .values()
+            .map(|variable| u64::from(variable.layout.size()))
+            .sum::<u64>();
+        if memory >= Interpreter::MAX_MEMORY_BYTES as u64 {
+            return Err(format!(
+                "its globals exceed the limit of {} KiB",
+                Interpreter::MAX_MEMORY_BYTES >> 10
+            ));
+        }
+        let mut search = InputSearch::thorough(self.seed);
+        search.features = self.features;
+        let inputs = if self.inputs.is_empty() {
+            search.run(&program)
+        } else {
+            self.given_inputs(&program)?
+        };
+        Ok((program, inputs))
+    }
+
+    fn given_inputs(&self, program: &Program) -> Result<Inputs, String> {
+        let (mut inputs, mut interpreter) = (Inputs::default(), Interpreter::new(program));
+        for text in &self.inputs {
+            let input = values::read(text, program.function().signature(), self.seed)
+                .map_err(|problem| format!("--input '{text}' {problem}"))?;
+            inputs.tried += 1;
+            match Case::new(&mut interpreter, input) {
+                Ok(case) => inputs.cases.push(case),
+                Err(dropped) => *inputs.dropped.entry(dropped).or_default() += 1,
+            }
+        }
+        Ok(inputs)
+    }
+}

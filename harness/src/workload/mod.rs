@@ -1,0 +1,89 @@
+//! What a campaign tests: a numbered list of programs, any of which any worker can make.
+
+mod files;
+mod generated;
+mod values;
+
+use foldcheck_gen::{Features, Inputs};
+use foldcheck_ir::Program;
+
+pub use self::files::Files;
+pub use self::generated::{Generated, Shard};
+use crate::Target;
+
+/// The programs of a campaign.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Workload {
+    /// Programs from a seed.
+    Generated(Generated),
+    /// The functions of the user's files.
+    Files(Files),
+}
+
+/// Where a program comes from.
+#[derive(Clone, Debug)]
+pub(crate) struct Origin {
+    pub(crate) function: String,
+    pub(crate) file: Option<String>,
+}
+
+impl std::fmt::Display for Origin {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.file {
+            Some(file) => write!(out, "@{} in {file}", self.function),
+            None => out.write_str(&self.function),
+        }
+    }
+}
+
+impl Workload {
+    /// How many programs there are, if they end.
+    pub fn size(&self) -> Option<u64> {
+        match self {
+            Self::Generated(generated) => generated.size(),
+            Self::Files(files) => Some(files.size()),
+        }
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        match self {
+            Self::Generated(generated) => generated.seed,
+            Self::Files(files) => files.seed,
+        }
+    }
+
+    pub(crate) fn features(&self) -> Features {
+        match self {
+            Self::Generated(generated) => generated.features,
+            Self::Files(files) => files.features,
+        }
+    }
+
+    pub(crate) fn origin(&self, position: u64) -> Origin {
+        match self {
+            Self::Generated(generated) => generated.origin(position),
+            Self::Files(files) => files.origin(position),
+        }
+    }
+
+    /// A program with its inputs, or why it cannot be tested.
+    pub(crate) fn make(&self, position: u64, target: Target) -> Result<(Program, Inputs), String> {
+        match self {
+            Self::Generated(generated) => Ok(generated.make(position, target)),
+            Self::Files(files) => files.make(position),
+        }
+    }
+}
+
+impl From<Generated> for Workload {
+    fn from(generated: Generated) -> Self {
+        Self::Generated(generated)
+    }
+}
+
+impl From<Files> for Workload {
+    fn from(files: Files) -> Self {
+        Self::Files(files)
+    }
+}

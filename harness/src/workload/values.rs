@@ -1,0 +1,72 @@
+//! Reads the `V,V` of `--input`.
+
+use foldcheck_ir::{Input, Rng, Scalar, Signature};
+
+/// The size of the buffer behind a pointer argument.
+const BUFFER_BYTES: usize = 256;
+
+pub(super) fn read(text: &str, signature: &Signature, seed: u64) -> Result<Input, String> {
+    let words: Vec<&str> =
+        text.split([',', ' ', '\t', '<', '>', '(', ')']).filter(|word| !word.is_empty()).collect();
+    let lanes: Vec<Scalar> = signature.params.iter().flat_map(|param| param.ty.lanes()).collect();
+    if words.len() != lanes.len() {
+        return Err(format!("has {} values, but the function takes {}", words.len(), lanes.len()));
+    }
+    let mut input = Input::default();
+    input.seed = seed;
+    for (word, scalar) in words.into_iter().zip(lanes) {
+        let bits = match (scalar, word) {
+            (Scalar::Ptr, "buffer") => Input::buffer_address(input.buffers.len()).into(),
+            _ => lane(word, scalar).ok_or_else(|| format!("has `{word}`, which is no {scalar}"))?,
+        };
+        // An address as a finding prints it gets its buffer too.
+        let is_next_buffer =
+            |index: &usize| bits >> 16 == u64::from(Input::buffer_address(*index)) >> 16;
+        let buffer = (0..Input::MAX_BUFFERS).find(is_next_buffer).filter(|_| scalar == Scalar::Ptr);
+        for index in input.buffers.len()..buffer.map_or(0, |last| last + 1) {
+            let mut bytes = vec![0; BUFFER_BYTES];
+            Rng::stream(seed, index as u64).fill(&mut bytes);
+            input.buffers.push(bytes);
+        }
+        input.args.push(bits);
+    }
+    Ok(input)
+}
+
+/// Hexadecimal gives the bits, of a float too.
+fn lane(word: &str, scalar: Scalar) -> Option<u64> {
+    let (is_negative, digits) = word.strip_prefix('-').map_or((false, word), |rest| (true, rest));
+    let hex = digits.strip_prefix("0x").or(digits.strip_prefix("0X"));
+    let magnitude = match (scalar, word, hex) {
+        (Scalar::I1, "true", _) => 1,
+        (Scalar::I1, "false", _) | (Scalar::Ptr, "null", _) => 0,
+        (_, _, Some(hex)) if !(is_negative && scalar.is_float()) => {
+            u64::from_str_radix(hex, 16).ok()?
+        }
+        (Scalar::Float, ..) => return Some(word.parse::<f32>().ok()?.to_bits().into()),
+        (Scalar::Double, ..) => return Some(word.parse::<f64>().ok()?.to_bits()),
+        _ => digits.parse().ok()?,
+    };
+    let width = scalar.width();
+    match is_negative {
+        true => (magnitude <= width.sign_bit()).then_some(magnitude.wrapping_neg() & width.mask()),
+        false => (magnitude <= width.mask()).then_some(magnitude),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_must_fit_its_type() {
+        assert_eq!(
+            ["-128", "255", "0xff", "256", "-129", "1.0"].map(|word| lane(word, Scalar::I8)),
+            [Some(128), Some(255), Some(255), None, None, None]
+        );
+        assert_eq!(
+            ["-0.0", "0x7fa00000", "1", "-0x1"].map(|word| lane(word, Scalar::Float)),
+            [Some(0x8000_0000), Some(0x7fa0_0000), Some(0x3f80_0000), None]
+        );
+    }
+}
