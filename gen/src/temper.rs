@@ -16,17 +16,19 @@ pub(crate) fn temper(program: &mut Program, features: Features) {
         let function = &mut program.module.functions[func];
         let Some(mut op) = function.op(inst).cloned() else { continue };
         op.flags_mut().into_iter().for_each(|flags| *flags = Flags::NONE);
-        let amount = match op {
+        // A shift's unmasked amount, or an intrinsic's poison flag.
+        let culprit = match op {
             Op::Binary { op, rhs, .. } if op.is_shift() && function.as_bits(rhs).is_none() => {
                 Some(rhs)
             }
+            Op::Intrinsic { intrinsic, ref args } if intrinsic.has_poison_flag() => Some(args[1]),
             _ => None,
         };
         for operand in op.operands_mut() {
             let constant = function.as_constant(*operand);
             if constant == Some(&Constant::POISON)
                 || constant == Some(&Constant::UNDEF)
-                || Some(*operand) == amount
+                || Some(*operand) == culprit
             {
                 *operand = function.bits(function.ty(*operand), 0);
             }

@@ -6,7 +6,8 @@ use common::Sandbox;
 use serde_json::Value;
 
 fn counts(sandbox: &Sandbox, args: &[&str]) -> Value {
-    let mut summary = sandbox.run(&[&["run", "--seed", "1", "--json"], args].concat()).expect(0).json();
+    let mut summary =
+        sandbox.run(&[&["run", "--seed", "1", "--json"], args].concat()).expect(0).json();
     summary["seconds"].take();
     summary
 }
@@ -17,9 +18,13 @@ fn the_sound_compiler_is_clean_and_the_counts_depend_on_neither_jobs_nor_shards(
     let whole = counts(&sandbox, &["--count", "2001", "--jobs", "1"]);
     assert!(whole["programs"].as_u64() > Some(1980), "{whole}");
     assert_eq!(whole, counts(&sandbox, &["--count", "2001", "--jobs", "2"]));
-    let shards = ["0/2", "1/2"].map(|shard| counts(&sandbox, &["--count", "2001", "--shard", shard]));
+    let shards =
+        ["0/2", "1/2"].map(|shard| counts(&sandbox, &["--count", "2001", "--shard", shard]));
     for key in ["programs", "executions", "instructions"] {
-        assert_eq!(shards.iter().map(|shard| shard[key].as_u64()).sum::<Option<u64>>(), whole[key].as_u64());
+        assert_eq!(
+            shards.iter().map(|shard| shard[key].as_u64()).sum::<Option<u64>>(),
+            whole[key].as_u64()
+        );
     }
 }
 
@@ -28,7 +33,18 @@ fn each_subzero_fault_is_found_and_saved() {
     for fault in ["fcmp-invert", "nested-or", "nested-and", "dirty-bool"] {
         let sandbox = Sandbox::new();
         let subject = format!("builtin --passes=bool-fold --fault subzero-{fault}");
-        let run = sandbox.run(&["run", "--seed", "1", "--count", "20000", "--max-findings", "1", "--subject", &subject, "--json"]);
+        let run = sandbox.run(&[
+            "run",
+            "--seed",
+            "1",
+            "--count",
+            "20000",
+            "--max-findings",
+            "1",
+            "--subject",
+            &subject,
+            "--json",
+        ]);
         let findings = run.expect(1).findings();
         assert_eq!(findings.len(), 1);
         let repro = format!("{}/repro.ll", findings[0]["dir"].as_str().unwrap());
@@ -47,9 +63,16 @@ fn a_drawn_seed_is_printed() {
 fn what_gen_prints_can_be_checked_and_compiled() {
     let sandbox = Sandbox::new();
     sandbox.write("all.ll", sandbox.run(&["gen", "--seed", "3", "--count", "30"]).expect(0).stdout);
-    assert!(sandbox.run(&["check", "all.ll", "--json"]).expect(0).json()["programs"].as_u64() >= Some(29));
-    assert!(sandbox.run(&["compile", "all.ll", "--emit", "asm"]).expect(0).stdout.contains("f_29:"));
-    assert!(sandbox.run(&["compile", "all.ll", "--emit", "ir"]).expect(0).stdout.contains("@f_29("));
+    assert!(
+        sandbox.run(&["check", "all.ll", "--json"]).expect(0).json()["programs"].as_u64()
+            >= Some(29)
+    );
+    assert!(
+        sandbox.run(&["compile", "all.ll", "--emit", "asm"]).expect(0).stdout.contains("f_29:")
+    );
+    assert!(
+        sandbox.run(&["compile", "all.ll", "--emit", "ir"]).expect(0).stdout.contains("@f_29(")
+    );
     sandbox.run(&["compile", "all.ll", "--emit", "obj", "-o", "all.o"]).expect(0);
     assert!(std::fs::read(sandbox.path("all.o")).unwrap().starts_with(b"\x7fELF"));
 }

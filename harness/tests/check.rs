@@ -20,12 +20,27 @@ const FAULTY: &str = "builtin --passes=bool-fold --fault subzero-dirty-bool";
 fn a_finding_prints_the_program_the_input_and_both_values() {
     let sandbox = Sandbox::new();
     sandbox.write("f.ll", DIRTY);
-    let shown = sandbox.run(&["check", "f.ll", "--subject", FAULTY, "--input", "2,false", "--no-reduce"]).expect(1).stdout;
-    for part in ["@dirty in f.ll", "%either = or i1 %low, %p", "@f(0x2, 0x0)", "expected: 0x20", "actual:   0x22"] {
+    let shown = sandbox
+        .run(&["check", "f.ll", "--subject", FAULTY, "--input", "2,false", "--no-reduce"])
+        .expect(1)
+        .stdout;
+    for part in [
+        "@dirty in f.ll",
+        "%either = or i1 %low, %p",
+        "@f(0x2, 0x0)",
+        "expected: 0x20",
+        "actual:   0x22",
+    ] {
         assert!(shown.contains(part), "no `{part}` in {shown}");
     }
     sandbox.run(&["check", "f.ll", "--subject", FAULTY, "--input", "1, true"]).expect(0);
-    assert!(sandbox.run(&["check", "f.ll", "--input", "1"]).expect(2).stdout.contains("the function takes 2"));
+    assert!(
+        sandbox
+            .run(&["check", "f.ll", "--input", "1"])
+            .expect(2)
+            .stdout
+            .contains("the function takes 2")
+    );
 }
 
 #[test]
@@ -39,12 +54,21 @@ fn every_function_that_is_not_compared_is_named_with_its_reason() {
     let summary = sandbox.run(&["check", "f.ll", "--json"]).expect(0).json();
     assert_eq!(summary["programs"], 1);
     let skipped = summary["skipped"].as_array().unwrap();
-    let expected = [("assembly", "inline assembly"), ("nothing", "no defined bit"), ("undefined", "division by zero")];
+    let expected = [
+        ("assembly", "inline assembly"),
+        ("nothing", "no defined bit"),
+        ("undefined", "division by zero"),
+    ];
     assert_eq!(skipped.len(), expected.len());
     for (skip, (function, reason)) in skipped.iter().zip(expected) {
-        assert!(skip["function"] == function && skip["reason"].as_str().unwrap().contains(reason), "{skip}");
+        assert!(
+            skip["function"] == function && skip["reason"].as_str().unwrap().contains(reason),
+            "{skip}"
+        );
     }
-    sandbox.run(&["check", "f.ll", "--function", "nothing"]).assert_refused("nothing could be compared");
+    sandbox
+        .run(&["check", "f.ll", "--function", "nothing"])
+        .assert_refused("nothing could be compared");
     sandbox.run(&["check", "f.ll", "--function", "absent"]).assert_refused("`absent`");
 }
 
@@ -64,7 +88,8 @@ fn signatures_outside_the_aapcs_and_pointers_as_integers_are_compared() {
 #[test]
 fn a_file_gives_the_same_result_however_it_was_saved() {
     let sandbox = Sandbox::new();
-    let utf16: Vec<u8> = format!("\u{feff}{DIRTY}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> =
+        format!("\u{feff}{DIRTY}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let latin1 = [b"; caf\xe9", DIRTY.as_bytes()].concat();
     for saved in [DIRTY.replace('\n', "\r\n").into_bytes(), utf16, latin1] {
         sandbox.write("f.ll", saved);

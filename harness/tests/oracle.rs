@@ -18,7 +18,8 @@ fn answering(sandbox: &Sandbox, name: &str, assembly: &str) -> String {
 }
 
 fn check(sandbox: &Sandbox, builds: &[&str]) -> Run {
-    sandbox.run(&[&["check", "f.ll", "--json", "--no-reduce", "--dialect", "typed"], builds].concat())
+    sandbox
+        .run(&[&["check", "f.ll", "--json", "--no-reduce", "--dialect", "typed"], builds].concat())
 }
 
 /// `wrong` lists builds, each with the kind of its finding and a part of its symptom.
@@ -28,13 +29,16 @@ fn assert_judged(source: &str, right: &str, wrong: &[(&str, &str, &str)]) {
     let run = check(&sandbox, &["--subject", &answering(&sandbox, "right", right)]).expect(0);
     assert_eq!(run.json()["programs"], 1);
     for (assembly, kind, symptom) in wrong {
-        let findings = check(&sandbox, &["--subject", &answering(&sandbox, "wrong", assembly)]).expect(1).findings();
+        let findings = check(&sandbox, &["--subject", &answering(&sandbox, "wrong", assembly)])
+            .expect(1)
+            .findings();
         let found = sandbox.stored(&findings[0])["original"]["symptom"].to_string();
         assert!(findings[0]["kind"] == *kind && found.contains(symptom), "{assembly}: {found}");
     }
 }
 
-const ADD: &str = "define i32 @f(i32 %under_test, i32 %b) {  %sum = add i32 %under_test, %b  ret i32 %sum  }";
+const ADD: &str =
+    "define i32 @f(i32 %under_test, i32 %b) {  %sum = add i32 %under_test, %b  ret i32 %sum  }";
 
 #[test]
 fn registers_traps_and_hangs() {
@@ -90,9 +94,21 @@ fn calls() {
         &format!("push {{r4, lr}}; mov r4, r0; {call}; mov r0, r4; pop {{r4, pc}}"),
         &[
             ("bx lr", "wrong-calls", "number of calls"),
-            (&format!("push {{r0, lr}}; {call}; ldr r0, [sp]; {call}; pop {{r0, pc}}"), "wrong-calls", "number of calls"),
-            (&format!("push {{r0, lr}}; mvn r0, r0; {call}; pop {{r0, pc}}"), "wrong-calls", "argument 1"),
-            (&format!("push {{r4, lr}}; mov r3, r0; {call}; mov r0, r3; pop {{r4, pc}}"), "wrong-value", "r0"),
+            (
+                &format!("push {{r0, lr}}; {call}; ldr r0, [sp]; {call}; pop {{r0, pc}}"),
+                "wrong-calls",
+                "number of calls",
+            ),
+            (
+                &format!("push {{r0, lr}}; mvn r0, r0; {call}; pop {{r0, pc}}"),
+                "wrong-calls",
+                "argument 1",
+            ),
+            (
+                &format!("push {{r4, lr}}; mov r3, r0; {call}; mov r0, r3; pop {{r4, pc}}"),
+                "wrong-value",
+                "r0",
+            ),
             (&format!("push {{r0, r4, lr}}; {call}; pop {{r0, r4, pc}}"), "abi", "aligned"),
         ],
     );
@@ -114,12 +130,15 @@ fn two_builds_at_one_address_are_told_apart_and_the_wrong_one_is_named() {
     let right = answering(&sandbox, "right", "add r0, r0, r1; bx lr");
     let wrong = answering(&sandbox, "wrong", "sub r0, r0, r1; bx lr");
     let also_wrong = answering(&sandbox, "also-wrong", "eor r0, r0, r1; bx lr");
-    for (subject, baseline, party) in [(&wrong, &right, "subject"), (&right, &wrong, "baseline"), (&wrong, &also_wrong, "both")] {
+    for (subject, baseline, party) in
+        [(&wrong, &right, "subject"), (&right, &wrong, "baseline"), (&wrong, &also_wrong, "both")]
+    {
         let builds = ["--subject", subject, "--baseline", baseline];
         let findings = check(&sandbox, &builds).expect(1).findings();
         assert_eq!(findings[0]["subject"], wrong);
         assert_eq!(sandbox.stored(&findings[0])["wrong"], party);
-        check(&sandbox, &[&builds[..], &["--only-new"]].concat()).expect((party == "subject").into());
+        check(&sandbox, &[&builds[..], &["--only-new"]].concat())
+            .expect((party == "subject").into());
     }
 }
 
@@ -127,7 +146,8 @@ fn two_builds_at_one_address_are_told_apart_and_the_wrong_one_is_named() {
 fn what_the_emulator_lacks_is_a_skip_and_nothing_compared_is_a_failure() {
     let sandbox = Sandbox::new();
     sandbox.write("f.ll", ADD);
-    let run = check(&sandbox, &["--subject", &answering(&sandbox, "odd", "b __unheard_of_helper")]).expect(2);
+    let run = check(&sandbox, &["--subject", &answering(&sandbox, "odd", "b __unheard_of_helper")])
+        .expect(2);
     assert!(run.json()["skipped"][0]["reason"].as_str().unwrap().contains("__unheard_of_helper"));
     assert!(run.findings().is_empty());
 }

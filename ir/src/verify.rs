@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use cranelift_entity::SecondaryMap;
 
 use crate::type_rules;
-use crate::{Block, Cfg, Constant, Def, Function, Module, Op, Terminator, Value};
+use crate::{Block, Cfg, Constant, Def, Function, Module, Op, Terminator, Type, Value};
 
 /// What is wrong with a module.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -107,6 +107,7 @@ impl Verifier<'_> {
         match (self.function.def(value), self.places[value]) {
             (Def::Param, _) => Ok(()),
             (Def::Constant(Constant::Address { global, .. }), _) => {
+                require(self.function.ty(value) == Type::PTR, "an address is not of type ptr")?;
                 require(self.module.globals.is_valid(*global), "the global does not exist")
             }
             (Def::Constant(constant), _) => {

@@ -63,26 +63,29 @@ impl Builder<'_> {
     }
 }
 
-pub(super) fn tree(b: &mut Builder<'_>, ty: Type) -> Value {
-    let leaves = b.choices.pick([2, 2, 2, 3, 3, 4, 4, 5, 7]);
+pub(crate) fn tree(b: &mut Builder<'_>, ty: Type) -> Value {
+    let leaves = b.choices.pick([2, 2, 2, 3, 3, 4, 4, 5, 5, 7]);
+    let is_pure = b.choices.one_in(2);
     b.expression_depth += 2;
-    let root = subtree(b, ty, leaves);
+    let root = subtree(b, ty, leaves, is_pure);
     b.expression_depth -= 2;
     root
 }
 
-fn subtree(b: &mut Builder<'_>, ty: Type, leaves: u32) -> Value {
+/// A pure tree has only `and` and `or`, so that all of it can short-circuit.
+fn subtree(b: &mut Builder<'_>, ty: Type, leaves: u32, is_pure: bool) -> Value {
     let value = if leaves == 1 {
-        let old = b.choices.percent(b.style.sharing / 2).then(|| b.existing(|found| found == ty));
+        let old = b.choices.percent(b.style.sharing / 3).then(|| b.existing(|found| found == ty));
         old.flatten().unwrap_or_else(|| leaf(b, ty))
     } else {
         let left = b.choices.between(1, leaves - 1);
-        let lhs = subtree(b, ty, left);
-        b.frame.facts[lhs].picked = true;
-        let rhs = subtree(b, ty, leaves - left);
-        b.connect(lhs, rhs)
+        let lhs = subtree(b, ty, left, is_pure);
+        let rhs = subtree(b, ty, leaves - left, is_pure);
+        let op = b.choices.pick([BinaryOp::And, BinaryOp::Or]);
+        if is_pure { b.emit(ty, Op::binary(op, lhs, rhs)) } else { b.connect(lhs, rhs) }
     };
-    if b.choices.one_in(12) { b.not(value) } else { value }
+    b.frame.facts[value].picked = true;
+    if !is_pure && b.choices.one_in(6) { b.not(value) } else { value }
 }
 
 pub(super) fn leaf(b: &mut Builder<'_>, ty: Type) -> Value {

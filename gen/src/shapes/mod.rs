@@ -13,6 +13,7 @@ mod vector;
 
 use foldcheck_ir::{Scalar, Type, Value};
 
+pub(crate) use self::boolean::tree;
 use crate::Feature;
 use crate::builder::Builder;
 

@@ -2,8 +2,8 @@
 
 use foldcheck_ir::{BinaryOp, Block, IntPredicate, Op, Terminator, Type, Value};
 
-use crate::Feature;
 use crate::builder::Builder;
+use crate::{Feature, shapes};
 
 /// The block at which the arms of a branch or a switch meet again.
 struct Join {
@@ -83,7 +83,10 @@ impl Join {
 
 /// A diamond, a triangle, or a branch with both edges to one block.
 pub(super) fn branch(b: &mut Builder<'_>) {
-    let condition = b.carefully(|b| b.condition(Type::I1));
+    let is_tree = b.choices.one_in(3);
+    let condition =
+        b.carefully(|b| if is_tree { shapes::tree(b, Type::I1) } else { b.condition(Type::I1) });
+    b.frame.facts[condition].picked = true;
     let mut join = Join::new(b);
     let arm_count = if b.choices.one_in(24) { 0 } else { b.choices.pick([2, 1]) };
     let arms: Vec<Block> = (0..arm_count).map(|_| b.frame.function.add_block()).collect();

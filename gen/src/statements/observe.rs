@@ -1,7 +1,9 @@
 //! Makes every value count. One that nothing consumes is stored, passed to a declared function, or
 //! mixed into the result; a miscompile of a value that reaches nothing compared cannot be seen.
 
-use foldcheck_ir::{BinaryOp, CastOp, Constant, Layout, Op, Scalar, Type, Value, Variable};
+use foldcheck_ir::{
+    BinaryOp, CastOp, Constant, FloatPredicate, Layout, Op, Scalar, Type, Value, Variable,
+};
 
 use crate::Feature;
 use crate::builder::{Builder, Scope};
@@ -70,6 +72,18 @@ impl Builder<'_> {
         can_pass
     }
 
+    /// A computed NaN has unspecified bits, which would spread to all that it is mixed with.
+    fn without_nan(&mut self, value: Value) -> Value {
+        let ty = self.ty(value);
+        if !ty.is_float() || self.frame.function.op(value).is_none() {
+            return value;
+        }
+        let is_nan =
+            self.emit(ty.with_element(Scalar::I1), Op::fcmp(FloatPredicate::Uno, value, value));
+        let marker = self.bits(ty, ty.element().float_bits(-77.0));
+        self.emit(ty, Op::select(is_nan, marker, value))
+    }
+
     /// `value` as type `to`, keeping as much of it as a few instructions can.
     pub(super) fn digest(&mut self, value: Value, to: Type) -> Value {
         let from = self.ty(value);
@@ -80,7 +94,8 @@ impl Builder<'_> {
             let signed = self.choices.one_in(3);
             self.carefully(|b| b.resize(value, to, signed))
         } else if packed.total_bits() == from.total_bits() && self.style.allows(packed) {
-            let bits = self.emit(packed, Op::cast(CastOp::Bitcast, value));
+            let number = self.without_nan(value);
+            let bits = self.emit(packed, Op::cast(CastOp::Bitcast, number));
             self.digest(bits, to)
         } else if let Type::Vector(count @ 2.., lane) = from {
             let half = Type::Vector(count.div_ceil(2), lane);

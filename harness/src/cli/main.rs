@@ -17,6 +17,10 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use self::args::{Cli, Command};
 use self::terminal::{Progress, print};
 
+/// A campaign spends an eighth of its time in the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// How long `run` goes on if nothing says.
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 

@@ -2,8 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use foldcheck_gen::Case;
-use foldcheck_ir::{Input, Interpreter, Program, Type};
+use foldcheck_ir::{Input, Program, Type};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -59,18 +58,6 @@ impl Example {
         let entry =
             module.function_named(ENTRY).filter(|&entry| !module.functions[entry].is_declaration());
         Ok(Program::new(module, entry.ok_or("its program does not define @f")?))
-    }
-
-    /// The program with its one input, and what the interpreter says of it today.
-    pub(crate) fn test(&self) -> Result<Test, String> {
-        let program = self.parse()?;
-        let case = self
-            .input
-            .clone()
-            .map(|input| Case::new(&mut Interpreter::new(&program), input))
-            .transpose();
-        let case = case.map_err(|dropped| format!("its input says nothing: {dropped}"))?;
-        Ok(Test { program, cases: Vec::from_iter(case) })
     }
 
     /// The input, a line for the arguments and one for each piece of memory.

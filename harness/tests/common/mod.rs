@@ -56,7 +56,8 @@ impl Sandbox {
     }
 
     pub(crate) fn read(&self, name: impl AsRef<Path>) -> String {
-        std::fs::read_to_string(self.path(&name)).unwrap_or_else(|error| panic!("{:?}: {error}", name.as_ref()))
+        std::fs::read_to_string(self.path(&name))
+            .unwrap_or_else(|error| panic!("{:?}: {error}", name.as_ref()))
     }
 
     /// Writes a shell script that gets the `.ll` file and the object as `$1` and `$2`, and gives its SPEC.
@@ -91,6 +92,7 @@ pub(crate) fn finish(command: &mut Command) -> Run {
 /// The newest release of which llc, opt and clang are all installed.
 pub(crate) fn newest_llvm() -> u32 {
     let has = |tool: String| Command::new(tool).arg("--version").output().is_ok();
-    let is_whole = |release: &u32| ["llc", "opt", "clang"].iter().all(|tool| has(format!("{tool}-{release}")));
+    let is_whole =
+        |release: &u32| ["llc", "opt", "clang"].iter().all(|tool| has(format!("{tool}-{release}")));
     (14..40).rev().find(is_whole).expect("no llc-N, opt-N and clang-N; run `make test`")
 }
