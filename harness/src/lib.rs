@@ -36,7 +36,10 @@ pub use crate::emit::{Emit, compile};
 pub use crate::error::Error;
 pub use crate::oracle::{Kind, Symptom};
 pub use crate::source::Source;
-pub use crate::store::{Example, Finding, Party};
+pub use crate::store::{
+    Build, Confirmation, Evidence, Example, Finding, Judgement, Party, Release, Results, RunRecord,
+    Stored, Triage,
+};
 pub use crate::subject::{Setup, Subject};
 pub use crate::target::Target;
 pub use crate::workload::{Files, Generated, Shard, Workload};

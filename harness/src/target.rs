@@ -90,8 +90,11 @@ impl Target {
 
     /// The lines that start a module for this target.
     pub(crate) fn header(self) -> String {
+        // LLVM normalizes a triple on the command line but not in a module, where one without a
+        // vendor loses its `eabihf`.
+        let triple = self.to_string().replacen('-', "-unknown-", 1);
         format!(
-            "target datalayout = \"{}\"\ntarget triple = \"{self}\"\n\n",
+            "target datalayout = \"{}\"\ntarget triple = \"{triple}\"\n\n",
             foldcheck_ir::DATA_LAYOUT
         )
     }

@@ -8,7 +8,7 @@ use super::{Lineup, Summary};
 use crate::oracle::{Oracle, Test, Verdict};
 use crate::store::{FORMAT, id_of};
 use crate::workload::Origin;
-use crate::{Dialect, Error, Example, Finding, Party, Subject, Workload};
+use crate::{Dialect, Error, Evidence, Example, Finding, Party, Subject, Workload};
 
 struct Entry {
     position: u64,
@@ -142,6 +142,10 @@ impl Suspect<'_> {
             hits: 1,
             instructions: test.program.module.instruction_count(),
             original,
+            reduced: None,
+            others: Vec::new(),
+            triage: None,
+            evidence: Evidence::default(),
         }))
     }
 }

@@ -166,7 +166,7 @@ impl Run<'_> {
                 } else if !self.has_found_enough(summary) {
                     let folder = self.store.save(hit)?;
                     self.observer.found(hit, &folder);
-                    summary.findings.push(FindingSummary::new(hit, folder));
+                    summary.findings.push(FindingSummary::new(hit, folder, self.seconds()));
                 }
             }
             summary.seconds = self.seconds();

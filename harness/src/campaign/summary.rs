@@ -31,6 +31,10 @@ pub struct Summary {
     pub skip_reasons: BTreeMap<String, u64>,
     /// What was found.
     pub findings: Vec<FindingSummary>,
+    /// What was found, but is on file already.
+    pub known: Vec<FindingSummary>,
+    /// The hits that there was no time to reduce, or no wish.
+    pub untriaged: u64,
     /// The programs that were looked at, compared or not.
     pub attempted: u64,
     /// The instructions of all of them.
@@ -76,12 +80,23 @@ pub struct FindingSummary {
     pub hits: u64,
     /// Its folder.
     pub dir: PathBuf,
+    /// When the campaign first hit it, in seconds from its start.
+    pub first_seen: f64,
 }
 
 impl FindingSummary {
-    pub(crate) fn new(finding: &Finding, dir: PathBuf) -> Self {
+    pub(crate) fn new(finding: &Finding, dir: PathBuf, first_seen: f64) -> Self {
         let Finding { id, kind, subject, instructions, hits, .. } = finding.clone();
-        Self { id, kind, subject, blame: "untriaged".to_owned(), instructions, hits, dir }
+        Self {
+            id,
+            kind,
+            subject,
+            blame: finding.blame().to_owned(),
+            instructions,
+            hits,
+            dir,
+            first_seen,
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use foldcheck_ir::{Input, Program, Type};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use super::{Evidence, Triage};
 use crate::oracle::{ENTRY, Test, canonical};
 use crate::{Kind, Symptom, Target};
 
@@ -117,6 +118,18 @@ pub struct Finding {
     pub instructions: usize,
     /// The first program that showed it.
     pub original: Example,
+    /// That program at its smallest, once it has been reduced.
+    #[serde(default)]
+    pub reduced: Option<Example>,
+    /// A few more programs that reduced to the same bug.
+    #[serde(default)]
+    pub others: Vec<Example>,
+    /// What tells it from other bugs. `None` for a hit that is untriaged.
+    #[serde(default)]
+    pub triage: Option<Triage>,
+    /// What a report shows of the reproducer's builds.
+    #[serde(default)]
+    pub evidence: Evidence,
 }
 
 /// A short name that depends only on `parts`.
@@ -131,7 +144,26 @@ pub(crate) fn id_of(parts: &[&dyn Display]) -> String {
 impl Finding {
     /// The smallest example.
     pub fn reproducer(&self) -> &Example {
-        &self.original
+        self.reduced.as_ref().unwrap_or(&self.original)
+    }
+
+    /// The guilty pass, or `untriaged`.
+    pub fn blame(&self) -> &str {
+        self.triage.as_ref().map_or("untriaged", |triage| &triage.blame)
+    }
+
+    /// Whether it is worth filing: "still wrong in 22" or "fixed in 15", if releases were tried.
+    pub fn status(&self) -> Option<String> {
+        self.triage.as_ref()?.status()
+    }
+
+    /// Whether two findings are one bug. One that is untriaged is only ever itself.
+    pub fn is_same_bug(&self, other: &Self) -> bool {
+        match (&self.triage, &other.triage) {
+            (Some(ours), Some(theirs)) => self.kind == other.kind && ours.agrees_with(theirs),
+            (None, None) => self.id == other.id,
+            _ => false,
+        }
     }
 }
 

@@ -1,11 +1,15 @@
 //! A results folder: one folder for each finding.
 
+mod diagnosis;
 mod finding;
+mod results;
 
 use std::path::{Path, PathBuf};
 
+pub use self::diagnosis::{Build, Confirmation, Evidence, Judgement, Release, Triage};
 pub use self::finding::{Example, Finding, Party};
 pub(crate) use self::finding::{FORMAT, id_of};
+pub use self::results::{Results, RunRecord, Stored};
 use crate::Error;
 
 pub(crate) struct Store {

@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each test crate uses its own part")]
 
+pub(crate) mod real_bugs;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 

@@ -1,0 +1,132 @@
+//! Stand-in compilers that crash, hang, flood their output, write nothing and write garbage.
+
+mod common;
+
+use std::time::Duration;
+
+use common::Sandbox;
+use rustix::process::{Pid, Signal, kill_process};
+
+/// Twelve functions, of which one has a `%guilty`.
+fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let function = |index| {
+        let name = if index == 7 { "guilty" } else { "x" };
+        format!(
+            "define i32 @fn{index}(i32 %{name}) {{  %r = mul i32 %{name}, {index}  ret i32 %r  }}\n"
+        )
+    };
+    sandbox.write("f.ll", (0..12).map(function).collect::<String>());
+    sandbox
+}
+
+/// A compiler that does `misdeed` on a module with the guilty function.
+fn misbehaving(sandbox: &Sandbox, misdeed: &str) -> String {
+    sandbox.compiler(
+        "cc",
+        &format!(
+            r#"llc-14 -filetype=obj "$1" -o "$2"; if grep -q guilty "$1"; then {misdeed}; fi"#
+        ),
+    )
+}
+
+#[test]
+fn the_guilty_function_is_found_and_the_others_are_still_compared() {
+    for (misdeed, kind, told) in [
+        ("echo 'it broke <here>' >&2; kill -SEGV $$", "compiler-crash", "it broke <here>"),
+        ("echo \"in function f_0\" >&2; exit 3", "compiler-crash", "exit status: 3"),
+        ("sleep 600", "compiler-timeout", "in time"),
+        ("yes flood >&2", "compiler-timeout", "bytes omitted"),
+        ("head -c 50000000 /dev/zero | tr '\\0' x >&2; exit 1", "compiler-crash", "bytes omitted"),
+        ("rm \"$2\"", "compiler-crash", "no output file"),
+        (": > \"$2\"", "compiler-crash", "unusable object"),
+        ("head -c 2000 /dev/urandom > \"$2\"", "compiler-crash", "unusable object"),
+        ("truncate -s 200 \"$2\"", "compiler-crash", "unusable object"),
+    ] {
+        let sandbox = sandbox();
+        let timeout = if kind == "compiler-timeout" { "2s" } else { "60s" };
+        let args = [
+            "check",
+            "f.ll",
+            "--subject",
+            &misbehaving(&sandbox, misdeed),
+            "--timeout",
+            timeout,
+            "--no-reduce",
+            "--json",
+        ];
+        let run = sandbox.run(&args).expect(1);
+        let [finding] = &run.findings()[..] else { panic!("{misdeed}: {run:?}") };
+        let original = sandbox.stored(finding)["original"].to_string();
+        assert!(
+            finding["kind"] == kind && original.contains("@fn7") && original.contains(told),
+            "{misdeed}: {original:.2000}"
+        );
+        assert!(original.len() < 100_000);
+        assert_eq!(run.json()["programs"], 11);
+        assert_eq!(sandbox.path("tmp").read_dir().unwrap().count(), 0);
+    }
+}
+
+#[test]
+fn one_that_always_misbehaves_is_a_broken_set_up() {
+    for (misdeed, message) in [
+        ("echo 'no such target' >&2; exit 1", "no such target"),
+        ("sleep 600", "in time"),
+        ("true", "no output file"),
+        ("echo garbage > \"$2\"", "unusable object"),
+        (
+            "echo | llvm-mc-14 -triple=armv7a-linux-gnueabihf -filetype=obj -o \"$2\"",
+            "without the function",
+        ),
+    ] {
+        let sandbox = Sandbox::new();
+        let timeout = if misdeed.starts_with("sleep") { "200ms" } else { "60s" };
+        sandbox
+            .run(&["run", "--subject", &sandbox.compiler("cc", misdeed), "--timeout", timeout])
+            .assert_refused(message);
+    }
+}
+
+#[test]
+fn a_compiler_that_is_only_noisy_is_fine_and_has_its_limits() {
+    let sandbox = sandbox();
+    let noisy = misbehaving(&sandbox, "ulimit -d > limit; head -c 20000000 /dev/zero >&2");
+    assert_eq!(
+        sandbox.run(&["check", "f.ll", "--subject", &noisy, "--json"]).expect(0).json()["programs"],
+        12
+    );
+    assert_eq!(sandbox.read("limit").trim(), (8 << 20).to_string());
+}
+
+fn wait_until(condition: impl Fn() -> bool) {
+    let tries = (0..6000)
+        .take_while(|_| !condition())
+        .map(|_| std::thread::sleep(Duration::from_millis(10)))
+        .count();
+    assert!(tries < 6000, "it never happened");
+}
+
+#[test]
+fn not_even_a_grandchild_outlives_foldcheck() {
+    for signal in [Signal::KILL, Signal::INT] {
+        let sandbox = sandbox();
+        let spec = misbehaving(&sandbox, "sleep 600 & echo $! > started; mv started pid; wait");
+        let mut command =
+            sandbox.command(&["check", "f.ll", "--subject", &spec, "--timeout", "1h"]);
+        let foldcheck = command
+            .stdout(std::process::Stdio::piped())
+            .stderr(std::process::Stdio::piped())
+            .spawn()
+            .unwrap();
+        wait_until(|| sandbox.path("pid").exists());
+        kill_process(Pid::from_child(&foldcheck), signal).unwrap();
+        let printed = String::from_utf8(foldcheck.wait_with_output().unwrap().stdout).unwrap();
+        let stat = format!("/proc/{}/stat", sandbox.read("pid").trim());
+        wait_until(|| std::fs::read_to_string(&stat).ok().is_none_or(|stat| stat.contains(") Z")));
+        if signal == Signal::INT {
+            assert!(printed.contains("interrupted"), "{printed}");
+            assert_eq!(sandbox.path("tmp").read_dir().unwrap().count(), 0);
+        }
+    }
+}

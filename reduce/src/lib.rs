@@ -1,0 +1,1 @@
+//! Shrinks a program and its input while a test still fails.
