@@ -1,0 +1,148 @@
+//! The order in which one candidate is simpler than another.
+//!
+//! Only a candidate that costs less than the best one is judged, so a reduction ends, and edits
+//! need not know whether they help. Past the size, the order prefers one spelling among those that
+//! fail alike, which brings the hits of one bug to one shape.
+
+use foldcheck_ir::{
+    BinaryOp, CastOp, Constant, Element, Extension, Function, Initializer, Op, Scalar, Terminator,
+    Type,
+};
+
+use crate::draft::Draft;
+
+/// Compared field by field, in this order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Cost {
+    pub(crate) structure: Structure,
+    /// Parameters, globals, buffers, flags and attributes.
+    trimmings: usize,
+    constants: usize,
+    input: usize,
+}
+
+/// The part of the cost whose fall may let a refused edit succeed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Structure {
+    /// Instructions, conditional branches and functions.
+    pub(crate) size: usize,
+    opcodes: usize,
+    /// Blocks and the edges between them.
+    flow: usize,
+    types: usize,
+}
+
+impl Cost {
+    pub(crate) fn of(draft: &Draft) -> Self {
+        let mut cost = Self::default();
+        let module = &draft.program.module;
+        for function in module.functions.values() {
+            cost.add_signature(function);
+            cost.add_body(function);
+        }
+        for variable in module.globals.values() {
+            cost.trimmings += 1;
+            cost.constants += usize::from(variable.initializer != Initializer::ZERO);
+        }
+        if let Some(input) = &draft.input {
+            let params = &draft.program.function().signature().params;
+            let lanes = params.iter().flat_map(|param| param.ty.lanes()).zip(&input.args);
+            let bytes = input.buffers.iter().chain(&input.globals).flatten();
+            cost.trimmings += input.buffers.len();
+            cost.input = lanes.map(|(lane, &bits)| number(lane, bits)).sum::<usize>()
+                + bytes.map(|&byte| 1 + usize::from(byte != 0)).sum::<usize>();
+        }
+        cost
+    }
+
+    fn add_signature(&mut self, function: &Function) {
+        let (signature, attributes) = (function.signature(), function.attributes);
+        for param in signature.params.iter().chain([&signature.result]) {
+            self.trimmings += usize::from(param.ty != Type::Void)
+                + usize::from(param.extension != Extension::None);
+            self.structure.types += type_rank(param.ty);
+        }
+        let set =
+            [attributes.optsize, attributes.minsize, attributes.noinline, attributes.frame_pointer];
+        self.trimmings += set.into_iter().filter(|&is_set| is_set).count();
+        self.structure.size += 1;
+    }
+
+    fn add_body(&mut self, function: &Function) {
+        for &block in function.blocks() {
+            let terminator = function.terminator(block);
+            let decides =
+                matches!(terminator, Terminator::Branch { .. } | Terminator::Switch { .. });
+            self.structure.size += function.insts(block).len() + usize::from(decides);
+            self.structure.opcodes += if decides { COMMON } else { 0 };
+            self.structure.flow += 1 + terminator.successors().len();
+        }
+        for (inst, op) in function.all_ops() {
+            self.structure.opcodes += opcode_rank(op);
+            self.structure.types += type_rank(function.ty(inst));
+            let is_marked = matches!(
+                op,
+                Op::Load { volatile: true, .. }
+                    | Op::Store { volatile: true, .. }
+                    | Op::Call { tail: true, .. }
+            );
+            self.trimmings += op.flags().iter().count() + usize::from(is_marked);
+        }
+        for value in function.uses() {
+            if let Some(constant) = function.as_constant(value) {
+                self.constants += constant_rank(function.ty(value), constant);
+            }
+        }
+    }
+}
+
+/// The rank of an opcode that is neither preferred nor avoided.
+const COMMON: usize = 5;
+
+fn opcode_rank(op: &Op) -> usize {
+    match op {
+        Op::Cast { op: CastOp::ZExt, .. } => 0,
+        Op::Cast { op: CastOp::Trunc, .. } => 1,
+        Op::Binary { op: BinaryOp::Or | BinaryOp::FAdd, .. } => 2,
+        Op::Binary { op: BinaryOp::And, .. } => 3,
+        Op::Binary { op: BinaryOp::Add, .. } => 4,
+        Op::Phi { .. } | Op::Select { .. } | Op::Intrinsic { .. } => COMMON + 1,
+        _ if op.has_side_effects() => COMMON + 2,
+        _ => COMMON,
+    }
+}
+
+/// `i32` is the plainest type on this machine, so a narrower one stays only where it is needed.
+fn type_rank(ty: Type) -> usize {
+    let element = match (ty.element(), ty.width().bits()) {
+        (Scalar::Int(_), 1 | 32) => 0,
+        (Scalar::Float | Scalar::Ptr, _) => 1,
+        (Scalar::Int(_), 8) => 2,
+        (Scalar::Int(_), 16) | (Scalar::Double, _) => 3,
+        (Scalar::Int(_), 64) => 4,
+        (_, bits) => 4 + bits as usize,
+    };
+    element + 4 * ty.lane_count().saturating_sub(1) + usize::from(ty.is_vector())
+}
+
+fn constant_rank(ty: Type, constant: &Constant) -> usize {
+    const ABOVE_ANY_NUMBER: usize = 200;
+    let lanes = ty.lanes().enumerate().map(|(index, lane)| match constant.lane(index) {
+        Some(Element::Bits(bits)) => number(lane, bits),
+        _ => ABOVE_ANY_NUMBER,
+    });
+    lanes.sum()
+}
+
+/// Zero, then one, then by how much there is to read.
+pub(crate) fn number(lane: Scalar, bits: u64) -> usize {
+    let one = if lane.is_float() { lane.float_bits(1.0) } else { 1 };
+    let signed = lane.width().signed(bits);
+    let magnitude = signed.unsigned_abs();
+    match bits {
+        0 => 0,
+        _ if bits == one => 1,
+        _ if lane.is_float() => 2 + bits.count_ones() as usize,
+        _ => (1 + magnitude.checked_ilog2().unwrap_or(0) + magnitude.count_ones()) as usize,
+    }
+}

@@ -1,0 +1,122 @@
+//! Edits of control flow, and those that return early with what went wrong.
+//!
+//! They only change terminators. The sweep then removes the blocks and phi entries that are left.
+
+use foldcheck_ir::{
+    Block, CastOp, Constant, Extension, Function, Op, Param, Terminator, Type, Value,
+};
+
+use super::values;
+use crate::draft::Draft;
+use crate::facts::Facts;
+use crate::sweep::{self, Pin};
+
+/// How a value leaves the function.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Exit {
+    /// As the result.
+    Direct(Extension),
+    /// Through a `zext` in a block of its own. That forces a narrow value into a register and shows
+    /// all of it, so it stands in for whatever users did so before.
+    Widened,
+}
+
+pub(super) fn straighten(draft: &mut Draft, facts: &Facts<'_>, except: Option<Block>) {
+    let entry = draft.program.entry;
+    let function = draft.program.function_mut();
+    for block in function.blocks().to_vec() {
+        if Some(block) != except
+            && facts.entered(entry, block)
+            && let Some(target) = facts.taken(entry, function.terminator(block))
+        {
+            *function.terminator_mut(block) = Terminator::Jump(target);
+        }
+    }
+    function.remove_unreachable_blocks();
+    // A loop now runs once, and it should be the last round, which is the one that the facts tell.
+    let phis = function.blocks().iter().flat_map(|&block| sweep::lone_phis(function, block));
+    for (phi, value) in phis.collect::<Vec<_>>() {
+        if facts.lanes(entry, phi) != facts.lanes(entry, value) {
+            values::to_param(draft, facts, phi);
+        }
+    }
+}
+
+pub(super) fn jump(function: &mut Function, from: Block, to: Block) -> Option<()> {
+    let terminator = function.terminator_mut(from);
+    terminator.successors().contains(&to).then(|| *terminator = Terminator::Jump(to))
+}
+
+pub(super) fn stop(function: &mut Function, block: Block) {
+    let ty = function.signature().result.ty;
+    let zero = (ty != Type::Void).then(|| function.constant(ty, Constant::ZERO));
+    *function.terminator_mut(block) = Terminator::Return(zero);
+}
+
+pub(super) fn drop_case(function: &mut Function, block: Block, dropped: u64) -> Option<()> {
+    let Terminator::Switch { cases, .. } = function.terminator_mut(block) else { return None };
+    cases.retain(|(case, _)| *case != dropped);
+    Some(())
+}
+
+/// Changes the result, and makes every `ret` return zero.
+pub(super) fn reset_result(function: &mut Function, result: Param) {
+    function.set_result(result);
+    for block in function.blocks().to_vec() {
+        if matches!(function.terminator(block), Terminator::Return(_)) {
+            stop(function, block);
+        }
+    }
+}
+
+/// The block of an instruction, and its position there.
+pub(super) fn locate(function: &Function, inst: Value) -> Option<(Block, usize)> {
+    let position = |block| function.insts(block).iter().position(|&other| other == inst);
+    function.blocks().iter().find_map(|&block| Some((block, position(block)?)))
+}
+
+pub(super) fn return_value(draft: &mut Draft, mut value: Value, exit: Exit) -> Option<()> {
+    let function = draft.program.function_mut();
+    let (mut block, position) = locate(function, value)?;
+    let phis = function.ops(block).take_while(|(_, op)| matches!(op, Op::Phi { .. })).count();
+    function.insts_mut(block).truncate(phis.max(position + 1));
+    let extension = match exit {
+        Exit::Direct(extension) => extension,
+        Exit::Widened => {
+            let last = function.add_block();
+            *function.terminator_mut(block) = Terminator::Jump(last);
+            value = function.push(last, Type::I32, Op::cast(CastOp::ZExt, value));
+            block = last;
+            draft.pins.insert(Pin::Block(last));
+            Extension::None
+        }
+    };
+    reset_result(function, Param { ty: function.ty(value), extension });
+    *function.terminator_mut(block) = Terminator::Return(Some(value));
+    Some(())
+}
+
+pub(super) fn return_choice(function: &mut Function, block: Block) -> Option<()> {
+    let mut terminator = function.terminator(block).clone();
+    let mut targets = terminator.successors();
+    if targets.len() < 2 {
+        return None;
+    }
+    reset_result(function, Type::I32.into());
+    let mut exits: Vec<(Block, Block)> = Vec::new();
+    for target in targets.drain(..) {
+        if exits.iter().all(|(old, _)| *old != target) {
+            exits.push((target, function.add_block()));
+        }
+    }
+    // Counting from the last gives a branch's true side 1 and its false side 0.
+    for (number, &(_, exit)) in exits.iter().rev().enumerate() {
+        let number = function.bits(Type::I32, number as u64);
+        *function.terminator_mut(exit) = Terminator::Return(Some(number));
+    }
+    for edge in terminator.successors_mut() {
+        *edge = exits.iter().find(|(old, _)| old == edge)?.1;
+    }
+    *function.terminator_mut(block) = terminator;
+    Some(())
+}

@@ -1,0 +1,99 @@
+//! Edits of single instructions and constants.
+
+use foldcheck_ir::{BinaryOp, CastOp, Def, Func, Function, Input, Op, Type, Value};
+
+use crate::draft::{Draft, constant_of};
+use crate::facts::Facts;
+
+/// The size of the buffer that stands in for an alloca or a global.
+const STAND_IN_BYTES: usize = 128;
+
+/// The argument that comes nearest to what a value was.
+pub(super) fn argument_for(
+    draft: &mut Draft,
+    facts: &Facts<'_>,
+    func: Func,
+    value: Value,
+) -> Vec<u64> {
+    let is_pointer = draft.program.module.functions[func].ty(value) == Type::PTR;
+    let lanes = facts.lanes(func, value).unwrap_or_default();
+    let is_unspecified = lanes.iter().any(|lane| lane.as_exact().is_none());
+    match &mut draft.input {
+        // No argument can hold the address of an alloca or a global.
+        Some(input) if is_pointer && is_unspecified && input.buffers.len() < Input::MAX_BUFFERS => {
+            input.buffers.push(vec![0; STAND_IN_BYTES]);
+            vec![Input::buffer_address(input.buffers.len() - 1).into()]
+        }
+        _ => facts.bits(func, value),
+    }
+}
+
+pub(super) fn to_param(draft: &mut Draft, facts: &Facts<'_>, inst: Value) -> Option<()> {
+    let (entry, ty) = (draft.program.entry, draft.program.function().ty(inst));
+    if ty == Type::Void {
+        return None;
+    }
+    let lanes = argument_for(draft, facts, entry, inst);
+    let param = draft.program.function_mut().add_param(ty.into());
+    draft.args.insert(param, lanes);
+    draft.replace(entry, inst, param)
+}
+
+pub(super) fn to_constant(
+    draft: &mut Draft,
+    facts: &Facts<'_>,
+    func: Func,
+    inst: Value,
+) -> Option<()> {
+    let function = draft.function_mut(func);
+    let ty = Some(function.ty(inst)).filter(|&ty| ty != Type::Void)?;
+    let constant = function.constant(ty, constant_of(ty, &facts.bits(func, inst)));
+    draft.replace(func, inst, constant)
+}
+
+pub(super) fn purify(draft: &mut Draft, facts: &Facts<'_>) {
+    let function = draft.program.function_mut();
+    let impure = function.all_ops().filter(|(_, op)| is_impure(op)).map(|(inst, _)| inst);
+    let (void, valued): (Vec<Value>, Vec<Value>) =
+        impure.partition(|&inst| function.ty(inst) == Type::Void);
+    function.retain_insts(|inst| !void.contains(&inst));
+    for inst in valued {
+        to_param(draft, facts, inst);
+    }
+}
+
+fn is_impure(op: &Op) -> bool {
+    op.has_side_effects() || matches!(op, Op::Load { .. })
+}
+
+pub(super) fn respell(
+    function: &mut Function,
+    inst: Value,
+    op: BinaryOp,
+    operands: [usize; 2],
+) -> Option<()> {
+    let old = function.op_mut(inst)?;
+    let [lhs, rhs] = operands.map(|index| old.operands().nth(index));
+    *old = Op::binary(op, lhs?, rhs?);
+    Some(())
+}
+
+pub(super) fn zero_extend(function: &mut Function, inst: Value) -> Option<()> {
+    let Op::Cast { op, .. } = function.op_mut(inst)? else { return None };
+    *op = CastOp::ZExt;
+    Some(())
+}
+
+pub(super) fn unmark(function: &mut Function, inst: Value) -> Option<()> {
+    match function.op_mut(inst)? {
+        Op::Load { volatile: mark, .. }
+        | Op::Store { volatile: mark, .. }
+        | Op::Call { tail: mark, .. } => std::mem::take(mark).then_some(()),
+        _ => None,
+    }
+}
+
+pub(super) fn set_constant(function: &mut Function, constant: Value, lanes: &[u64]) {
+    let ty = function.ty(constant);
+    function.redefine(constant, ty, Def::Constant(constant_of(ty, lanes)));
+}

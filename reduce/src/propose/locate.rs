@@ -1,0 +1,126 @@
+//! Moves that find where a program first goes wrong, and throw away the rest.
+
+use std::collections::VecDeque;
+
+use cranelift_entity::SecondaryMap;
+use foldcheck_ir::{Block, Extension, Op, Type, Value};
+
+use super::Scene;
+use crate::draft::is_narrow;
+use crate::edit::{Edit, Exit, Move};
+
+/// Up to this many instructions, cutting them one by one finds the wrong one sooner than probing.
+const FEW: usize = 16;
+
+const STRAIGHTEN: Edit = Edit::Straighten { except: None };
+
+/// Most failures need neither control flow nor memory.
+pub(super) fn wholesale(_: Scene<'_>) -> Vec<Move> {
+    vec![
+        Move(vec![Edit::UnpinAll, STRAIGHTEN, Edit::Purify]),
+        Move(vec![Edit::UnpinAll, STRAIGHTEN]),
+        Move(vec![Edit::UnpinAll, Edit::Purify]),
+    ]
+}
+
+pub(super) fn helpers(scene: Scene<'_>) -> Vec<Move> {
+    let called = scene.draft.defined().filter(|&(func, function)| {
+        func != scene.func && scene.facts.entered(func, function.blocks()[0])
+    });
+    let functions = &scene.draft.program.module.functions;
+    let calls = scene.insts().filter_map(|(func, _, inst, op)| match *op {
+        Op::Call { callee, .. } if callee != func && !functions[callee].is_declaration() => {
+            Some(Edit::Inline(func, inst))
+        }
+        _ => None,
+    });
+    called.map(|(func, _)| Edit::Enter(func)).chain(calls).map(Move::from).collect()
+}
+
+fn entered(scene: Scene<'_>) -> impl Iterator<Item = Block> {
+    let blocks = scene.entry.blocks().iter().copied();
+    blocks.filter(move |&block| scene.facts.entered(scene.func, block))
+}
+
+fn deciding(scene: Scene<'_>) -> impl Iterator<Item = Block> {
+    entered(scene).filter(move |&block| scene.entry.terminator(block).successors().len() > 1)
+}
+
+/// Each branch that ran, alone with what feeds it.
+pub(super) fn wrong_branch(scene: Scene<'_>) -> Vec<Move> {
+    let alone = |block| {
+        let straighten = Edit::Straighten { except: Some(block) };
+        Move(vec![Edit::UnpinAll, Edit::ReturnChoice(block), straighten, Edit::Purify])
+    };
+    deciding(scene).map(alone).collect()
+}
+
+/// Keeps only what is within a few operands of a terminator or a side effect.
+pub(super) fn horizons(scene: Scene<'_>) -> Vec<Move> {
+    let function = scene.entry;
+    let effects = function.all_ops().filter(|(_, op)| op.has_side_effects()).map(|(inst, _)| inst);
+    let ends = function.blocks().iter().filter_map(|&block| function.terminator(block).operand());
+    let mut pending: VecDeque<(Value, usize)> = effects.chain(ends).map(|root| (root, 0)).collect();
+    let mut seen = SecondaryMap::<Value, bool>::new();
+    let mut by_distance = Vec::new();
+    while let Some((value, distance)) = pending.pop_front() {
+        if let Some(op) = function.op(value)
+            && !std::mem::replace(&mut seen[value], true)
+        {
+            by_distance.push((value, distance));
+            pending.extend(op.operands().map(|operand| (operand, distance + 1)));
+        }
+    }
+    let cut_at = |horizon: usize| {
+        let kept = by_distance.partition_point(|&(_, distance)| distance < horizon);
+        let edge = by_distance[kept..].iter().take_while(|&&(_, distance)| distance == horizon);
+        let removed = by_distance.len() - kept;
+        (removed >= 3 && removed >= kept)
+            .then(|| Move(edge.map(|&(inst, _)| Edit::ToParam(inst)).collect()))
+    };
+    [2, 3, 5, 8].into_iter().filter_map(cut_at).collect()
+}
+
+/// The ways to return each value that the run computed, spread so that any few of them sample the
+/// whole function: all that follows a wrong value tends to be wrong too.
+fn returns(scene: Scene<'_>) -> Vec<Edit> {
+    let function = scene.entry;
+    let computed = entered(scene).flat_map(|block| function.insts(block)).copied();
+    let mut values: Vec<(usize, Value)> = computed
+        .filter(|&inst| function.ty(inst) != Type::Void && scene.facts.is_defined(scene.func, inst))
+        .enumerate()
+        .collect();
+    values.sort_by_key(|(index, _)| std::cmp::Reverse((index + 1).trailing_zeros()));
+
+    // A failure to extend an argument or a result can only be kept by a result that is extended.
+    let mut exits = vec![Exit::Widened];
+    for (func, function) in &scene.draft.program.module.functions {
+        let signature = function.signature();
+        let passed = signature.params.iter().filter(|_| func != scene.func);
+        for extension in passed.chain([&signature.result]).map(|param| param.extension) {
+            if extension != Extension::None && !exits.contains(&Exit::Direct(extension)) {
+                exits.push(Exit::Direct(extension));
+            }
+        }
+    }
+    let plain = values.iter().map(|&(_, value)| Edit::Return(value, Exit::Direct(Extension::None)));
+    let narrow = values.iter().filter(|&&(_, value)| is_narrow(function.ty(value)));
+    let special =
+        narrow.flat_map(|&(_, value)| exits.iter().map(move |&exit| Edit::Return(value, exit)));
+    plain.chain(special).collect()
+}
+
+pub(super) fn wrong_value_among_many(scene: Scene<'_>) -> Vec<Move> {
+    if scene.entry.instruction_count() > FEW { wrong_value(scene) } else { Vec::new() }
+}
+
+/// Each value, alone with what feeds it.
+pub(super) fn wrong_value(scene: Scene<'_>) -> Vec<Move> {
+    let alone = |exit| Move(vec![Edit::UnpinAll, exit, STRAIGHTEN, Edit::Purify]);
+    returns(scene).into_iter().map(alone).collect()
+}
+
+/// Each branch and each value, with all that ran before it.
+pub(super) fn wrong_in_place(scene: Scene<'_>) -> Vec<Move> {
+    deciding(scene).map(Edit::ReturnChoice).chain(returns(scene)).map(Move::from).collect()
+}

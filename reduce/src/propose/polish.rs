@@ -1,0 +1,201 @@
+//! Moves that leave the size as it is, and make the program plainer.
+
+use std::collections::BTreeSet;
+
+use foldcheck_ir::{
+    Attributes, BinaryOp, CastOp, Element, Extension, Flags, Op, Scalar, Type, Value, Width,
+};
+
+use super::Scene;
+use crate::cost;
+use crate::edit::{Bytes, Edit, Keep, Memory, Move, Retype};
+
+/// All of the edits at once, and then each alone.
+fn together_then_alone(edits: Vec<Edit>) -> Vec<Move> {
+    [Move(edits.clone())].into_iter().chain(edits.into_iter().map(Move::from)).collect()
+}
+
+/// Flags, marks, extensions and attributes.
+pub(super) fn trimmings(scene: Scene<'_>) -> Vec<Move> {
+    let mut edits = Vec::new();
+    for (func, _, inst, op) in scene.insts() {
+        edits.extend(op.flags().iter().map(|flag: Flags| Edit::DropFlags(func, inst, flag)));
+        if let Op::Load { volatile: true, .. }
+        | Op::Store { volatile: true, .. }
+        | Op::Call { tail: true, .. } = op
+        {
+            edits.push(Edit::Unmark(func, inst));
+        }
+    }
+    for (func, function) in &scene.draft.program.module.functions {
+        let signature = function.signature();
+        let params = function.params().iter().copied().map(Some).zip(&signature.params);
+        for (value, param) in params.chain([(None, &signature.result)]) {
+            if param.extension != Extension::None {
+                edits.push(Edit::DropExtension(func, value));
+            }
+        }
+        let mut fewer = [function.attributes; 5];
+        fewer[0].optsize = false;
+        fewer[1].minsize = false;
+        fewer[2].noinline = false;
+        fewer[3].frame_pointer = false;
+        // Last, so that it is what stands when all the edits are made together.
+        fewer[4] = Attributes::default();
+        let fewer = fewer.into_iter().filter(|attributes| *attributes != function.attributes);
+        edits.extend(fewer.map(|attributes| Edit::SetAttributes(func, attributes)));
+    }
+    together_then_alone(edits)
+}
+
+pub(super) fn types(scene: Scene<'_>) -> Vec<Move> {
+    let mut types = BTreeSet::new();
+    for function in scene.draft.program.module.functions.values() {
+        let values = function.uses().chain(function.all_ops().map(|(inst, _)| inst));
+        types.extend(values.chain(function.params().iter().copied()).map(|it| function.ty(it)));
+    }
+    let counts = types.iter().filter(|ty| ty.is_vector()).map(|ty| ty.lane_count() as u8);
+    let elements = types.iter().flat_map(|ty| ty.lanes());
+    let fewer = counts.collect::<BTreeSet<_>>().into_iter().flat_map(fewer_lanes);
+    let plainer = elements.collect::<BTreeSet<_>>().into_iter().flat_map(plainer_elements);
+    fewer.chain(plainer).map(|retype| Edit::Retype(retype).into()).collect()
+}
+
+/// Each lane is in one of at most four windows, for each size of window.
+fn fewer_lanes(from: u8) -> impl Iterator<Item = Retype> {
+    let sizes = [1, 2, 4, 8, 16, 32].into_iter();
+    sizes.filter(move |&to| to < from.max(2) && from <= 4 * to).flat_map(move |to| {
+        (0..from).step_by(to.into()).map(move |first| Retype::Lanes { from, to, first })
+    })
+}
+
+fn plainer_elements(from: Scalar) -> Vec<Retype> {
+    let widths = match (from, from.width().bits()) {
+        (Scalar::Double, _) => {
+            return vec![Retype::Element { from, to: Scalar::Float, keep: Keep::Value }];
+        }
+        (Scalar::Int(_), 8) => vec![32],
+        (Scalar::Int(_), 16 | 64) => vec![32, 8],
+        (Scalar::Int(_), bits @ (2..=31 | 33..)) => {
+            vec![32, 8, bits.next_power_of_two(), (bits / 2) | 1]
+        }
+        _ => Vec::new(),
+    };
+    let targets = widths.into_iter().map(|bits| Scalar::Int(Width::clamped(bits)));
+    let both = |to| [Keep::Value, Keep::TopBits].map(|keep| Retype::Element { from, to, keep });
+    targets.filter(|&to| to != from).flat_map(both).collect()
+}
+
+/// Where any operation would do, the same one is always chosen.
+pub(super) fn opcodes(scene: Scene<'_>) -> Vec<Move> {
+    let mut edits = Vec::new();
+    for (func, function, inst, op) in scene.insts() {
+        let ty = function.ty(inst);
+        let plainest: &[BinaryOp] = match ty.element() {
+            _ if ty.is_float() => &[BinaryOp::FAdd],
+            Scalar::I1 => &[BinaryOp::Or, BinaryOp::And],
+            _ => &[BinaryOp::Or, BinaryOp::Add],
+        };
+        let pairs: &[[usize; 2]] = match op {
+            Op::Binary { .. } | Op::Intrinsic { .. } | Op::ICmp { .. } => &[[0, 1]],
+            Op::Select { .. } => &[[1, 2], [0, 1], [0, 2]],
+            Op::Cast { op: CastOp::SExt, .. } => {
+                edits.push(Edit::ZeroExtend(func, inst));
+                continue;
+            }
+            _ => continue,
+        };
+        let fits =
+            |index: &usize| op.operands().nth(*index).is_some_and(|it| function.ty(it) == ty);
+        for &operands in pairs.iter().filter(|pair| pair.iter().all(fits)) {
+            edits.extend(plainest.iter().map(|&op| Edit::Respell { func, inst, op, operands }));
+        }
+    }
+    edits.into_iter().map(Move::from).collect()
+}
+
+/// Buffers, and what globals hold.
+pub(super) fn memory(scene: Scene<'_>) -> Vec<Move> {
+    let globals = scene.draft.program.module.globals.keys();
+    let mut moves: Vec<Move> = globals.map(|global| Edit::ZeroGlobal(global).into()).collect();
+    let Some(input) = &scene.draft.input else { return moves };
+    moves.extend(together_then_alone(
+        (0..input.buffers.len()).rev().map(Edit::DropBuffer).collect(),
+    ));
+    let buffers = input.buffers.iter().enumerate().map(|(at, bytes)| (Memory::Buffer(at), bytes));
+    let globals = input.globals.iter().enumerate().map(|(at, bytes)| (Memory::Global(at), bytes));
+    for (memory, bytes) in buffers.chain(globals) {
+        let length = bytes.len();
+        let shorter = match memory {
+            Memory::Buffer(_) => vec![4, 16, length / 2],
+            Memory::Global(_) => vec![0],
+        };
+        let quarters = [(0, 4), (0, 2), (2, 4), (0, 1), (1, 2), (2, 3), (3, 4)];
+        let zeros = quarters
+            .map(|(start, end)| Bytes::Zero { start: length * start / 4, end: length * end / 4 });
+        let changes = shorter.into_iter().map(Bytes::Truncate).chain(zeros);
+        moves.extend(changes.map(|change| Edit::SetBytes(memory, change).into()));
+    }
+    moves
+}
+
+pub(super) fn constants(scene: Scene<'_>) -> Vec<Move> {
+    let mut moves = Vec::new();
+    for (func, function) in scene.draft.defined() {
+        for value in function.uses().collect::<BTreeSet<Value>>() {
+            let Some(constant) = function.as_constant(value) else { continue };
+            let ty = function.ty(value);
+            let lanes = (0..ty.lane_count()).map(|index| match constant.lane(index) {
+                Some(Element::Bits(bits)) => bits,
+                _ => 0,
+            });
+            let lanes: Vec<u64> = lanes.collect();
+            // The lanes as they are come first, which does away with `undef` and `poison`.
+            let choices = [lanes.clone()].into_iter().chain(simpler(ty, &lanes));
+            moves.extend(choices.map(|lanes| Edit::SetConstant(func, value, lanes).into()));
+        }
+    }
+    moves
+}
+
+pub(super) fn arguments(scene: Scene<'_>) -> Vec<Move> {
+    let each = scene.draft.args.iter().flat_map(|(&param, lanes)| {
+        let choices = simpler(scene.entry.ty(param), lanes).into_iter();
+        choices.map(move |lanes| Edit::SetArgument(param, lanes).into())
+    });
+    each.collect()
+}
+
+/// A few simpler values, the simplest first. A search bit by bit would cost more steps than all the
+/// rest of a reduction.
+fn simpler(ty: Type, lanes: &[u64]) -> Vec<Vec<u64>> {
+    let changes: [fn(Scalar, u64) -> u64; 6] = [
+        |_, _| 0,
+        |lane, _| if lane.is_float() { lane.float_bits(1.0) } else { 1 },
+        |lane, _| if lane.is_float() { 1 } else { 2 },
+        |lane, bits| if lane.is_int() { lane.width().mask() } else { bits },
+        |lane, bits| if lane.is_int() { bits & 0xff } else { bits },
+        |lane, bits| match lane {
+            Scalar::Float => bits & !0 << 21,
+            Scalar::Double => bits & !0 << 50,
+            _ => bits.checked_ilog2().map_or(0, |top| 1 << top),
+        },
+    ];
+    let changed = |change: fn(Scalar, u64) -> u64| {
+        let each = ty.lanes().zip(lanes).map(|(lane, &bits)| {
+            let new = change(lane, bits) & lane.width().mask();
+            if cost::number(lane, new) < cost::number(lane, bits) { new } else { bits }
+        });
+        each.collect()
+    };
+    let mut choices: Vec<Vec<u64>> = changes.map(changed).into();
+    if lanes.len() > 1 {
+        let part = lanes.len().div_ceil(4);
+        choices.extend((0..lanes.len().div_ceil(part)).map(|zeroed| {
+            let each = lanes.iter().enumerate();
+            each.map(|(index, &bits)| if index / part == zeroed { 0 } else { bits }).collect()
+        }));
+    }
+    choices.retain(|choice| choice != lanes);
+    choices
+}

@@ -1,0 +1,120 @@
+//! The shape of a reduced program: what the hits of one bug have in common.
+//!
+//! Reduction has already removed what the bug does not need and respelled what it can. The shape
+//! forgets what is left to chance after that, and keeps the opcodes and their rough types.
+
+use std::collections::BTreeMap;
+
+use cranelift_entity::{EntitySet, SecondaryMap};
+use foldcheck_ir::{BinaryOp, CastOp, Function, Op, Program, Scalar, Terminator, Type, Value};
+
+/// The normalized shape of a reduced program, such as `and.i1*2 br or.i1`.
+///
+/// It is a sorted list of words, one for each instruction, conditional `br` and `switch` of every
+/// function. A word that occurs twice ends in `*2`, and one that occurs more often in `*3+`.
+///
+/// A word is an opcode or an intrinsic's name, a dot, and a class of type: `i1`, `narrow` (2 to 31
+/// bits), `i32`, `wide` (33 to 64), `fp` or `ptr`, in `<>` for a vector. The type is that of the
+/// first operand for a compare, a store and a `switch`, and otherwise that of the result; `void`
+/// and calls have none. `fadd`, `fsub` and `fmul` are all `farith`.
+///
+/// Predicates, flags, constants, lane counts and the order of instructions are left out. So are
+/// `alloca`, lifetime markers and `extractvalue`, and, unless nothing else is left, the integer and
+/// pointer casts that only adapt a parameter or the result. A program with no words is `ret` with
+/// the class of its result.
+///
+/// Findings store their shape, so a change to it makes known findings look new.
+pub fn shape(program: &Program) -> String {
+    let (mut words, mut adapting) = (Vec::new(), Vec::new());
+    for function in program.module.functions.values() {
+        let adapters = adapters(function);
+        for (inst, op) in function.all_ops() {
+            let list = if adapters.contains(inst) { &mut adapting } else { &mut words };
+            list.extend(instruction_word(function, inst, op));
+        }
+        words.extend(function.blocks().iter().filter_map(|&b| match function.terminator(b) {
+            Terminator::Branch { .. } => Some("br".to_owned()),
+            Terminator::Switch { value, .. } => Some(word("switch", function.ty(*value))),
+            _ => None,
+        }));
+    }
+    let mut counts = BTreeMap::<String, usize>::new();
+    for word in if words.is_empty() { adapting } else { words } {
+        *counts.entry(word).or_default() += 1;
+    }
+    if counts.is_empty() {
+        let entry = program.module.functions.get(program.entry);
+        return word("ret", entry.map_or(Type::Void, |entry| entry.signature().result.ty));
+    }
+    let counted = counts.into_iter().map(|(word, count)| match count {
+        1 => word,
+        2 => word + "*2",
+        _ => word + "*3+",
+    });
+    counted.collect::<Vec<_>>().join(" ")
+}
+
+fn instruction_word(function: &Function, inst: Value, op: &Op) -> Option<String> {
+    Some(match op {
+        Op::Alloca { .. }
+        | Op::LifetimeStart { .. }
+        | Op::LifetimeEnd { .. }
+        | Op::ExtractValue { .. } => return None,
+        Op::Binary { op: BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul, .. } => {
+            word("farith", function.ty(inst))
+        }
+        Op::ICmp { lhs: value, .. } | Op::FCmp { lhs: value, .. } | Op::Store { value, .. } => {
+            word(op.name(), function.ty(*value))
+        }
+        Op::Call { .. } => op.name().to_owned(),
+        _ => word(op.name(), function.ty(inst)),
+    })
+}
+
+fn word(name: &str, ty: Type) -> String {
+    let class = match (ty.element(), ty.width().bits()) {
+        (Scalar::Ptr, _) => "ptr",
+        (element, _) if element.is_float() => "fp",
+        (_, 1) => "i1",
+        (_, ..32) => "narrow",
+        (_, 32) => "i32",
+        _ => "wide",
+    };
+    match ty {
+        Type::Void => name.to_owned(),
+        Type::Vector(..) => format!("{name}.<{class}>"),
+        _ => format!("{name}.{class}"),
+    }
+}
+
+/// The casts that only bring a parameter or a constant in, or the result out.
+fn adapters(function: &Function) -> EntitySet<Value> {
+    use CastOp::{Bitcast, IntToPtr, PtrToInt, SExt, Trunc, ZExt};
+    let casts = || {
+        function.all_ops().filter_map(|(inst, op)| match op {
+            Op::Cast { op: Trunc | ZExt | SExt | Bitcast | PtrToInt | IntToPtr, value, .. } => {
+                Some((inst, *value))
+            }
+            _ => None,
+        })
+    };
+    let mut adapters = EntitySet::new();
+    let mut inner_uses: SecondaryMap<Value, u32> = function.use_counts();
+    for &block in function.blocks() {
+        if let Terminator::Return(Some(value)) = function.terminator(block) {
+            inner_uses[*value] -= 1;
+        }
+    }
+    for (inst, source) in casts() {
+        if function.op(source).is_none() || adapters.contains(source) {
+            adapters.insert(inst);
+        }
+    }
+    for (inst, source) in casts().rev() {
+        if inner_uses[inst] == 0 {
+            adapters.insert(inst);
+            inner_uses[source] -= 1;
+        }
+    }
+    adapters
+}
