@@ -14,7 +14,7 @@ test: test-packages
 # The tests against LLVM, on every release that they know.
 test-llvm: test-packages
 	scripts/install-packages all-llvm
-	cargo test --locked --package foldcheck --test llvm -- --include-ignored
+	cargo test --locked --package foldcheck --test llvm --test triage --test reduction -- --include-ignored
 
 lint: build-packages
 	cargo fmt --all --check

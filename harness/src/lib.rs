@@ -21,10 +21,12 @@ mod cancel;
 mod emit;
 mod error;
 mod oracle;
+mod revisit;
 mod source;
 mod store;
 mod subject;
 mod target;
+mod triage;
 mod workload;
 
 pub use foldcheck_gen::{Feature, Features};
@@ -35,6 +37,7 @@ pub use crate::cancel::Cancel;
 pub use crate::emit::{Emit, compile};
 pub use crate::error::Error;
 pub use crate::oracle::{Kind, Symptom};
+pub use crate::revisit::{Reduced, Replay, Revisit};
 pub use crate::source::Source;
 pub use crate::store::{
     Build, Confirmation, Evidence, Example, Finding, Judgement, Party, Release, Results, RunRecord,

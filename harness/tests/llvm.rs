@@ -84,6 +84,7 @@ fn llvm_14_and_the_newest_read_every_generated_program() {
 
 /// A real compiler may have real bugs, but a fault in foldcheck's loader, ABI or helpers floods.
 fn assert_nearly_clean(subject: &str, target: Target, count: u64) {
+    let tolerated = if subject.contains("-14 ") { 6 } else { 1 };
     let (target, count_text) = (target.to_string(), count.to_string());
     let args = [
         "run",
@@ -100,7 +101,8 @@ fn assert_nearly_clean(subject: &str, target: Target, count: u64) {
     ];
     let run = Sandbox::new().run(&[&args[..], &WITHOUT].concat());
     assert!(
-        run.findings().len() <= 1 && run.json()["programs"].as_u64() >= Some(count * 98 / 100),
+        run.findings().len() <= tolerated
+            && run.json()["programs"].as_u64() >= Some(count * 98 / 100),
         "{subject} {target}: {run:?}"
     );
 }

@@ -97,11 +97,13 @@ fn decorations_are_dropped_and_each_release_gets_its_own_syntax() {
 
 #[test]
 fn line_endings_and_a_byte_order_mark_change_nothing() {
-    let saved_on_windows = format!("\u{feff}{}", DECORATED.replace('\n', "\r\n"));
+    let text = |source: &str| parse(source).unwrap().module.to_string();
     assert_eq!(
-        parse(&saved_on_windows).unwrap().module.to_string(),
-        parse(DECORATED).unwrap().module.to_string()
+        text(&DECORATED.replace('\n', "\r").replace("source_", "; comment\rsource_")),
+        text(DECORATED)
     );
+    let saved_on_windows = format!("\u{feff}{}", DECORATED.replace('\n', "\r\n"));
+    assert_eq!(text(&saved_on_windows), text(DECORATED));
 }
 
 #[test]

@@ -30,13 +30,13 @@ fn blindness(inputs: &Inputs) -> Option<String> {
     })
 }
 
-/// The counts of a batch, and a finding for each of its hits.
+/// The counts of a batch, and its hits, each with the index of the build that is wrong.
 pub(super) fn run(
     oracle: &mut Oracle,
     lineup: &Lineup,
     workload: &Workload,
     positions: Range<u64>,
-) -> Result<(Summary, Vec<Finding>), Error> {
+) -> Result<(Summary, Vec<(usize, Finding)>), Error> {
     let mut counts = Summary { attempted: positions.end - positions.start, ..Summary::default() };
     let mut entries = Vec::new();
     for position in positions {
@@ -92,7 +92,7 @@ pub(super) fn run(
                 workload.origin(entry.position),
                 &entry.test.narrowed(*case),
             )? {
-                Some(hit) => hits.push(hit),
+                Some(hit) => hits.push((build, hit)),
                 None => counts.unconfirmed += 1,
             }
         }

@@ -4,20 +4,20 @@
 //! for any number of jobs.
 
 mod batch;
+mod ledger;
 mod lineup;
+mod run;
 mod summary;
 
 use std::num::NonZeroUsize;
-use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use self::lineup::Lineup;
+use self::run::Run;
 pub use self::summary::{FindingSummary, Skip, Summary};
 use crate::oracle::Oracle;
-use crate::store::Store;
-use crate::{Error, Feature, Finding, Party, Setup, Subject, Workload};
+use crate::{Error, Finding, Setup, Subject, Workload};
 
 /// The interpreter and the compilers recurse as deep as the programs that they accept.
 const WORKER_STACK_BYTES: usize = 64 << 20;
@@ -53,6 +53,10 @@ pub struct Campaign {
     pub max_findings: Option<NonZeroUsize>,
     /// Where findings are stored.
     pub out: PathBuf,
+    /// Whether hits are reduced, blamed and counted under their bugs.
+    pub reduce: bool,
+    /// Folders of findings that are only counted when they are found again.
+    pub known: Vec<PathBuf>,
 }
 
 impl Campaign {
@@ -67,32 +71,19 @@ impl Campaign {
             time: None,
             max_findings: None,
             out: out.into(),
+            reduce: true,
+            known: Vec::new(),
         }
     }
 
     /// Runs the campaign. One that is cancelled still gives its summary.
     pub fn run(&self, workload: &Workload, observer: &dyn Observer) -> Result<Summary, Error> {
-        let start = Instant::now();
         let lineup = Lineup::new(&self.subjects, self.baseline.as_ref());
         let mut oracle = Oracle::new(self.setup.clone());
-        lineup.builds.iter().try_for_each(|build| {
-            oracle.preflight(build, workload.features().has(Feature::Floats))
-        })?;
+        let with_floats = workload.has_floats();
+        lineup.builds.iter().try_for_each(|build| oracle.preflight(build, with_floats))?;
         drop(oracle);
-        let state = State {
-            summary: Summary { seed: workload.seed(), ..Summary::default() },
-            next: 0,
-            has_failed: false,
-        };
-        let run = Run {
-            campaign: self,
-            workload,
-            observer,
-            lineup,
-            store: Store::create(&self.out)?,
-            start,
-            state: Mutex::new(state),
-        };
+        let run = Run::new(self, workload, observer, lineup)?;
         std::thread::scope(|scope| {
             let spawn = |_| {
                 std::thread::Builder::new()
@@ -107,93 +98,6 @@ impl Campaign {
                 worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
             })
         })?;
-        let mut summary = std::mem::take(&mut run.state().summary);
-        summary.skipped.sort();
-        summary.seconds = run.seconds();
-        summary.interrupted = self.setup.cancel.is_cancelled();
-        Ok(summary)
-    }
-}
-
-struct State {
-    summary: Summary,
-    /// The first position that no worker has taken.
-    next: u64,
-    has_failed: bool,
-}
-
-/// What the workers of one campaign share.
-struct Run<'a> {
-    campaign: &'a Campaign,
-    workload: &'a Workload,
-    observer: &'a dyn Observer,
-    lineup: Lineup,
-    store: Store,
-    start: Instant,
-    state: Mutex<State>,
-}
-
-impl Run<'_> {
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn seconds(&self) -> f64 {
-        self.start.elapsed().as_millis() as f64 / 1000.0
-    }
-
-    fn worker(&self) -> Result<(), Error> {
-        match self.work(&mut Oracle::new(self.campaign.setup.clone())) {
-            Ok(()) | Err(Error::Interrupted) => Ok(()),
-            Err(error) => {
-                self.state().has_failed = true;
-                Err(error)
-            }
-        }
-    }
-
-    fn work(&self, oracle: &mut Oracle) -> Result<(), Error> {
-        while let Some(positions) = self.next_batch() {
-            let (counts, hits) = batch::run(oracle, &self.lineup, self.workload, positions)?;
-            let summary = &mut self.state().summary;
-            summary.absorb(counts);
-            for hit in
-                hits.iter().filter(|hit| hit.wrong == Party::Subject || !self.campaign.only_new)
-            {
-                if let Some(same) = summary.findings.iter_mut().find(|finding| finding.id == hit.id)
-                {
-                    same.hits += 1;
-                } else if !self.has_found_enough(summary) {
-                    let folder = self.store.save(hit)?;
-                    self.observer.found(hit, &folder);
-                    summary.findings.push(FindingSummary::new(hit, folder, self.seconds()));
-                }
-            }
-            summary.seconds = self.seconds();
-            self.observer.progress(summary);
-        }
-        Ok(())
-    }
-
-    fn has_found_enough(&self, summary: &Summary) -> bool {
-        self.campaign.max_findings.is_some_and(|most| summary.findings.len() >= most.get())
-    }
-
-    fn next_batch(&self) -> Option<Range<u64>> {
-        let mut state = self.state();
-        let is_time_up =
-            self.campaign.time.is_some_and(|time| self.start.elapsed() >= time) && state.next > 0;
-        let total = self.workload.size().unwrap_or(u64::MAX);
-        if state.has_failed
-            || is_time_up
-            || self.has_found_enough(&state.summary)
-            || state.next == total
-        {
-            return None;
-        }
-        let share = total.div_ceil(self.campaign.jobs.get() as u64);
-        let batch = state.next..total.min(state.next + self.lineup.batch_size().min(share));
-        state.next = batch.end;
-        Some(batch)
+        run.finish()
     }
 }

@@ -35,6 +35,10 @@ pub struct Summary {
     pub known: Vec<FindingSummary>,
     /// The hits that there was no time to reduce, or no wish.
     pub untriaged: u64,
+    /// Those among them that were only counted, since so many were stored already.
+    pub unstored: u64,
+    /// The time that all workers together spent on triage.
+    pub reduction_seconds: f64,
     /// The programs that were looked at, compared or not.
     pub attempted: u64,
     /// The instructions of all of them.
@@ -101,6 +105,11 @@ impl FindingSummary {
 }
 
 impl Summary {
+    /// Whether anything was found that is not known. An untriaged hit is never taken for known.
+    pub fn has_findings(&self) -> bool {
+        !self.findings.is_empty() || self.untriaged > 0
+    }
+
     pub(crate) fn skip(&mut self, origin: Origin, reason: String) {
         *self.skip_reasons.entry(reason.clone()).or_default() += 1;
         self.skipped.push(Skip { file: origin.file, function: origin.function, reason });

@@ -33,6 +33,10 @@ pub(crate) enum Command {
     /// Test compilers on your own .ll files
     #[command(after_help = SPEC_HELP)]
     Check(Check),
+    /// Minimize a stored finding, or finish the untriaged hits of a run
+    Reduce(crate::revisit::ReduceArgs),
+    /// Run stored findings again
+    Replay(crate::revisit::ReplayArgs),
     /// Print generated programs
     Gen(Generate),
     /// Show what a compiler makes of a file
@@ -90,6 +94,9 @@ pub(crate) struct Comparison {
     /// Leave out what the baseline gets wrong as well
     #[arg(long)]
     pub(crate) only_new: bool,
+    /// What to compile for
+    #[arg(long, value_name = "TRIPLE", default_value_t)]
+    pub(crate) target: Target,
     #[command(flatten)]
     pub(crate) compiling: Compiling,
     #[command(flatten)]
@@ -100,6 +107,9 @@ pub(crate) struct Comparison {
     /// Where findings are stored
     #[arg(long, value_name = "DIR", default_value = "results/latest")]
     pub(crate) out: PathBuf,
+    /// Count the findings in this folder without failing for them (repeatable)
+    #[arg(long, value_name = "DIR")]
+    pub(crate) known: Vec<PathBuf>,
     /// Store each hit as it is
     #[arg(long)]
     pub(crate) no_reduce: bool,
@@ -116,9 +126,6 @@ enum Pointers {
 
 #[derive(Args)]
 pub(crate) struct Syntax {
-    /// What to compile for
-    #[arg(long, value_name = "TRIPLE", default_value_t)]
-    pub(crate) target: Target,
     /// The pointers that a command other than LLVM's tools reads
     #[arg(long, value_enum, default_value = "opaque")]
     dialect: Pointers,
@@ -154,7 +161,7 @@ fn timeout(text: &str) -> Result<Duration, String> {
 impl Compiling {
     pub(crate) fn setup(&self, cancel: &Cancel) -> Setup {
         let mut setup = Setup::default();
-        (setup.target, setup.dialect) = (self.syntax.target, self.syntax.dialect());
+        setup.dialect = self.syntax.dialect();
         (setup.timeout, setup.cancel) = (self.timeout, cancel.clone());
         setup
     }
@@ -192,6 +199,9 @@ pub(crate) struct Generate {
     pub(crate) count: u64,
     #[command(flatten)]
     pub(crate) features: FeatureList,
+    /// What to compile for
+    #[arg(long, value_name = "TRIPLE", default_value_t)]
+    pub(crate) target: Target,
     #[command(flatten)]
     pub(crate) syntax: Syntax,
 }
@@ -209,6 +219,9 @@ pub(crate) struct Compile {
     /// Where to write it [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     pub(crate) output: Option<PathBuf>,
+    /// What to compile for
+    #[arg(long, value_name = "TRIPLE", default_value_t)]
+    pub(crate) target: Target,
     #[command(flatten)]
     pub(crate) compiling: Compiling,
 }

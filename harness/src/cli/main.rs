@@ -1,6 +1,7 @@
 //! The `foldcheck` command.
 
 mod args;
+mod revisit;
 mod terminal;
 
 use std::hash::{BuildHasher, RandomState};
@@ -36,6 +37,8 @@ fn main() -> ExitCode {
     let status = match Cli::parse().command {
         Command::Run(args) => run(args),
         Command::Check(args) => check(args),
+        Command::Reduce(args) => revisit::reduce(&args),
+        Command::Replay(args) => revisit::replay(&args),
         Command::Gen(args) => generate(&args),
         Command::Compile(args) => compile(&args),
     };
@@ -70,6 +73,8 @@ fn campaign(args: &args::Comparison) -> Result<Campaign, Error> {
     campaign.baseline = args.baseline.as_deref().map(Subject::new).transpose()?;
     campaign.only_new = args.only_new;
     campaign.setup = args.compiling.setup(&cancel_on_signals()?);
+    campaign.setup.target = args.target;
+    (campaign.reduce, campaign.known) = (!args.no_reduce, args.known.clone());
     campaign.jobs = args.jobs.unwrap_or(campaign.jobs);
     Ok(campaign)
 }
@@ -79,11 +84,11 @@ fn compare(campaign: &Campaign, workload: &Workload, json: bool) -> Result<Statu
     print(if json {
         format!("{:#}\n", serde_json::json!(summary))
     } else {
-        terminal::summary(&summary)
+        terminal::summary(&summary, &campaign.out)
     })?;
-    if !summary.findings.is_empty() {
+    if summary.has_findings() {
         Ok(Status::Findings)
-    } else if summary.programs == 0 {
+    } else if summary.programs == 0 && summary.known.is_empty() {
         Err(Error::Usage("nothing could be compared".to_owned()))
     } else {
         Ok(Status::Clean)
@@ -128,7 +133,7 @@ fn generate(args: &args::Generate) -> Result<Status, Error> {
     (programs.count, programs.features) = (Some(args.count), args.features.features());
     match programs.write(
         &mut std::io::BufWriter::new(std::io::stdout().lock()),
-        args.syntax.target,
+        args.target,
         args.syntax.dialect(),
     ) {
         Err(source) if source.kind() != std::io::ErrorKind::BrokenPipe => {
@@ -144,12 +149,9 @@ fn compile(args: &args::Compile) -> Result<Status, Error> {
         return Err(Error::Usage("an object file is binary; name a file with -o".to_owned()));
     }
     let (source, subject) = (Source::read(&args.file)?, Subject::new(&args.subject)?);
-    let bytes = foldcheck::compile(
-        &source,
-        &subject,
-        &args.compiling.setup(&cancel_on_signals()?),
-        args.emit,
-    )?;
+    let mut setup = args.compiling.setup(&cancel_on_signals()?);
+    setup.target = args.target;
+    let bytes = foldcheck::compile(&source, &subject, &setup, args.emit)?;
     match output {
         Some(path) => std::fs::write(path, bytes)
             .map_err(|source| Error::File { path: path.clone(), source })?,

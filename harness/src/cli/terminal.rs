@@ -77,8 +77,13 @@ fn counted(count: u64, noun: &str) -> String {
 }
 
 fn headline(summary: &Summary) -> String {
+    let untriaged = if summary.untriaged > 0 {
+        format!(", {}", counted(summary.untriaged, "untriaged hit"))
+    } else {
+        String::new()
+    };
     format!(
-        "{} compared, {} skipped, {}, {} in {:.1} s",
+        "{} compared, {} skipped, {}, {}{untriaged} in {:.1} s",
         counted(summary.programs, "program"),
         HumanCount(summary.skip_reasons.values().sum()),
         counted(summary.executions, "execution"),
@@ -87,7 +92,7 @@ fn headline(summary: &Summary) -> String {
     )
 }
 
-pub(crate) fn summary(summary: &Summary) -> String {
+pub(crate) fn summary(summary: &Summary, out: &Path) -> String {
     let mut lines = Vec::new();
     if summary.skipped.iter().any(|skip| skip.file.is_some()) {
         let named = summary.skipped.iter().map(|skip| {
@@ -105,15 +110,22 @@ pub(crate) fn summary(summary: &Summary) -> String {
                 .map(|(reason, count)| format!("skipped {}: {reason}", HumanCount(*count))),
         );
     }
-    for finding in &summary.findings {
+    let known = summary.known.iter().map(|finding| (finding, "known, "));
+    for (finding, mark) in known.chain(summary.findings.iter().map(|finding| (finding, ""))) {
         let (hits, size) =
             (counted(finding.hits, "hit"), counted(finding.instructions as u64, "instruction"));
         lines.push(format!(
-            "{}: {} in `{}`, {}, {size}, {hits}",
+            "{}: {mark}{} in `{}`, {}, {size}, {hits}",
             finding.dir.display(),
             finding.kind,
             finding.subject,
             finding.blame
+        ));
+    }
+    if summary.untriaged > 0 {
+        let (stored, out) = (summary.untriaged - summary.unstored, out.display());
+        lines.push(format!(
+            "`foldcheck reduce {out}` finishes the {stored} untriaged hits that are stored"
         ));
     }
     if summary.unconfirmed > 0 {

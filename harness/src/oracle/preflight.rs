@@ -18,7 +18,8 @@ impl Oracle {
         if let (Compiler::External(pipeline), Ok(bound)) =
             (&subject.compiler, Bound::new(&integers, None, self.setup.target))
         {
-            let (_, printed) = pipeline.run(&bound.module, &self.setup, pipeline.stages.len())?;
+            let (_, printed) =
+                pipeline.run(&bound.module, &self.setup, pipeline.stages.len(), "o")?;
             // A mistyped -mcpu or -mattr only warns.
             if let Some(warning) = printed.lines().find(|line| line.contains("is not a recognized"))
             {
@@ -30,7 +31,7 @@ impl Oracle {
             Some(floats) => self.try_out(
                 subject,
                 &floats,
-                "a function that only returns its float argument (another float ABI?)",
+                "a function that only returns its float argument (has it another float ABI, or does it need --without floats?)",
             ),
             None => Ok(()),
         }

@@ -2,11 +2,12 @@
 
 use std::fmt::{self, Display};
 
-use foldcheck_ir::{Input, Program, Type};
+use foldcheck_gen::Case;
+use foldcheck_ir::{Input, Interpreter, Program, Type};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Evidence, Triage};
+use super::{Confirmation, Evidence, Triage};
 use crate::oracle::{ENTRY, Test, canonical};
 use crate::{Kind, Symptom, Target};
 
@@ -59,6 +60,18 @@ impl Example {
         let entry =
             module.function_named(ENTRY).filter(|&entry| !module.functions[entry].is_declaration());
         Ok(Program::new(module, entry.ok_or("its program does not define @f")?))
+    }
+
+    /// The program with its one input, and what the interpreter says of it today.
+    pub(crate) fn test(&self) -> Result<Test, String> {
+        let program = self.parse()?;
+        let case = self
+            .input
+            .clone()
+            .map(|input| Case::new(&mut Interpreter::new(&program), input))
+            .transpose();
+        let case = case.map_err(|dropped| format!("its input says nothing: {dropped}"))?;
+        Ok(Test { program, cases: Vec::from_iter(case) })
     }
 
     /// The input, a line for the arguments and one for each piece of memory.
@@ -172,9 +185,19 @@ impl Display for Finding {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let example = self.reproducer();
         writeln!(out, "{} in `{}` for {}", self.kind, self.subject, self.target)?;
+        if let Some(triage) = &self.triage {
+            let status = self.status().map(|status| format!(", {status}")).unwrap_or_default();
+            writeln!(out, "  blame:    {}{status}", triage.blame)?;
+        }
+        if self.evidence.qemu == Confirmation::NotConfirmed {
+            writeln!(
+                out,
+                "  warning:  the code is right under qemu-arm, so the emulator may be at fault"
+            )?;
+        }
         writeln!(out, "  from:     {}", example.origin)?;
         match (&self.baseline, self.wrong) {
-            (Some(baseline), Party::Both) => writeln!(out, "  also wrong: `{baseline}`")?,
+            (Some(baseline), Party::Both) => writeln!(out, "  as wrong: `{baseline}`")?,
             (Some(baseline), _) => writeln!(out, "  right:    `{baseline}`")?,
             (None, _) => {}
         }

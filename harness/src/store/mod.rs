@@ -1,45 +1,139 @@
-//! A results folder: one folder for each finding.
+//! A results folder: a folder for each finding, and a record of each run.
+//!
+//! Everything is written under a name with a dot and then renamed, and a folder is renamed to such
+//! a name before it is removed. Readers skip those names, so neither `kill -9` nor a full disk
+//! leaves half a finding. A lock lets several processes share one folder.
 
 mod diagnosis;
 mod finding;
 mod results;
 
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+
+use serde::Serialize;
 
 pub use self::diagnosis::{Build, Confirmation, Evidence, Judgement, Release, Triage};
 pub use self::finding::{Example, Finding, Party};
 pub(crate) use self::finding::{FORMAT, id_of};
+use self::results::{FINDING_FILE, RUNS_FOLDER};
 pub use self::results::{Results, RunRecord, Stored};
 use crate::Error;
+
+/// The name and text of each file of a finding's folder, but for those made from its JSON.
+pub(crate) type Files = Vec<(&'static str, String)>;
 
 pub(crate) struct Store {
     root: PathBuf,
 }
 
+fn json(value: &impl Serialize) -> io::Result<String> {
+    Ok(serde_json::to_string_pretty(value)? + "\n")
+}
+
+/// The JSON comes last, so that no other file is ever older than it.
+fn derived_files(finding: &Finding) -> io::Result<Files> {
+    Ok(vec![("report.md", format!("```\n{finding}```\n")), (FINDING_FILE, json(finding)?)])
+}
+
+/// Writes a file so that a reader sees either the old one or the new one.
+pub(crate) fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let mut file = tempfile::Builder::new()
+        .permissions(fs::Permissions::from_mode(0o666))
+        .tempfile_in(folder)?;
+    file.write_all(text.as_bytes())?;
+    Ok(file.persist(path).map(drop)?)
+}
+
 impl Store {
-    /// Makes the folder, and proves that it can be written before any work is done.
-    pub(crate) fn create(root: &Path) -> Result<Self, Error> {
-        std::fs::create_dir_all(root)
-            .and_then(|()| tempfile::tempfile_in(root))
-            .map_err(Error::file(root))?;
-        Ok(Self { root: root.to_owned() })
+    pub(crate) fn new(root: &Path) -> Self {
+        Self { root: root.to_owned() }
     }
 
-    /// Writes a finding's folder, and gives its path.
-    pub(crate) fn save(&self, finding: &Finding) -> Result<PathBuf, Error> {
-        let folder = self.root.join(&finding.id);
-        let json = serde_json::to_string_pretty(finding)
-            .map_err(|error| Error::content(&folder, error))?;
-        let module = |example: &Example| finding.target.header() + &example.program;
-        std::fs::create_dir_all(&folder).map_err(Error::file(&folder))?;
-        for (name, text) in [
-            ("original.ll", module(&finding.original)),
-            ("repro.ll", module(finding.reproducer())),
-            ("report.md", format!("```\n{finding}```\n")),
-            ("finding.json", json),
-        ] {
-            std::fs::write(folder.join(name), text).map_err(Error::file(&folder))?;
-        }
-        Ok(folder)
+    pub(crate) fn folder_of(&self, finding: &Finding) -> PathBuf {
+        self.root.join(&finding.id)
     }
+
+    /// Waits until no other writer has the store.
+    fn locked<T>(&self, write: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        let lock = File::open(&self.root).and_then(|folder| folder.lock().map(|()| folder));
+        // A file system without locks still serves one process at a time.
+        let _held = lock.ok();
+        write()
+    }
+
+    /// Stores a finding in a folder of its own, and says whether it did: one that is there stays.
+    pub(crate) fn add(&self, finding: &Finding, files: &Files) -> Result<bool, Error> {
+        let folder = self.folder_of(finding);
+        let write = || {
+            let draft = tempfile::Builder::new()
+                .permissions(fs::Permissions::from_mode(0o777))
+                .tempdir_in(&self.root)?;
+            for (name, text) in files.iter().chain(&derived_files(finding)?) {
+                fs::write(draft.path().join(name), text)?;
+            }
+            fs::rename(draft.path(), &folder)
+        };
+        self.locked(|| {
+            if folder.exists() {
+                Ok(false)
+            } else {
+                write().map(|()| true).map_err(Error::file(&folder))
+            }
+        })
+    }
+
+    /// Counts a hit in the finding that is stored in `folder`.
+    pub(crate) fn count(&self, folder: &Path, hit: &Finding) -> Result<(), Error> {
+        self.locked(|| {
+            let mut finding: Finding = results::read(&folder.join(FINDING_FILE))?;
+            finding.absorb(hit);
+            rewrite(folder, &finding, &Files::new())
+        })
+    }
+
+    /// Replaces the finding in `folder` by a better account of the same hits.
+    pub(crate) fn update(
+        &self,
+        folder: &Path,
+        finding: &Finding,
+        files: &Files,
+    ) -> Result<(), Error> {
+        self.locked(|| rewrite(folder, finding, files))
+    }
+
+    /// Removes the folder of a hit that is now counted elsewhere.
+    pub(crate) fn remove(&self, folder: &Path) -> Result<(), Error> {
+        let remove = || {
+            let bin = tempfile::tempdir_in(&self.root)?;
+            match fs::rename(folder, bin.path()) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+                renamed => renamed,
+            }
+        };
+        self.locked(|| remove().map_err(Error::file(folder)))
+    }
+
+    /// Writes a run's record. The first one also proves that the folder can be written.
+    pub(crate) fn record(&self, run: &RunRecord) -> Result<(), Error> {
+        let folder = self.root.join(RUNS_FOLDER);
+        let write = || {
+            fs::create_dir_all(&folder)
+                .and_then(|()| replace(&folder.join(format!("{}.json", run.id)), &json(run)?))
+        };
+        write().map_err(Error::file(&self.root))
+    }
+}
+
+fn rewrite(folder: &Path, finding: &Finding, files: &Files) -> Result<(), Error> {
+    let write = || {
+        files
+            .iter()
+            .chain(&derived_files(finding)?)
+            .try_for_each(|(name, text)| replace(&folder.join(name), text))
+    };
+    write().map_err(Error::file(folder))
 }

@@ -57,7 +57,7 @@ pub struct Results {
     pub errors: Vec<Error>,
 }
 
-fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
+pub(super) fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
     #[derive(Deserialize)]
     struct Versioned {
         format: u32,

@@ -63,7 +63,17 @@ impl Builtin {
     }
 
     pub(super) fn build(&self, module: &Module) -> Result<Vec<u8>, Breakdown> {
-        foldcheck_compiler::compile(module, &self.options()).map_err(|error| match error {
+        let crash = |how: &str, output| Breakdown::Crash { how: how.to_owned(), output };
+        let compiled =
+            std::panic::catch_unwind(|| foldcheck_compiler::compile(module, &self.options()))
+                .map_err(|panic| {
+                    let message = panic
+                        .downcast_ref::<String>()
+                        .map(String::as_str)
+                        .or(panic.downcast_ref::<&str>().copied());
+                    crash("panicked", format!("error: {}", message.unwrap_or_default()))
+                })?;
+        compiled.map_err(|error| match error {
             CompileError::GlobalsTooLarge { .. } => Breakdown::Unsupported(
                 "its globals are too large for the built-in compiler".to_owned(),
             ),
@@ -71,7 +81,7 @@ impl Builtin {
                 problem: problem @ (Problem::FrameTooLarge { .. } | Problem::CodeTooLarge),
                 ..
             } => Breakdown::Unsupported(problem.to_string()),
-            _ => Breakdown::Crash { how: "failed".to_owned(), output: error.to_string() },
+            _ => crash("failed", format!("error: {error}")),
         })
     }
 }

@@ -13,6 +13,8 @@ use foldcheck_ir::{Dialect, Module};
 
 pub(crate) use self::builtin::Builtin;
 pub(crate) use self::pipeline::Pipeline;
+pub(crate) use self::spec::join;
+pub(crate) use self::tool::{Llvm, LlvmTool, Stage};
 use crate::{Cancel, Error, Target};
 
 /// A compiler with its options.
@@ -108,6 +110,17 @@ impl Subject {
         }
     }
 
+    /// The version that each of its tools states.
+    pub(crate) fn versions(&self) -> Vec<String> {
+        match &self.compiler {
+            Compiler::Builtin(_) => vec![format!("foldcheck {}", env!("CARGO_PKG_VERSION"))],
+            Compiler::External(pipeline) => {
+                let tools = pipeline.stages.iter().filter_map(|stage| stage.llvm.as_ref());
+                tools.map(|llvm| format!("{}: {}", llvm.tool, llvm.version)).collect()
+            }
+        }
+    }
+
     /// Whether the SPEC chooses a CPU or features of its own.
     pub(crate) fn has_own_cpu(&self) -> bool {
         matches!(&self.compiler, Compiler::External(pipeline) if pipeline.has_own_cpu())
@@ -132,7 +145,7 @@ impl Subject {
     pub(crate) fn final_ir(&self, module: &Module, setup: &Setup) -> Built<String> {
         match &self.compiler {
             Compiler::Builtin(_) => Ok(Ok(format!("{}{module}", setup.target.header()))),
-            Compiler::External(pipeline) => pipeline.final_ir(module, setup),
+            Compiler::External(pipeline) => pipeline.text(module, setup, pipeline.stages.len() - 1),
         }
     }
 

@@ -53,20 +53,27 @@ impl Pipeline {
     }
 
     pub(super) fn build(&self, module: &Module, setup: &Setup) -> Built<Vec<u8>> {
-        Ok(self.run(module, setup, self.stages.len())?.0)
+        Ok(self.run(module, setup, self.stages.len(), "o")?.0)
     }
 
-    pub(super) fn final_ir(&self, module: &Module, setup: &Setup) -> Built<String> {
-        let (file, _) = self.run(module, setup, self.stages.len() - 1)?;
+    pub(crate) fn is_all_llvm(&self) -> bool {
+        self.stages.iter().all(|stage| stage.llvm.is_some())
+    }
+
+    /// The IR after `count` stages, or after all of them an LLVM tool's assembly.
+    pub(crate) fn text(&self, module: &Module, setup: &Setup, count: usize) -> Built<String> {
+        let (file, _) = self.run(module, setup, count, "s")?;
         Ok(file.map(|text| String::from_utf8_lossy(&text).into_owned()))
     }
 
     /// Runs the first `count` stages, and gives the last file and all that they printed.
+    /// `ending` is that of the code generator's file: `o` or `s`.
     pub(crate) fn run(
         &self,
         module: &Module,
         setup: &Setup,
         count: usize,
+        ending: &str,
     ) -> Result<(Result<Vec<u8>, Breakdown>, String), Error> {
         let folder = tempfile::Builder::new()
             .prefix("foldcheck-")
@@ -86,7 +93,7 @@ impl Pipeline {
         for (index, stage) in self.stages[..count].iter().enumerate() {
             // Every later release reads bitcode, but not always the text.
             let output = folder.path().join(match self.stages.get(index + 1) {
-                None => "output.o".to_owned(),
+                None => format!("output.{ending}"),
                 Some(next) if next.llvm.is_some() && stage.llvm.is_some() && index + 1 < count => {
                     format!("stage{index}.bc")
                 }

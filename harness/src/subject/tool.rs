@@ -130,11 +130,13 @@ impl Stage {
         command.extend(not_overridden.map(|flag| (*flag).to_owned()));
         command.extend((llvm.tool == LlvmTool::Clang).then(|| "-Wno-override-module".to_owned()));
         let checks_fixpoint = llvm.tool == LlvmTool::Opt && llvm.release >= 18;
-        command.extend(
-            self.words[1..].iter().map(|word| {
-                if checks_fixpoint { without_fixpoint_check(word) } else { word.clone() }
-            }),
-        );
+        command.extend(self.words[1..].iter().map(|word| {
+            if checks_fixpoint {
+                without_fixpoint_check(word)
+            } else {
+                word.replace("instcombine<no-verify-fixpoint>", "instcombine")
+            }
+        }));
         command
     }
 
@@ -150,6 +152,8 @@ impl Stage {
             }
             Some(LlvmTool::Opt) if output.ends_with(".ll") && !self.has_flag("S") => &["-S"],
             Some(LlvmTool::Opt) => &[],
+            Some(LlvmTool::Llc) if output.ends_with(".s") => &[],
+            Some(LlvmTool::Clang) if output.ends_with(".s") => &["-S"],
             Some(LlvmTool::Llc) => &["-filetype=obj"],
             Some(LlvmTool::Clang) => &["-fno-crash-diagnostics", "-c"],
         };

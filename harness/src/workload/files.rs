@@ -1,7 +1,7 @@
 //! The functions of the user's files.
 
 use foldcheck_gen::{Case, Features, InputSearch, Inputs};
-use foldcheck_ir::{Func, Interpreter, Program};
+use foldcheck_ir::{Func, Function, Interpreter, Op, Program};
 
 use super::{Origin, values};
 use crate::{Error, Source};
@@ -63,6 +63,12 @@ impl Files {
         Ok(())
     }
 
+    pub(super) fn has_floats(&self) -> bool {
+        let mut functions =
+            self.sources.iter().flat_map(|source| source.parsed.module.functions.values());
+        functions.any(|function| function.values().any(|value| function.ty(value).is_float()))
+    }
+
     pub(super) fn size(&self) -> u64 {
         self.entries.len() as u64
     }
@@ -78,15 +84,9 @@ impl Files {
     pub(super) fn make(&self, position: u64) -> Result<(Program, Inputs), String> {
         let entry = &self.entries[position as usize];
         let (program, _) = self.sources[entry.source].parsed.module.extract(entry.func.clone()?);
-        let memory = program
-            .module
-            .globals
-            .values()
-            .map(|variable| u64::from(variable.layout.size()))
-            .sum::<u64>();
-        if memory >= Interpreter::MAX_MEMORY_BYTES as u64 {
+        if memory_needed(&program) >= Interpreter::MAX_MEMORY_BYTES as u64 {
             return Err(format!(
-                "its globals exceed the limit of {} KiB",
+                "its globals and allocas exceed the limit of {} KiB",
                 Interpreter::MAX_MEMORY_BYTES >> 10
             ));
         }
@@ -113,4 +113,20 @@ impl Files {
         }
         Ok(inputs)
     }
+}
+
+/// Past the interpreter's limit nothing could be compared, and a compiler may rightly refuse.
+fn memory_needed(program: &Program) -> u64 {
+    let globals =
+        program.module.globals.values().map(|variable| (&variable.layout, variable.align));
+    let allocas = program.module.functions.values().flat_map(Function::all_ops).filter_map(
+        |(_, op)| match op {
+            Op::Alloca { layout, align } => Some((layout, *align)),
+            _ => None,
+        },
+    );
+    globals
+        .chain(allocas)
+        .map(|(layout, align)| u64::from(layout.size()) + u64::from(align.bytes()))
+        .sum()
 }

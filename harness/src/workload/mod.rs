@@ -4,7 +4,7 @@ mod files;
 mod generated;
 mod values;
 
-use foldcheck_gen::{Features, Inputs};
+use foldcheck_gen::{Feature, Inputs};
 use foldcheck_ir::Program;
 
 pub use self::files::Files;
@@ -53,10 +53,10 @@ impl Workload {
         }
     }
 
-    pub(crate) fn features(&self) -> Features {
+    pub(crate) fn has_floats(&self) -> bool {
         match self {
-            Self::Generated(generated) => generated.features,
-            Self::Files(files) => files.features,
+            Self::Generated(generated) => generated.features.has(Feature::Floats),
+            Self::Files(files) => files.has_floats(),
         }
     }
 

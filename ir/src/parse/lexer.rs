@@ -8,7 +8,7 @@ use super::{Parse, ParseError, Stop};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[ \t\r\n\f\u{feff}]+")]
-#[logos(skip r";[^\n]*")]
+#[logos(skip r";[^\r\n]*")]
 #[logos(skip r"/\*[^*]*\*+([^*/][^*]*\*+)*/")]
 pub(super) enum Kind {
     #[regex(r#"%([-a-zA-Z$._0-9]+|"[^"]*")"#)]
@@ -78,7 +78,7 @@ pub(super) fn tokenize(source: &str) -> Result<Vec<Token>, ParseError> {
             };
             return Err(ParseError { message, span: span.start..span.start + found.len_utf8() });
         };
-        let starts_line = source[previous_end..span.start].contains('\n');
+        let starts_line = source[previous_end..span.start].contains(['\r', '\n']);
         tokens.push(Token { kind, starts_line, start: span.start as u32, end: span.end as u32 });
         previous_end = span.end;
     }

@@ -76,6 +76,10 @@ impl BodyPrinter<'_> {
                     ),
                 )
             }
+            // In a block that nothing leads to. Older releases cannot read a phi without entries.
+            Op::Phi { incoming } if incoming.is_empty() => {
+                self.line(inst, format_args!("freeze {ty} poison"))
+            }
             Op::Phi { incoming } => {
                 // LLVM wants an entry for every edge.
                 let entries = commas(incoming.iter().flat_map(|&(from, value)| {

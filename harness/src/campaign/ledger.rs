@@ -1,0 +1,96 @@
+//! A campaign's hits, from being stored as they are to being counted under their bugs.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::{FindingSummary, Summary};
+use crate::Finding;
+use crate::triage::{Cabinet, Failure, Ingredients};
+
+/// How many hits may wait on disk. Beyond half of it only those that look new are stored.
+const MAX_WAITING: usize = 2000;
+
+/// A hit that is stored but untriaged.
+pub(super) struct Waiting {
+    pub(super) hit: Finding,
+    /// Which of the campaign's builds is wrong.
+    pub(super) build: usize,
+    pub(super) folder: PathBuf,
+    pub(super) ingredients: Ingredients,
+    pub(super) first_seen: f64,
+    /// Whether triage may still be tried.
+    pub(super) is_reducible: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Ledger {
+    /// Its `findings` are only the triaged ones.
+    pub(super) summary: Summary,
+    pub(super) waiting: Vec<Waiting>,
+    /// The ways in which each build has failed in a triaged hit.
+    explained: Vec<(usize, Failure)>,
+    /// The time that all workers together have spent on batches, and on triage.
+    pub(super) testing: Duration,
+    pub(super) reducing: Duration,
+}
+
+impl Ledger {
+    pub(super) fn has_room_for(&self, looks_new: bool) -> bool {
+        self.waiting.len() < if looks_new { MAX_WAITING } else { MAX_WAITING / 2 }
+    }
+
+    /// Whether triage has had less than its quarter of the time.
+    pub(super) fn may_reduce(&self) -> bool {
+        self.reducing * 3 <= self.testing
+    }
+
+    /// Takes the hit that looks least like any bug on file, and of those the smallest.
+    pub(super) fn take_most_novel(&mut self, cabinet: &Cabinet) -> Option<Waiting> {
+        let reducible = self.waiting.iter().enumerate().filter(|(_, waiting)| waiting.is_reducible);
+        let (index, _) = reducible.min_by_key(|(_, waiting)| {
+            (cabinet.familiarity(&waiting.ingredients), waiting.hit.instructions)
+        })?;
+        Some(self.waiting.remove(index))
+    }
+
+    /// Counts a triaged hit, and says whether it is the first of its bug in this campaign.
+    pub(super) fn count(
+        &mut self,
+        waiting: &Waiting,
+        finding: &Finding,
+        folder: PathBuf,
+        is_known: bool,
+    ) -> bool {
+        self.summary.untriaged -= waiting.hit.hits;
+        let explained = (waiting.build, Failure::of(&waiting.hit.original.symptom));
+        if !self.explained.contains(&explained) {
+            self.explained.push(explained);
+        }
+        let list = if is_known { &mut self.summary.known } else { &mut self.summary.findings };
+        let Some(line) = list.iter_mut().find(|line| line.dir == folder) else {
+            list.push(FindingSummary::new(finding, folder, waiting.first_seen));
+            return true;
+        };
+        line.hits += finding.hits;
+        line.first_seen = line.first_seen.min(waiting.first_seen);
+        false
+    }
+
+    /// The waiting hits that no triaged finding stands for: their build has failed in no such way.
+    pub(super) fn unexplained(&self) -> impl Iterator<Item = &Waiting> {
+        self.waiting.iter().filter(|waiting| {
+            !self.explained.contains(&(waiting.build, Failure::of(&waiting.hit.original.symptom)))
+        })
+    }
+
+    /// The summary, in which the unexplained hits are findings too.
+    pub(super) fn summary(&self) -> Summary {
+        let mut summary = self.summary.clone();
+        let lines = self.unexplained().map(|waiting| {
+            FindingSummary::new(&waiting.hit, waiting.folder.clone(), waiting.first_seen)
+        });
+        summary.findings.extend(lines);
+        summary.skipped.sort();
+        summary
+    }
+}

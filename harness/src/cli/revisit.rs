@@ -1,0 +1,134 @@
+//! `replay` and `reduce`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use foldcheck::{Error, Reduced, Replay, Results, Revisit};
+use serde_json::json;
+
+use crate::args::Compiling;
+use crate::terminal::{print, report_error};
+use crate::{Status, cancel_on_signals};
+
+#[derive(Args)]
+pub(crate) struct ReplayArgs {
+    /// Findings, or folders of them. Each runs the command that it names, unless --subject is given
+    #[arg(required = true, value_name = "FINDING|DIR")]
+    paths: Vec<PathBuf>,
+    /// Another compiler, to see a fix
+    #[arg(long, value_name = "SPEC")]
+    subject: Option<String>,
+    #[command(flatten)]
+    compiling: Compiling,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct ReduceArgs {
+    /// A finding; or a results folder, for all its untriaged hits
+    #[arg(required = true, value_name = "FINDING|DIR")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    compiling: Compiling,
+}
+
+/// Reports what cannot be read, and refuses paths that hold nothing at all.
+fn read(paths: &[PathBuf]) -> Result<Results, Error> {
+    let results = Results::read(paths);
+    results.errors.iter().for_each(report_error);
+    if results.findings.is_empty() && results.runs.is_empty() {
+        return Err(Error::Usage("there is no finding and no run to read".to_owned()));
+    }
+    Ok(results)
+}
+
+fn status(still_fails: bool, is_incomplete: bool) -> Status {
+    match (still_fails, is_incomplete) {
+        (true, _) => Status::Findings,
+        (false, true) => Status::Trouble,
+        (false, false) => Status::Clean,
+    }
+}
+
+pub(crate) fn replay(args: &ReplayArgs) -> Result<Status, Error> {
+    let results = read(&args.paths)?;
+    let mut revisit = Revisit::new(args.compiling.setup(&cancel_on_signals()?));
+    let (mut lines, mut failing, mut fixed) = (Vec::new(), 0, 0);
+    for stored in &results.findings {
+        let replay = match revisit.replay(&stored.finding, args.subject.as_deref()) {
+            // The other findings may name compilers that this machine has.
+            Err(error @ (Error::Subject { .. } | Error::Usage(_))) if args.subject.is_none() => {
+                Replay::Skipped(error.to_string())
+            }
+            replayed => replayed?,
+        };
+        let said = match &replay {
+            Replay::Reproduces(symptom) | Replay::FailsDifferently(symptom) => {
+                failing += 1;
+                let how = if matches!(replay, Replay::Reproduces(_)) {
+                    "reproduces"
+                } else {
+                    "fails differently"
+                };
+                format!(
+                    "{how}: {} in {}: expected {}, got {}",
+                    symptom.kind, symptom.place, symptom.expected, symptom.actual
+                )
+            }
+            Replay::Skipped(reason) => format!("cannot be run: {reason}"),
+            _ => {
+                fixed += 1;
+                "fixed".to_owned()
+            }
+        };
+        if !args.json {
+            print(format!("{}: {said}\n", stored.folder.display()))?;
+        }
+        let mut line = json!(replay);
+        (line["id"], line["dir"]) =
+            (json!(stored.finding.id), json!(stored.folder.to_string_lossy()));
+        lines.push(line);
+    }
+    let skipped = lines.len() - failing - fixed;
+    print(match args.json {
+        true => format!("{:#}\n", json!({ "findings": lines })),
+        false => format!("{failing} still failing, {fixed} fixed, {skipped} not run\n"),
+    })?;
+    Ok(status(failing > 0, skipped > 0 || !results.errors.is_empty()))
+}
+
+pub(crate) fn reduce(args: &ReduceArgs) -> Result<Status, Error> {
+    let results = read(&args.paths)?;
+    let mut revisit = Revisit::new(args.compiling.setup(&cancel_on_signals()?));
+    let is_named = |folder: &PathBuf| {
+        args.paths
+            .iter()
+            .any(|path| path == folder || path.is_file() && path.parent() == Some(folder))
+    };
+    let wanted: Vec<_> = results
+        .findings
+        .iter()
+        .filter(|stored| stored.finding.triage.is_none() || is_named(&stored.folder))
+        .collect();
+    let (mut bugs, mut left) = (Vec::new(), 0);
+    for stored in &wanted {
+        match revisit.reduce(stored)? {
+            Reduced::Filed(_, folder) if bugs.contains(&folder) => {
+                print(format!("{}: the same as {}\n", stored.folder.display(), folder.display()))?
+            }
+            Reduced::Filed(finding, folder) => {
+                print(format!("{finding}  saved:    {}\n\n", folder.display()))?;
+                bugs.push(folder);
+            }
+            Reduced::Unchanged(reason) => {
+                left += 1;
+                eprintln!("{}: left as it is: {reason}", stored.folder.display());
+            }
+            _ => left += 1,
+        }
+    }
+    print(format!("{} reduced, {} distinct, {left} left\n", wanted.len() - left, bugs.len()))?;
+    Ok(status(results.findings.len() > left, left > 0 || !results.errors.is_empty()))
+}

@@ -1,0 +1,113 @@
+//! Takes stored findings up again: to see whether they still fail, or to reduce them.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use crate::oracle::{Oracle, Verdict};
+use crate::triage::{Cabinet, Failure, Filed};
+use crate::{Dialect, Error, Finding, Judgement, Setup, Stored, Subject, Symptom};
+
+/// What a build makes of a stored finding today.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case", tag = "result", content = "detail")]
+#[non_exhaustive]
+pub enum Replay {
+    /// It fails in the same way.
+    Reproduces(Symptom),
+    /// It fails in another way.
+    FailsDifferently(Symptom),
+    /// It is right.
+    Fixed,
+    /// foldcheck cannot tell, for this reason.
+    Skipped(String),
+}
+
+/// What became of a finding that was reduced.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Reduced {
+    /// It is this bug, and is counted in that folder.
+    Filed(Box<Finding>, PathBuf),
+    /// It stays as it was, for this reason.
+    Unchanged(String),
+}
+
+/// Runs stored findings, with the compilers that they name.
+pub struct Revisit {
+    oracle: Oracle,
+    setup: Setup,
+    /// The builds that have passed their trial, by SPEC, target and dialect.
+    tried: Vec<(String, crate::Target, Dialect, Subject)>,
+    cabinet: Option<(PathBuf, Cabinet)>,
+}
+
+impl Revisit {
+    /// The target and the dialect of `setup` give way to each finding's own.
+    pub fn new(setup: Setup) -> Self {
+        Self { oracle: Oracle::new(setup.clone()), setup, tried: Vec::new(), cabinet: None }
+    }
+
+    /// Sets the oracle up for a finding, and gives the build of `spec`.
+    fn prepare(&mut self, finding: &Finding, spec: &str) -> Result<Subject, Error> {
+        let dialect = if finding.typed_pointers && spec == finding.subject {
+            Dialect::TYPED
+        } else {
+            self.setup.dialect
+        };
+        (self.oracle.setup.target, self.oracle.setup.dialect) = (finding.target, dialect);
+        if let Some((.., subject)) = self
+            .tried
+            .iter()
+            .find(|tried| (&*tried.0, tried.1, tried.2) == (spec, finding.target, dialect))
+        {
+            return Ok(subject.clone());
+        }
+        let subject = Subject::new(spec)?;
+        self.oracle.preflight(&subject, false)?;
+        self.tried.push((spec.to_owned(), finding.target, dialect, subject.clone()));
+        Ok(subject)
+    }
+
+    /// Runs a finding's reproducer with its own subject, or with the one of `spec`.
+    pub fn replay(&mut self, finding: &Finding, spec: Option<&str>) -> Result<Replay, Error> {
+        let subject = self.prepare(finding, spec.unwrap_or(&finding.subject))?;
+        let verdict = match finding.reproducer().test() {
+            Ok(test) => self.oracle.judge_alone(&subject, &test)?,
+            Err(reason) => Verdict::Skipped(reason),
+        };
+        let is_same =
+            Failure::of(&finding.reproducer().symptom).judgement(&verdict) == Judgement::Wrong;
+        Ok(match verdict {
+            Verdict::Wrong(_, symptom) if is_same => Replay::Reproduces(symptom),
+            Verdict::Wrong(_, symptom) => Replay::FailsDifferently(symptom),
+            Verdict::Right => Replay::Fixed,
+            Verdict::Skipped(reason) => Replay::Skipped(reason),
+        })
+    }
+
+    /// Reduces and triages a finding, and moves it to the folder of its bug, beside its own.
+    pub fn reduce(&mut self, stored: &Stored) -> Result<Reduced, Error> {
+        match self.replay(&stored.finding, None)? {
+            Replay::Reproduces(_) => {}
+            Replay::Skipped(reason) => return Ok(Reduced::Unchanged(reason)),
+            _ => {
+                return Ok(Reduced::Unchanged(format!(
+                    "`{}` no longer fails in this way",
+                    stored.finding.subject
+                )));
+            }
+        }
+        let subject = self.prepare(&stored.finding, &stored.finding.subject)?;
+        let folder = stored.folder.canonicalize().map_err(Error::file(&stored.folder))?;
+        let root = folder.parent().unwrap_or(Path::new("/"));
+        let (_, cabinet) = match self.cabinet.take().filter(|(open, _)| open == root) {
+            Some(open) => self.cabinet.insert(open),
+            None => self.cabinet.insert((root.to_owned(), Cabinet::open(root, &[])?)),
+        };
+        Ok(match cabinet.file(&mut self.oracle, &subject, &stored.finding, &folder)? {
+            Filed::As { finding, folder, .. } => Reduced::Filed(finding, folder),
+            Filed::Left(reason) => Reduced::Unchanged(reason),
+        })
+    }
+}

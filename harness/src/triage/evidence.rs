@@ -1,0 +1,126 @@
+//! What a finding's folder holds beside its JSON, and what a report shows of its builds.
+
+use super::blame::Inquiry;
+use super::lit::{Expectation, Product, lit_test};
+use super::{Failure, releases};
+use crate::emit::assembly;
+use crate::oracle::{Bound, Oracle, Test};
+use crate::store::Files;
+use crate::subject::{Builtin, Compiler};
+use crate::{Build, Error, Finding, Judgement, Setup, Subject};
+
+/// The files that need no compiler: the original, and the reproducer without checks.
+pub(crate) fn plain_files(finding: &mut Finding, subject: &Subject, setup: &Setup) -> Files {
+    finding.evidence.versions = subject.versions();
+    let module = |example: &crate::Example| {
+        let test = Test { program: example.parse().ok()?, cases: Vec::new() };
+        Bound::new(&test, None, setup.target).ok().map(|bound| bound.module)
+    };
+    let original = module(&finding.original).unwrap_or_default();
+    let repro = module(finding.reproducer()).unwrap_or_default();
+    vec![
+        (
+            "original.ll",
+            format!("{}{}", setup.target.header(), original.display(subject.dialect(setup))),
+        ),
+        ("repro.ll", lit_test(finding, subject, setup, &repro, Product::Assembly, None)),
+    ]
+}
+
+/// Fills in a triaged finding's evidence, and gives all the files of its folder.
+pub(super) fn document(
+    oracle: &mut Oracle,
+    subject: &Subject,
+    finding: &mut Finding,
+) -> Result<Files, Error> {
+    let setup = oracle.setup.clone();
+    let mut files = plain_files(finding, subject, &setup);
+    let Ok(test) = finding.reproducer().test() else { return Ok(files) };
+    let Ok(bound) = Bound::new(&test, None, setup.target) else { return Ok(files) };
+    let failure = Failure::of(&finding.reproducer().symptom);
+    let (reference, is_release) = reference(oracle, subject, finding, &failure, &test)?;
+    let listing = |build: &Subject, judgement| -> Result<Option<Build>, Error> {
+        let object = build.build(&bound.module, &setup)?.ok();
+        let assembly =
+            object.and_then(|object| assembly(&object, build.machine(setup.target).cpu).ok());
+        Ok(assembly.map(|assembly| Build { spec: build.to_string(), judgement, assembly }))
+    };
+    if let Some((build, judgement)) = &reference {
+        finding.evidence.reference = listing(build, *judgement)?;
+    }
+    if test.cases.is_empty() {
+        return Ok(files);
+    }
+    finding.evidence.wrong = listing(subject, Judgement::Wrong)?;
+
+    if let Some((right, Judgement::Right)) = &reference {
+        let product = match &subject.compiler {
+            Compiler::External(pipeline) if is_release && pipeline.is_all_llvm() => {
+                let stage =
+                    Inquiry { oracle, failure: &failure, test: &test }.guilty_stage(pipeline)?;
+                if stage + 1 < pipeline.stages.len() {
+                    Product::Ir(stage + 1)
+                } else {
+                    Product::Assembly
+                }
+            }
+            _ => Product::Assembly,
+        };
+        let text = match (&subject.compiler, &right.compiler, product) {
+            (_, Compiler::External(pipeline), Product::Ir(count)) => {
+                pipeline.text(&bound.module, &setup, count)?.ok()
+            }
+            (Compiler::External(wrong), Compiler::External(pipeline), _)
+                if wrong.is_all_llvm() && pipeline.is_all_llvm() =>
+            {
+                pipeline.text(&bound.module, &setup, pipeline.stages.len())?.ok()
+            }
+            // An LLVM tool's assembly cannot be checked against a disassembly.
+            (Compiler::External(wrong), ..) if wrong.is_all_llvm() => None,
+            _ => finding.evidence.reference.as_ref().map(|build| build.assembly.clone()),
+        };
+        let expectation = text.map(|text| Expectation { spec: right.to_string(), text });
+        files[1].1 =
+            lit_test(finding, subject, &setup, &bound.module, product, expectation.as_ref());
+    }
+
+    Ok(files)
+}
+
+/// The build whose code is best to compare with, and whether it is the subject in another release.
+///
+/// That is the release that fixed the bug, the last one before it, the built-in compiler without
+/// its faults, or the baseline, whichever is the first to be right.
+fn reference(
+    oracle: &mut Oracle,
+    subject: &Subject,
+    finding: &Finding,
+    failure: &Failure,
+    test: &Test,
+) -> Result<(Option<(Subject, Judgement)>, bool), Error> {
+    let rows = finding.triage.as_ref().map_or(&[][..], |triage| &triage.releases);
+    let last_wrong = rows.iter().rposition(|row| row.at_level == Judgement::Wrong).unwrap_or(0);
+    let mut nearest = rows[last_wrong..].iter().chain(rows[..last_wrong].iter().rev());
+    let right = nearest.find(|row| row.at_level == Judgement::Right).map(|row| row.release);
+    if let Some((_, build)) =
+        releases::builds(subject).into_iter().find(|(release, _)| Some(*release) == right)
+    {
+        return Ok((Some((build, Judgement::Right)), true));
+    }
+    let sound = match &subject.compiler {
+        Compiler::Builtin(builtin) => {
+            Some(Builtin { faults: Vec::new(), ..builtin.clone() }.into())
+        }
+        Compiler::External(_) => None,
+    };
+    let baseline = finding.baseline.as_deref().and_then(|spec| Subject::new(spec).ok());
+    let mut best = None;
+    for build in [sound, baseline].into_iter().flatten().filter(|build| build != subject) {
+        let judgement = failure.ask(oracle, &build, test)?;
+        best = Some((build, judgement));
+        if judgement == Judgement::Right {
+            break;
+        }
+    }
+    Ok((best, false))
+}

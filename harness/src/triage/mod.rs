@@ -1,0 +1,119 @@
+//! From a hit to a finding: reduces it, finds its blame and its releases, and gathers the evidence.
+
+mod blame;
+mod cabinet;
+mod evidence;
+mod failure;
+mod lit;
+mod novelty;
+mod pass_names;
+mod releases;
+mod shrink;
+
+use self::blame::Inquiry;
+pub(crate) use self::cabinet::{Cabinet, Filed};
+use self::evidence::document;
+pub(crate) use self::evidence::plain_files;
+pub(crate) use self::failure::Failure;
+pub(crate) use self::novelty::Ingredients;
+use self::shrink::Shrunk;
+use crate::oracle::{Oracle, Test, Verdict};
+use crate::store::id_of;
+use crate::{Cancel, Error, Example, Finding, Judgement, Party, Setup, Subject, Triage};
+
+/// What became of a hit.
+enum Triaged {
+    Done(Finding),
+    /// It is still untriaged, but may be smaller.
+    Interrupted(Finding),
+    /// The subject gets it right now, or it cannot be run, for this reason.
+    Gone(String),
+}
+
+/// `subject` is the hit's own; `oracle` is for its target.
+fn triage(oracle: &mut Oracle, subject: &Subject, hit: &Finding) -> Result<Triaged, Error> {
+    let test = match hit.reproducer().test() {
+        Ok(test) => test,
+        Err(reason) => return Ok(Triaged::Gone(reason)),
+    };
+    let (failure, builds) = (Failure::of(&hit.reproducer().symptom), releases::builds(subject));
+    let (test, at_level) = match shrink::shrink(oracle, subject, &builds, &failure, &test)? {
+        Shrunk::Done(test, at_level) => (test, at_level),
+        Shrunk::Interrupted(test) => return keep_best(oracle, subject, hit, &test),
+    };
+    match diagnose(oracle, subject, hit, &test, &at_level) {
+        Err(Error::Interrupted) => keep_best(oracle, subject, hit, &test),
+        other => other,
+    }
+}
+
+/// The hit with `test` as its reproducer, if that still fails.
+fn with_reproducer(
+    oracle: &mut Oracle,
+    subject: &Subject,
+    hit: &Finding,
+    test: &Test,
+) -> Result<Option<Finding>, Error> {
+    let Verdict::Wrong(_, symptom) = oracle.judge_alone(subject, test)? else { return Ok(None) };
+    Ok(Some(Finding {
+        kind: symptom.kind,
+        instructions: test.program.module.instruction_count(),
+        reduced: Some(Example::new(&hit.original.origin, test, symptom)),
+        ..hit.clone()
+    }))
+}
+
+fn keep_best(
+    oracle: &Oracle,
+    subject: &Subject,
+    hit: &Finding,
+    test: &Test,
+) -> Result<Triaged, Error> {
+    // One more short run of the compiler, which the cancellation must not stop.
+    let setup = Setup {
+        cancel: Cancel::default(),
+        timeout: std::time::Duration::from_secs(1),
+        ..oracle.setup.clone()
+    };
+    let smaller = with_reproducer(&mut Oracle::new(setup), subject, hit, test)?;
+    let same_failure = |smaller: &Finding| {
+        Failure::of(&smaller.reproducer().symptom) == Failure::of(&hit.reproducer().symptom)
+    };
+    Ok(Triaged::Interrupted(smaller.filter(same_failure).unwrap_or_else(|| hit.clone())))
+}
+
+fn diagnose(
+    oracle: &mut Oracle,
+    subject: &Subject,
+    hit: &Finding,
+    test: &Test,
+    at_level: &[Judgement],
+) -> Result<Triaged, Error> {
+    let Some(mut finding) = with_reproducer(oracle, subject, hit, test)? else {
+        return Ok(Triaged::Gone(format!("`{subject}` does not get it wrong now")));
+    };
+    let symptom = &finding.reproducer().symptom;
+    let failure = Failure::of(symptom);
+    let blame = Inquiry { oracle, failure: &failure, test }.blame(subject, symptom)?;
+    let releases = releases::table(oracle, &releases::builds(subject), at_level, &failure, test)?;
+    // A crash that says what went wrong is one bug whatever program reaches it.
+    let shape =
+        failure::message(&symptom.output).unwrap_or_else(|| foldcheck_reduce::shape(&test.program));
+    let wrong_releases: Vec<u32> = releases
+        .iter()
+        .filter(|row| row.at_level == Judgement::Wrong)
+        .map(|row| row.release)
+        .collect();
+    finding.id = id_of(&[&finding.kind, &blame.name, &shape, &format_args!("{wrong_releases:?}")]);
+    finding.triage =
+        Some(Triage { blame: blame.name, explanation: blame.explanation, shape, releases });
+    // The smaller program may be one that the baseline treats differently.
+    if let Some(Ok(baseline)) = finding.baseline.as_deref().map(Subject::new) {
+        finding.wrong = match (failure.ask(oracle, &baseline, test)?, hit.wrong) {
+            (Judgement::Right, Party::Baseline) => Party::Baseline,
+            (Judgement::Right, _) => Party::Subject,
+            _ => Party::Both,
+        };
+    }
+    Ok(Triaged::Done(finding))
+}

@@ -1,0 +1,130 @@
+//! Drives the reducer, without letting it slide from one bug to another.
+
+use foldcheck_gen::Case;
+use foldcheck_ir::Interpreter;
+use foldcheck_reduce::{Candidate, Judge, reduce};
+
+use super::{Failure, releases};
+use crate::oracle::{Oracle, Test};
+use crate::subject::Compiler;
+use crate::{Error, Judgement, Kind, Subject};
+
+/// How many candidates one reduction may judge. It counts steps, so that load changes no result.
+const MAX_STEPS: u32 = 6000;
+/// Each step that succeeds costs a whole time limit.
+const MAX_STEPS_FOR_A_TIMEOUT: u32 = 40;
+
+pub(super) enum Shrunk {
+    /// The test, and what each release makes of it.
+    Done(Test, Vec<Judgement>),
+    /// The best so far.
+    Interrupted(Test),
+}
+
+struct Examiner<'a> {
+    oracle: &'a mut Oracle,
+    failure: &'a Failure,
+    /// The builds that a candidate must pass, each with what it must say.
+    demands: Vec<(&'a Subject, Judgement)>,
+    /// Whether a candidate must also fail in a module of its own.
+    confirms_alone: bool,
+    error: Option<Error>,
+}
+
+fn test_of(candidate: &Candidate) -> Test {
+    let case = candidate
+        .input
+        .clone()
+        .and_then(|input| Case::new(&mut Interpreter::new(&candidate.program), input).ok());
+    Test { program: candidate.program.clone(), cases: Vec::from_iter(case) }
+}
+
+impl Examiner<'_> {
+    fn examine(&mut self, candidates: &[Candidate]) -> Result<Vec<bool>, Error> {
+        let tests: Vec<Test> = candidates.iter().map(test_of).collect();
+        let mut passing: Vec<usize> = (0..tests.len()).collect();
+        for &(build, demanded) in &self.demands {
+            let bound = self.oracle.bind(passing.iter().map(|&index| &tests[index]));
+            let mut verdicts = self.oracle.judge_all(build, &bound)?.into_iter();
+            passing.retain(|_| {
+                verdicts.next().is_some_and(|verdict| self.failure.judgement(&verdict) == demanded)
+            });
+        }
+        let mut answers = vec![false; tests.len()];
+        for index in passing {
+            answers[index] = !self.confirms_alone
+                || self.failure.ask(self.oracle, self.demands[0].0, &tests[index])?
+                    == Judgement::Wrong;
+        }
+        Ok(answers)
+    }
+}
+
+impl Judge for Examiner<'_> {
+    fn batch_size(&self) -> usize {
+        match (&self.demands[0].0.compiler, self.failure) {
+            (_, Failure::Other(Kind::CompilerTimeout)) => 1,
+            // Each candidate that crashes splits its batch.
+            (Compiler::Builtin(_), _) | (_, Failure::Crash(_)) => 4,
+            _ => 64,
+        }
+    }
+
+    fn judge(&mut self, candidates: &[Candidate]) -> Option<Vec<bool>> {
+        self.examine(candidates).map_err(|error| self.error = Some(error)).ok()
+    }
+}
+
+/// Reduces a test that `subject` gets wrong, so that the same `builds` get it wrong.
+///
+/// Asking every release about every candidate would take six times as long, and is seldom needed.
+/// So it first asks only the subject, and starts again with each release that has changed its mind.
+pub(super) fn shrink(
+    oracle: &mut Oracle,
+    subject: &Subject,
+    builds: &[(u32, Subject)],
+    failure: &Failure,
+    test: &Test,
+) -> Result<Shrunk, Error> {
+    let before = releases::judgements(oracle, subject, builds, failure, test)?;
+    let max_steps = if *failure == Failure::Other(Kind::CompilerTimeout) {
+        MAX_STEPS_FOR_A_TIMEOUT
+    } else {
+        MAX_STEPS
+    };
+    let mut examiner = Examiner {
+        oracle,
+        failure,
+        demands: vec![(subject, Judgement::Wrong)],
+        confirms_alone: false,
+        error: None,
+    };
+    loop {
+        let start =
+            Candidate::new(test.program.clone(), test.cases.first().map(|case| case.input.clone()));
+        let best = test_of(&reduce(start, max_steps, &mut examiner).best);
+        let verdicts = examiner.error.take().map_or(Ok(()), Err).and_then(|()| {
+            let alone = failure.ask(examiner.oracle, subject, &best)?;
+            Ok((alone, releases::judgements(examiner.oracle, subject, builds, failure, &best)?))
+        });
+        let (alone, after) = match verdicts {
+            Err(Error::Interrupted) => return Ok(Shrunk::Interrupted(best)),
+            other => other?,
+        };
+        let changed = (0..builds.len())
+            .filter(|&index| before[index] != after[index] && before[index] != Judgement::Unknown);
+        let demands: Vec<_> = changed.map(|index| (&builds[index].1, before[index])).collect();
+        if alone != Judgement::Wrong && !examiner.confirms_alone {
+            examiner.confirms_alone = true;
+        } else if alone == Judgement::Wrong && demands.is_empty() {
+            return Ok(Shrunk::Done(best, after));
+        } else if let Some(new) =
+            demands.into_iter().find(|demand| !examiner.demands.contains(demand))
+        {
+            examiner.demands.push(new);
+        } else {
+            // A compiler that answers differently each time cannot guide a reduction.
+            return Ok(Shrunk::Done(test.clone(), before));
+        }
+    }
+}
