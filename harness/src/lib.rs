@@ -21,6 +21,7 @@ mod cancel;
 mod emit;
 mod error;
 mod oracle;
+mod report;
 mod revisit;
 mod source;
 mod store;
@@ -37,6 +38,7 @@ pub use crate::cancel::Cancel;
 pub use crate::emit::{Emit, compile};
 pub use crate::error::Error;
 pub use crate::oracle::{Kind, Symptom};
+pub use crate::report::write_report;
 pub use crate::revisit::{Reduced, Replay, Revisit};
 pub use crate::source::Source;
 pub use crate::store::{

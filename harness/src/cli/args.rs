@@ -41,6 +41,8 @@ pub(crate) enum Command {
     Gen(Generate),
     /// Show what a compiler makes of a file
     Compile(Compile),
+    /// Merge results, and write index.html, summary.md and junit.xml
+    Report(crate::report::Report),
 }
 
 #[derive(Args)]

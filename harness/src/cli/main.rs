@@ -1,6 +1,7 @@
 //! The `foldcheck` command.
 
 mod args;
+mod report;
 mod revisit;
 mod terminal;
 
@@ -41,6 +42,7 @@ fn main() -> ExitCode {
         Command::Replay(args) => revisit::replay(&args),
         Command::Gen(args) => generate(&args),
         Command::Compile(args) => compile(&args),
+        Command::Report(args) => report::run(&args),
     };
     ExitCode::from(status.inspect_err(terminal::report_error).unwrap_or(Status::Trouble) as u8)
 }

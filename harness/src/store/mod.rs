@@ -35,7 +35,7 @@ fn json(value: &impl Serialize) -> io::Result<String> {
 
 /// The JSON comes last, so that no other file is ever older than it.
 fn derived_files(finding: &Finding) -> io::Result<Files> {
-    Ok(vec![("report.md", format!("```\n{finding}```\n")), (FINDING_FILE, json(finding)?)])
+    Ok(vec![("report.md", crate::report::issue_text(finding)), (FINDING_FILE, json(finding)?)])
 }
 
 /// Writes a file so that a reader sees either the old one or the new one.

@@ -1,0 +1,38 @@
+//! The `report` command.
+
+use std::path::PathBuf;
+
+use foldcheck::{Error, Results};
+
+use crate::Status;
+use crate::terminal::{print, report_error};
+
+#[derive(clap::Args)]
+#[command(after_help = "Exit status: 0 no finding; 1 findings or untriaged hits; \
+                        2 no results, or a file that cannot be read.")]
+pub(crate) struct Report {
+    /// Folders to search for runs and findings
+    #[arg(required = true, value_name = "DIR")]
+    folders: Vec<PathBuf>,
+    /// Where to write the report; it may be one of those folders
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+pub(crate) fn run(args: &Report) -> Result<Status, Error> {
+    let mut results = Results::read(&args.folders);
+    results.merge();
+    results.errors.iter().for_each(report_error);
+    // Even with no results, so that an earlier report is not taken for this one.
+    foldcheck::write_report(&results, &args.out)?;
+    print(format!("wrote index.html, summary.md and junit.xml to {}\n", args.out.display()))?;
+    if results.runs.is_empty() && results.findings.is_empty() {
+        Err(Error::Usage("the folders hold no run and no finding".to_owned()))
+    } else if !results.errors.is_empty() {
+        Ok(Status::Trouble)
+    } else if results.new_findings().next().is_some() {
+        Ok(Status::Findings)
+    } else {
+        Ok(Status::Clean)
+    }
+}

@@ -1,0 +1,111 @@
+//! A finding's `report.md`: a bug report that can be pasted into an issue tracker as it is.
+
+use super::markdown::{code, fenced, prose, table};
+use super::text::{clip, counted};
+use super::wording;
+use crate::{Confirmation, Finding};
+
+/// GitHub refuses an issue of more than 65,536 characters.
+const MAX_LISTING_CHARACTERS: usize = 16_000;
+
+pub(crate) fn issue_text(finding: &Finding) -> String {
+    let blocks = [opening(finding), reproducer(finding), diagnosis(finding), listings(finding)];
+    let footer = format!(
+        "Found by foldcheck {} in {}; finding {}, {}.",
+        env!("CARGO_PKG_VERSION"),
+        code(&finding.original.origin),
+        code(&finding.id),
+        counted(finding.hits, "hit"),
+    );
+    format!("{}\n\n{footer}\n", blocks.concat().join("\n\n"))
+}
+
+fn opening(finding: &Finding) -> Vec<String> {
+    let mut title = format!("# [ARM] {} {}", code(&finding.subject), wording::misdeed(finding));
+    let mut status = format!("**Status: {}.**", wording::status(finding));
+    match &finding.triage {
+        None => {
+            status += " This hit may repeat another finding. `foldcheck reduce` on its folder \
+                       shrinks it, finds the guilty pass and tries other releases.";
+        }
+        Some(triage) if triage.blame == "unknown" => {}
+        Some(triage) => title += &format!(" ({})", code(&triage.blame)),
+    }
+    let verdicts: Vec<String> = (wording::verdicts(finding).iter())
+        .map(|(spec, verdict)| format!("{} {verdict}.", code(spec)))
+        .collect();
+    let mut facts = vec![
+        format!("- Kind: {}", finding.kind),
+        format!("- Builds: {}", verdicts.join(" ")),
+        format!("- Target: `{}`", finding.target),
+    ];
+    let versions = finding.evidence.versions.iter();
+    facts.extend(versions.map(|version| format!("- Version: {}", code(version))));
+    let mut blocks = vec![title, status];
+    if wording::is_doubted(finding) {
+        blocks.push(format!("> **Warning:** {}", wording::qemu(finding)));
+    }
+    blocks.push(facts.join("\n"));
+    blocks
+}
+
+fn reproducer(finding: &Finding) -> Vec<String> {
+    let (example, evidence) = (finding.reproducer(), &finding.evidence);
+    let mut blocks = vec![
+        "## Reproducer".to_owned(),
+        "`repro.ll`:".to_owned(),
+        fenced("llvm", &(finding.target.header() + &example.program)),
+    ];
+    if !evidence.command.is_empty() {
+        blocks.extend(["Compile it with:".to_owned(), fenced("sh", &evidence.command)]);
+    }
+    let mut lines = example.input_lines();
+    for (index, line) in lines.iter_mut().enumerate() {
+        line.insert_str(0, if index == 0 { "input:    " } else { "          " });
+    }
+    lines.extend([
+        format!("wrong:    {}", example.symptom.place),
+        format!("expected: {}", example.symptom.expected),
+        format!("actual:   {}", example.symptom.actual),
+    ]);
+    blocks.extend(["## What goes wrong".to_owned(), fenced("text", &lines.join("\n"))]);
+    if example.symptom.expected.contains('?') {
+        blocks.push("A `?` is a digit that may be anything.".to_owned());
+    }
+    let output = wording::output(finding);
+    if !output.is_empty() {
+        blocks.extend(["The compiler prints:".to_owned(), fenced("text", &output)]);
+    }
+    if evidence.qemu != Confirmation::NotTried {
+        let verb = if evidence.qemu == Confirmation::Confirmed { "shows" } else { "should show" };
+        blocks.push(format!(
+            "`sh run.sh` in the finding's folder {verb} it with only LLVM tools and qemu-arm. {}",
+            prose(&wording::qemu(finding))
+        ));
+    }
+    blocks
+}
+
+fn diagnosis(finding: &Finding) -> Vec<String> {
+    let Some(triage) = &finding.triage else { return Vec::new() };
+    let blame = format!("Blame: {}. {}", code(&triage.blame), prose(&triage.explanation));
+    let mut blocks = vec!["## Cause".to_owned(), blame.trim_end().to_owned()];
+    if !triage.releases.is_empty() {
+        let rows = (triage.releases.iter())
+            .map(|row| [row.release.to_string(), row.at_level.to_string(), row.at_o0.to_string()]);
+        blocks.push(table(["LLVM", "With these flags", "At `-O0`"], rows));
+    }
+    blocks
+}
+
+fn listings(finding: &Finding) -> Vec<String> {
+    let builds = [&finding.evidence.wrong, &finding.evidence.reference].into_iter().flatten();
+    builds
+        .flat_map(|build| {
+            [
+                format!("## Code from {} ({})", code(&build.spec), build.judgement),
+                fenced("asm", &clip(&build.assembly, MAX_LISTING_CHARACTERS)),
+            ]
+        })
+        .collect()
+}

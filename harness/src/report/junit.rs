@@ -1,0 +1,101 @@
+//! `junit.xml`, for the test view of a CI system.
+
+use askama::Template;
+
+use super::overview::{Ending, Overview, Run};
+use super::text::counted;
+use super::{issue_text, wording};
+use crate::Stored;
+
+#[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+enum Element {
+    Failure,
+    Error,
+    Skipped,
+}
+
+struct Problem {
+    element: Element,
+    message: String,
+    details: String,
+}
+
+struct Case {
+    class: &'static str,
+    name: String,
+    seconds: f64,
+    problem: Option<Problem>,
+}
+
+impl Case {
+    fn passing(class: &'static str, name: String) -> Self {
+        Self { class, name, seconds: 0.0, problem: None }
+    }
+
+    fn with(self, element: Element, message: String, details: String) -> Self {
+        Self { problem: Some(Problem { element, message, details }), ..self }
+    }
+}
+
+#[derive(Template)]
+#[template(path = "junit.xml")]
+struct Suite {
+    cases: Vec<Case>,
+}
+
+impl Suite {
+    fn count(&self, element: Element) -> usize {
+        let problems = self.cases.iter().filter_map(|case| case.problem.as_ref());
+        problems.filter(|problem| problem.element == element).count()
+    }
+}
+
+pub(super) fn render(overview: &Overview<'_>) -> askama::Result<String> {
+    let mut cases: Vec<Case> = overview.findings.iter().copied().map(finding).collect();
+    if !overview.untriaged.is_empty() {
+        cases.push(Case::passing("findings", "untriaged hits".to_owned()).with(
+            Element::Failure,
+            counted(overview.untriaged_hits(), "untriaged hit"),
+            overview.reduce_commands().join("\n"),
+        ));
+    }
+    cases.extend(overview.known.iter().map(|known| {
+        let case = Case::passing("known", format!("{} {} {}", known.id, known.kind, known.blame));
+        let message = format!("known; {}", counted(known.hits, "hit"));
+        case.with(Element::Skipped, message, known.dir.display().to_string())
+    }));
+    cases.extend(overview.runs.iter().filter_map(run));
+    // Results that are missing must not look like a pass.
+    if overview.is_empty() || !overview.errors.is_empty() {
+        cases.push(Case::passing("results", "reading the results".to_owned()).with(
+            Element::Error,
+            overview.warnings().join(" "),
+            overview.errors.join("\n"),
+        ));
+    }
+    Suite { cases }.render()
+}
+
+fn finding(Stored { finding, .. }: &Stored) -> Case {
+    let name = format!("{} {} {}", finding.id, finding.kind, finding.blame());
+    let (status, misdeed) = (wording::status(finding), wording::misdeed(finding));
+    let message = format!("{status}: {} {misdeed}", finding.subject);
+    Case::passing("findings", name).with(Element::Failure, message, issue_text(finding))
+}
+
+/// A run that had hits has no case: its findings stand for it.
+fn run(run: &Run<'_>) -> Option<Case> {
+    let (record, summary) = (run.record, &run.record.summary);
+    let name = format!("{} for {}, run {}", record.subjects.join(", "), record.target, record.id);
+    let case = Case { seconds: summary.seconds.max(0.0), ..Case::passing("runs", name) };
+    let element = match run.ending {
+        Ending::Hits => return None,
+        Ending::Clean => return Some(case),
+        Ending::ComparedNothing => Element::Error,
+        Ending::Unfinished => Element::Skipped,
+    };
+    let skips = summary.skip_reasons.iter();
+    let details = skips.map(|(reason, count)| format!("skipped {count}: {reason}\n")).collect();
+    Some(case.with(element, format!("the run {}", run.ending), details))
+}
