@@ -177,8 +177,12 @@ fn a_browser_shows_names_as_text() {
 
 #[test]
 fn the_chart_overlaps_shards_and_skips_idle_time() {
+    let sandbox = everything();
+    store(&sandbox, "a", &finding("late", "third"));
+    sandbox.run(&["report", "a", "b c", "--out", "a"]).expect(1);
+    assert_has(&sandbox.read("a/index.html"), ["Left out: 1 more"]);
     assert_has(
-        &everything().read("a/index.html"),
+        &sandbox.read("a/index.html"),
         ["one after 10 s", "two after 1 min", "d=\"M0 100H10V50H60V0H100\"", "the remaining 40%"],
     );
 }

@@ -97,6 +97,10 @@ impl Chart {
             duration(last),
             percent(end - last, width),
         );
+        // `reduce` makes findings that no run has seen, and a flat line must not hide them.
+        if let undated @ 1.. = overview.findings.len() - seen.len() {
+            caption += &format!(" Left out: {undated} more, for which no run gives a time.");
+        }
         if !overview.untriaged.is_empty() {
             caption += " The untriaged hits are not counted, and may hold more.";
         }
