@@ -80,7 +80,7 @@ fn everything() -> Sandbox {
     let sandbox = Sandbox::new();
     let mut untriaged = finding("raw", "");
     untriaged["triage"] = Value::Null;
-    let mut killed = run("killed", 0, json!({"programs": 1}));
+    let mut killed = run("killed", 0, json!({"programs": 1, "unstored": 4}));
     killed["finished"] = false.into();
     let first = json!({"programs": 900, "seconds": 40.0, "findings": [entry("one", 30.0)]});
     let shard = json!({"programs": 900, "seconds": 40.0, "findings": [entry("alias", 10.0)]});
@@ -165,6 +165,7 @@ fn a_browser_shows_names_as_text() {
             "class=\"warning\">qemu-arm does not confirm it",
             "class=\"warning\">1 run compared nothing",
             "class=\"warning\">1 run did not finish",
+            "class=\"warning\">4 more hits went unstored",
             "<dd>2,706</dd>",
             "wrong-value, 6 hits",
             "@f(0x1234)",

@@ -16,13 +16,11 @@ mod summary;
 mod text;
 mod wording;
 
-use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 pub(crate) use self::issue::issue_text;
 use self::overview::Overview;
-use crate::{Error, Results};
+use crate::{Error, Results, store};
 
 /// Writes `index.html`, `summary.md` and `junit.xml` to the folder `out`, each of them whole or not
 /// at all. Call [`Results::merge`] first, to have one finding for each bug.
@@ -36,18 +34,7 @@ pub fn write_report(results: &Results, out: &Path) -> Result<(), Error> {
     ] {
         let path = out.join(name);
         let text = text.map_err(|error| Error::content(&path, error))?;
-        replace(out, &path, &text::printable(&text)).map_err(Error::file(&path))?;
+        store::replace(&path, &text::printable(&text)).map_err(Error::file(&path))?;
     }
-    Ok(())
-}
-
-fn replace(folder: &Path, path: &Path, text: &str) -> std::io::Result<()> {
-    // A temporary file is private by default, and a web server could not read it.
-    let mut file = tempfile::Builder::new()
-        .permissions(PermissionsExt::from_mode(0o666))
-        .tempfile_in(folder)?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
     Ok(())
 }

@@ -57,7 +57,7 @@ impl<'a> Run<'a> {
             Ending::ComparedNothing
         } else if is_unfinished {
             Ending::Unfinished
-        } else if !summary.findings.is_empty() || summary.untriaged > 0 {
+        } else if summary.has_findings() {
             Ending::Hits
         } else {
             Ending::Clean
@@ -174,17 +174,23 @@ impl<'a> Overview<'a> {
 
     /// Reasons not to take the headline at its word. They hold no one else's text.
     pub(super) fn warnings(&self) -> Vec<String> {
-        let runs = |is: fn(&&Run<'_>) -> bool| self.runs.iter().filter(is).count();
+        let runs = |is: fn(&&Run<'_>) -> bool| self.runs.iter().filter(is).count() as u64;
+        let unstored = self.sum(|summary| summary.unstored);
         let doubted = self.findings.iter().filter(|stored| wording::is_doubted(&stored.finding));
         let counts = [
             (runs(|run| run.ending == Ending::ComparedNothing), "run", "compared nothing"),
             (runs(|run| run.is_unfinished), "run", "did not finish"),
-            (doubted.count(), "finding", "did not show in qemu-arm; the emulator may be at fault"),
-            (self.errors.len(), "file", "could not be read, so this report is incomplete"),
+            (unstored, "more hit", "went unstored, since so many were waiting for triage"),
+            (
+                doubted.count() as u64,
+                "finding",
+                "did not show in qemu-arm; the emulator may be at fault",
+            ),
+            (self.errors.len() as u64, "file", "could not be read, so this report is incomplete"),
         ];
         let empty = self.is_empty().then(|| "The folders hold no run and no finding.".to_owned());
         (counts.into_iter().filter(|&(count, ..)| count > 0))
-            .map(|(count, noun, what)| format!("{} {what}.", counted(count as u64, noun)))
+            .map(|(count, noun, what)| format!("{} {what}.", counted(count, noun)))
             .chain(empty)
             .collect()
     }
