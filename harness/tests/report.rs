@@ -225,7 +225,10 @@ fn a_stored_crash_has_a_bug_report() {
     sandbox.run(&[&args[..], &[&subject]].concat()).expect(1);
     let results = foldcheck::Results::read(&[sandbox.path("a")]);
     let issue = rendered(&sandbox.read(results.findings[0].folder.join("report.md")));
-    assert_has(&issue, ["fails on valid IR", "Status: untriaged", "udiv", "``` <b>boom"]);
+    assert_has(
+        &issue,
+        ["fails on valid IR", "{out} fails.", "Status: untriaged", "udiv", "``` <b>boom"],
+    );
     assert!(!issue.contains("run.sh") && !issue.contains("input:"), "{issue}");
     sandbox.run(&["report", "a", "--out", "a"]).expect(1);
 }

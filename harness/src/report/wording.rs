@@ -35,7 +35,10 @@ pub(super) fn misdeed(finding: &Finding) -> &'static str {
 
 /// Which build is wrong: each SPEC, and the rest of a sentence about it.
 pub(super) fn verdicts(finding: &Finding) -> Vec<(&str, &'static str)> {
+    let has_no_code = matches!(finding.kind, Kind::CompilerCrash | Kind::CompilerTimeout);
     let (subject, baseline) = match (finding.wrong, &finding.baseline) {
+        (Party::Both, _) if has_no_code => ("fails", "fails too"),
+        _ if has_no_code => ("fails", "does not"),
         (Party::Baseline, _) => ("is wrong; it was the run's baseline", "is right"),
         (_, None) => ("is wrong, by the reference interpreter; there was no baseline", ""),
         (Party::Subject, _) => ("is wrong", "is right"),
