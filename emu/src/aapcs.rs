@@ -2,12 +2,14 @@
 //!
 //! The tested function, its declared callees and the runtime helpers all go through [`Assigner`].
 
+use std::ops::Range;
+
 use crate::registers::{Registers, S0};
 use crate::{FloatAbi, Signature, Type};
 
 /// The words of one value: first those in registers, then those on the stack.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Location {
+pub struct Location {
     first_register: usize,
     register_words: usize,
     stack_offset: usize,
@@ -23,7 +25,18 @@ impl Location {
         Self { first_register, register_words, ..Self::default() }
     }
 
-    pub(crate) fn is_vfp(self) -> bool {
+    /// Its registers, as indices into [`Entry::registers`](crate::Entry::registers).
+    pub fn registers(self) -> Range<usize> {
+        self.first_register..self.first_register + self.register_words
+    }
+
+    /// Its bytes on the stack, as offsets from sp.
+    pub fn stack(self) -> Range<usize> {
+        self.stack_offset..self.stack_offset + 4 * self.stack_words
+    }
+
+    /// Whether it is in floating-point registers.
+    pub fn is_vfp(self) -> bool {
         self.first_register >= S0
     }
 
@@ -124,15 +137,20 @@ impl Assigner {
 }
 
 /// The locations of a whole signature.
-pub(crate) struct Assignment {
-    pub(crate) arguments: Vec<Location>,
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Assignment {
+    /// One for each parameter.
+    pub arguments: Vec<Location>,
     /// Empty without a result.
-    pub(crate) result: Location,
-    pub(crate) stack_size: u32,
+    pub result: Location,
+    /// The bytes of stack that the arguments take.
+    pub stack_size: u32,
 }
 
 impl Assignment {
-    pub(crate) fn new(signature: &Signature, abi: FloatAbi) -> Self {
+    /// Places the arguments and the result.
+    pub fn new(signature: &Signature, abi: FloatAbi) -> Self {
         let abi = if signature.variadic { FloatAbi::Soft } else { abi };
         let mut assigner = Assigner::new(abi);
         Self {

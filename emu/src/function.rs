@@ -61,7 +61,7 @@ impl Type {
     }
 
     /// Fills the bits above `value` as a sender must, or else from `junk`.
-    pub(crate) fn widen(self, value: u128, junk: u128) -> u128 {
+    pub fn widen(self, value: u128, junk: u128) -> u128 {
         let Self::Int { bits, extension } = self else {
             return value;
         };

@@ -35,6 +35,7 @@ mod decode;
 mod disassemble;
 mod elf;
 mod engine;
+mod entry;
 mod error;
 mod failure;
 mod function;
@@ -51,8 +52,10 @@ mod registers;
 mod run;
 mod target;
 
+pub use aapcs::{Assignment, Location};
 pub use decode::Condition;
 pub use disassemble::{Line, LineKind, disassemble, function_symbols};
+pub use entry::Entry;
 pub use error::Error;
 pub use failure::{AbiViolation, Failure, Site, StrayPlace, TrapKind, Unsupported};
 pub use function::{Callee, Extension, Function, Global, Signature, Type};

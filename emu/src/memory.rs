@@ -156,7 +156,7 @@ fn pristine(image: &Image, part: Range<u32>) -> &[u8] {
 }
 
 /// `part` lies within one page.
-fn junk_for(part: Range<u32>, junk: Junk) -> &'static [u8] {
+pub(crate) fn junk_for(part: Range<u32>, junk: Junk) -> &'static [u8] {
     &junk.page(page_of(part.start))[(part.start % PAGE) as usize..][..part.len()]
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Failed, Progress, Run};
 use crate::engine::{Access, Guest, Ram};
+use crate::entry::{place_arguments, stack_pointer};
 use crate::junk::Junk;
 use crate::layout::{STACK, buffer_address};
 use crate::memory::restore;
@@ -11,9 +12,6 @@ use crate::{AbiViolation, Failure, Input};
 /// Fuel is counted in bytes of code, at four for each machine instruction.
 const BASE_FUEL: u64 = 4 * 200_000;
 const FUEL_PER_IR_INSTRUCTION: u64 = 4 * 2_000;
-
-/// The least that is mapped above the incoming stack arguments.
-const CALLER_FRAME_SIZE: u32 = 128;
 
 impl<'a> Run<'a> {
     pub(super) fn begin_input(
@@ -35,18 +33,13 @@ impl<'a> Run<'a> {
 
         let mut junk = Junk::new(input.seed);
         self.memory.reset_stack(ram, junk);
-        // Code may count on an alignment of 8 and no more.
-        let stack_size = plan.assignment.stack_size;
-        let sp = (STACK.end - CALLER_FRAME_SIZE - stack_size - junk.word() % 32) & !7;
+        let sp = stack_pointer(&plan.assignment, junk);
         let frame = self.memory.open(ram, plan.image, Access::Write, sp, STACK.end - sp);
         let stack = &mut ram[frame.map_err(|refused| self.refused(refused, plan.entry))?];
 
-        let mut registers = Registers::junk(junk.advance());
-        let parameters = plan.function.signature.parameters.iter().zip(&plan.assignment.arguments);
-        for ((&ty, location), &value) in parameters.zip(&input.arguments) {
-            location.send(ty, value, &mut registers, stack);
-        }
-        registers.0[SP] = sp;
+        let signature = &plan.function.signature;
+        let mut registers =
+            place_arguments(signature, &plan.assignment, input, junk.advance(), sp, stack);
         registers.0[LR] = plan.entry;
         guest.write(&registers, Bank::Core, 0..LR + 1);
         guest.write(&registers, Bank::Quads, 0..HIGH_QUADS.end);
@@ -54,7 +47,7 @@ impl<'a> Run<'a> {
 
         self.progress = Progress {
             at_entry: registers,
-            caller_frame: sp + stack_size,
+            caller_frame: sp + plan.assignment.stack_size,
             junk,
             fuel: input.budget.saturating_mul(FUEL_PER_IR_INSTRUCTION).saturating_add(BASE_FUEL),
             replies_used: 0,

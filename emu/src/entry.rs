@@ -1,0 +1,78 @@
+//! The state in which the tested function starts, for those who want to repeat a call elsewhere.
+
+use std::ops::Range;
+
+use crate::aapcs::Assignment;
+use crate::junk::Junk;
+use crate::layout::{STACK, split_into_pages};
+use crate::memory::junk_for;
+use crate::registers::{Registers, S0, SP};
+use crate::{FloatAbi, Input, Signature};
+
+/// The least that is mapped above the incoming stack arguments.
+const CALLER_FRAME_SIZE: u32 = 128;
+
+/// The arguments and the junk that a [`Machine`](crate::Machine) gives a function for one input.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Entry {
+    /// r0 to r15, then q0 to q15 as words. lr and pc are junk.
+    pub registers: Vec<u32>,
+    /// The condition flags, where the APSR has them.
+    pub flags: u32,
+    /// The addresses of the whole stack.
+    pub stack: Range<u32>,
+    /// The bytes from sp up to the caller's frame.
+    pub stack_arguments: Vec<u8>,
+}
+
+impl Entry {
+    /// The index of s0 in [`registers`](Self::registers).
+    pub const S0: usize = S0;
+
+    /// The state for one input of a function with this signature.
+    pub fn new(signature: &Signature, abi: FloatAbi, input: &Input) -> Self {
+        let assignment = Assignment::new(signature, abi);
+        let mut junk = Junk::new(input.seed);
+        let sp = stack_pointer(&assignment, junk);
+        let pages = split_into_pages(sp..sp + assignment.stack_size);
+        let mut stack: Vec<u8> = pages.flat_map(|part| junk_for(part, junk)).copied().collect();
+        let registers =
+            place_arguments(signature, &assignment, input, junk.advance(), sp, &mut stack);
+        Self {
+            registers: registers.0.to_vec(),
+            flags: junk.word(),
+            stack: STACK,
+            stack_arguments: stack,
+        }
+    }
+
+    /// The stack pointer.
+    pub fn sp(&self) -> u32 {
+        self.registers[SP]
+    }
+}
+
+/// Code may count on an alignment of 8 and no more.
+pub(crate) fn stack_pointer(assignment: &Assignment, junk: Junk) -> u32 {
+    (STACK.end - CALLER_FRAME_SIZE - assignment.stack_size - junk.word() % 32) & !7
+}
+
+/// Gives the registers, and writes the other arguments to `stack`, which starts at `sp`.
+#[inline]
+pub(crate) fn place_arguments(
+    signature: &Signature,
+    assignment: &Assignment,
+    input: &Input,
+    junk: Junk,
+    sp: u32,
+    stack: &mut [u8],
+) -> Registers {
+    let mut registers = Registers::junk(junk);
+    let parameters = signature.parameters.iter().zip(&assignment.arguments);
+    for ((&ty, location), &value) in parameters.zip(&input.arguments) {
+        location.send(ty, value, &mut registers, stack);
+    }
+    registers.0[SP] = sp;
+    registers
+}
