@@ -24,6 +24,7 @@ mod oracle;
 mod report;
 mod revisit;
 mod source;
+mod standalone;
 mod store;
 mod subject;
 mod target;

@@ -13,7 +13,7 @@ use super::{Bound, Kind, Symptom, Verdict};
 const SHOWN_BYTES: usize = 8;
 
 /// `has_own_cpu`: the compiler may rightly use instructions that the emulator lacks.
-pub(super) fn judge(bound: &Bound<'_>, outcomes: &Outcomes, has_own_cpu: bool) -> Verdict {
+pub(crate) fn judge(bound: &Bound<'_>, outcomes: &Outcomes, has_own_cpu: bool) -> Verdict {
     if outcomes.len() != bound.test.cases.len() {
         return Verdict::Skipped("the emulator did not run every input".to_owned());
     }

@@ -11,7 +11,8 @@ use foldcheck_gen::Case;
 use foldcheck_ir::{Module, Program};
 
 pub(crate) use self::binding::Bound;
-pub(crate) use self::normalize::{ENTRY, canonical, rename};
+pub(crate) use self::judge::judge;
+pub(crate) use self::normalize::{ENTRY, LANE_BYTES, canonical, rename};
 pub use self::symptom::{Kind, Symptom};
 use crate::subject::Breakdown;
 use crate::{Error, Setup, Subject};

@@ -8,7 +8,7 @@ use foldcheck_ir::{
 /// The name of the function under test.
 pub(crate) const ENTRY: &str = "f";
 /// The bytes that a wrapper's buffer has for each lane.
-pub(super) const LANE_BYTES: usize = 8;
+pub(crate) const LANE_BYTES: usize = 8;
 
 /// The program under neutral names, so that no compiler takes a function for one of libc's, and
 /// with everything that is compared visible from outside.

@@ -2,8 +2,8 @@
 
 mod builtin;
 mod pipeline;
-mod process;
-mod spec;
+pub(crate) mod process;
+pub(crate) mod spec;
 mod tool;
 
 use std::fmt;

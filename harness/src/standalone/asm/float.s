@@ -1,0 +1,248 @@
+@ ---- Soft float ----
+
+        .macro arithmetic operation
+        aeabi float, f\operation
+        libc float, __\operation\()sf3
+9:      v\operation\().f32 s0, s0, s1
+        bx lr
+        aeabi float, d\operation
+        libc float, __\operation\()df3
+9:      v\operation\().f64 d0, d0, d1
+        bx lr
+        .endm
+
+        arithmetic add
+        arithmetic sub
+        arithmetic mul
+        arithmetic div
+
+        .macro compare type, a, b
+        vcmp.\type \a, \b
+        vmrs APSR_nzcv, fpscr
+        .endm
+
+@ The run-time ABI's comparisons give 0 or 1.
+        .macro predicate name, condition
+        aeabi 1, fcmp\name
+9:      compare f32, s0, s1
+        b 1f
+        aeabi 1, dcmp\name
+9:      compare f64, d0, d1
+1:      mov r0, #0
+        mov\condition r0, #1
+        bx lr
+        .endm
+
+        predicate eq, eq
+        predicate lt, mi
+        predicate le, ls
+        predicate gt, gt
+        predicate ge, ge
+        predicate un, vs
+
+@ libgcc's give -1, 0 or 1, and differ only in what they make of a NaN.
+        .macro order type, a, b, less, equal, greater, unordered
+        compare \type, \a, \b
+        mov r0, #\equal
+        movmi r0, #\less
+        movgt r0, #\greater
+        movvs r0, #\unordered
+        bx lr
+        .endm
+
+        libc 1, __eqsf2, __nesf2, __ltsf2, __lesf2, __cmpsf2
+9:      order f32, s0, s1, -1, 0, 1, 1
+        libc 1, __eqdf2, __nedf2, __ltdf2, __ledf2, __cmpdf2
+9:      order f64, d0, d1, -1, 0, 1, 1
+        libc 1, __gtsf2, __gesf2
+9:      order f32, s0, s1, -1, 0, 1, -1
+        libc 1, __gtdf2, __gedf2
+9:      order f64, d0, d1, -1, 0, 1, -1
+        libc 1, __unordsf2
+9:      order f32, s0, s1, 0, 0, 0, 1
+        libc 1, __unorddf2
+9:      order f64, d0, d1, 0, 0, 0, 1
+
+@ ---- Conversions ----
+
+        aeabi float, f2d
+        libc float, __extendsfdf2
+9:      vcvt.f64.f32 d0, s0
+        bx lr
+
+        aeabi float, d2f
+        libc float, __truncdfsf2
+9:      vcvt.f32.f64 s0, d0
+        bx lr
+
+        .macro to_word short, long, type, source
+        aeabi 1, \short
+        libc 1, \long
+9:      vcvt.\type s0, \source
+        vmov r0, s0
+        bx lr
+        .endm
+
+        to_word f2iz, __fixsfsi, s32.f32, s0
+        to_word f2uiz, __fixunssfsi, u32.f32, s0
+        to_word d2iz, __fixdfsi, s32.f64, d0
+        to_word d2uiz, __fixunsdfsi, u32.f64, d0
+
+        .macro from_word short, long, type, result
+        aeabi float, \short
+        libc float, \long
+9:      vmov s0, r0
+        vcvt.\type \result, s0
+        bx lr
+        .endm
+
+        from_word i2f, __floatsisf, f32.s32, s0
+        from_word ui2f, __floatunsisf, f32.u32, s0
+        from_word i2d, __floatsidf, f64.s32, d0
+        from_word ui2d, __floatunsidf, f64.u32, d0
+
+        .macro two_to_the_32 register
+        mov r5, #0
+        load r6, 0x41f00000
+        vmov \register, r5, r6
+        .endm
+
+@ Splits d0, which is not negative, into r1:r0. Every step is exact.
+        .macro split_double
+        two_to_the_32 d1
+        vdiv.f64 d2, d0, d1
+        vcvt.u32.f64 s6, d2
+        vcvt.f64.u32 d2, s6
+        vmls.f64 d0, d2, d1
+        vcvt.u32.f64 s0, d0
+        vmov r0, s0
+        vmov r1, s6
+        .endm
+
+        aeabi 2, f2ulz
+        libc 2, __fixunssfdi
+9:      vcvt.f64.f32 d0, s0
+        b 9f
+        aeabi 2, d2ulz
+        libc 2, __fixunsdfdi
+9:      split_double
+        bx lr
+
+        aeabi 2, f2lz
+        libc 2, __fixsfdi
+9:      vcvt.f64.f32 d0, s0
+        b 9f
+        aeabi 2, d2lz
+        libc 2, __fixdfdi
+9:      vmov r7, s1
+        vabs.f64 d0, d0
+        split_double
+        negate64_if r7, r0, r1
+        bx lr
+
+@ r1:r0 as d0. Only the last addition rounds.
+        .macro join_double type
+        vmov d2, r0, r1
+        vcvt.f64.u32 d0, s4
+        vcvt.f64.\type d2, s5
+        two_to_the_32 d1
+        vmla.f64 d0, d2, d1
+        .endm
+
+@ If r5 says that r1:r0 has over 53 bits, its low bits become one sticky bit. Then the double is
+@ exact, and the float is rounded only once.
+        .macro join_float type
+        cmp r5, #0
+        lslsne r5, r0, #21
+        bfcne r0, #0, #11
+        orrne r0, r0, #0x800
+        join_double \type
+        vcvt.f32.f64 s0, d0
+        bx lr
+        .endm
+
+        aeabi float, l2d
+        libc float, __floatdidf
+9:      join_double s32
+        bx lr
+
+        aeabi float, ul2d
+        libc float, __floatundidf
+9:      join_double u32
+        bx lr
+
+        aeabi float, l2f
+        libc float, __floatdisf
+9:      add r5, r1, #1 << 21
+        lsr r5, r5, #22
+        join_float s32
+
+        aeabi float, ul2f
+        libc float, __floatundisf
+9:      lsr r5, r1, #21
+        join_float u32
+
+@ ---- <math.h> ----
+
+@ A function of two floats, by way of its exact twin for doubles.
+        .macro by_doubles body
+        push {r4, lr}
+        vcvt.f64.f32 d1, s1
+        vcvt.f64.f32 d0, s0
+        bl \body
+        vcvt.f32.f64 s0, d0
+        pop {r4, pc}
+        .endm
+
+@ Long division: subtracts the divisor times each power of two that fits, which is exact.
+        libc float, fmodf
+9:      by_doubles 9f
+        libc float, fmod
+9:      vmov r5, s1
+        vabs.f64 d0, d0
+        vabs.f64 d1, d1
+        vsub.f64 d2, d0, d0             @ 0, unless the dividend is infinite or a NaN
+        compare f64, d1, d2
+        bgt 1f
+        vmov.i8 d0, #0xff               @ a NaN
+        bx lr
+1:      compare f64, d0, d1
+        bmi 3f
+        vmov.f64 d2, d1
+        vmov.f64 d4, #0.5
+1:      vadd.f64 d3, d2, d2
+        compare f64, d3, d0
+        vmovls.f64 d2, d3
+        bls 1b
+2:      compare f64, d0, d2
+        vsubge.f64 d0, d0, d2
+        compare f64, d2, d1
+        vmul.f64 d2, d2, d4
+        bne 2b
+3:      cmp r5, #0
+        vneglt.f64 d0, d0
+        bx lr
+
+@ A number wins over any NaN, and -0 is less than +0.
+        .macro pick second_wins, merge_signs
+        compare f64, d0, d0
+        bvs 1f
+        compare f64, d0, d1
+        b\second_wins 1f
+        bxne lr
+        \merge_signs d0, d0, d1
+        bx lr
+1:      vmov.f64 d0, d1
+        bx lr
+        .endm
+
+        libc float, fminf, fminimum_numf
+9:      by_doubles 9f
+        libc float, fmin, fminimum_num
+9:      pick gt, vorr
+
+        libc float, fmaxf, fmaximum_numf
+9:      by_doubles 9f
+        libc float, fmax, fmaximum_num
+9:      pick mi, vand
+
