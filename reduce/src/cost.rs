@@ -5,8 +5,8 @@
 //! fail alike, which brings the hits of one bug to one shape.
 
 use foldcheck_ir::{
-    BinaryOp, CastOp, Constant, Element, Extension, Function, Initializer, Op, Scalar, Terminator,
-    Type,
+    BinaryOp, CastOp, Constant, Def, Element, Extension, Function, Initializer, Op, Scalar,
+    Terminator, Type,
 };
 
 use crate::draft::Draft;
@@ -24,7 +24,8 @@ pub(crate) struct Cost {
 /// The part of the cost whose fall may let a refused edit succeed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Structure {
-    /// Instructions, conditional branches and functions.
+    /// Instructions, conditional branches and functions. The `trunc` of a parameter counts only as an
+    /// opcode, so that two plain instructions may replace a rare one.
     pub(crate) size: usize,
     opcodes: usize,
     /// Blocks and the edges between them.
@@ -73,11 +74,14 @@ impl Cost {
             let terminator = function.terminator(block);
             let decides =
                 matches!(terminator, Terminator::Branch { .. } | Terminator::Switch { .. });
-            self.structure.size += function.insts(block).len() + usize::from(decides);
+            self.structure.size += usize::from(decides);
             self.structure.opcodes += if decides { COMMON } else { 0 };
             self.structure.flow += 1 + terminator.successors().len();
         }
         for (inst, op) in function.all_ops() {
+            let narrows_param = matches!(op, Op::Cast { op: CastOp::Trunc, value, .. }
+                if *function.def(*value) == Def::Param);
+            self.structure.size += usize::from(!narrows_param);
             self.structure.opcodes += opcode_rank(op);
             self.structure.types += type_rank(function.ty(inst));
             let is_marked = matches!(

@@ -9,7 +9,7 @@ use foldcheck_ir::{
 use super::{flow, values};
 use crate::draft::{Draft, constant_of};
 use crate::facts::Facts;
-use crate::sweep::{self, Pin};
+use crate::sweep::Pin;
 
 pub(super) fn enter(draft: &mut Draft, facts: &Facts<'_>, func: Func) {
     let params = draft.function_mut(func).params().to_vec();
@@ -30,14 +30,11 @@ pub(super) fn inline(draft: &mut Draft, func: Func, call: Value) -> Option<()> {
     };
     let callee = draft.function_mut(callee).clone();
     let function = draft.function_mut(func);
-    let (before, position) = flow::locate(function, call)?;
+    let (before, _) = flow::locate(function, call)?;
+    let after = flow::split_after(function, call)?;
     let copies = copy_body(function, &callee, &args)?;
-
-    let after = function.add_block();
-    *function.insts_mut(after) = function.insts_mut(before).split_off(position);
-    let start = Terminator::Jump(*copies.first()?);
-    *function.terminator_mut(after) = std::mem::replace(function.terminator_mut(before), start);
-    sweep::inherit_edges(function, after, before);
+    function.insts_mut(before).pop();
+    *function.terminator_mut(before) = Terminator::Jump(*copies.first()?);
 
     let mut incoming = Vec::new();
     for block in copies {
@@ -46,9 +43,10 @@ pub(super) fn inline(draft: &mut Draft, func: Func, call: Value) -> Option<()> {
             *function.terminator_mut(block) = Terminator::Jump(after);
         }
     }
-    match function.ty(call) {
-        Type::Void => function.retain_insts(|inst| inst != call),
-        ty => function.redefine(call, ty, Def::Op(Op::Phi { incoming })),
+    let ty = function.ty(call);
+    if ty != Type::Void {
+        function.redefine(call, ty, Def::Op(Op::Phi { incoming }));
+        function.insts_mut(after).insert(0, call);
     }
     Some(())
 }

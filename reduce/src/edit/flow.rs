@@ -9,15 +9,14 @@ use foldcheck_ir::{
 use super::values;
 use crate::draft::Draft;
 use crate::facts::Facts;
-use crate::sweep::{self, Pin};
+use crate::sweep;
 
 /// How a value leaves the function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Exit {
     /// As the result.
     Direct(Extension),
-    /// Through a `zext` in a block of its own. That forces a narrow value into a register and shows
-    /// all of it, so it stands in for whatever users did so before.
+    /// Through a `zext`, which shows all of the register that holds a narrow value.
     Widened,
 }
 
@@ -75,20 +74,30 @@ pub(super) fn locate(function: &Function, inst: Value) -> Option<(Block, usize)>
     function.blocks().iter().find_map(|&block| Some((block, position(block)?)))
 }
 
-pub(super) fn return_value(draft: &mut Draft, mut value: Value, exit: Exit) -> Option<()> {
-    let function = draft.program.function_mut();
-    let (mut block, position) = locate(function, value)?;
+/// Takes out of an instruction's block all that follows it, but for phis.
+fn take_rest(function: &mut Function, inst: Value) -> Option<(Block, Vec<Value>)> {
+    let (block, position) = locate(function, inst)?;
     let phis = function.ops(block).take_while(|(_, op)| matches!(op, Op::Phi { .. })).count();
-    function.insts_mut(block).truncate(phis.max(position + 1));
-    let extension = match exit {
-        Exit::Direct(extension) => extension,
+    Some((block, function.insts_mut(block).split_off(phis.max(position + 1))))
+}
+
+/// Moves all that follows an instruction to a new block, which it gives.
+pub(super) fn split_after(function: &mut Function, inst: Value) -> Option<Block> {
+    let (block, rest) = take_rest(function, inst)?;
+    let next = function.add_block();
+    *function.insts_mut(next) = rest;
+    *function.terminator_mut(next) =
+        std::mem::replace(function.terminator_mut(block), Terminator::Jump(next));
+    sweep::inherit_edges(function, next, block);
+    Some(next)
+}
+
+pub(super) fn return_value(function: &mut Function, value: Value, exit: Exit) -> Option<()> {
+    let (block, _) = take_rest(function, value)?;
+    let (value, extension) = match exit {
+        Exit::Direct(extension) => (value, extension),
         Exit::Widened => {
-            let last = function.add_block();
-            *function.terminator_mut(block) = Terminator::Jump(last);
-            value = function.push(last, Type::I32, Op::cast(CastOp::ZExt, value));
-            block = last;
-            draft.pins.insert(Pin::Block(last));
-            Extension::None
+            (function.push(block, Type::I32, Op::cast(CastOp::ZExt, value)), Extension::None)
         }
     };
     reset_result(function, Param { ty: function.ty(value), extension });

@@ -15,6 +15,7 @@ use foldcheck_ir::{Attributes, BinaryOp, Block, Flags, Func, Global, Initializer
 pub(crate) use self::flow::Exit;
 pub(crate) use self::input::{Bytes, Memory};
 pub(crate) use self::retype::{Keep, Retype};
+pub(crate) use self::values::Junk;
 use crate::draft::Draft;
 use crate::facts::Facts;
 use crate::sweep::Pin;
@@ -62,6 +63,9 @@ pub(crate) enum Edit {
     DropCase(Func, Block, u64),
     /// Returns a value as soon as it is computed.
     Return(Value, Exit),
+    /// Ends a block after an instruction, and pins the next. That forces the value into a register,
+    /// so it stands in for whatever opcode or second use did so before.
+    SplitAfter(Value),
     /// Returns a number that says where a block's branch goes.
     ReturnChoice(Block),
 
@@ -71,6 +75,9 @@ pub(crate) enum Edit {
     Remove(Func, Value),
     /// Replaces an instruction by a new parameter that holds what it was.
     ToParam(Value),
+    /// Computes a narrow instruction from a new parameter, whose upper bits are ones. That stands
+    /// in for whatever left junk in its register before.
+    FromJunk(Value, Junk),
     /// Replaces an instruction by the constant that it was.
     ToConstant(Func, Value),
     /// Replaces an instruction by another value.
@@ -127,12 +134,19 @@ impl Edit {
             Self::DropCase(func, block, case) => {
                 flow::drop_case(draft.function_mut(func), block, case)?;
             }
-            Self::Return(value, exit) => flow::return_value(draft, value, exit)?,
+            Self::Return(value, exit) => {
+                flow::return_value(draft.program.function_mut(), value, exit)?
+            }
+            Self::SplitAfter(inst) => {
+                let next = flow::split_after(draft.program.function_mut(), inst)?;
+                draft.pins.insert(Pin::Block(next));
+            }
             Self::ReturnChoice(block) => flow::return_choice(draft.program.function_mut(), block)?,
 
             Self::Purify => values::purify(draft, facts),
             Self::Remove(func, inst) => draft.function_mut(func).retain_insts(|it| it != inst),
             Self::ToParam(inst) => values::to_param(draft, facts, inst)?,
+            Self::FromJunk(inst, junk) => values::from_junk(draft, facts, inst, junk)?,
             Self::ToConstant(func, inst) => values::to_constant(draft, facts, func, inst)?,
             Self::Forward { func, inst, by } => draft.replace(func, inst, by)?,
             Self::Respell { func, inst, op, operands } => {

@@ -2,11 +2,22 @@
 
 use foldcheck_ir::{BinaryOp, CastOp, Def, Func, Function, Input, Op, Type, Value};
 
+use super::flow;
 use crate::draft::{Draft, constant_of};
 use crate::facts::Facts;
 
 /// The size of the buffer that stands in for an alloca or a global.
 const STAND_IN_BYTES: usize = 128;
+
+/// The plainest ways to a narrow value with junk above it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Junk {
+    /// A `trunc`.
+    Truncated,
+    /// A `trunc` and then an operation that changes nothing, for a compiler that is careful with
+    /// the first but not with the second.
+    Computed,
+}
 
 /// The argument that comes nearest to what a value was.
 pub(super) fn argument_for(
@@ -37,6 +48,27 @@ pub(super) fn to_param(draft: &mut Draft, facts: &Facts<'_>, inst: Value) -> Opt
     let param = draft.program.function_mut().add_param(ty.into());
     draft.args.insert(param, lanes);
     draft.replace(entry, inst, param)
+}
+
+pub(super) fn from_junk(
+    draft: &mut Draft,
+    facts: &Facts<'_>,
+    inst: Value,
+    junk: Junk,
+) -> Option<()> {
+    let bits = facts.bits(draft.program.entry, inst).first().copied().unwrap_or(0);
+    let function = draft.program.function_mut();
+    let (ty, param) = (function.ty(inst), function.add_param(Type::I32.into()));
+    let mut op = Op::cast(CastOp::Trunc, param);
+    if junk == Junk::Computed {
+        let (block, position) = flow::locate(function, inst)?;
+        let truncated = function.create(ty, op);
+        function.insts_mut(block).insert(position, truncated);
+        op = Op::binary(BinaryOp::Or, truncated, function.bits(ty, 0));
+    }
+    *function.op_mut(inst)? = op;
+    draft.args.insert(param, vec![bits | !ty.width().mask()]);
+    Some(())
 }
 
 pub(super) fn to_constant(

@@ -40,7 +40,7 @@ pub(super) fn branches(scene: Scene<'_>) -> Vec<Move> {
         for &from in function.blocks() {
             let terminator = function.terminator(from);
             let successors = terminator.successors();
-            if successors.len() > 1 {
+            if !matches!(terminator, Terminator::Jump(_)) {
                 let taken = scene.facts.taken(func, terminator);
                 for to in successors {
                     let list = if taken == Some(to) { &mut likely } else { &mut others };

@@ -7,7 +7,7 @@ use foldcheck_ir::{Block, Extension, Op, Type, Value};
 
 use super::Scene;
 use crate::draft::is_narrow;
-use crate::edit::{Edit, Exit, Move};
+use crate::edit::{Edit, Exit, Move, Retype};
 
 /// Up to this many instructions, cutting them one by one finds the wrong one sooner than probing.
 const FEW: usize = 16;
@@ -83,7 +83,7 @@ pub(super) fn horizons(scene: Scene<'_>) -> Vec<Move> {
 
 /// The ways to return each value that the run computed, spread so that any few of them sample the
 /// whole function: all that follows a wrong value tends to be wrong too.
-fn returns(scene: Scene<'_>) -> Vec<Edit> {
+fn returns(scene: Scene<'_>) -> Vec<Vec<Edit>> {
     let function = scene.entry;
     let computed = entered(scene).flat_map(|block| function.insts(block)).copied();
     let mut values: Vec<(usize, Value)> = computed
@@ -103,11 +103,16 @@ fn returns(scene: Scene<'_>) -> Vec<Edit> {
             }
         }
     }
-    let plain = values.iter().map(|&(_, value)| Edit::Return(value, Exit::Direct(Extension::None)));
-    let narrow = values.iter().filter(|&&(_, value)| is_narrow(function.ty(value)));
-    let special =
-        narrow.flat_map(|&(_, value)| exits.iter().map(move |&exit| Edit::Return(value, exit)));
-    plain.chain(special).collect()
+    let plain = Exit::Direct(Extension::None);
+    let mut ways: Vec<Vec<Edit>> =
+        values.iter().map(|&(_, value)| vec![Edit::Return(value, plain)]).collect();
+    for &(_, value) in values.iter().filter(|&&(_, value)| is_narrow(function.ty(value))) {
+        for &exit in &exits {
+            ways.push(vec![Edit::Return(value, exit), Edit::SplitAfter(value)]);
+            ways.extend((exit != Exit::Widened).then(|| vec![Edit::Return(value, exit)]));
+        }
+    }
+    ways
 }
 
 pub(super) fn wrong_value_among_many(scene: Scene<'_>) -> Vec<Move> {
@@ -116,11 +121,31 @@ pub(super) fn wrong_value_among_many(scene: Scene<'_>) -> Vec<Move> {
 
 /// Each value, alone with what feeds it.
 pub(super) fn wrong_value(scene: Scene<'_>) -> Vec<Move> {
-    let alone = |exit| Move(vec![Edit::UnpinAll, exit, STRAIGHTEN, Edit::Purify]);
+    let alone =
+        |way: Vec<Edit>| Move([&[Edit::UnpinAll], &*way, &[STRAIGHTEN, Edit::Purify]].concat());
     returns(scene).into_iter().map(alone).collect()
 }
 
 /// Each branch and each value, with all that ran before it.
 pub(super) fn wrong_in_place(scene: Scene<'_>) -> Vec<Move> {
-    deciding(scene).map(Edit::ReturnChoice).chain(returns(scene)).map(Move::from).collect()
+    let choices = deciding(scene).map(|block| Edit::ReturnChoice(block).into());
+    choices.chain(returns(scene).into_iter().map(Move)).collect()
+}
+
+/// Each lane of each vector of narrow integers, as a scalar. Junk above one lane shows only where
+/// the lanes are packed, so neither returning the vector nor taking lanes away would keep it.
+pub(super) fn wrong_lane(scene: Scene<'_>) -> Vec<Move> {
+    let mut moves = Vec::new();
+    for (inst, _) in scene.entry.all_ops().rev() {
+        if let Type::Vector(from, lane) = scene.entry.ty(inst)
+            && is_narrow(lane.into())
+        {
+            moves.extend((0..from).map(|first| {
+                let scalar = Edit::Retype(Retype::Lanes { from, to: 1, first });
+                let exit = Edit::Return(inst, Exit::Widened);
+                Move(vec![Edit::UnpinAll, scalar, exit, Edit::SplitAfter(inst), Edit::Purify])
+            }));
+        }
+    }
+    moves
 }

@@ -49,6 +49,7 @@ const PASSES: &[fn(Scene<'_>) -> Vec<Move>] = &[
     cut::signatures,
     polish::trimmings,
     polish::types,
+    locate::wrong_lane,
     polish::opcodes,
     cut::constants,
     cut::within_frame,

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use foldcheck_ir::{
-    Attributes, BinaryOp, CastOp, Element, Extension, Flags, Op, Scalar, Type, Value, Width,
+    Attributes, BinaryOp, CastOp, Element, Extension, Function, Op, Scalar, Type, Value, Width,
 };
 
 use super::Scene;
 use crate::cost;
-use crate::edit::{Bytes, Edit, Keep, Memory, Move, Retype};
+use crate::draft::is_narrow;
+use crate::edit::{Bytes, Edit, Junk, Keep, Memory, Move, Retype};
 
 /// All of the edits at once, and then each alone.
 fn together_then_alone(edits: Vec<Edit>) -> Vec<Move> {
@@ -19,7 +20,7 @@ fn together_then_alone(edits: Vec<Edit>) -> Vec<Move> {
 pub(super) fn trimmings(scene: Scene<'_>) -> Vec<Move> {
     let mut edits = Vec::new();
     for (func, _, inst, op) in scene.insts() {
-        edits.extend(op.flags().iter().map(|flag: Flags| Edit::DropFlags(func, inst, flag)));
+        edits.extend(op.flags().iter().map(|flag| Edit::DropFlags(func, inst, flag)));
         if let Op::Load { volatile: true, .. }
         | Op::Store { volatile: true, .. }
         | Op::Call { tail: true, .. } = op
@@ -88,30 +89,53 @@ fn plainer_elements(from: Scalar) -> Vec<Retype> {
 
 /// Where any operation would do, the same one is always chosen.
 pub(super) fn opcodes(scene: Scene<'_>) -> Vec<Move> {
-    let mut edits = Vec::new();
+    let mut moves = Vec::new();
     for (func, function, inst, op) in scene.insts() {
-        let ty = function.ty(inst);
-        let plainest: &[BinaryOp] = match ty.element() {
-            _ if ty.is_float() => &[BinaryOp::FAdd],
-            Scalar::I1 => &[BinaryOp::Or, BinaryOp::And],
-            _ => &[BinaryOp::Or, BinaryOp::Add],
-        };
-        let pairs: &[[usize; 2]] = match op {
-            Op::Binary { .. } | Op::Intrinsic { .. } | Op::ICmp { .. } => &[[0, 1]],
-            Op::Select { .. } => &[[1, 2], [0, 1], [0, 2]],
-            Op::Cast { op: CastOp::SExt, .. } => {
-                edits.push(Edit::ZeroExtend(func, inst));
-                continue;
+        let is_narrow_in_entry = func == scene.func && is_narrow(function.ty(inst));
+        if is_narrow_in_entry && is_expanded(op) {
+            moves.push(Edit::FromJunk(inst, Junk::Truncated).into());
+            moves.push(Move(vec![Edit::FromJunk(inst, Junk::Computed), Edit::SplitAfter(inst)]));
+        }
+        if matches!(op, Op::Cast { op: CastOp::SExt, .. }) {
+            moves.push(Edit::ZeroExtend(func, inst).into());
+        }
+        for (op, operands) in respellings(function, inst, op) {
+            let respell = Edit::Respell { func, inst, op, operands };
+            moves.push(respell.clone().into());
+            if is_narrow_in_entry {
+                moves.push(Move(vec![respell, Edit::SplitAfter(inst)]));
             }
-            _ => continue,
-        };
-        let fits =
-            |index: &usize| op.operands().nth(*index).is_some_and(|it| function.ty(it) == ty);
-        for &operands in pairs.iter().filter(|pair| pair.iter().all(fits)) {
-            edits.extend(plainest.iter().map(|&op| Edit::Respell { func, inst, op, operands }));
         }
     }
-    edits.into_iter().map(Move::from).collect()
+    moves
+}
+
+/// Whether a compiler makes a narrow result of this from other instructions, in which the bug may
+/// lie. Replacing any other instruction by junk would as likely run into a different bug.
+fn is_expanded(op: &Op) -> bool {
+    matches!(
+        op,
+        Op::Intrinsic { .. }
+            | Op::ExtractElement { .. }
+            | Op::Cast { op: CastOp::FpToSi | CastOp::FpToUi, .. }
+    )
+}
+
+fn respellings(function: &Function, inst: Value, op: &Op) -> Vec<(BinaryOp, [usize; 2])> {
+    let ty = function.ty(inst);
+    let plainest: &[BinaryOp] = match ty.element() {
+        _ if ty.is_float() => &[BinaryOp::FAdd],
+        Scalar::I1 => &[BinaryOp::Or, BinaryOp::And],
+        _ => &[BinaryOp::Or, BinaryOp::Add],
+    };
+    let pairs: &[[usize; 2]] = match op {
+        Op::Binary { .. } | Op::Intrinsic { .. } | Op::ICmp { .. } => &[[0, 1]],
+        Op::Select { .. } => &[[1, 2], [0, 1], [0, 2]],
+        _ => &[],
+    };
+    let fits = |index: &usize| op.operands().nth(*index).is_some_and(|it| function.ty(it) == ty);
+    let pairs = pairs.iter().filter(|pair| pair.iter().all(fits));
+    pairs.flat_map(|&pair| plainest.iter().map(move |&op| (op, pair))).collect()
 }
 
 /// Buffers, and what globals hold.
