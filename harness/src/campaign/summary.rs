@@ -110,6 +110,11 @@ impl Summary {
         !self.findings.is_empty() || self.untriaged > 0
     }
 
+    /// Whether the campaign has neither compared a program nor met a known crash.
+    pub fn is_empty(&self) -> bool {
+        self.programs == 0 && self.known.is_empty()
+    }
+
     pub(crate) fn skip(&mut self, origin: Origin, reason: String) {
         *self.skip_reasons.entry(reason.clone()).or_default() += 1;
         self.skipped.push(Skip { file: origin.file, function: origin.function, reason });

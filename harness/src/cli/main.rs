@@ -90,7 +90,7 @@ fn compare(campaign: &Campaign, workload: &Workload, json: bool) -> Result<Statu
     })?;
     if summary.has_findings() {
         Ok(Status::Findings)
-    } else if summary.programs == 0 && summary.known.is_empty() {
+    } else if summary.is_empty() {
         Err(Error::Usage("nothing could be compared".to_owned()))
     } else {
         Ok(Status::Clean)

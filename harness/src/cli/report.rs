@@ -9,7 +9,7 @@ use crate::terminal::{print, report_error};
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit status: 0 no finding; 1 findings or untriaged hits; \
-                        2 no results, or a file that cannot be read.")]
+                        2 no results, a run that compared nothing, or a file that cannot be read.")]
 pub(crate) struct Report {
     /// Folders to search for runs and findings
     #[arg(required = true, value_name = "DIR")]
@@ -32,6 +32,8 @@ pub(crate) fn run(args: &Report) -> Result<Status, Error> {
         Ok(Status::Trouble)
     } else if results.new_findings().next().is_some() {
         Ok(Status::Findings)
+    } else if results.runs.iter().any(|run| run.finished && run.summary.is_empty()) {
+        Err(Error::Usage("a run compared nothing".to_owned()))
     } else {
         Ok(Status::Clean)
     }

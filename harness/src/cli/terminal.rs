@@ -87,7 +87,10 @@ fn headline(summary: &Summary) -> String {
         counted(summary.programs, "program"),
         HumanCount(summary.skip_reasons.values().sum()),
         counted(summary.executions, "execution"),
-        counted(summary.findings.len() as u64, "finding"),
+        counted(
+            summary.findings.iter().filter(|finding| finding.blame != "untriaged").count() as u64,
+            "finding"
+        ),
         summary.seconds,
     )
 }

@@ -54,7 +54,10 @@ fn reproducer(finding: &Finding) -> Vec<String> {
     let mut blocks = vec![
         "## Reproducer".to_owned(),
         "`repro.ll`:".to_owned(),
-        fenced("llvm", &(finding.target.header() + &example.program)),
+        fenced(
+            "llvm",
+            if evidence.module.is_empty() { &example.program } else { &evidence.module },
+        ),
     ];
     if !evidence.command.is_empty() {
         blocks.extend(["Compile it with:".to_owned(), fenced("sh", &evidence.command)]);

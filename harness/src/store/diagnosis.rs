@@ -103,6 +103,8 @@ pub enum Confirmation {
 pub struct Evidence {
     /// The version that each of the subject's tools states.
     pub versions: Vec<String>,
+    /// The reproducer exactly as the subject was given it: in its syntax, and wrapped if need be.
+    pub module: String,
     /// The shell command that compiles `repro.ll` as the subject did.
     pub command: String,
     /// The subject's code, unless it failed to compile.

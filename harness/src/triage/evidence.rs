@@ -7,10 +7,11 @@ use crate::emit::assembly;
 use crate::oracle::{Bound, Oracle, Test};
 use crate::store::Files;
 use crate::subject::{Builtin, Compiler};
-use crate::{Build, Error, Finding, Judgement, Setup, Subject};
+use crate::{Build, Error, Finding, Judgement, Setup, Subject, standalone};
 
 /// The files that need no compiler: the original, and the reproducer without checks.
 pub(crate) fn plain_files(finding: &mut Finding, subject: &Subject, setup: &Setup) -> Files {
+    finding.evidence.command = standalone::compile_command(subject, setup);
     finding.evidence.versions = subject.versions();
     let module = |example: &crate::Example| {
         let test = Test { program: example.parse().ok()?, cases: Vec::new() };
@@ -18,6 +19,8 @@ pub(crate) fn plain_files(finding: &mut Finding, subject: &Subject, setup: &Setu
     };
     let original = module(&finding.original).unwrap_or_default();
     let repro = module(finding.reproducer()).unwrap_or_default();
+    finding.evidence.module =
+        format!("{}{}", setup.target.header(), repro.display(subject.dialect(setup)));
     vec![
         (
             "original.ll",
@@ -84,6 +87,16 @@ pub(super) fn document(
             lit_test(finding, subject, &setup, &bound.module, product, expectation.as_ref());
     }
 
+    files.extend(standalone::files(&bound, subject, &setup));
+    let scratch = tempfile::Builder::new()
+        .prefix("foldcheck-")
+        .tempdir()
+        .map_err(Error::file(&std::env::temp_dir()))?;
+    files
+        .iter()
+        .try_for_each(|(name, text)| std::fs::write(scratch.path().join(name), text))
+        .map_err(Error::file(scratch.path()))?;
+    finding.evidence.qemu = standalone::confirm(scratch.path(), &setup)?;
     Ok(files)
 }
 
