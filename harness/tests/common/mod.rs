@@ -2,6 +2,7 @@
 
 #![allow(dead_code, reason = "each test crate uses its own part")]
 
+pub(crate) mod bury;
 pub(crate) mod real_bugs;
 
 use std::path::{Path, PathBuf};
