@@ -37,8 +37,8 @@ fn passes_lit_test(test: &Path, release: u32) -> bool {
     let text = std::fs::read_to_string(test).expect("a lit test");
     let line = text.lines().find_map(|line| line.strip_prefix("; RUN: ")).expect("a RUN line");
     assert!(line.ends_with("| FileCheck %s"), "{line}");
-    let tools = ["llc", "opt", "FileCheck"]
-        .map(|tool| format!("{tool}() {{ {tool}-{release} \"$@\"; }}; "))
+    let tools = [("llc", release), ("opt", release), ("FileCheck", 14)]
+        .map(|(tool, release)| format!("{tool}() {{ {tool}-{release} \"$@\"; }}; "))
         .concat();
     finish(Command::new("sh").arg("-c").arg(tools + &line.replace("%s", "\"$0\"")).arg(test)).status
         == Some(0)
