@@ -5,6 +5,7 @@
 
 use std::str::FromStr;
 
+use foldcheck_ir::FloatPredicate;
 use strum::{Display, IntoStaticStr, VariantArray};
 
 use crate::arm::When;
@@ -30,6 +31,34 @@ pub enum Fault {
     /// Takes every unfolded `i1` for 0 or 1, even one made from a folded `trunc`: its `zext` can
     /// be 2.
     SubzeroDirtyBool,
+    /// Takes `+0.0 - (-0.0 - x)` for `x`, which is wrong for -0.0.
+    SimplifyPositiveZeroNegation,
+    /// Lets an ordering compare look through `sdiv exact`, whose divisor may be negative.
+    SimplifyExactSdivOrder,
+    /// Takes `select (x == 0), 0, (x & y)` for `x & y`, though `y` may be poison.
+    SimplifySelectAddsPoison,
+    /// Threads an operation through a `select` to an instruction that has more flags.
+    SimplifyThreadKeepsFlags,
+    /// Threads an operation through a `phi` without checking dominance.
+    SimplifyPhiNoDominance,
+    /// Takes `(x * y) / y` for `x`, though the product may wrap.
+    SimplifyDivOfWrappingMul,
+    /// Inverts in place a compare that has other users.
+    DemorganSharedCompare,
+    /// Inverts an ordered `fcmp` to an ordered one, and an unordered one to an unordered one.
+    DemorganOrderedInverse,
+    /// Folds an operation that has another user, and so adds an instruction.
+    SplatSharedOperation,
+    /// Folds a division, whose divisor may be zero in a lane that was hidden.
+    SplatDivision,
+    /// Takes a splat of any lane for one of lane 0.
+    SplatAnyLane,
+    /// Reuses a cast from another block.
+    ElideSharedCache,
+    /// Reuses a cast of another source.
+    ElideSourcelessCache,
+    /// Leaves a phi's cast at the end of its block, though an earlier user shares it.
+    ElideLatePhiCast,
 }
 
 impl Fault {
@@ -43,6 +72,19 @@ impl Fault {
             | Self::SubzeroNestedOr
             | Self::SubzeroNestedAnd
             | Self::SubzeroDirtyBool => Some(Pass::BoolFold),
+            Self::SimplifyPositiveZeroNegation
+            | Self::SimplifyExactSdivOrder
+            | Self::SimplifySelectAddsPoison
+            | Self::SimplifyThreadKeepsFlags
+            | Self::SimplifyPhiNoDominance
+            | Self::SimplifyDivOfWrappingMul => Some(Pass::Simplify),
+            Self::DemorganSharedCompare | Self::DemorganOrderedInverse => Some(Pass::Demorgan),
+            Self::SplatSharedOperation | Self::SplatDivision | Self::SplatAnyLane => {
+                Some(Pass::Splat)
+            }
+            Self::ElideSharedCache | Self::ElideSourcelessCache | Self::ElideLatePhiCast => {
+                Some(Pass::ElideCasts)
+            }
         }
     }
 }
@@ -63,4 +105,9 @@ pub(crate) fn negate_each_condition(when: When) -> When {
         When::If(cond) => When::If(cond.inverse()),
         When::Either(first, second) => When::Either(first.inverse(), second.inverse()),
     }
+}
+
+/// [`Fault::DemorganOrderedInverse`]: inverts the answers for numbers, but not the one for a NaN.
+pub(crate) fn inverse_of_same_orderedness(predicate: FloatPredicate) -> FloatPredicate {
+    FloatPredicate::ALL[predicate as usize ^ 0b0111]
 }

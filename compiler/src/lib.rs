@@ -18,7 +18,8 @@
 //! ```
 //!
 //! The code is A32 for ARMv7-A with VFPv3 and without hardware division, and follows the
-//! hard-float AAPCS. Each function goes through `legalize`, which leaves only what the machine
+//! hard-float AAPCS. Each function goes through the IR passes in `folds`;
+//! `legalize`, which leaves only what the machine
 //! has; `bool_fold`, which picks the booleans that need no register; and the back end in `arm`.
 //! `elf` collects the results.
 
@@ -27,15 +28,19 @@ mod bool_fold;
 mod elf;
 mod error;
 mod faults;
+mod folds;
 mod legalize;
 mod lir;
 mod options;
+
+use std::borrow::Cow;
 
 use foldcheck_ir::Module;
 
 use crate::bool_fold::Folded;
 pub use crate::error::{Error, Problem, UnknownName};
 pub use crate::faults::Fault;
+pub use crate::folds::{DeMorganForm, Rule, RuleCounts, run_pass};
 pub use crate::options::{Options, Pass};
 
 /// Compiles a module, which must pass [`foldcheck_ir::verify`], to an ELF relocatable object.
@@ -43,6 +48,11 @@ pub use crate::options::{Options, Pass};
 /// The object may call `memcpy`, `memmove`, `memset`, `fmod`, `fmodf`, and the `__aeabi_` helpers
 /// for division and for conversions between floats and 64-bit integers.
 pub fn compile(module: &Module, options: &Options) -> Result<Vec<u8>, Error> {
+    let mut module = Cow::Borrowed(module);
+    for &pass in Pass::ALL.iter().filter(|&&pass| options.runs(pass) && pass != Pass::BoolFold) {
+        run_pass(pass, module.to_mut(), options, &mut RuleCounts::default());
+    }
+    let module = &*module;
     let mut backend = arm::Backend::new(options);
     for (func, function) in module.functions.iter().filter(|(_, f)| !f.is_declaration()) {
         let blame = |problem| Error::Function { name: function.name.clone(), problem };

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use strum::{Display, IntoStaticStr, VariantArray};
 
 use crate::error::find_named;
-use crate::{Fault, UnknownName};
+use crate::{DeMorganForm, Fault, Rule, UnknownName};
 
 /// A fold that can be switched on and off.
 #[derive(
@@ -14,6 +14,14 @@ use crate::{Fault, UnknownName};
 #[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Pass {
+    /// Replaces an instruction by an existing value or a constant.
+    Simplify,
+    /// Gets rid of the `not` of a compare.
+    Demorgan,
+    /// Drops a splat that another splat makes pointless.
+    Splat,
+    /// Drops the pointer casts that can be inferred, and puts them back where they are used.
+    ElideCasts,
     /// Keeps an `i1` with one use in the flags, and turns `and` and `or` into branches.
     BoolFold,
 }
@@ -21,6 +29,11 @@ pub enum Pass {
 impl Pass {
     /// Every pass, in the order they run.
     pub const ALL: &[Self] = Self::VARIANTS;
+
+    /// Whether the pass may leave more instructions than it found.
+    pub fn may_add_instructions(self) -> bool {
+        self == Self::ElideCasts
+    }
 
     fn bit(self) -> u32 {
         1 << self as u32
@@ -50,6 +63,7 @@ impl FromStr for Pass {
 pub struct Options {
     passes: u32,
     faults: u64,
+    pub(crate) demorgan: DeMorganForm,
     pub(crate) checker: bool,
 }
 
@@ -64,7 +78,7 @@ impl Default for Options {
 impl Options {
     /// The baseline: no fold and no fault.
     pub fn no_fold() -> Self {
-        Self { passes: 0, faults: 0, checker: false }
+        Self { passes: 0, faults: 0, demorgan: DeMorganForm::default(), checker: false }
     }
 
     /// Runs these passes and no others.
@@ -85,6 +99,12 @@ impl Options {
         faults.into_iter().fold(self, Self::with_fault)
     }
 
+    /// Chooses the form of `demorgan`.
+    #[must_use]
+    pub fn with_demorgan(self, demorgan: DeMorganForm) -> Self {
+        Self { demorgan, ..self }
+    }
+
     /// Has regalloc2 validate its input and prove its output right. The code is the same, but
     /// takes longer to make.
     #[must_use]
@@ -95,6 +115,15 @@ impl Options {
     /// Whether a pass runs.
     pub fn runs(&self, pass: Pass) -> bool {
         self.passes & pass.bit() != 0
+    }
+
+    /// Whether a rule can fire: its pass runs, in the form that has it.
+    pub fn uses(&self, rule: Rule) -> bool {
+        let of_other_form = match self.demorgan {
+            DeMorganForm::Sink => Rule::DuplicateCompare,
+            DeMorganForm::Duplicate => Rule::SinkNot,
+        };
+        self.runs(rule.pass()) && rule != of_other_form
     }
 
     /// Whether a fault is planted.

@@ -19,14 +19,17 @@ pub enum Emit {
     Obj,
 }
 
-/// Compiles a whole file, under its own names.
+/// Compiles a whole file, under its own names. A function that is [skipped](Source::skipped) is
+/// only declared.
 pub fn compile(
     source: &Source,
     subject: &Subject,
     setup: &Setup,
     emit: Emit,
 ) -> Result<Vec<u8>, Error> {
-    if let Some(skipped) = source.parsed.skipped.first() {
+    let is_empty =
+        source.parsed.module.functions.values().all(|function| function.is_declaration());
+    if let Some(skipped) = source.skipped().first().filter(|_| is_empty) {
         return Err(Error::content(
             &source.path,
             format_args!("@{} is not supported: {}", skipped.name, skipped.reason),

@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use foldcheck_ir::{MAX_SOURCE_BYTES, Parsed};
+use foldcheck_ir::{MAX_SOURCE_BYTES, Parsed, SkippedFunction};
 
 use crate::Error;
 
@@ -48,6 +48,11 @@ impl Source {
                 Err(Error::Syntax { path: path.to_owned(), text: text.into_owned(), error })
             }
         }
+    }
+
+    /// The functions that use something outside the subset.
+    pub fn skipped(&self) -> &[SkippedFunction] {
+        &self.parsed.skipped
     }
 
     /// Reads each file, and every `.ll` file below each folder. One bad file spoils no other.

@@ -5,6 +5,7 @@ mod common;
 use std::path::Path;
 use std::process::Command;
 
+use common::bury::bury;
 use common::real_bugs::RealBug;
 use common::{Run, Sandbox, finish, newest_llvm};
 use serde_json::Value;
@@ -21,6 +22,7 @@ fn check(sandbox: &Sandbox, bug: &RealBug, release: u32, more: &[&str]) -> Run {
                 "--target",
                 bug.header("target"),
                 "--json",
+                "--function=f",
             ],
             more,
         ]
@@ -93,7 +95,12 @@ fn a_real_bug_gets_its_blame_its_releases_and_a_lit_test_that_tells_them_apart()
 }
 
 fn assert_stay_apart(names: [&str; 2]) {
-    let (sandbox, [first, second]) = (Sandbox::new(), names.map(RealBug::named));
+    let sandbox = Sandbox::new();
+    let [first, second] = names.map(|name| {
+        let (bug, path) = (RealBug::named(name), sandbox.path(format!("{name}.ll")));
+        std::fs::write(&path, bury(&bug, 1).text).expect("a writable file");
+        RealBug { path, ..bug }
+    });
     check(&sandbox, &first, 14, &["--out", "known"]).expect(1);
     let again = check(&sandbox, &first, 14, &["--known", "known", "--seed", "5"]).expect(0).json();
     assert_eq!(again["known"][0]["hits"], 1);

@@ -10,13 +10,13 @@
 
 use std::path::{Path, PathBuf};
 
-use foldcheck_compiler::{Fault, Options};
+use foldcheck_compiler::{Fault, Options, Pass};
 use foldcheck_emu::{Input, Profile};
 use foldcheck_ir::{Func, Module};
 
 use crate::oracle::{Build, assert_right, entries, inputs, parse};
 
-fn files(folder: &str) -> Vec<(PathBuf, String)> {
+pub(crate) fn files(folder: &str) -> Vec<(PathBuf, String)> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/files").join(folder);
     let mut paths = Vec::from_iter(folder.read_dir().unwrap().map(|entry| entry.unwrap().path()));
     paths.sort();
@@ -25,7 +25,7 @@ fn files(folder: &str) -> Vec<(PathBuf, String)> {
 }
 
 /// The key and the text of each comment that starts with one word and a colon, and its function.
-fn directives<'a>(source: &'a str, module: &Module) -> Vec<(Func, &'a str, &'a str)> {
+pub(crate) fn directives<'a>(source: &'a str, module: &Module) -> Vec<(Func, &'a str, &'a str)> {
     let (mut all, mut pending) = (Vec::new(), Vec::new());
     for line in source.lines() {
         let comment = line.strip_prefix("; ").and_then(|comment| comment.split_once(": "));
@@ -57,7 +57,8 @@ fn check_folder(folder: &str) {
         println!("{}", path.display());
         assert_right(&source);
         let module = parse(&source);
-        let mut builds = [Options::default(), Options::no_fold()].map(|o| Build::new(&module, &o));
+        let mut builds =
+            [crate::oracle::bool_fold(), Options::no_fold()].map(|o| Build::new(&module, &o));
         for (func, key, text) in directives(&source, &module) {
             let context = format!("@{}: {key}: {text}", module.functions[func].name);
             match key {
@@ -107,7 +108,10 @@ fn faults() {
 #[test]
 fn every_fault_has_a_trigger_and_a_near_miss() {
     let sources: String = files("faults").into_iter().map(|(_, source)| source).collect();
-    for (fault, key) in Fault::ALL.iter().flat_map(|f| [(f, "triggers"), (f, "misses")]) {
+    // Those of the IR passes are tested beside their rules.
+    let in_back_end =
+        Fault::ALL.iter().filter(|fault| fault.pass().is_none_or(|pass| pass == Pass::BoolFold));
+    for (fault, key) in in_back_end.flat_map(|f| [(f, "triggers"), (f, "misses")]) {
         assert!(sources.contains(&format!("; {key}: {fault}\n")), "nothing {key} {fault}");
     }
 }
@@ -119,7 +123,7 @@ fn folding_saves_instructions() {
     println!("|---|--:|--:|--:|--:|--:|");
     for (path, source) in files("bool-fold") {
         let module = parse(&source);
-        let [plain, folded] = [Options::no_fold(), Options::default()].map(|options| {
+        let [plain, folded] = [Options::no_fold(), crate::oracle::bool_fold()].map(|options| {
             let mut build = Build::new(&module, &options);
             build.profile = Some(Profile::default());
             entries(&module).for_each(|func| build.check(func, &inputs(&module, func)).unwrap());

@@ -38,7 +38,7 @@ fn deep_trees_need_no_deep_stack() {
     for (consumer, leans_left) in CONSUMERS.into_iter().flat_map(|c| [(c, true), (c, false)]) {
         let module = parse(&deep_tree(NODES, leans_left, consumer));
         let thread = std::thread::Builder::new().stack_size(128 << 10);
-        let object = thread.spawn(move || compile(&module, &Options::default())).unwrap();
+        let object = thread.spawn(move || compile(&module, &crate::oracle::bool_fold())).unwrap();
         assert!(object.join().unwrap().unwrap().len() > 8 * NODES);
     }
 }

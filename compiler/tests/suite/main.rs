@@ -5,6 +5,7 @@
 
 mod api;
 mod files;
+mod folds;
 mod large;
 mod operations;
 mod oracle;

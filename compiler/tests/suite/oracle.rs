@@ -26,10 +26,15 @@ pub(crate) fn entries(module: &Module) -> impl Iterator<Item = Func> {
     functions.filter(|(_, f)| !f.is_declaration() && f.linkage == Linkage::External).map(|(f, _)| f)
 }
 
+/// The back end with its one fold, on the IR as it is written.
+pub(crate) fn bool_fold() -> Options {
+    Options::no_fold().with_passes([foldcheck_compiler::Pass::BoolFold])
+}
+
 /// Checks every entry on generated inputs, with and without folding.
 pub(crate) fn assert_right(source: &str) {
     let module = parse(source);
-    for options in [Options::default(), Options::no_fold()] {
+    for options in [Options::default(), bool_fold(), Options::no_fold()] {
         let mut build = Build::new(&module, &options.clone().with_checker());
         for func in entries(&module) {
             if let Err(problem) = build.check(func, &inputs(&module, func)) {

@@ -78,7 +78,7 @@ fn check(consumer: &str, if_true: u128) {
     }
     let module = parse(&source);
     let inputs = Vec::from_iter((0..1 << MAX_LEAVES).map(|bits| Input::new([bits])));
-    for options in [Options::default(), Options::no_fold()] {
+    for options in [crate::oracle::bool_fold(), Options::no_fold()] {
         let mut build = Build::new(&module, &options.with_checker());
         for (func, tree) in entries(&module).zip(&trees) {
             let truth = (0..1 << MAX_LEAVES).map(|bits| if tree.holds(bits) { if_true } else { 0 });

@@ -1,6 +1,6 @@
 //! Integer arithmetic: across widths, with carries, by division and by intrinsics.
 
-use foldcheck_ir::{BinaryOp, IntPredicate, Intrinsic, Op, Type, Value};
+use foldcheck_ir::{BinaryOp, Flags, IntPredicate, Intrinsic, Op, Type, Value};
 
 use crate::Feature;
 use crate::builder::Builder;
@@ -150,9 +150,19 @@ pub(super) fn division(b: &mut Builder<'_>, ty: Type) -> Value {
             b.resize(divides, ty, false)
         }
         2 => {
-            let quotient = divide(b, quotient, x);
+            // A multiple of the divisor makes `exact` true.
+            let (multiple, is_exact) = (divide(b, remainder, x), b.dares(Feature::PoisonFlags, 2));
+            let lhs = if is_exact { b.emit(ty, Op::binary(BinaryOp::Sub, x, multiple)) } else { x };
+            b.frame.facts[multiple].consumed = true;
+            let flags = if is_exact { Flags::EXACT } else { Flags::NONE };
+            let quotient = b.emit(ty, Op::Binary { op: quotient, flags, lhs, rhs: divisor });
             let product = b.binary(BinaryOp::Mul, quotient, divisor);
             b.binary(BinaryOp::Sub, x, product)
+        }
+        4 => {
+            let first = b.choices.pick([remainder, remainder, quotient]);
+            let partial = divide(b, first, x);
+            divide(b, op, partial)
         }
         3 => {
             let product = b.binary(BinaryOp::Mul, x, divisor);

@@ -120,6 +120,21 @@ pub(super) fn insert_field(b: &mut Builder<'_>, ty: Type) -> Value {
     target
 }
 
+/// Sets or clears a bit of a value, depending on that same bit.
+pub(super) fn own_bit(b: &mut Builder<'_>, ty: Type) -> Value {
+    let (x, bit) = (b.operand(ty), 1 << b.amount(ty));
+    let condition = if bit == ty.width().sign_bit() && b.choices.one_in(2) {
+        b.icmp_k(IntPredicate::Slt, x, 0)
+    } else {
+        let masked = b.binary_k(And, x, bit);
+        b.icmp_k(IntPredicate::Eq, masked, 0)
+    };
+    let (op, mask) = b.choices.pick([(Or, bit), (And, !bit), (Xor, bit)]);
+    let changed = b.binary_k(op, x, mask);
+    let [if_true, if_false] = b.choices.pick([[x, changed], [changed, x]]);
+    b.select(condition, if_true, if_false)
+}
+
 /// Sets bits that are known to be clear, if another bit is set.
 pub(super) fn conditional_bits(b: &mut Builder<'_>, ty: Type) -> Value {
     let (x, mask) = (b.operand(ty), 1 << b.amount(ty) | 1 << b.amount(ty));

@@ -80,6 +80,12 @@ const SHAPES: &[(u16, Applies, Build)] = &[
     (3, int, bits::rotate),
     (2, int, bits::halves),
     (2, int, bits::trick),
+    (1, int, bits::own_bit),
+    (
+        1,
+        |b, ty| int(b, ty) && ty.is_scalar() && b.has(Feature::Memory),
+        |b, ty| b.pointer_distance(ty),
+    ),
     (8, float, tangle::floats),
     (8, float, float::select_of_compare),
     (3, float, float::sign_operation),

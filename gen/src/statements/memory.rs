@@ -266,7 +266,13 @@ impl Builder<'_> {
 
     pub(crate) fn compare_pointers(&mut self) -> Value {
         let predicate = self.choices.among(&IntPredicate::ALL[..6]);
-        let (lhs, rhs) = if self.choices.one_in(2) {
+        let (lhs, rhs) = if self.choices.one_in(4) {
+            // Of different objects, only whether they are equal is specified.
+            let (lhs, null) = (self.address(1, false).pointer, self.bits(Type::PTR, 0));
+            let rhs = if self.choices.one_in(3) { null } else { self.address(1, false).pointer };
+            let predicate = self.choices.pick([IntPredicate::Eq, IntPredicate::Ne]);
+            return self.emit(Type::I1, Op::icmp(predicate, lhs, rhs));
+        } else if self.choices.one_in(2) {
             let region = self.region(2, false);
             let element = self.indexed(region, 1, region.size, 1);
             let bytes = self.choices.between(0, region.size - 1);
@@ -293,6 +299,22 @@ impl Builder<'_> {
             )
         };
         self.emit(Type::I1, Op::icmp(predicate, lhs, rhs))
+    }
+
+    /// How far apart two places in one object are.
+    pub(crate) fn pointer_distance(&mut self, ty: Type) -> Value {
+        let region = self.region(2, false);
+        let [from, to] = [(); 2].map(|()| {
+            let bytes = self.choices.between(0, region.size - 1);
+            let place = if self.choices.one_in(3) {
+                self.indexed(region, 1, region.size, 1).pointer
+            } else {
+                self.offset(region.pointer, bytes)
+            };
+            self.integer_of(place)
+        });
+        let distance = self.emit(Type::I32, Op::binary(BinaryOp::Sub, to, from));
+        self.resize(distance, ty, true)
     }
 
     pub(super) fn any_pointer(&mut self) -> Value {

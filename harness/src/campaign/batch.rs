@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use foldcheck_compiler::{Rule, RuleCounts};
 use foldcheck_gen::Inputs;
 
 use super::{Lineup, Summary};
@@ -54,12 +55,17 @@ pub(super) fn run(
             Err(reason) => counts.skip(workload.origin(position), reason),
         }
     }
+    oracle.rules = RuleCounts::default();
     let bound = oracle.bind(entries.iter().map(|entry| &entry.test));
     let verdicts: Vec<Vec<Verdict>> = lineup
         .builds
         .iter()
         .map(|build| oracle.judge_all(build, &bound))
         .collect::<Result<_, _>>()?;
+
+    let rules = Rule::ALL.iter().copied().filter(|&rule| lineup.has_rule(rule));
+    counts.rules =
+        rules.map(|rule| (format!("{}/{rule}", rule.pass()), oracle.rules.of(rule))).collect();
 
     let mut hits = Vec::new();
     for (index, entry) in entries.iter().enumerate() {

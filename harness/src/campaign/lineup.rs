@@ -1,5 +1,7 @@
 //! The builds of a campaign. A baseline that several subjects share is built once.
 
+use foldcheck_compiler::Rule;
+
 use crate::Subject;
 use crate::subject::Compiler;
 
@@ -36,6 +38,11 @@ impl Lineup {
 
     pub(super) fn is_subject(&self, build: usize) -> bool {
         self.pairs.iter().any(|pair| pair.subject == build)
+    }
+
+    /// Whether any build is the built-in compiler with this rule.
+    pub(super) fn has_rule(&self, rule: Rule) -> bool {
+        self.builds.iter().any(|build| matches!(&build.compiler, Compiler::Builtin(builtin) if builtin.options().uses(rule)))
     }
 
     /// How many programs go into one module. A process is slow to start, and memory is quick to fill.

@@ -49,6 +49,9 @@ pub struct Summary {
     pub dropped_inputs: BTreeMap<String, u64>,
     /// The hits that were right when they were compiled and run alone.
     pub unconfirmed: u64,
+    /// How often each rule of the built-in compiler fired, by `pass/rule`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub rules: BTreeMap<String, u64>,
     /// Whether the campaign was cancelled.
     pub interrupted: bool,
 }
@@ -138,6 +141,7 @@ impl Summary {
         for (totals, added) in [
             (&mut self.skip_reasons, batch.skip_reasons),
             (&mut self.dropped_inputs, batch.dropped_inputs),
+            (&mut self.rules, batch.rules),
         ] {
             added
                 .into_iter()

@@ -112,6 +112,9 @@ pub(crate) struct Comparison {
     /// Count the findings in this folder without failing for them (repeatable)
     #[arg(long, value_name = "DIR")]
     pub(crate) known: Vec<PathBuf>,
+    /// Print how often each rule of the built-in compiler fired
+    #[arg(long)]
+    pub(crate) rules: bool,
     /// Store each hit as it is
     #[arg(long)]
     pub(crate) no_reduce: bool,

@@ -81,8 +81,16 @@ fn campaign(args: &args::Comparison) -> Result<Campaign, Error> {
     Ok(campaign)
 }
 
-fn compare(campaign: &Campaign, workload: &Workload, json: bool) -> Result<Status, Error> {
+fn compare(
+    campaign: &Campaign,
+    workload: &Workload,
+    args: &args::Comparison,
+) -> Result<Status, Error> {
+    let json = args.json;
     let summary = campaign.run(workload, &Progress::new(json))?;
+    if args.rules && !json {
+        print(terminal::rule_table(&summary))?;
+    }
     print(if json {
         format!("{:#}\n", serde_json::json!(summary))
     } else {
@@ -105,7 +113,7 @@ fn run(args: args::Run) -> Result<Status, Error> {
     let mut programs = Generated::new(seed_or_random(args.seed));
     (programs.count, programs.shard) = (args.count, args.shard.unwrap_or_default());
     programs.features = args.comparison.features.features();
-    compare(&campaign, &programs.into(), args.comparison.json)
+    compare(&campaign, &programs.into(), &args.comparison)
 }
 
 fn check(args: args::Check) -> Result<Status, Error> {
@@ -125,7 +133,7 @@ fn check(args: args::Check) -> Result<Status, Error> {
     }
     (files.seed, files.inputs, files.features) =
         (args.seed, args.input, args.comparison.features.features());
-    let status = compare(&campaign(&args.comparison)?, &files.into(), args.comparison.json)?;
+    let status = compare(&campaign(&args.comparison)?, &files.into(), &args.comparison)?;
     Ok(if status == Status::Clean && is_incomplete { Status::Trouble } else { status })
 }
 
@@ -154,6 +162,9 @@ fn compile(args: &args::Compile) -> Result<Status, Error> {
     let mut setup = args.compiling.setup(&cancel_on_signals()?);
     setup.target = args.target;
     let bytes = foldcheck::compile(&source, &subject, &setup, args.emit)?;
+    for skipped in source.skipped() {
+        eprintln!("skipped @{}: {}", skipped.name.escape_debug(), skipped.reason);
+    }
     match output {
         Some(path) => std::fs::write(path, bytes)
             .map_err(|source| Error::File { path: path.clone(), source })?,

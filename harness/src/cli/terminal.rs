@@ -146,3 +146,11 @@ pub(crate) fn summary(summary: &Summary, out: &Path) -> String {
     ));
     lines.join("\n") + "\n"
 }
+
+pub(crate) fn rule_table(summary: &Summary) -> String {
+    summary
+        .rules
+        .iter()
+        .map(|(rule, count)| format!("{:>12}  {rule}\n", HumanCount(*count).to_string()))
+        .collect()
+}

@@ -1,11 +1,13 @@
 //! The oracle: builds programs, runs them, and holds each build against the interpreter.
 
 mod binding;
+mod folds;
 mod judge;
 mod normalize;
 mod preflight;
 mod symptom;
 
+use foldcheck_compiler::RuleCounts;
 use foldcheck_emu::{Machine, Outcomes};
 use foldcheck_gen::Case;
 use foldcheck_ir::{Module, Program};
@@ -14,7 +16,7 @@ pub(crate) use self::binding::Bound;
 pub(crate) use self::judge::judge;
 pub(crate) use self::normalize::{ENTRY, LANE_BYTES, canonical, rename};
 pub use self::symptom::{Kind, Symptom};
-use crate::subject::Breakdown;
+use crate::subject::{Breakdown, Compiler};
 use crate::{Error, Setup, Subject};
 
 /// A program with its inputs.
@@ -59,11 +61,18 @@ pub(crate) struct Oracle {
     pub(crate) setup: Setup,
     machines: Vec<Machine>,
     outcomes: Outcomes,
+    /// How often the built-in compiler's rules have fired.
+    pub(crate) rules: RuleCounts,
 }
 
 impl Oracle {
     pub(crate) fn new(setup: Setup) -> Self {
-        Self { setup, machines: Vec::new(), outcomes: Outcomes::default() }
+        Self {
+            setup,
+            machines: Vec::new(),
+            outcomes: Outcomes::default(),
+            rules: RuleCounts::default(),
+        }
     }
 
     /// Makes tests ready to share one module.
@@ -84,15 +93,21 @@ impl Oracle {
         subject: &Subject,
         tests: &[Result<Bound<'_>, String>],
     ) -> Result<Vec<Verdict>, Error> {
-        let bound: Vec<&Bound<'_>> = tests.iter().flatten().collect();
+        let mut without_building =
+            |test: &Result<Bound<'_>, String>| match (test, &subject.compiler) {
+                (Err(reason), _) => Some(Verdict::Skipped(reason.clone())),
+                (Ok(bound), Compiler::Builtin(builtin)) => {
+                    folds::check(builtin, bound.test, &mut self.rules)
+                }
+                (Ok(_), Compiler::External(_)) => None,
+            };
+        let early: Vec<Option<Verdict>> = tests.iter().map(&mut without_building).collect();
+        let to_build = tests.iter().zip(&early).filter(|(_, verdict)| verdict.is_none());
+        let bound: Vec<&Bound<'_>> = to_build.flat_map(|(test, _)| test).collect();
         let mut judged = Vec::with_capacity(bound.len());
         self.judge_batch(subject, &bound, &mut judged)?;
         let mut judged = judged.into_iter();
-        let verdicts = tests.iter().filter_map(|test| match test {
-            Ok(_) => judged.next(),
-            Err(reason) => Some(Verdict::Skipped(reason.clone())),
-        });
-        Ok(verdicts.collect())
+        Ok(early.into_iter().filter_map(|verdict| verdict.or_else(|| judged.next())).collect())
     }
 
     /// Judges a test in a module of its own, exactly as its reproducer has it.

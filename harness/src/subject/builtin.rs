@@ -3,7 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use foldcheck_compiler::{Error as CompileError, Fault, Options, Pass, Problem};
+use foldcheck_compiler::{
+    DeMorganForm, Error as CompileError, Fault, Options, Pass, Problem, RuleCounts, run_pass,
+};
 use foldcheck_ir::Module;
 
 use super::Breakdown;
@@ -14,6 +16,7 @@ pub(crate) struct Builtin {
     /// In the order they run.
     pub(crate) passes: Vec<Pass>,
     pub(crate) faults: Vec<Fault>,
+    pub(crate) demorgan: DeMorganForm,
 }
 
 fn names<T: FromStr<Err: fmt::Display>>(list: &str) -> Result<Vec<T>, Error> {
@@ -27,14 +30,16 @@ impl Builtin {
     /// Reads the words after `builtin`.
     pub(super) fn new(words: &[String]) -> Result<Self, Error> {
         let (mut passes, mut faults) = (Pass::ALL.to_vec(), Vec::<Fault>::new());
+        let mut demorgan = DeMorganForm::default();
         let mut words = words.iter().flat_map(|word| word.splitn(2, '='));
         while let Some(option) = words.next() {
             match (option, (option != "--no-fold").then(|| words.next()).flatten()) {
                 ("--no-fold", _) => passes.clear(),
+                ("--demorgan", Some(form)) if let Ok(form) = form.parse() => demorgan = form,
                 ("--passes", Some(list)) => passes = names(list)?,
                 ("--fault", Some(list)) => faults.extend(names::<Fault>(list)?),
                 _ => {
-                    let expected = "`builtin` takes --no-fold, --passes=LIST and --fault NAME";
+                    let expected = "`builtin` takes --no-fold, --passes=LIST, --demorgan=sink|duplicate and --fault NAME";
                     return Err(Error::Usage(format!("{expected}, not `{option}` as it stands")));
                 }
             }
@@ -49,17 +54,27 @@ impl Builtin {
             )));
         }
         passes = Pass::ALL.iter().copied().filter(|pass| passes.contains(pass)).collect();
-        Ok(Self { passes, faults })
+        Ok(Self { passes, faults, demorgan })
     }
 
     pub(crate) fn unfolded() -> Self {
-        Self { passes: Vec::new(), faults: Vec::new() }
+        Self { passes: Vec::new(), faults: Vec::new(), demorgan: DeMorganForm::default() }
     }
 
     pub(crate) fn options(&self) -> Options {
         Options::no_fold()
+            .with_demorgan(self.demorgan)
             .with_passes(self.passes.iter().copied())
             .with_faults(self.faults.iter().copied())
+    }
+
+    /// The module after the IR passes.
+    pub(super) fn folded(&self, module: &Module) -> Module {
+        let mut module = module.clone();
+        for &pass in &self.passes {
+            run_pass(pass, &mut module, &self.options(), &mut RuleCounts::default());
+        }
+        module
     }
 
     pub(super) fn build(&self, module: &Module) -> Result<Vec<u8>, Breakdown> {
@@ -94,6 +109,9 @@ impl fmt::Display for Builtin {
         } else if self.passes != Pass::ALL {
             let passes: Vec<String> = self.passes.iter().map(Pass::to_string).collect();
             write!(out, " --passes={}", passes.join(","))?;
+        }
+        if self.demorgan != DeMorganForm::default() {
+            write!(out, " --demorgan={}", self.demorgan)?;
         }
         self.faults.iter().try_for_each(|fault| write!(out, " --fault {fault}"))
     }

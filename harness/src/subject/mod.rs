@@ -144,7 +144,9 @@ impl Subject {
     /// The IR that reaches the code generator.
     pub(crate) fn final_ir(&self, module: &Module, setup: &Setup) -> Built<String> {
         match &self.compiler {
-            Compiler::Builtin(_) => Ok(Ok(format!("{}{module}", setup.target.header()))),
+            Compiler::Builtin(builtin) => {
+                Ok(Ok(format!("{}{}", setup.target.header(), builtin.folded(module))))
+            }
             Compiler::External(pipeline) => pipeline.text(module, setup, pipeline.stages.len() - 1),
         }
     }

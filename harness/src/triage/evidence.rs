@@ -7,7 +7,7 @@ use crate::emit::assembly;
 use crate::oracle::{Bound, Oracle, Test};
 use crate::store::Files;
 use crate::subject::{Builtin, Compiler};
-use crate::{Build, Error, Finding, Judgement, Setup, Subject, standalone};
+use crate::{Build, Error, Finding, Judgement, Kind, Setup, Subject, standalone};
 
 /// The files that need no compiler: the original, and the reproducer without checks.
 pub(crate) fn plain_files(finding: &mut Finding, subject: &Subject, setup: &Setup) -> Files {
@@ -51,7 +51,8 @@ pub(super) fn document(
     if let Some((build, judgement)) = &reference {
         finding.evidence.reference = listing(build, *judgement)?;
     }
-    if test.cases.is_empty() {
+    // Poison is a value like any other in a binary.
+    if test.cases.is_empty() || finding.kind == Kind::MorePoison {
         return Ok(files);
     }
     finding.evidence.wrong = listing(subject, Judgement::Wrong)?;

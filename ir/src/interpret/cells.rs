@@ -165,4 +165,5 @@ pub(super) fn record(cells: &[Cell], snapshot: &mut Snapshot) {
     let known = |cell: &Cell| if cell.taint == Taint::Poison { 0 } else { !cell.unknown };
     snapshot.bytes.extend(cells.iter().map(|cell| cell.bits & known(cell)));
     snapshot.known.extend(cells.iter().map(known));
+    snapshot.has_poison |= cells.iter().any(|cell| cell.taint == Taint::Poison);
 }

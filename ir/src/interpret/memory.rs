@@ -259,8 +259,11 @@ impl Memory {
 
     pub(super) fn snapshot(&self) -> Snapshot {
         let size = self.compared().map(|(_, cells)| cells.len()).sum();
-        let mut snapshot =
-            Snapshot { bytes: Vec::with_capacity(size), known: Vec::with_capacity(size) };
+        let mut snapshot = Snapshot {
+            bytes: Vec::with_capacity(size),
+            known: Vec::with_capacity(size),
+            has_poison: false,
+        };
         for (_, range) in self.compared() {
             cells::record(&self.cells[range], &mut snapshot);
         }

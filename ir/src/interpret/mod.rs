@@ -129,6 +129,11 @@ impl<'a> Interpreter<'a> {
         self.state.memory.place(pointer)
     }
 
+    /// [`Behaviour::approximate`] of the last run, even if it was dropped.
+    pub fn was_approximate(&self) -> bool {
+        self.state.approximate
+    }
+
     /// Whether the last run entered a block.
     pub fn entered(&self, func: Func, block: Block) -> bool {
         self.state.entered[self.plans[func].first_block + block.index()] == self.state.run

@@ -1,0 +1,98 @@
+//! Checks the IR after each of the built-in compiler's passes.
+//!
+//! A binary cannot show these: poison is just some value there, and the back end may well compile
+//! IR that is invalid or larger than it was.
+
+use foldcheck_compiler::{Pass, RuleCounts, run_pass};
+use foldcheck_ir::{Behaviour, Dropped, Interpreter, Lane, Program, Snapshot, verify};
+
+use super::{Kind, Symptom, Test, Verdict};
+use crate::subject::Builtin;
+
+/// What is wrong after the first pass that breaks a rule, if one does.
+pub(super) fn check(builtin: &Builtin, test: &Test, fired: &mut RuleCounts) -> Option<Verdict> {
+    let mut passes = builtin.passes.iter().filter(|&&pass| pass != Pass::BoolFold).peekable();
+    let (mut program, options) = (passes.peek().map(|_| test.program.clone())?, builtin.options());
+    // What each input gave before this pass, once an earlier one has changed the program.
+    let mut before: Vec<Option<Behaviour>> = vec![None; test.cases.len()];
+    for &pass in passes {
+        let size = program.module.instruction_count();
+        if !run_pass(pass, &mut program.module, &options, fired) {
+            continue;
+        }
+        let wrong = |case, kind, expected: String, actual: String| {
+            Some(Verdict::Wrong(
+                case,
+                Symptom::new(kind, format_args!("the IR after {pass}"), expected, actual),
+            ))
+        };
+        if let Err(error) = verify(&program.module) {
+            return wrong(
+                None,
+                Kind::InvalidIr,
+                "valid IR".to_owned(),
+                format!("at {}: {}", error.place, error.message),
+            );
+        }
+        let grown = program.module.instruction_count();
+        if grown > size && !pass.may_add_instructions() {
+            return wrong(
+                None,
+                Kind::CodeGrowth,
+                format!("at most {size} instructions"),
+                format!("{grown} instructions"),
+            );
+        }
+        if let Some((case, what)) = first_more_poisonous(&program, test, &mut before) {
+            return wrong(
+                Some(case),
+                Kind::MorePoison,
+                "nothing less defined than before".to_owned(),
+                what,
+            );
+        }
+    }
+    None
+}
+
+/// The first input on which `program` is less defined than `before`, which it brings up to date.
+fn first_more_poisonous(
+    program: &Program,
+    test: &Test,
+    before: &mut [Option<Behaviour>],
+) -> Option<(usize, String)> {
+    let mut interpreter = Interpreter::new(program);
+    test.cases.iter().zip(before).enumerate().find_map(|(index, (case, before))| match interpreter
+        .run(&case.input)
+    {
+        Err(undefined @ Dropped::Undefined(_)) if !interpreter.was_approximate() => {
+            Some((index, undefined.to_string()))
+        }
+        Err(_) => None,
+        Ok(after) => {
+            let place = new_poison(before.as_ref().unwrap_or(&case.expected), &after)
+                .filter(|_| !after.approximate);
+            *before = Some(after);
+            Some((index, format!("poison in {}", place?)))
+        }
+    })
+}
+
+fn new_poison(before: &Behaviour, after: &Behaviour) -> Option<&'static str> {
+    let in_lanes = |before: &[Lane], after: &[Lane]| {
+        before.iter().zip(after).any(|(old, new)| new.is_poison() && !old.is_poison())
+    };
+    let in_bytes = |before: &Snapshot, after: &Snapshot| {
+        after.has_poison
+            && before.known.iter().zip(&after.known).any(|(&old, &new)| old != 0 && new == 0)
+    };
+    let mut calls = before.calls.iter().zip(&after.calls);
+    if calls.any(|(old, new)| in_lanes(&old.args, &new.args) || in_bytes(&old.memory, &new.memory))
+    {
+        Some("what a call is given")
+    } else if in_lanes(&before.result, &after.result) {
+        Some("the result")
+    } else {
+        in_bytes(&before.memory, &after.memory).then_some("memory")
+    }
+}
