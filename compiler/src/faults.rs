@@ -1,7 +1,8 @@
 //! Mistakes that can be switched on, to measure how soon a campaign finds them.
 //!
 //! A fault's site is one `if options.has(..)`. Wrong code that takes more than an expression
-//! lives here, so that the sound compiler reads cleanly.
+//! lives here, or in `arm::select::faults` if it needs the selector, so that the sound compiler
+//! reads cleanly.
 
 use std::str::FromStr;
 
@@ -59,6 +60,40 @@ pub enum Fault {
     ElideSourcelessCache,
     /// Leaves a phi's cast at the end of its block, though an earlier user shares it.
     ElideLatePhiCast,
+    /// A compare that is folded into a branch loads its operand again there.
+    BoolReloadAfterStore,
+    /// An `i64` select on `fcmp ueq` skips the second condition for its high word.
+    BoolSelectHighHalf,
+    /// A folded `fcmp olt` uses LT, which also holds for unordered.
+    BoolOltUsesLt,
+    /// A folded `i64` `sgt` keeps its operands in order and uses GT.
+    BoolSgtUnswapped,
+    /// A folded `trunc` is tested as a whole register.
+    BoolTruncWholeRegister,
+    /// Only the last jump of a short circuit fills phis; the others leave zeros.
+    BoolEarlyExitSkipsPhis,
+    /// A narrow `switch` compares the whole register.
+    BackendSwitchUpperBits,
+    /// A narrow right shift does not extend its operand first.
+    BackendShiftUnextended,
+    /// A right shift by a literal 0 is encoded as it stands, which means 32.
+    BackendShiftByZero,
+    /// An `i64` `shl` takes the amount for the low word of its operand.
+    BackendShlTakesAmount,
+    /// An `adds` whose result is dead is removed, though its carry is not.
+    BackendDeadCarry,
+    /// The offset of a stack slot wraps at 12 bits.
+    BackendFarSlotWraps,
+    /// +0.0 and -0.0 share a constant, which is the first in the function.
+    BackendSharedZero,
+    /// `d8` to `d15` are not saved.
+    AbiFloatsNotSaved,
+    /// An `i64` in the stack is aligned to 4 bytes only.
+    AbiUnalignedI64,
+    /// The padding that aligns `sp` for calls ignores the saved registers.
+    AbiUnalignedSp,
+    /// A `float` does not fill the hole that a `double` left.
+    AbiNoBackFill,
 }
 
 impl Fault {
@@ -71,7 +106,13 @@ impl Fault {
             Self::SubzeroFcmpInvert
             | Self::SubzeroNestedOr
             | Self::SubzeroNestedAnd
-            | Self::SubzeroDirtyBool => Some(Pass::BoolFold),
+            | Self::SubzeroDirtyBool
+            | Self::BoolReloadAfterStore
+            | Self::BoolSelectHighHalf
+            | Self::BoolOltUsesLt
+            | Self::BoolSgtUnswapped
+            | Self::BoolTruncWholeRegister
+            | Self::BoolEarlyExitSkipsPhis => Some(Pass::BoolFold),
             Self::SimplifyPositiveZeroNegation
             | Self::SimplifyExactSdivOrder
             | Self::SimplifySelectAddsPoison
@@ -85,6 +126,17 @@ impl Fault {
             Self::ElideSharedCache | Self::ElideSourcelessCache | Self::ElideLatePhiCast => {
                 Some(Pass::ElideCasts)
             }
+            Self::BackendSwitchUpperBits
+            | Self::BackendShiftUnextended
+            | Self::BackendShiftByZero
+            | Self::BackendShlTakesAmount
+            | Self::BackendDeadCarry
+            | Self::BackendFarSlotWraps
+            | Self::BackendSharedZero
+            | Self::AbiFloatsNotSaved
+            | Self::AbiUnalignedI64
+            | Self::AbiUnalignedSp
+            | Self::AbiNoBackFill => None,
         }
     }
 }

@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use super::inst::Reg;
 use crate::lir::Convention;
+use crate::{Fault, Options};
 
 /// How many core registers carry arguments.
 pub(super) const CORE_ARGUMENTS: u8 = 4;
@@ -30,7 +31,8 @@ pub(super) enum Location {
 }
 
 /// Places the arguments of one call, from left to right.
-pub(super) struct Placer {
+pub(super) struct Placer<'a> {
+    options: &'a Options,
     convention: Convention,
     next_core: u8,
     /// A bit for each of `s0` to `s15` that is taken.
@@ -38,9 +40,9 @@ pub(super) struct Placer {
     stack_bytes: u32,
 }
 
-impl Placer {
-    pub(super) fn new(convention: Convention) -> Self {
-        Self { convention, next_core: 0, taken_singles: 0, stack_bytes: 0 }
+impl<'a> Placer<'a> {
+    pub(super) fn new(convention: Convention, options: &'a Options) -> Self {
+        Self { options, convention, next_core: 0, taken_singles: 0, stack_bytes: 0 }
     }
 
     /// How much stack the arguments so far take.
@@ -53,11 +55,14 @@ impl Placer {
         if is_float && self.convention == Convention::HardFloat {
             self.place_in_vfp(words)
         } else {
-            self.place_in_core(words)
+            self.place_in_core(words, is_float)
         }
     }
 
     fn place_in_vfp(&mut self, words: u8) -> Location {
+        if self.options.has(Fault::AbiNoBackFill) {
+            self.taken_singles = u16::MAX.unbounded_shr(self.taken_singles.leading_zeros());
+        }
         let run = |single: u8| ((1 << words) - 1) << single;
         // Searching from s0 back-fills the hole that an earlier double's alignment left.
         let mut aligned = (0..2 * FLOAT_ARGUMENTS).step_by(words.into());
@@ -67,20 +72,23 @@ impl Placer {
         }
         // Once one float is in the stack, no later one fills a hole.
         self.taken_singles = u16::MAX;
-        Location::Words { core: 0..0, stack: self.place_in_stack(words) }
+        Location::Words { core: 0..0, stack: self.place_in_stack(words, true) }
     }
 
     /// Only a 128-bit vector can end up split, and only in the base standard, where the stack is
     /// still empty while a core register is free.
-    fn place_in_core(&mut self, words: u8) -> Location {
+    fn place_in_core(&mut self, words: u8, is_float: bool) -> Location {
         let first = self.next_core.next_multiple_of(words.min(2));
         self.next_core = (first + words).min(CORE_ARGUMENTS);
-        let stack = self.place_in_stack(first + words - self.next_core);
+        let stack = self.place_in_stack(first + words - self.next_core, is_float);
         Location::Words { core: first..self.next_core, stack }
     }
 
-    fn place_in_stack(&mut self, words: u8) -> u32 {
-        let align = if words >= 2 { 8 } else { 4 };
+    fn place_in_stack(&mut self, words: u8, is_float: bool) -> u32 {
+        let mut align = if words >= 2 { 8 } else { 4 };
+        if self.options.has(Fault::AbiUnalignedI64) && !is_float {
+            align = 4;
+        }
         let offset = self.stack_bytes.next_multiple_of(align);
         self.stack_bytes = offset + 4 * u32::from(words);
         offset

@@ -12,8 +12,8 @@ use super::frame::Frame;
 use super::inst::{AluOp, Cond, Imm, Inst, MoveOp, Operand, Reg, Size};
 use super::mir::{self, Address, Base, Exit, Label, When};
 use super::regalloc::Allocated;
-use crate::Problem;
 use crate::lir::Callee;
+use crate::{Fault, Options, Problem};
 
 /// The code of a module. Positions count words.
 #[derive(Debug, Default)]
@@ -31,8 +31,13 @@ pub(crate) enum Reference {
     HighHalf(Global),
 }
 
-pub(super) fn emit(function: &Allocated, text: &mut Text) -> Result<(), Problem> {
-    let mut emitter = Emitter { text, frame: Frame::new(function), branches: Vec::new() };
+pub(super) fn emit(
+    function: &Allocated,
+    options: &Options,
+    text: &mut Text,
+) -> Result<(), Problem> {
+    let frame = Frame::new(function, options);
+    let mut emitter = Emitter { text, options, frame, branches: Vec::new() };
     let destinations = thread_jumps(function);
     let mut starts = SecondaryMap::with_capacity(function.blocks.len());
     let kept = function.blocks.iter().filter(|&(label, _)| destinations[label] == label);
@@ -77,6 +82,7 @@ fn thread_jumps(function: &Allocated) -> SecondaryMap<Label, Label> {
 
 struct Emitter<'a> {
     text: &'a mut Text,
+    options: &'a Options,
     frame: Frame,
     /// The branches to fill in once all blocks have their place.
     branches: Vec<(usize, Option<Cond>, Label)>,
@@ -182,6 +188,9 @@ impl Emitter<'_> {
     fn reach(&mut self, address: Address<Reg>, size: Size) -> (Reg, i32) {
         let (base, offset) = match address.base {
             Base::Reg(base) => (base, address.offset),
+            Base::Frame(area) if self.options.has(Fault::BackendFarSlotWraps) => {
+                (Reg::SP, self.frame.offset(area, address.offset) % 0x1000)
+            }
             Base::Frame(area) => (Reg::SP, self.frame.offset(area, address.offset)),
         };
         if offset.unsigned_abs() & !size.offset_mask() == 0 {

@@ -15,6 +15,7 @@ use super::abi::{SAVED_CORE, SAVED_FLOAT, STACK_ALIGN};
 use super::inst::Reg;
 use super::mir::Area;
 use super::regalloc::Allocated;
+use crate::{Fault, Options};
 
 #[derive(Debug)]
 pub(super) struct Frame {
@@ -30,11 +31,14 @@ pub(super) struct Frame {
 }
 
 impl Frame {
-    pub(super) fn new(function: &Allocated) -> Self {
+    pub(super) fn new(function: &Allocated, options: &Options) -> Self {
         let link = if function.makes_calls { Reg::LR.bit() } else { 0 };
         let saved_core = function.core_used & SAVED_CORE | link;
         // `vpush` takes a range, so unused registers between used ones are saved too.
-        let floats = function.float_used & SAVED_FLOAT;
+        let mut floats = function.float_used & SAVED_FLOAT;
+        if options.has(Fault::AbiFloatsNotSaved) {
+            floats = 0;
+        }
         let saved_floats = floats.checked_ilog2().map(|last| {
             let first = floats.trailing_zeros();
             (Reg(first as u8), (last - first + 1) as u8)
@@ -52,6 +56,9 @@ impl Frame {
         let mut incoming = (locals + sizes.locals).next_multiple_of(4) + saved_bytes;
         if function.makes_calls || sizes.locals > 0 {
             incoming = incoming.next_multiple_of(STACK_ALIGN);
+        }
+        if options.has(Fault::AbiUnalignedSp) && function.makes_calls {
+            incoming = (locals + sizes.locals).next_multiple_of(STACK_ALIGN) + saved_bytes;
         }
         Self { saved_core, saved_floats, bytes: incoming - saved_bytes, spills, locals, incoming }
     }

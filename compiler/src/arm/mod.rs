@@ -40,10 +40,10 @@ impl<'a> Backend<'a> {
         folded: &Folded,
     ) -> Result<(), Problem> {
         let mut code = select::select(function, folded, self.options);
-        tidy::tidy(&mut code);
+        tidy::tidy(&mut code, self.options);
         let allocated = self.allocator.allocate(&code)?;
         let start = self.text.words.len();
-        emit::emit(&allocated, &mut self.text)?;
+        emit::emit(&allocated, self.options, &mut self.text)?;
         self.text.functions.push((func, start..self.text.words.len()));
         Ok(())
     }

@@ -6,13 +6,14 @@
 use cranelift_entity::SecondaryMap;
 use regalloc2::VReg;
 
-use super::inst::Role;
-use super::mir::{Block, Exit, Function, Label};
+use super::inst::{self, AluOp, Role};
+use super::mir::{Block, Exit, Function, Inst, Label};
+use crate::{Fault, Options};
 
-pub(super) fn tidy(function: &mut Function) {
+pub(super) fn tidy(function: &mut Function, options: &Options) {
     let edges = count_edges(function);
     function.order.retain(|&label| edges[label] > 0);
-    remove_dead_code(function);
+    remove_dead_code(function, options);
     split_critical_edges(function, &edges);
 }
 
@@ -30,7 +31,7 @@ fn count_edges(function: &Function) -> SecondaryMap<Label, u32> {
 }
 
 /// One backward sweep, which meets every use before its definition.
-fn remove_dead_code(function: &mut Function) {
+fn remove_dead_code(function: &mut Function, options: &Options) {
     let mut used = vec![false; function.vreg_count];
     let mut keep = Vec::new();
     for &label in function.order.iter().rev() {
@@ -39,6 +40,11 @@ fn remove_dead_code(function: &mut Function) {
         block.args.iter().chain(results).for_each(|vreg| used[vreg.vreg()] = true);
         let mut flags_used = matches!(block.exit, Exit::Branch { .. });
         for inst in block.insts.iter().rev() {
+            if options.has(Fault::BackendDeadCarry)
+                && let Inst::Arm(inst::Inst::Alu { op: AluOp::Add, set_flags: true, .. }) = inst
+            {
+                flags_used = false;
+            }
             let mut needed = inst.has_side_effects() || (flags_used && inst.sets_flags());
             inst.for_each_operand(|vreg: VReg, constraint| {
                 needed |= constraint.role() == Role::Def && used[vreg.vreg()];

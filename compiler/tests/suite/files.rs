@@ -10,7 +10,7 @@
 
 use std::path::{Path, PathBuf};
 
-use foldcheck_compiler::{Fault, Options, Pass};
+use foldcheck_compiler::{Fault, Options, Pass, compile};
 use foldcheck_emu::{Input, Profile};
 use foldcheck_ir::{Func, Module};
 
@@ -105,14 +105,47 @@ fn faults() {
     check_folder("faults");
 }
 
+/// Those of the IR passes are tested beside their rules.
+fn faults_in_back_end() -> impl Iterator<Item = &'static Fault> {
+    Fault::ALL.iter().filter(|fault| fault.pass().is_none_or(|pass| pass == Pass::BoolFold))
+}
+
 #[test]
 fn every_fault_has_a_trigger_and_a_near_miss() {
     let sources: String = files("faults").into_iter().map(|(_, source)| source).collect();
-    // Those of the IR passes are tested beside their rules.
-    let in_back_end =
-        Fault::ALL.iter().filter(|fault| fault.pass().is_none_or(|pass| pass == Pass::BoolFold));
-    for (fault, key) in in_back_end.flat_map(|f| [(f, "triggers"), (f, "misses")]) {
+    for (fault, key) in faults_in_back_end().flat_map(|f| [(f, "triggers"), (f, "misses")]) {
         assert!(sources.contains(&format!("; {key}: {fault}\n")), "nothing {key} {fault}");
+    }
+}
+
+/// A campaign should meet a fault as wrong code, and only once it is past the simplest functions.
+#[test]
+fn a_faulty_back_end_compiles_everything_and_gets_the_simplest_right() {
+    let simplest = parse(
+        "define i32 @sum(i32 %a, i32 %b) {
+           %r = add i32 %a, %b
+           ret i32 %r
+         }
+         define float @second(i32 %a, float %b) {
+           ret float %b
+         }",
+    );
+    let sources = ["back-end", "bool-fold", "faults"].into_iter().flat_map(files);
+    let modules = Vec::from_iter(sources.map(|(path, source)| (path, parse(&source))));
+    for &fault in faults_in_back_end() {
+        let options = crate::oracle::bool_fold().with_fault(fault).with_checker();
+        for (path, module) in &modules {
+            assert_eq!(
+                compile(module, &options).err().map(|e| e.to_string()),
+                None,
+                "{fault}: {}",
+                path.display()
+            );
+        }
+        let mut build = Build::new(&simplest, &options);
+        for func in entries(&simplest) {
+            assert_eq!(build.check(func, &inputs(&simplest, func)), Ok(()), "{fault}");
+        }
     }
 }
 

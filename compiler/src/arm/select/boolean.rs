@@ -3,10 +3,11 @@
 //! This is where folded producers are expanded. With the fold off no value is folded, and the same
 //! code finds every `i1` in its home.
 
+use foldcheck_ir::{FloatPredicate, IntPredicate};
 use regalloc2::RegClass;
 use smallvec::{SmallVec, smallvec};
 
-use super::{Inst, Operand, Selector, Word};
+use super::{Inst, Operand, Selector, Word, faults};
 use crate::Fault;
 use crate::arm::inst::{AluOp, FloatMoveOp, Imm, MoveOp};
 use crate::arm::mir::{self, When};
@@ -48,6 +49,12 @@ impl Selector<'_> {
         {
             return when;
         }
+        if self.options.has(Fault::BoolTruncWholeRegister)
+            && self.folded.contains(value)
+            && let Op::Trunc(source) = *self.function.op(value)
+        {
+            return self.test_whole_word(source, outcome);
+        }
         let word = self.boolean(value).word;
         self.test_bit(word, outcome)
     }
@@ -56,6 +63,18 @@ impl Selector<'_> {
     /// opposite of two conditions joined by OR is no [`When`].
     fn as_compare(&mut self, value: Value, outcome: bool) -> Option<When> {
         Some(match *self.function.op(value) {
+            Op::ICmp(IntPredicate::Sgt, lhs, rhs)
+                if self.options.has(Fault::BoolSgtUnswapped)
+                    && self.folded.contains(value)
+                    && self.function.ty(lhs) == Ty::I64 =>
+            {
+                self.sgt_by_gt(lhs, rhs, outcome)
+            }
+            Op::FCmp(FloatPredicate::Olt, lhs, rhs)
+                if self.options.has(Fault::BoolOltUsesLt) && self.folded.contains(value) =>
+            {
+                self.olt_by_lt(lhs, rhs, outcome)
+            }
             Op::ICmp(predicate, lhs, rhs) if outcome => self.icmp(predicate, lhs, rhs),
             Op::ICmp(predicate, lhs, rhs) => self.icmp(predicate.inverse(), lhs, rhs),
             Op::FCmp(predicate, lhs, rhs) if outcome => self.fcmp(predicate, lhs, rhs),
@@ -186,9 +205,12 @@ impl Selector<'_> {
             self.define_boolean(inst, Boolean { word, safe: if_true.safe && if_false.safe });
         } else {
             let (if_false, if_true) = (self.words(if_false), self.words(if_true));
-            let when = self.condition(condition, true);
+            let mut when = self.condition(condition, true);
             let mut result = self.choose(when, if_true[0], if_false[0]).alone();
             if ty == Ty::I64 {
+                if self.options.has(Fault::BoolSelectHighHalf) {
+                    when = faults::without_unordered(when);
+                }
                 result[1] = self.choose(when, if_true[1], if_false[1]);
             }
             self.define(inst, result);

@@ -14,7 +14,7 @@ use crate::lir::{BlockData, Sign, Terminator, Ty, Value};
 use crate::{Fault, faults};
 
 #[derive(Clone, Copy)]
-struct Targets {
+pub(super) struct Targets {
     if_true: Label,
     if_false: Label,
 }
@@ -42,7 +42,15 @@ impl Selector<'_> {
         match data.terminator {
             Terminator::Branch { condition, if_true, if_false } => {
                 let (if_true, if_false) = (self.way_to(if_true), self.way_to(if_false));
-                self.short_circuit(condition, Targets { if_true, if_false });
+                let targets = Targets { if_true, if_false };
+                if self.options.has(Fault::BoolReloadAfterStore) {
+                    self.short_circuit_reloading(data, condition, targets);
+                } else {
+                    self.short_circuit(condition, targets);
+                }
+                if self.options.has(Fault::BoolEarlyExitSkipsPhis) {
+                    self.bypass_detours(data);
+                }
             }
             Terminator::Switch { value, default, ref cases } => self.switch(value, default, cases),
             Terminator::Return(ref results) => self.ret(results),
@@ -76,7 +84,7 @@ impl Selector<'_> {
 
     /// Branches on a condition without computing any folded `and` or `or` in it. A tree may be as
     /// deep as its block is long, so this keeps its own stack.
-    fn short_circuit(&mut self, value: Value, targets: Targets) {
+    pub(super) fn short_circuit(&mut self, value: Value, targets: Targets) {
         let root = Subtree { value, label: None, targets, inherited: targets };
         let mut pending: SmallVec<[Subtree; 8]> = smallvec![root];
         while let Some(tree) = pending.pop() {
@@ -129,6 +137,9 @@ impl Selector<'_> {
     /// A chain of compares.
     fn switch(&mut self, value: Value, default: Block, cases: &[(u64, Block)]) {
         let (mut ty, mut words) = (self.function.ty(value), self.words(value));
+        if self.options.has(Fault::BackendSwitchUpperBits) && ty.bits() < 32 {
+            ty = Ty::I32;
+        }
         if ty.bits() < 32 {
             (ty, words) = (Ty::I32, self.extend(Sign::Unsigned, ty.bits(), Ty::I32, words));
         }

@@ -65,7 +65,7 @@ impl Selector<'_> {
         convention: Convention,
         area: Area,
     ) -> SmallVec<[(Value, Place); 8]> {
-        let (mut placer, mut places) = (Placer::new(convention), SmallVec::new());
+        let (mut placer, mut places) = (Placer::new(convention, self.options), SmallVec::new());
         for argument in arguments {
             let location = match *argument {
                 Argument::Quad(_) => placer.place(4, true),

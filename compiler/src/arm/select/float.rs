@@ -3,6 +3,7 @@
 use regalloc2::{RegClass, VReg};
 
 use super::{Inst, Selector, Word, Words, constant_words};
+use crate::Fault;
 use crate::arm::inst::{FloatImm, FloatMoveOp, Precision};
 use crate::lir::{FloatOp, Sign, Ty, Value};
 
@@ -27,7 +28,10 @@ impl Selector<'_> {
         }
     }
 
-    fn float_constant(&mut self, ty: Ty, bits: u64) -> VReg {
+    fn float_constant(&mut self, ty: Ty, mut bits: u64) -> VReg {
+        if self.options.has(Fault::BackendSharedZero) {
+            bits = self.first_equal_constant(ty, bits);
+        }
         // By bits and not by value, which would confuse the two zeros.
         let known = self.float_constants.iter().find(|known| (known.0, known.1) == (ty, bits));
         if let Some(&(.., reg)) = known {

@@ -3,6 +3,7 @@
 use regalloc2::RegClass;
 
 use super::{Inst, Operand, Selector, Word, Words};
+use crate::Fault;
 use crate::arm::inst::{AluOp, Cond, Imm, MoveOp, Shift};
 use crate::arm::mir::{self, When};
 use crate::lir::{IntOp, Sign, Ty};
@@ -16,6 +17,11 @@ fn right_shift(sign: Sign) -> Shift {
 
 impl Selector<'_> {
     pub(super) fn integer(&mut self, op: IntOp, ty: Ty, lhs: Words, rhs: Words) -> Words {
+        if self.options.has(Fault::BackendShiftByZero)
+            && let (IntOp::ShiftRight(sign), Word::ZERO) = (op, rhs[0])
+        {
+            return self.shift_by_encoded_zero(right_shift(sign), ty, lhs);
+        }
         if ty == Ty::I64 {
             return self.double_word(op, lhs, rhs);
         }
@@ -32,6 +38,9 @@ impl Selector<'_> {
             }
             // A shift reads only the low byte of its amount, so junk above that does no harm.
             IntOp::ShiftLeft => self.shift(Shift::Lsl, lhs, rhs),
+            IntOp::ShiftRight(sign) if self.options.has(Fault::BackendShiftUnextended) => {
+                self.shift(right_shift(sign), lhs, rhs)
+            }
             IntOp::ShiftRight(sign) => {
                 let extended = self.extend_word(sign, ty.bits(), lhs);
                 self.shift(right_shift(sign), extended, rhs)
@@ -48,6 +57,12 @@ impl Selector<'_> {
             IntOp::Or => [0, 1].map(|half| self.alu(AluOp::Orr, lhs[half], rhs[half])),
             IntOp::Xor => [0, 1].map(|half| self.alu(AluOp::Eor, lhs[half], rhs[half])),
             IntOp::Mul => self.multiply_long(lhs, rhs),
+            IntOp::ShiftLeft
+                if self.options.has(Fault::BackendShlTakesAmount)
+                    && matches!((lhs[0], rhs[0]), (Word::Imm(_), Word::Reg(_))) =>
+            {
+                self.shift_long(Shift::Lsl, [rhs[0], lhs[1]], rhs[0])
+            }
             IntOp::ShiftLeft => self.shift_long(Shift::Lsl, lhs, rhs[0]),
             IntOp::ShiftRight(sign) => self.shift_long(right_shift(sign), lhs, rhs[0]),
         }

@@ -9,6 +9,7 @@ mod boolean;
 mod branch;
 mod call;
 mod compare;
+mod faults;
 mod float;
 mod integer;
 mod memory;
