@@ -12,6 +12,8 @@
 
 mod builder;
 mod choices;
+mod corpus;
+mod exhaustive;
 mod features;
 mod inputs;
 mod numbers;
@@ -20,11 +22,14 @@ mod shapes;
 mod spelling;
 mod statements;
 mod style;
+mod survey;
 mod temper;
 
 use arbitrary::Unstructured;
 use foldcheck_ir::{Program, Rng};
 
+pub use crate::corpus::Corpus;
+pub use crate::exhaustive::Exhaustive;
 pub use crate::features::{Feature, Features};
 pub use crate::inputs::{Case, InputSearch, Inputs, Reach};
 use crate::{builder::Builder, choices::Choices};

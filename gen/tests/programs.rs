@@ -2,9 +2,9 @@
 
 use arbitrary::Unstructured;
 use foldcheck_gen::{
-    Feature, Features, InputSearch, Reach, generate, seeded_bytes, seeded_program,
+    Corpus, Feature, Features, InputSearch, Reach, generate, seeded_bytes, seeded_program,
 };
-use foldcheck_ir::{Dropped, Op, Program, Scalar, Terminator, Type, parse, verify};
+use foldcheck_ir::{Dropped, Program, Scalar, parse, verify};
 
 fn programs(count: u64, features: Features) -> impl Iterator<Item = Program> {
     (0..count).map(move |index| seeded_program(1, index, features))
@@ -87,58 +87,7 @@ fn a_changed_byte_keeps_most_of_the_program() {
 }
 
 fn uses(program: &Program, feature: Feature) -> bool {
-    program.module.functions.values().any(|function| {
-        let values = function.uses().chain(function.params().iter().copied());
-        let types: Vec<Type> = values
-            .chain(function.all_ops().map(|(inst, _)| inst))
-            .map(|value| function.ty(value))
-            .collect();
-        let any_type = |wanted: fn(Type) -> bool| types.iter().any(|&ty| wanted(ty));
-        let any_op = |wanted: fn(&Op) -> bool| function.all_ops().any(|(_, op)| wanted(op));
-        let mut terminators = function.blocks().iter().map(|&block| function.terminator(block));
-        match feature {
-            Feature::Floats => any_type(Type::is_float),
-            Feature::Vectors => any_type(Type::is_vector),
-            Feature::FloatVectors => any_type(|ty| ty.is_float() && ty.is_vector()),
-            Feature::VectorCalls => function.is_declaration() && any_type(Type::is_vector),
-            Feature::OddWidths => any_type(|ty| ![1, 8, 16, 32, 64].contains(&ty.width().bits())),
-            Feature::WideIntegers => any_type(|ty| ty.is_int() && ty.width().bits() > 32),
-            Feature::Memory => any_type(|ty| ty == Type::PTR),
-            Feature::Calls => any_op(|op| matches!(op, Op::Call { .. })),
-            Feature::Intrinsics => program.to_string().contains("@llvm."),
-            Feature::Division => {
-                any_op(|op| matches!(op, Op::Binary { op, .. } if op.is_division()))
-            }
-            Feature::Branches => function.blocks().len() > 1,
-            Feature::Switches => {
-                terminators.any(|terminator| matches!(terminator, Terminator::Switch { .. }))
-            }
-            Feature::Loops => {
-                let cfg = foldcheck_ir::Cfg::new(function);
-                let mut reachable = cfg.reverse_postorder().iter();
-                reachable.any(|&block| {
-                    function
-                        .terminator(block)
-                        .successors()
-                        .iter()
-                        .any(|&to| cfg.dominates(to, block))
-                })
-            }
-            Feature::PoisonFlags => any_op(|op| !op.flags().is_empty()),
-            Feature::Undef => {
-                ["undef", "poison", "freeze"].iter().any(|word| program.to_string().contains(word))
-            }
-            _ => {
-                let subnormal = |bits: u64| f32::from_bits(bits as u32).is_subnormal();
-                let signalling =
-                    |bits: u64| f32::from_bits(bits as u32).is_nan() && bits & 0x40_0000 == 0;
-                let is_special =
-                    if feature == Feature::Subnormals { subnormal } else { signalling };
-                let mut floats = function.uses().filter(|&value| function.ty(value) == Type::FLOAT);
-                floats.any(|value| function.as_bits(value).is_some_and(is_special))
-            }
-        }
-    })
+    !Features::ALL.without(feature).allow(program)
 }
 
 #[test]
@@ -172,4 +121,23 @@ fn the_search_finds_the_one_input_that_a_condition_wants() {
     let (program, _) = module.extract(module.function_named("f").unwrap());
     let inputs = InputSearch::thorough(0).run(&program);
     assert!(inputs.cases.iter().any(|case| case.expected.result[0].as_exact() == Some(1)));
+}
+
+#[test]
+fn mutants_are_valid_and_new_and_keep_to_the_features() {
+    let features = Features::ALL.without(Feature::Floats);
+    let corpus = Corpus::new(programs(40, Features::ALL), features).unwrap();
+    let mut texts: std::collections::HashSet<String> =
+        programs(40, Features::ALL).map(|program| program.to_string()).collect();
+    let mut spliced = 0;
+    for index in 0..1000 {
+        let mutant = corpus.mutant(1, index);
+        verify(&mutant.module).unwrap();
+        assert!(!mutant.to_string().contains("float"), "{mutant}");
+        spliced += usize::from(
+            mutant.module.instruction_count() != corpus.mutant(2, index).module.instruction_count(),
+        );
+        texts.insert(mutant.to_string());
+    }
+    assert!(texts.len() > 950 && spliced > 200, "{} texts, {spliced} spliced", texts.len());
 }

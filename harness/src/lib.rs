@@ -31,10 +31,13 @@ mod target;
 mod triage;
 mod workload;
 
+pub use foldcheck_compiler::Fault;
 pub use foldcheck_gen::{Feature, Features};
 pub use foldcheck_ir::Dialect;
 
-pub use crate::campaign::{Campaign, FindingSummary, Observer, Skip, Summary};
+pub use crate::campaign::{
+    Campaign, Effort, FindingSummary, Observer, Reach, Score, Skip, Summary, score,
+};
 pub use crate::cancel::Cancel;
 pub use crate::emit::{Emit, compile};
 pub use crate::error::Error;

@@ -29,6 +29,8 @@ pub enum Replay {
 pub enum Reduced {
     /// It is this bug, and is counted in that folder.
     Filed(Box<Finding>, PathBuf),
+    /// It is the bug in this known folder, and its own folder is gone.
+    Known(PathBuf),
     /// It stays as it was, for this reason.
     Unchanged(String),
 }
@@ -87,7 +89,8 @@ impl Revisit {
     }
 
     /// Reduces and triages a finding, and moves it to the folder of its bug, beside its own.
-    pub fn reduce(&mut self, stored: &Stored) -> Result<Reduced, Error> {
+    /// `known` must be the same in every call.
+    pub fn reduce(&mut self, stored: &Stored, known: &[PathBuf]) -> Result<Reduced, Error> {
         match self.replay(&stored.finding, None)? {
             Replay::Reproduces(_) => {}
             Replay::Skipped(reason) => return Ok(Reduced::Unchanged(reason)),
@@ -103,9 +106,10 @@ impl Revisit {
         let root = folder.parent().unwrap_or(Path::new("/"));
         let (_, cabinet) = match self.cabinet.take().filter(|(open, _)| open == root) {
             Some(open) => self.cabinet.insert(open),
-            None => self.cabinet.insert((root.to_owned(), Cabinet::open(root, &[])?)),
+            None => self.cabinet.insert((root.to_owned(), Cabinet::open(root, known)?)),
         };
         Ok(match cabinet.file(&mut self.oracle, &subject, &stored.finding, &folder)? {
+            Filed::As { folder, is_known: true, .. } => Reduced::Known(folder),
             Filed::As { finding, folder, .. } => Reduced::Filed(finding, folder),
             Filed::Left(reason) => Reduced::Unchanged(reason),
         })

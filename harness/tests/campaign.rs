@@ -94,3 +94,66 @@ fn wrong_usage_is_refused_with_its_cause() {
         sandbox.run(&[&["run"], args].concat()).assert_refused(message);
     }
 }
+
+#[test]
+fn small_expressions_are_all_right_and_show_a_fault_that_needs_three_operations() {
+    let sandbox = Sandbox::new();
+    let faulty = [
+        "--subject",
+        "builtin --passes=bool-fold --fault subzero-nested-or",
+        "--max-findings=1",
+        "--json",
+    ];
+    let summary = sandbox.run(&[&["run", "--exhaustive=2"], &faulty[..]].concat()).expect(0).json();
+    assert_eq!(summary["programs"], 33 * 81);
+    sandbox.run(&[&["run", "--exhaustive=3"], &faulty[..]].concat()).expect(1);
+    sandbox.run(&["run", "--exhaustive=9"]).assert_refused("at most 8");
+}
+
+#[test]
+fn a_corpus_is_mutated_into_what_its_own_functions_miss() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "near.ll",
+        "define i32 @f(float %x, float %y, i1 %p) {
+           %c = fcmp olt float %x, %y  %both = and i1 %c, %p  br i1 %both, label %yes, label %no
+         yes: ret i32 1
+         no: ret i32 0 }",
+    );
+    sandbox.write("invalid.ll", "define broken");
+    let faulty = "--subject=builtin --fault subzero-fcmp-invert";
+    sandbox.run(&["check", "near.ll", faulty]).expect(0);
+    let run = sandbox.run(&["run", "--seed=1", "--count=500", "--corpus=.", faulty]).expect(1);
+    assert!(run.stderr.contains("invalid.ll") && run.stdout.contains("mutant"), "{run:?}");
+    sandbox.run(&["run", "--corpus=near.ll", "--without=floats"]).assert_refused("no function");
+    sandbox.run(&["run", "--corpus=absent"]).assert_refused("absent");
+}
+
+#[test]
+fn the_reach_table_counts_what_ran() {
+    let reach = &counts(&Sandbox::new(), &["--count=200", "--reach"])["reach"];
+    assert!(
+        reach["both_ways"].as_u64() > Some(500)
+            && reach["both_ways"].as_u64() < reach["conditions"].as_u64()
+    );
+    assert!(
+        reach["opcodes"]["cmp"].as_u64() > Some(0)
+            && reach["condition_codes"]["vs"].as_u64() > Some(0),
+        "{reach}"
+    );
+}
+
+#[test]
+fn score_finds_most_faults_soon_and_says_which_it_misses() {
+    let sandbox = Sandbox::new();
+    let scores = sandbox.run(&["score", "--seeds=1", "--count=1400", "--json"]).json();
+    assert!(scores["total"] == 35 && scores["found"].as_u64() >= Some(29), "{scores}");
+    sandbox.run(&["score", "--fault=subzero-dirty-bool"]).expect(0);
+    assert!(
+        sandbox
+            .run(&["score", "--fault=subzero-nested-or", "--count=1"])
+            .expect(1)
+            .stdout
+            .contains("missed")
+    );
+}

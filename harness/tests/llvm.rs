@@ -229,6 +229,8 @@ fn a_broken_set_up_gives_one_message() {
         ("llc-14 -mcpu=cortex-typo", "cortex-typo"),
         ("llc-14 -mattr=+typo", "+typo"),
         ("llc-14 -enable-unsafe-fp-math", "floating-point"),
+        ("llc-14 -enable-unsafe-fp-math=true", "floating-point"),
+        ("llc-14 -fp-contract fast", "floating-point"),
         ("llc-14 -mtriple=thumbv7m-none-eabi", "--target"),
         ("llc-14 -march=no-arm-here", "no-arm-here"),
         ("llc-14 -mtriple=x86_64 -filetype=obj {in} -o {out}", "unusable object"),

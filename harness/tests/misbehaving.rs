@@ -130,3 +130,15 @@ fn not_even_a_grandchild_outlives_foldcheck() {
         }
     }
 }
+
+#[test]
+fn a_failure_that_needs_a_whole_batch_is_counted() {
+    let sandbox = sandbox();
+    let spec = sandbox.compiler(
+        "cc",
+        r#"[ "$(grep -c ^define "$1")" -lt 12 ] && llc-14 -filetype=obj "$1" -o "$2""#,
+    );
+    let summary =
+        sandbox.run(&["check", "f.ll", "--subject", &spec, "--jobs=1", "--json"]).expect(0).json();
+    assert_eq!([&summary["programs"], &summary["unconfirmed"]], [12, 1]);
+}

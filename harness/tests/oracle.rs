@@ -151,3 +151,29 @@ fn what_the_emulator_lacks_is_a_skip_and_nothing_compared_is_a_failure() {
     assert!(run.json()["skipped"][0]["reason"].as_str().unwrap().contains("__unheard_of_helper"));
     assert!(run.findings().is_empty());
 }
+
+#[test]
+fn only_new_keeps_what_the_baseline_does_not_share() {
+    let sandbox = Sandbox::new();
+    sandbox.write("f.ll", ADD);
+    let wrong = answering(&sandbox, "wrong", "mov r0, #77; bx lr");
+    let mostly_wrong = answering(&sandbox, "old", "cmp r0, #0; moveq r0, r1; movne r0, #77; bx lr");
+    let crashing = answering(&sandbox, "crashing", "no such instruction");
+    for baseline in [mostly_wrong, crashing] {
+        let findings =
+            check(&sandbox, &["--subject", &wrong, "--baseline", &baseline, "--only-new"])
+                .expect(1)
+                .findings();
+        assert_eq!(findings[0]["subject"], wrong);
+    }
+}
+
+#[test]
+fn a_build_that_is_never_run_is_not_silent() {
+    let sandbox = Sandbox::new();
+    sandbox.write("f.ll", ADD);
+    let odd = answering(&sandbox, "odd", "b __unheard_of_helper");
+    check(&sandbox, &["--subject", &odd, "--subject", "builtin"]).assert_refused("compared with");
+    let summary = check(&sandbox, &["--baseline", &odd]).expect(0).json();
+    assert!(summary["skipped"][0]["reason"].as_str().unwrap().starts_with("the baseline alone"));
+}

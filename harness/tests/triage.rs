@@ -105,7 +105,8 @@ fn assert_stay_apart(names: [&str; 2]) {
     let again = check(&sandbox, &first, 14, &["--known", "known", "--seed", "5"]).expect(0).json();
     assert_eq!(again["known"][0]["hits"], 1);
     assert_eq!(check(&sandbox, &second, 14, &["--known", "known"]).expect(1).findings().len(), 1);
-    check(&sandbox, &first, 14, &["--known", "known", "--no-reduce"]).expect(1);
+    check(&sandbox, &first, 14, &["--known", "known", "--no-reduce", "--out", "late"]).expect(1);
+    sandbox.run(&["reduce", "late", "--known", "known"]).expect(0);
     assert_eq!(
         check(&sandbox, &first, 14, &[second.file(), "--out", "both"]).expect(1).findings().len(),
         2

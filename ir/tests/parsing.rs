@@ -124,3 +124,30 @@ fn a_damaged_file_never_panics_and_what_parses_survives_printing() {
         }
     }
 }
+
+#[test]
+fn rare_spellings_are_read_or_skip_only_their_function() {
+    let source = r#"
+        @signed = global ptr ptrauth (ptr @wrapped, i32 0)
+        @wrapped = global i32 0,
+            align 4
+        !0 =
+            !{}
+        declare target("a.b") @opaque()
+        declare void @quiet()
+            nounwind
+        define i32 @read(i32 %x, ptr %p, i8 %n, i1 %c, [2 x float] %a) {
+            call void @quiet()
+                nounwind
+            call void @llvm.memset.p0.i8(ptr %p, i8 0, i8 %n, i1 false)
+            %s = select nnan i1 %c, [2 x float] %a, [2 x float] %a
+            %m = and i32 %x, u0xFF00
+            %r = call i32 @llvm.ctlz.i32(i32 %m)
+            ret i32 %r
+        }
+        define void @prefixed() prefix { i32, i32 } { i32 1, i32 2 } { ret void }
+        define i8 @huge(ptr %p) { %r = load i8, ptr %p, align 1073741824  ret i8 %r }"#;
+    let parsed = parse(source).unwrap();
+    assert_eq!(Vec::from_iter(parsed.skipped.iter().map(|skip| &*skip.name)), ["prefixed", "huge"]);
+    assert!(parsed.module.to_string().contains("and i32 %x, 65280"));
+}

@@ -48,6 +48,21 @@ pub struct Inputs {
     pub reach: Reach,
 }
 
+impl Inputs {
+    /// What the interpreter says of exactly these inputs.
+    pub fn given(program: &Program, inputs: impl IntoIterator<Item = Input>) -> Self {
+        let (mut found, mut interpreter) = (Self::default(), Interpreter::new(program));
+        for input in inputs {
+            found.tried += 1;
+            match Case::new(&mut interpreter, input) {
+                Ok(case) => found.cases.push(case),
+                Err(dropped) => *found.dropped.entry(dropped).or_default() += 1,
+            }
+        }
+        found
+    }
+}
+
 /// How hard to look for inputs.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]

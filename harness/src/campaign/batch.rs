@@ -3,13 +3,22 @@
 use std::ops::Range;
 
 use foldcheck_compiler::{Rule, RuleCounts};
+use foldcheck_emu::Profile;
 use foldcheck_gen::Inputs;
 
 use super::{Lineup, Summary};
 use crate::oracle::{Oracle, Test, Verdict};
 use crate::store::{FORMAT, id_of};
+use crate::triage::Failure;
 use crate::workload::Origin;
-use crate::{Dialect, Error, Evidence, Example, Finding, Party, Subject, Workload};
+use crate::{Dialect, Error, Evidence, Example, Finding, Judgement, Party, Subject, Workload};
+
+pub(super) struct Hit {
+    pub(super) position: u64,
+    /// The index of the build that is wrong.
+    pub(super) build: usize,
+    pub(super) finding: Finding,
+}
 
 struct Entry {
     position: u64,
@@ -31,13 +40,13 @@ fn blindness(inputs: &Inputs) -> Option<String> {
     })
 }
 
-/// The counts of a batch, and its hits, each with the index of the build that is wrong.
+/// The counts of a batch, and its hits.
 pub(super) fn run(
     oracle: &mut Oracle,
     lineup: &Lineup,
     workload: &Workload,
     positions: Range<u64>,
-) -> Result<(Summary, Vec<(usize, Finding)>), Error> {
+) -> Result<(Summary, Vec<Hit>), Error> {
     let mut counts = Summary { attempted: positions.end - positions.start, ..Summary::default() };
     let mut entries = Vec::new();
     for position in positions {
@@ -55,14 +64,20 @@ pub(super) fn run(
             Err(reason) => counts.skip(workload.origin(position), reason),
         }
     }
-    oracle.rules = RuleCounts::default();
+    (oracle.rules, oracle.batch_only_failures) = (RuleCounts::default(), 0);
     let bound = oracle.bind(entries.iter().map(|entry| &entry.test));
-    let verdicts: Vec<Vec<Verdict>> = lineup
-        .builds
-        .iter()
-        .map(|build| oracle.judge_all(build, &bound))
-        .collect::<Result<_, _>>()?;
+    let mut verdicts = Vec::new();
+    for (index, build) in lineup.builds.iter().enumerate() {
+        oracle.profile = (lineup.is_profiled && lineup.is_subject(index)).then(Profile::default);
+        verdicts.push(oracle.judge_all(build, &bound)?);
+        oracle
+            .profile
+            .take()
+            .into_iter()
+            .for_each(|profile| counts.reach.count_instructions(&profile));
+    }
 
+    counts.unconfirmed += oracle.batch_only_failures;
     let rules = Rule::ALL.iter().copied().filter(|&rule| lineup.has_rule(rule));
     counts.rules =
         rules.map(|rule| (format!("{}/{rule}", rule.pass()), oracle.rules.of(rule))).collect();
@@ -77,12 +92,26 @@ pub(super) fn run(
         counts.programs += u64::from(
             entry.blindness.is_none() && lineup.pairs.iter().any(|pair| has_run(pair.subject)),
         );
+        for pair in &lineup.pairs {
+            let was_compared = entry.blindness.is_none() && has_run(pair.subject);
+            *counts
+                .programs_by_subject
+                .entry(lineup.builds[pair.subject].to_string())
+                .or_default() += u64::from(was_compared);
+        }
+        let of_baseline = || {
+            (0..lineup.builds.len()).find_map(|build| match verdict(build) {
+                Verdict::Skipped(reason) => Some(format!("the baseline alone: {reason}")),
+                _ => None,
+            })
+        };
         let unjudged = lineup.pairs.iter().find_map(|pair| match verdict(pair.subject) {
             Verdict::Skipped(reason) => Some(reason.clone()),
             Verdict::Right => entry.blindness.clone(),
             Verdict::Wrong(..) => None,
         });
         unjudged
+            .or_else(of_baseline)
             .into_iter()
             .for_each(|reason| counts.skip(workload.origin(entry.position), reason));
 
@@ -93,12 +122,20 @@ pub(super) fn run(
                 other: other.map(|other| &lineup.builds[other]),
                 is_subject: lineup.is_subject(build),
             };
-            match suspect.confirm(
-                oracle,
-                workload.origin(entry.position),
-                &entry.test.narrowed(*case),
-            )? {
-                Some(hit) => hits.push((build, hit)),
+            let mut test = entry.test.narrowed(*case);
+            // Where both are wrong, an input that only the subject gets wrong is the news.
+            if let Some(other) =
+                other.filter(|&other| lineup.wants_only_new && verdict(other).symptom().is_some())
+            {
+                let rest = oracle.where_right(&lineup.builds[other], &entry.test)?;
+                if let Verdict::Wrong(case @ Some(_), _) =
+                    oracle.judge_alone(suspect.build, &rest)?
+                {
+                    test = rest.narrowed(case);
+                }
+            }
+            match suspect.confirm(oracle, workload.origin(entry.position), &test)? {
+                Some(finding) => hits.push(Hit { position: entry.position, build, finding }),
                 None => counts.unconfirmed += 1,
             }
         }
@@ -125,8 +162,9 @@ impl Suspect<'_> {
             return Ok(None);
         };
         let other = self.other.map(|other| oracle.judge_alone(other, test)).transpose()?;
-        let wrong = match (&other, self.is_subject) {
-            (Some(Verdict::Wrong(..)), _) => Party::Both,
+        let other = other.map(|verdict| Failure::of(&symptom).judgement(&verdict));
+        let wrong = match (other, self.is_subject) {
+            (Some(Judgement::Wrong), _) => Party::Both,
             (_, true) => Party::Subject,
             (_, false) => Party::Baseline,
         };
@@ -140,7 +178,7 @@ impl Suspect<'_> {
             subject: self.build.to_string(),
             baseline: self
                 .other
-                .filter(|_| !matches!(other, Some(Verdict::Skipped(_))))
+                .filter(|_| other != Some(Judgement::Unknown))
                 .map(Subject::to_string),
             wrong,
             target: setup.target,

@@ -15,6 +15,10 @@ pub(super) struct Pair {
 pub(super) struct Lineup {
     pub(super) builds: Vec<Subject>,
     pub(super) pairs: Vec<Pair>,
+    /// Whether the instructions that the subjects' code executes are counted.
+    pub(super) is_profiled: bool,
+    /// Whether what a baseline gets wrong as well is left out.
+    pub(super) wants_only_new: bool,
 }
 
 impl Lineup {
@@ -33,7 +37,7 @@ impl Lineup {
             Pair { subject: index, baseline: baseline.filter(|&baseline| baseline != index) }
         };
         let pairs = subjects.iter().zip(indices).map(pair).collect();
-        Self { builds, pairs }
+        Self { builds, pairs, is_profiled: false, wants_only_new: false }
     }
 
     pub(super) fn is_subject(&self, build: usize) -> bool {

@@ -6,7 +6,9 @@
 mod batch;
 mod ledger;
 mod lineup;
+mod reach;
 mod run;
+mod score;
 mod summary;
 
 use std::num::NonZeroUsize;
@@ -14,7 +16,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use self::lineup::Lineup;
+pub use self::reach::Reach;
 use self::run::Run;
+pub use self::score::{Effort, Score, score};
 pub use self::summary::{FindingSummary, Skip, Summary};
 use crate::oracle::Oracle;
 use crate::{Error, Finding, Setup, Subject, Workload};
@@ -57,6 +61,8 @@ pub struct Campaign {
     pub reduce: bool,
     /// Folders of findings that are only counted when they are found again.
     pub known: Vec<PathBuf>,
+    /// Whether to count the ARM instructions that are executed, which is slower.
+    pub profile: bool,
 }
 
 impl Campaign {
@@ -73,12 +79,17 @@ impl Campaign {
             out: out.into(),
             reduce: true,
             known: Vec::new(),
+            profile: false,
         }
     }
 
     /// Runs the campaign. One that is cancelled still gives its summary.
     pub fn run(&self, workload: &Workload, observer: &dyn Observer) -> Result<Summary, Error> {
-        let lineup = Lineup::new(&self.subjects, self.baseline.as_ref());
+        let lineup = Lineup {
+            is_profiled: self.profile,
+            wants_only_new: self.only_new,
+            ..Lineup::new(&self.subjects, self.baseline.as_ref())
+        };
         let mut oracle = Oracle::new(self.setup.clone());
         let with_floats = workload.has_floats();
         lineup.builds.iter().try_for_each(|build| oracle.preflight(build, with_floats))?;

@@ -114,11 +114,11 @@ impl<'a> Run<'a> {
             let (counts, hits) = batch::run(oracle, &self.lineup, self.workload, positions)?;
             let mut state = self.state();
             state.ledger.summary.absorb(counts);
-            for (build, hit) in hits
+            for hit in hits
                 .into_iter()
-                .filter(|(_, hit)| hit.wrong == Party::Subject || !self.campaign.only_new)
+                .filter(|hit| hit.finding.wrong == Party::Subject || !self.campaign.only_new)
             {
-                self.admit(&mut state.ledger, build, hit)?;
+                self.admit(&mut state.ledger, hit.build, hit.finding)?;
             }
             state.ledger.testing += start.elapsed();
             self.report_progress(&mut state)?;
@@ -155,7 +155,9 @@ impl<'a> Run<'a> {
             return Ok(());
         }
         let files = plain_files(&mut hit, &self.lineup.builds[build], &self.campaign.setup);
-        self.cabinet.store.add(&hit, &files)?;
+        if !self.cabinet.store.add(&hit, &files)? {
+            self.cabinet.store.count(&folder, &hit)?;
+        }
         if !self.campaign.reduce {
             self.observer.found(&hit, &folder);
         }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use foldcheck_gen::Inputs;
 use serde::{Deserialize, Serialize};
 
+use super::reach::{Reach, add_counts};
 use crate::workload::Origin;
 use crate::{Finding, Kind};
 
@@ -21,6 +22,8 @@ pub struct Summary {
     pub seed: u64,
     /// The functions of which at least one defined bit or call was compared.
     pub programs: u64,
+    /// The same for each subject alone.
+    pub programs_by_subject: BTreeMap<String, u64>,
     /// The emulated calls, of all builds.
     pub executions: u64,
     /// The time that has passed.
@@ -47,11 +50,13 @@ pub struct Summary {
     pub inputs: u64,
     /// Those that said nothing, by reason.
     pub dropped_inputs: BTreeMap<String, u64>,
-    /// The hits that were right when they were compiled and run alone.
+    /// The hits, and the failures of a compiler, that showed in a batch but not alone.
     pub unconfirmed: u64,
     /// How often each rule of the built-in compiler fired, by `pass/rule`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub rules: BTreeMap<String, u64>,
+    /// What the inputs have reached.
+    pub reach: Reach,
     /// Whether the campaign was cancelled.
     pub interrupted: bool,
 }
@@ -113,9 +118,10 @@ impl Summary {
         !self.findings.is_empty() || self.untriaged > 0
     }
 
-    /// Whether the campaign has neither compared a program nor met a known crash.
+    /// Whether some subject was compared on no program, and no known crash explains that.
     pub fn is_empty(&self) -> bool {
-        self.programs == 0 && self.known.is_empty()
+        (self.programs == 0 || self.programs_by_subject.values().any(|&count| count == 0))
+            && self.known.is_empty()
     }
 
     pub(crate) fn skip(&mut self, origin: Origin, reason: String) {
@@ -125,6 +131,7 @@ impl Summary {
 
     pub(crate) fn count_inputs(&mut self, inputs: &Inputs) {
         self.inputs += u64::from(inputs.tried);
+        self.reach.count_conditions(inputs.reach);
         for (reason, count) in &inputs.dropped {
             *self.dropped_inputs.entry(reason.to_string()).or_default() += u64::from(*count);
         }
@@ -138,15 +145,11 @@ impl Summary {
         self.instructions += batch.instructions;
         self.inputs += batch.inputs;
         self.unconfirmed += batch.unconfirmed;
-        for (totals, added) in [
-            (&mut self.skip_reasons, batch.skip_reasons),
-            (&mut self.dropped_inputs, batch.dropped_inputs),
-            (&mut self.rules, batch.rules),
-        ] {
-            added
-                .into_iter()
-                .for_each(|(reason, count)| *totals.entry(reason).or_default() += count);
-        }
+        self.reach.absorb(batch.reach);
+        add_counts(&mut self.skip_reasons, batch.skip_reasons);
+        add_counts(&mut self.dropped_inputs, batch.dropped_inputs);
+        add_counts(&mut self.programs_by_subject, batch.programs_by_subject);
+        add_counts(&mut self.rules, batch.rules);
         self.skipped.extend(batch.skipped.into_iter().take(MAX_LISTED_SKIPS - self.skipped.len()));
     }
 }

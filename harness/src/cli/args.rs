@@ -41,6 +41,8 @@ pub(crate) enum Command {
     Gen(Generate),
     /// Show what a compiler makes of a file
     Compile(Compile),
+    /// Measure how soon each planted fault is found
+    Score(crate::score::ScoreArgs),
     /// Merge results, and write index.html, summary.md and junit.xml
     Report(crate::report::Report),
 }
@@ -59,6 +61,12 @@ pub(crate) struct Run {
     /// Take every Nth program, starting with number I; I counts from 0
     #[arg(long, value_name = "I/N")]
     pub(crate) shard: Option<Shard>,
+    /// Mutate and splice the functions of these .ll files or folders (repeatable)
+    #[arg(long, value_name = "PATH")]
+    pub(crate) corpus: Vec<PathBuf>,
+    /// Test every boolean expression of up to N operations on every truth assignment
+    #[arg(long, value_name = "N", conflicts_with = "corpus")]
+    pub(crate) exhaustive: Option<usize>,
     /// Stop after this many findings
     #[arg(long, value_name = "N")]
     pub(crate) max_findings: Option<NonZeroUsize>,
@@ -115,6 +123,9 @@ pub(crate) struct Comparison {
     /// Print how often each rule of the built-in compiler fired
     #[arg(long)]
     pub(crate) rules: bool,
+    /// Print what the inputs reached, and the ARM opcodes and condition codes that were executed
+    #[arg(long)]
+    pub(crate) reach: bool,
     /// Store each hit as it is
     #[arg(long)]
     pub(crate) no_reduce: bool,

@@ -3,6 +3,7 @@
 mod args;
 mod report;
 mod revisit;
+mod score;
 mod terminal;
 
 use std::hash::{BuildHasher, RandomState};
@@ -40,6 +41,7 @@ fn main() -> ExitCode {
         Command::Check(args) => check(args),
         Command::Reduce(args) => revisit::reduce(&args),
         Command::Replay(args) => revisit::replay(&args),
+        Command::Score(args) => score::run(&args),
         Command::Gen(args) => generate(&args),
         Command::Compile(args) => compile(&args),
         Command::Report(args) => report::run(&args),
@@ -77,6 +79,7 @@ fn campaign(args: &args::Comparison) -> Result<Campaign, Error> {
     campaign.setup = args.compiling.setup(&cancel_on_signals()?);
     campaign.setup.target = args.target;
     (campaign.reduce, campaign.known) = (!args.no_reduce, args.known.clone());
+    campaign.profile = args.reach;
     campaign.jobs = args.jobs.unwrap_or(campaign.jobs);
     Ok(campaign)
 }
@@ -88,6 +91,9 @@ fn compare(
 ) -> Result<Status, Error> {
     let json = args.json;
     let summary = campaign.run(workload, &Progress::new(json))?;
+    if args.reach && !json {
+        print(terminal::reach_table(&summary))?;
+    }
     if args.rules && !json {
         print(terminal::rule_table(&summary))?;
     }
@@ -99,7 +105,14 @@ fn compare(
     if summary.has_findings() {
         Ok(Status::Findings)
     } else if summary.is_empty() {
-        Err(Error::Usage("nothing could be compared".to_owned()))
+        let idle = summary
+            .programs_by_subject
+            .iter()
+            .find(|(_, count)| **count == 0 && summary.programs > 0);
+        let with = idle.map(|(subject, _)| format!(" with `{subject}`")).unwrap_or_default();
+        Err(Error::Usage(format!("nothing could be compared{with}")))
+    } else if summary.interrupted && matches!(workload, Workload::Files(_)) {
+        Err(Error::Interrupted)
     } else {
         Ok(Status::Clean)
     }
@@ -107,12 +120,27 @@ fn compare(
 
 fn run(args: args::Run) -> Result<Status, Error> {
     let mut campaign = campaign(&args.comparison)?;
-    let is_endless = args.count.is_none() && args.max_findings.is_none();
+    let is_endless =
+        args.count.is_none() && args.max_findings.is_none() && args.exhaustive.is_none();
     campaign.time = args.time.or(is_endless.then_some(DEFAULT_TIME));
     campaign.max_findings = args.max_findings;
     let mut programs = Generated::new(seed_or_random(args.seed));
     (programs.count, programs.shard) = (args.count, args.shard.unwrap_or_default());
     programs.features = args.comparison.features.features();
+    if let Some(operations) = args.exhaustive {
+        programs.use_exhaustive(operations)?;
+    } else if !args.corpus.is_empty() {
+        // A compiler's tests hold invalid files on purpose, but a path that is not there is a typo.
+        let (read, bad): (Vec<_>, Vec<_>) =
+            Source::read_all(&args.corpus).into_iter().partition(Result::is_ok);
+        for error in bad.into_iter().filter_map(Result::err) {
+            match error {
+                Error::File { .. } => return Err(error),
+                _ => eprintln!("left out of the corpus: {error}"),
+            }
+        }
+        programs.use_corpus(&Files::new(read.into_iter().flatten().collect()))?;
+    }
     compare(&campaign, &programs.into(), &args.comparison)
 }
 

@@ -30,6 +30,9 @@ pub(crate) struct ReduceArgs {
     /// A finding; or a results folder, for all its untriaged hits
     #[arg(required = true, value_name = "FINDING|DIR")]
     paths: Vec<PathBuf>,
+    /// Drop the hits that turn out to be findings in this folder (repeatable)
+    #[arg(long, value_name = "DIR")]
+    known: Vec<PathBuf>,
     #[command(flatten)]
     compiling: Compiling,
 }
@@ -112,9 +115,13 @@ pub(crate) fn reduce(args: &ReduceArgs) -> Result<Status, Error> {
         .iter()
         .filter(|stored| stored.finding.triage.is_none() || is_named(&stored.folder))
         .collect();
-    let (mut bugs, mut left) = (Vec::new(), 0);
+    let (mut bugs, mut left, mut known) = (Vec::new(), 0, 0);
     for stored in &wanted {
-        match revisit.reduce(stored)? {
+        match revisit.reduce(stored, &args.known)? {
+            Reduced::Known(folder) => {
+                known += 1;
+                print(format!("{}: known as {}\n", stored.folder.display(), folder.display()))?;
+            }
             Reduced::Filed(_, folder) if bugs.contains(&folder) => {
                 print(format!("{}: the same as {}\n", stored.folder.display(), folder.display()))?
             }
@@ -130,5 +137,5 @@ pub(crate) fn reduce(args: &ReduceArgs) -> Result<Status, Error> {
         }
     }
     print(format!("{} reduced, {} distinct, {left} left\n", wanted.len() - left, bugs.len()))?;
-    Ok(status(results.findings.len() > left, left > 0 || !results.errors.is_empty()))
+    Ok(status(results.findings.len() > left + known, left > 0 || !results.errors.is_empty()))
 }

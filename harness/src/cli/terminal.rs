@@ -1,5 +1,6 @@
 //! What a person sees: the progress line, findings, summaries and errors.
 
+use std::collections::BTreeMap;
 use std::io::{IsTerminal, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -153,4 +154,28 @@ pub(crate) fn rule_table(summary: &Summary) -> String {
         .iter()
         .map(|(rule, count)| format!("{:>12}  {rule}\n", HumanCount(*count).to_string()))
         .collect()
+}
+
+pub(crate) fn reach_table(summary: &Summary) -> String {
+    let reach = &summary.reach;
+    let share = |part: u64, whole: u64, what: &str| {
+        format!(
+            "{:>6.1}% of {} {what}\n",
+            100.0 * part as f64 / whole.max(1) as f64,
+            HumanCount(whole)
+        )
+    };
+    let list = |what: &str, counts: &BTreeMap<String, u64>| {
+        let entries: Vec<String> =
+            counts.iter().map(|(name, count)| format!("{name} {count}")).collect();
+        format!("{} {what} executed: {}\n", entries.len(), entries.join(", "))
+    };
+    [
+        share(summary.dropped_inputs.values().sum(), summary.inputs, "inputs were dropped"),
+        share(reach.both_ways, reach.conditions, "conditions were both true and false"),
+        share(reach.on_boundary, reach.compares, "compares had equal operands"),
+        list("opcodes", &reach.opcodes),
+        list("condition codes", &reach.condition_codes),
+    ]
+    .concat()
 }

@@ -36,6 +36,15 @@ pub(crate) fn judge(bound: &Bound<'_>, outcomes: &Outcomes, has_own_cpu: bool) -
     verdict
 }
 
+/// The inputs on which the build is right.
+pub(super) fn right_cases(bound: &Bound<'_>, outcomes: &Outcomes) -> Vec<Case> {
+    let judged = bound.test.cases.iter().zip(outcomes.iter());
+    judged
+        .filter(|(case, outcome)| compare(bound, case, *outcome).is_ok())
+        .map(|(case, _)| case.clone())
+        .collect()
+}
+
 type Comparison = Result<(), Box<Symptom>>;
 
 fn differs(

@@ -8,7 +8,7 @@ mod preflight;
 mod symptom;
 
 use foldcheck_compiler::RuleCounts;
-use foldcheck_emu::{Machine, Outcomes};
+use foldcheck_emu::{Machine, Outcomes, Profile};
 use foldcheck_gen::Case;
 use foldcheck_ir::{Module, Program};
 
@@ -63,6 +63,10 @@ pub(crate) struct Oracle {
     outcomes: Outcomes,
     /// How often the built-in compiler's rules have fired.
     pub(crate) rules: RuleCounts,
+    /// Where executed instructions are counted, if they are.
+    pub(crate) profile: Option<Profile>,
+    /// How often a compiler failed on a module, but on none of its parts.
+    pub(crate) batch_only_failures: u64,
 }
 
 impl Oracle {
@@ -72,6 +76,8 @@ impl Oracle {
             machines: Vec::new(),
             outcomes: Outcomes::default(),
             rules: RuleCounts::default(),
+            profile: None,
+            batch_only_failures: 0,
         }
     }
 
@@ -116,6 +122,20 @@ impl Oracle {
         Ok(self.judge_all(subject, &[bound])?.remove(0))
     }
 
+    /// The test without the inputs that a build's code gets wrong.
+    pub(crate) fn where_right(&mut self, build: &Subject, test: &Test) -> Result<Test, Error> {
+        let cases =
+            match (self.judge_alone(build, test)?, Bound::new(test, None, self.setup.target)) {
+                (Verdict::Wrong(Some(_), symptom), Ok(bound))
+                    if symptom.kind != Kind::MorePoison =>
+                {
+                    judge::right_cases(&bound, &self.outcomes)
+                }
+                _ => test.cases.clone(),
+            };
+        Ok(Test { program: test.program.clone(), cases })
+    }
+
     fn judge_batch(
         &mut self,
         subject: &Subject,
@@ -151,9 +171,16 @@ impl Oracle {
             Some(suspect) => (suspect, suspect + 1),
             None => (0, tests.len() / 2),
         };
-        [&tests[..start], &tests[start..end], &tests[end..]]
-            .into_iter()
-            .try_for_each(|part| self.judge_batch(subject, part, verdicts))
+        let (first, explained_before) = (verdicts.len(), self.batch_only_failures);
+        for part in [&tests[..start], &tests[start..end], &tests[end..]] {
+            self.judge_batch(subject, part, verdicts)?;
+        }
+        let is_explained =
+            verdicts[first..].iter().any(|verdict| matches!(verdict, Verdict::Wrong(None, _)))
+                || self.batch_only_failures > explained_before
+                || matches!(breakdown, Breakdown::Unsupported(_));
+        self.batch_only_failures += u64::from(!is_explained);
+        Ok(())
     }
 
     /// The index of the emulator that runs a subject's code.
@@ -172,7 +199,12 @@ impl Oracle {
         subject: &Subject,
         test: &Bound<'_>,
     ) -> Result<Verdict, Error> {
-        match self.machines[machine].run(&test.function, &test.inputs, &mut self.outcomes) {
+        let (machine, outcomes) = (&mut self.machines[machine], &mut self.outcomes);
+        let ran = match &mut self.profile {
+            Some(profile) => machine.run_profiled(&test.function, &test.inputs, outcomes, profile),
+            None => machine.run(&test.function, &test.inputs, outcomes),
+        };
+        match ran {
             Ok(()) => Ok(judge::judge(test, &self.outcomes, subject.has_own_cpu())),
             Err(error @ foldcheck_emu::Error::Engine(_)) => Err(error.into()),
             Err(foldcheck_emu::Error::NoSuchFunction(_)) => Ok(Breakdown::Crash {

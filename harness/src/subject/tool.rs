@@ -70,9 +70,15 @@ impl Stage {
                     .to_owned(),
             ));
         };
-        if let Some(flag) =
-            words.iter().find(|word| UNSOUND_FLAGS.contains(&word.trim_start_matches('-')))
-        {
+        // A flag's value may be the next word, and a switch may spell out that it is on.
+        let mut spellings =
+            words.iter().cloned().chain(words.windows(2).map(|pair| pair.join("=")));
+        let is_unsound = |flag: &String| {
+            let flag = flag.trim_start_matches('-');
+            UNSOUND_FLAGS
+                .contains(&flag.strip_suffix("=true").or(flag.strip_suffix("=1")).unwrap_or(flag))
+        };
+        if let Some(flag) = spellings.find(is_unsound) {
             return Err(problem(format!(
                 "may change floating-point results with {flag}, so its code cannot be judged"
             )));

@@ -37,8 +37,17 @@ fn triage(oracle: &mut Oracle, subject: &Subject, hit: &Finding) -> Result<Triag
         Err(reason) => return Ok(Triaged::Gone(reason)),
     };
     let (failure, builds) = (Failure::of(&hit.reproducer().symptom), releases::builds(subject));
-    let (test, at_level) = match shrink::shrink(oracle, subject, &builds, &failure, &test)? {
-        Shrunk::Done(test, at_level) => (test, at_level),
+    // A baseline that the user chose, such as the build before a patch, must stay right too.
+    let baseline = hit
+        .baseline
+        .as_deref()
+        .filter(|_| hit.wrong == Party::Subject)
+        .and_then(|spec| Subject::new(spec).ok());
+    let chosen = baseline.filter(|baseline| Some(baseline) != subject.default_baseline().as_ref());
+    let witnesses: Vec<Subject> =
+        builds.iter().map(|(_, build)| build.clone()).chain(chosen).collect();
+    let (test, at_level) = match shrink::shrink(oracle, subject, &witnesses, &failure, &test)? {
+        Shrunk::Done(test, judgements) => (test, judgements[..builds.len()].to_vec()),
         Shrunk::Interrupted(test) => return keep_best(oracle, subject, hit, &test),
     };
     match diagnose(oracle, subject, hit, &test, &at_level) {
@@ -109,10 +118,12 @@ fn diagnose(
         Some(Triage { blame: blame.name, explanation: blame.explanation, shape, releases });
     // The smaller program may be one that the baseline treats differently.
     if let Some(Ok(baseline)) = finding.baseline.as_deref().map(Subject::new) {
-        finding.wrong = match (failure.ask(oracle, &baseline, test)?, hit.wrong) {
-            (Judgement::Right, Party::Baseline) => Party::Baseline,
-            (Judgement::Right, _) => Party::Subject,
-            _ => Party::Both,
+        let judgement = failure.ask(oracle, &baseline, test)?;
+        finding.baseline.take_if(|_| judgement == Judgement::Unknown);
+        finding.wrong = match (judgement, hit.wrong) {
+            (Judgement::Wrong, _) => Party::Both,
+            (_, Party::Baseline) => Party::Baseline,
+            _ => Party::Subject,
         };
     }
     Ok(Triaged::Done(finding))

@@ -58,14 +58,14 @@ fn in_release(stage: &Stage, own: u32, release: u32) -> Option<Stage> {
 pub(super) fn judgements(
     oracle: &mut Oracle,
     subject: &Subject,
-    builds: &[(u32, Subject)],
+    builds: &[Subject],
     failure: &Failure,
     test: &Test,
 ) -> Result<Vec<Judgement>, Error> {
     builds
         .iter()
         .map(
-            |(_, build)| {
+            |build| {
                 if build == subject {
                     Ok(Judgement::Wrong)
                 } else {

@@ -82,7 +82,7 @@ impl Judge for Examiner<'_> {
 pub(super) fn shrink(
     oracle: &mut Oracle,
     subject: &Subject,
-    builds: &[(u32, Subject)],
+    builds: &[Subject],
     failure: &Failure,
     test: &Test,
 ) -> Result<Shrunk, Error> {
@@ -113,7 +113,7 @@ pub(super) fn shrink(
         };
         let changed = (0..builds.len())
             .filter(|&index| before[index] != after[index] && before[index] != Judgement::Unknown);
-        let demands: Vec<_> = changed.map(|index| (&builds[index].1, before[index])).collect();
+        let demands: Vec<_> = changed.map(|index| (&builds[index], before[index])).collect();
         if alone != Judgement::Wrong && !examiner.confirms_alone {
             examiner.confirms_alone = true;
         } else if alone == Judgement::Wrong && demands.is_empty() {

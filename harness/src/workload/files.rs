@@ -1,6 +1,6 @@
 //! The functions of the user's files.
 
-use foldcheck_gen::{Case, Features, InputSearch, Inputs};
+use foldcheck_gen::{Features, InputSearch, Inputs};
 use foldcheck_ir::{Func, Function, Interpreter, Op, Program};
 
 use super::{Origin, values};
@@ -81,7 +81,7 @@ impl Files {
         }
     }
 
-    pub(super) fn make(&self, position: u64) -> Result<(Program, Inputs), String> {
+    pub(super) fn program(&self, position: u64) -> Result<Program, String> {
         let entry = &self.entries[position as usize];
         let (program, _) = self.sources[entry.source].parsed.module.extract(entry.func.clone()?);
         if memory_needed(&program) >= Interpreter::MAX_MEMORY_BYTES as u64 {
@@ -90,6 +90,11 @@ impl Files {
                 Interpreter::MAX_MEMORY_BYTES >> 10
             ));
         }
+        Ok(program)
+    }
+
+    pub(super) fn make(&self, position: u64) -> Result<(Program, Inputs), String> {
+        let program = self.program(position)?;
         let mut search = InputSearch::thorough(self.seed);
         search.features = self.features;
         let inputs = if self.inputs.is_empty() {
@@ -101,17 +106,11 @@ impl Files {
     }
 
     fn given_inputs(&self, program: &Program) -> Result<Inputs, String> {
-        let (mut inputs, mut interpreter) = (Inputs::default(), Interpreter::new(program));
-        for text in &self.inputs {
-            let input = values::read(text, program.function().signature(), self.seed)
-                .map_err(|problem| format!("--input '{text}' {problem}"))?;
-            inputs.tried += 1;
-            match Case::new(&mut interpreter, input) {
-                Ok(case) => inputs.cases.push(case),
-                Err(dropped) => *inputs.dropped.entry(dropped).or_default() += 1,
-            }
-        }
-        Ok(inputs)
+        let read = |text: &String| {
+            values::read(text, program.function().signature(), self.seed)
+                .map_err(|problem| format!("--input '{text}' {problem}"))
+        };
+        Ok(Inputs::given(program, self.inputs.iter().map(read).collect::<Result<Vec<_>, _>>()?))
     }
 }
 

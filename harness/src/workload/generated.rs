@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::str::FromStr;
 
-use foldcheck_gen::{Feature, Features, InputSearch, Inputs, seeded_program};
+use foldcheck_gen::{Corpus, Exhaustive, Feature, Features, InputSearch, Inputs, seeded_program};
 use foldcheck_ir::{Program, Rng};
 
-use super::Origin;
+use super::{Files, Origin};
 use crate::oracle::rename;
 use crate::{Dialect, Error, Target};
 
@@ -50,12 +50,47 @@ pub struct Generated {
     pub shard: Shard,
     /// What they may use.
     pub features: Features,
+    maker: Maker,
+}
+
+#[derive(Clone, Debug)]
+enum Maker {
+    Generator,
+    Corpus(Corpus),
+    Exhaustive(Exhaustive),
 }
 
 impl Generated {
     /// All the programs of a seed.
     pub fn new(seed: u64) -> Self {
-        Self { seed, count: None, shard: Shard::default(), features: Features::ALL }
+        Self {
+            seed,
+            count: None,
+            shard: Shard::default(),
+            features: Features::ALL,
+            maker: Maker::Generator,
+        }
+    }
+
+    /// Mutates and splices the functions of these files instead. Set the features first.
+    pub fn use_corpus(&mut self, files: &Files) -> Result<(), Error> {
+        let corpus = Corpus::new(
+            (0..files.size()).filter_map(|position| files.program(position).ok()),
+            self.features,
+        );
+        self.maker = Maker::Corpus(corpus.ok_or_else(|| {
+            Error::Usage("the corpus has no function that can be used".to_owned())
+        })?);
+        Ok(())
+    }
+
+    /// Takes every boolean expression of up to so many operations instead. Set the features first.
+    pub fn use_exhaustive(&mut self, operations: usize) -> Result<(), Error> {
+        let too_many =
+            || Error::Usage(format!("--exhaustive takes at most {}", Exhaustive::MAX_OPERATIONS));
+        self.maker =
+            Maker::Exhaustive(Exhaustive::new(operations, self.features).ok_or_else(too_many)?);
+        Ok(())
     }
 
     /// Program number `index`, as a campaign for that target makes it.
@@ -65,7 +100,11 @@ impl Generated {
         } else {
             self.features.without(Feature::VectorCalls)
         };
-        seeded_program(self.seed, index, features)
+        match &self.maker {
+            Maker::Generator => seeded_program(self.seed, index, features),
+            Maker::Corpus(corpus) => corpus.mutant(self.seed, index),
+            Maker::Exhaustive(all) => all.program(index).0,
+        }
     }
 
     /// Writes the programs as one module, in which program K is `@f_K`.
@@ -88,7 +127,11 @@ impl Generated {
     }
 
     pub(super) fn size(&self) -> Option<u64> {
-        Some(self.count?.saturating_sub(self.shard.index).div_ceil(self.shard.count))
+        let count = match &self.maker {
+            Maker::Exhaustive(all) => all.count().min(self.count.unwrap_or(u64::MAX)),
+            _ => self.count?,
+        };
+        Some(count.saturating_sub(self.shard.index).div_ceil(self.shard.count))
     }
 
     fn index(&self, position: u64) -> u64 {
@@ -96,14 +139,22 @@ impl Generated {
     }
 
     pub(super) fn origin(&self, position: u64) -> Origin {
-        Origin {
-            function: format!("program {} of seed {}", self.index(position), self.seed),
-            file: None,
-        }
+        let (index, seed) = (self.index(position), self.seed);
+        let function = match self.maker {
+            Maker::Generator => format!("program {index} of seed {seed}"),
+            Maker::Corpus(_) => format!("mutant {index} of seed {seed}"),
+            Maker::Exhaustive(_) => format!("expression {index}"),
+        };
+        Origin { function, file: None }
     }
 
     pub(super) fn make(&self, position: u64, target: Target) -> (Program, Inputs) {
         let index = self.index(position);
+        if let Maker::Exhaustive(all) = &self.maker {
+            let (program, assignments) = all.program(index);
+            let inputs = Inputs::given(&program, assignments);
+            return (program, inputs);
+        }
         let program = self.program(index, target);
         let mut search = InputSearch::new(Rng::stream(!self.seed, index).bits());
         search.features = self.features;

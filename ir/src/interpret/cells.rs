@@ -75,7 +75,8 @@ pub(super) fn write(cells: &mut [Cell], ty: Type, lanes: &[Lane]) {
         }
         return;
     }
-    let narrow = narrow_writer(ty);
+    // A compiler may delete a store of `undef`, and then nothing has written the type.
+    let narrow = narrow_writer(ty).filter(|_| !lanes.iter().all(|lane| lane.is_indeterminate()));
     for (part, cell) in cells.iter_mut().enumerate() {
         *cell = Cell {
             taint: Taint::None,

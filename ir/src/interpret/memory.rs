@@ -110,9 +110,11 @@ impl Memory {
 
     /// Makes an object of `undef` bytes whose address is unspecified.
     pub(super) fn allocate(&mut self, size: u32, align: Align, live: bool) -> Run<Lane> {
-        let cells = self.cells.len()..self.cells.len() + size as usize;
+        // The padding counts against the limit, as it does on a real stack.
+        let start = self.cells.len() + align.bytes().saturating_sub(8) as usize;
+        let cells = start..start + size as usize;
         let too_many = self.objects.len() + Input::MAX_BUFFERS >= u16::MAX.into();
-        if too_many || cells.end + align.bytes() as usize > Interpreter::MAX_MEMORY_BYTES {
+        if too_many || cells.end > Interpreter::MAX_MEMORY_BYTES {
             return Err(Dropped::OutOfMemory);
         }
         self.cells.resize(cells.end, Cell::UNDEF);

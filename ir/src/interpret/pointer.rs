@@ -87,6 +87,10 @@ pub(super) fn gep(
         in_bounds &= fits && memory.is_in_bounds(pointer);
         has_moved |= distance != 0;
     }
+    // An offset from null, or from any pointer to no object, may not reach an object.
+    if memory.with_object(pointer) != pointer {
+        return Lane::opaque(inbounds, &[pointer]);
+    }
     match (inbounds && !in_bounds && !pointer.is_poison(), has_moved) {
         (false, _) => pointer,
         (true, true) => Lane::POISON,

@@ -15,7 +15,11 @@ const LINKING: &str = "appending available_externally cc common default dllexpor
     dso_local dso_preemptable extern_weak external externally_initialized hidden linkonce \
     linkonce_odr local_unnamed_addr protected thread_local unnamed_addr weak weak_odr";
 
-const VALUE_WORDS: &str = "true false null none undef poison zeroinitializer splat asm blockaddress dso_local_equivalent no_cfi";
+/// The function attributes that may be told from a stray word at the start of a line.
+const COMMON_ATTRIBUTES: &str = "alwaysinline cold memory minsize mustprogress nofree noinline \
+    noreturn nosync nounwind optsize readnone readonly speculatable uwtable willreturn";
+
+const VALUE_WORDS: &str = "ptrauth true false null none undef poison zeroinitializer splat asm blockaddress dso_local_equivalent no_cfi";
 
 pub(super) fn is_among(words: &str, word: &str) -> bool {
     words.split_ascii_whitespace().any(|known| known == word)
@@ -34,6 +38,15 @@ pub(super) struct ParamAttributes {
 }
 
 impl Parser<'_> {
+    /// Whether the next token belongs to the statement before it, which has no end mark.
+    pub(super) fn continues_statement(&self) -> bool {
+        let previous = self.tokens[self.position.saturating_sub(1)];
+        !self.peek().starts_line
+            || self.text(previous) == ","
+            || matches!(self.peek().kind, Kind::Hash | Kind::String | Kind::Punctuation)
+            || is_among(COMMON_ATTRIBUTES, self.peek_text())
+    }
+
     /// Linkage, visibility and calling convention.
     pub(super) fn linkage(&mut self) -> Linkage {
         let mut linkage = Linkage::External;
@@ -90,8 +103,12 @@ impl Parser<'_> {
 
     pub(super) fn alignment(&mut self) -> Parse<Align> {
         let token = self.peek();
-        Align::new(self.number()?)
-            .map_or_else(|| token.invalid("an alignment is a power of two"), Ok)
+        match Align::new(self.number()?) {
+            None => token.invalid("an alignment is a power of two"),
+            // LLVM 13 reads no more.
+            Some(align) if align.bytes() > 1 << 29 => unsupported("an alignment of over 512 MiB"),
+            Some(align) => Ok(align),
+        }
     }
 
     /// Reads `"key"` or `"key"="value"`, and says whether it asks for a frame pointer.

@@ -64,7 +64,7 @@ impl Parser<'_> {
     /// Steps over attributes and operand bundles.
     fn call_attributes(&mut self) {
         self.function_attributes(|parser| match (parser.peek().kind, parser.peek_text()) {
-            (Kind::Word, word) => !parser.peek().starts_line && !instruction::is_opcode(word),
+            (Kind::Word, word) => parser.continues_statement() && !instruction::is_opcode(word),
             (Kind::Hash, name) => !name.starts_with("#dbg"),
             (kind, _) => matches!(kind, Kind::String | Kind::Open),
         });
@@ -116,11 +116,20 @@ fn intrinsic_call(
     args: &[(Value, ParamAttributes)],
     token: Token,
 ) -> Parse<Op> {
-    let values: Values = args.iter().map(|(value, _)| *value).collect();
+    let mut values: Values = args.iter().map(|(value, _)| *value).collect();
     let align = |index: usize| args[index].1.align.unwrap_or(Align::BYTE);
     let is = |base| is_instance(name, base);
     if let Some(&intrinsic) = Intrinsic::ALL.iter().find(|intrinsic| is((*intrinsic).into())) {
+        if intrinsic.has_poison_flag() && values.len() == 1 {
+            values.push(body.function.bits(Type::I1, 0));
+        }
         return Ok(Op::Intrinsic { intrinsic, args: values });
+    }
+    if let Some(length) = values
+        .get_mut(2)
+        .filter(|length| name.starts_with("mem") && body.function.ty(**length).width().bits() < 32)
+    {
+        *length = body.function.push(body.block, Type::I32, Op::cast(CastOp::ZExt, *length));
     }
     let mut emit = |ty, op| body.function.push(body.block, ty, op);
     Ok(match values[..] {

@@ -14,7 +14,7 @@ impl Parser<'_> {
             (Type::PTR, Kind::Global, _) => self.address(),
             (Type::PTR, Kind::Word, "getelementptr") => self.nested(Self::constant_gep),
             (Type::PTR, Kind::Word, "bitcast" | "inttoptr") => self.nested(Self::pointer_cast),
-            (_, Kind::Word, "blockaddress" | "dso_local_equivalent" | "no_cfi") => {
+            (_, Kind::Word, "blockaddress" | "dso_local_equivalent" | "no_cfi" | "ptrauth") => {
                 unsupported("the address of code")
             }
             (_, Kind::Word, word) if instruction::is_opcode(word) => {
@@ -53,6 +53,15 @@ impl Parser<'_> {
             (Scalar::I1, _, "true") => 1,
             (Scalar::I1, _, "false") | (Scalar::Ptr, _, "null") => 0,
             (Scalar::Int(width), Kind::Integer, text) => wrapping_integer(text) & width.mask(),
+            (Scalar::Int(width), Kind::Word, text)
+                if let Some(Ok(bits)) =
+                    text.strip_prefix("u0x").map(|digits| u64::from_str_radix(digits, 16)) =>
+            {
+                bits & width.mask()
+            }
+            (Scalar::Int(_), Kind::Word, text) if text.starts_with("s0x") => {
+                return unsupported("a signed hexadecimal number");
+            }
             (Scalar::Float | Scalar::Double, Kind::Float, text) => {
                 float_literal(token, text, scalar)?
             }

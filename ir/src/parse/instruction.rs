@@ -82,6 +82,8 @@ impl Parser<'_> {
             "freeze" => return Ok((ty, Op::Freeze { value: first })),
             "select" => {
                 let (if_true, if_false) = (self.next_operand(body)?, self.next_operand(body)?);
+                let flags =
+                    if body.function.ty(if_true).is_aggregate() { Flags::NONE } else { flags };
                 let op = Op::Select { flags, condition: first, if_true, if_false };
                 return Ok((body.function.ty(if_true), op));
             }

@@ -36,7 +36,10 @@ pub(super) fn split(source: &str, tokens: &[Token]) -> Result<Vec<Item>, ParseEr
             (None, Some(kind), _) => items.push(Item { kind, tokens: index..index + 1 }),
             // Nothing reads an `Other`, so only here can a stray line after one be noticed.
             (_, _, Some(item))
-                if !(item.kind == ItemKind::Other && token.starts_line && open.is_empty()) =>
+                if !(item.kind == ItemKind::Other
+                    && token.starts_line
+                    && open.is_empty()
+                    && text(&tokens[index - 1]) != "=") =>
             {
                 item.tokens.end += 1;
             }
@@ -64,7 +67,8 @@ fn item_kind(token: Token, text: &str, next: &str) -> Option<ItemKind> {
         (Kind::Word, "define", _) => ItemKind::Definition,
         (Kind::Word, "declare", _) => ItemKind::Declaration,
         (Kind::Word, "attributes", _) => ItemKind::AttributeGroup,
-        (Kind::Word, "target" | "source_filename" | "module", _)
+        (Kind::Word, "target", "datalayout" | "triple")
+        | (Kind::Word, "source_filename" | "module", _)
         | (Kind::Word, "uselistorder" | "uselistorder_bb", _)
         | (Kind::Metadata | Kind::Ignored, _, "=") => ItemKind::Other,
         (Kind::Local, _, "=") => ItemKind::Type,

@@ -159,7 +159,7 @@ impl Parser<'_> {
         if is_defined {
             variable.initializer = self.initializer(&variable.layout)?;
         }
-        while self.position < item.tokens.end && !self.peek().starts_line {
+        while self.position < item.tokens.end && self.continues_statement() {
             if self.eat("align") {
                 variable.align = self.alignment()?;
             } else if self.peek().kind == Kind::Open {
@@ -195,11 +195,17 @@ impl Parser<'_> {
             }
             Ok(())
         })?;
+        let mut attributes = self.tokens[self.position..item.tokens.end]
+            .iter()
+            .take_while(|token| self.text(**token) != "{");
+        if attributes.any(|token| matches!(self.text(*token), "prefix" | "prologue")) {
+            return unsupported("data before the code");
+        }
         let mut function = Function::new(lexer::name(self.text(name)), signature);
         function.linkage = linkage;
         function.attributes = self.function_attributes(|parser| match item.kind {
             ItemKind::Definition => parser.position < item.tokens.end && parser.peek_text() != "{",
-            _ => parser.position < item.tokens.end && !parser.peek().starts_line,
+            _ => parser.position < item.tokens.end && parser.continues_statement(),
         });
         Ok(Header { function, param_names })
     }

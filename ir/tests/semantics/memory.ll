@@ -95,3 +95,24 @@ define ptr @escape() { %slot = alloca i32  ret ptr %slot }
 
 ; @dangling -> undefined
 define i32 @dangling() { %p = call ptr @escape()  %r = load i32, ptr %p  ret i32 %r }
+
+; @offset_from_null 20000000 -> unspecified
+define i8 @offset_from_null(i32 %i) { %p = getelementptr i8, ptr null, i32 %i  %r = load i8, ptr %p  ret i8 %r }
+
+; @narrow_undef 20000000 -> undefined
+define i1 @narrow_undef(ptr %p) { store i1 undef, ptr %p  %r = load i1, ptr %p  ret i1 %r }
+
+; Alignment takes stack too.
+; @padded 2 -> 0
+; @padded 40 -> outofmemory
+define i32 @padded(i32 %n) {
+  %slot = alloca i32, align 65536
+  %done = icmp eq i32 %n, 0
+  br i1 %done, label %end, label %more
+more:
+  %less = sub i32 %n, 1
+  %r = call i32 @padded(i32 %less)
+  br label %end
+end:
+  ret i32 0
+}

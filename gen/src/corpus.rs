@@ -1,0 +1,202 @@
+//! New programs from existing ones, such as a compiler's own tests.
+//!
+//! Those tests stand exactly on the patterns that the compiler matches, so one small change away
+//! lie the near misses that it must not match. A change that does not verify is taken back.
+
+use foldcheck_ir::{
+    BinaryOp, Block, Constant, FloatPredicate, Function, IntPredicate, Op, Program, Rng, Type,
+    Value, verify,
+};
+
+use crate::{Feature, Features, numbers};
+
+/// How many levels of a donor's expression are copied.
+const SPLICE_DEPTH: usize = 3;
+const MAX_PARAMS: usize = 10;
+
+/// Programs to mutate and splice.
+#[derive(Clone, Debug)]
+pub struct Corpus {
+    programs: Vec<Program>,
+    features: Features,
+}
+
+impl Corpus {
+    /// Keeps the programs that have an instruction and use only `features`, if there are any.
+    pub fn new(programs: impl IntoIterator<Item = Program>, features: Features) -> Option<Self> {
+        let is_usable = |program: &Program| {
+            program.function().instruction_count() > 0 && features.allow(program)
+        };
+        let programs: Vec<Program> = programs.into_iter().filter(is_usable).collect();
+        (!programs.is_empty()).then_some(Self { programs, features })
+    }
+
+    /// Mutant number `index` of a seed. Each program of the corpus has its turn.
+    pub fn mutant(&self, seed: u64, index: u64) -> Program {
+        let mut rng = Rng::stream(seed, index);
+        let mut program = self.programs[(index % self.programs.len() as u64) as usize].clone();
+        let changes = 1 + rng.below(4);
+        let (mut made, mut attempts) = (0, 0..8 * changes);
+        while made < changes && attempts.next().is_some() {
+            let mut changed = program.clone();
+            let donor = self.programs[rng.below(self.programs.len())].function();
+            let has_changed = Site::draw(changed.function_mut(), &mut rng)
+                .and_then(|site| site.mutate(donor, self.features))
+                .is_some();
+            if has_changed && verify(&changed.module).is_ok() && self.features.allow(&changed) {
+                (program, made) = (changed, made + 1);
+            }
+        }
+        let attributes = &mut program.function_mut().attributes;
+        if rng.one_in(4) {
+            (attributes.optsize, attributes.minsize) = (true, rng.one_in(2));
+        }
+        program
+    }
+}
+
+/// The instruction being changed.
+struct Site<'a> {
+    function: &'a mut Function,
+    rng: &'a mut Rng,
+    block: Block,
+    /// Where it stands in its block; what is spliced in goes before it.
+    position: usize,
+}
+
+impl<'a> Site<'a> {
+    fn draw(function: &'a mut Function, rng: &'a mut Rng) -> Option<Self> {
+        let block = *rng.pick(function.blocks())?;
+        let position = rng.below(function.insts(block).len());
+        (position < function.insts(block).len()).then_some(Self { function, rng, block, position })
+    }
+
+    fn mutate(mut self, donor: &Function, features: Features) -> Option<()> {
+        let inst = self.function.insts(self.block)[self.position];
+        let before = self.function.op(inst)?.clone();
+        let mut op = before.clone();
+        match (self.rng.below(10), &mut op) {
+            (0 | 1, Op::ICmp { predicate, .. }) => {
+                *predicate = *self.rng.pick(IntPredicate::ALL)?
+            }
+            (0 | 1, Op::FCmp { predicate, .. }) => {
+                *predicate = *self.rng.pick(FloatPredicate::ALL)?
+            }
+            (0 | 1, Op::Binary { op, .. }) => *op = *self.rng.pick(relatives(*op))?,
+            (0..3, Op::Shuffle { mask, .. }) => {
+                mask[self.rng.below(mask.len())] = Some(self.rng.below(2 * mask.len()) as u8)
+            }
+            (
+                2,
+                Op::Binary { lhs, rhs, .. }
+                | Op::ICmp { lhs, rhs, .. }
+                | Op::Select { if_true: lhs, if_false: rhs, .. },
+            ) => {
+                std::mem::swap(lhs, rhs);
+            }
+            (3, Op::Binary { op, flags, .. }) if features.has(Feature::PoisonFlags) => {
+                *flags = op.allowed_flags().iter().nth(self.rng.below(3)).unwrap_or_default();
+            }
+            (choice, op) => {
+                let index = self.rng.below(op.operands().count());
+                let operand = op.operands_mut().nth(index)?;
+                let ty =
+                    Some(self.function.ty(*operand)).filter(|ty| ty.is_int() || ty.is_float())?;
+                *operand = match self.function.as_bits(*operand) {
+                    Some(bits) if choice < 8 => self.constant(ty, Some(bits)),
+                    _ if choice < 5 => self.available(ty),
+                    _ => self.splice(donor, *operand)?,
+                };
+            }
+        }
+        (op != before).then(|| self.function.op_mut(inst).map(|old| *old = op))?
+    }
+
+    fn constant(&mut self, ty: Type, near: Option<u64>) -> Value {
+        let bits = match near {
+            _ if ty.is_float() => numbers::float(self.rng, ty.element()),
+            Some(bits) if !self.rng.one_in(4) => numbers::relative(self.rng, ty.width(), bits),
+            _ => numbers::integer(self.rng, ty.width()),
+        };
+        self.function.bits(ty, bits)
+    }
+
+    /// A value that may be used here: an earlier one, a new parameter or a constant.
+    fn available(&mut self, ty: Type) -> Value {
+        let earlier =
+            self.function.params().iter().chain(&self.function.insts(self.block)[..self.position]);
+        let fitting: Vec<Value> =
+            earlier.copied().filter(|&value| self.function.ty(value) == ty).collect();
+        match self.rng.pick(&fitting) {
+            Some(&value) if !self.rng.one_in(4) => value,
+            _ if self.function.params().len() < MAX_PARAMS => self.function.add_param(ty.into()),
+            _ => self.constant(ty, None),
+        }
+    }
+
+    /// Copies an expression of `donor` that has the type of `old`, and feeds `old` into it.
+    fn splice(&mut self, donor: &Function, old: Value) -> Option<Value> {
+        let fits = |inst: &Value| {
+            donor.ty(*inst) == self.function.ty(old) && copyable(donor, *inst).is_some()
+        };
+        let roots: Vec<Value> = donor.all_ops().map(|(inst, _)| inst).filter(fits).collect();
+        let root = *self.rng.pick(&roots)?;
+        Some(self.copy(donor, root, SPLICE_DEPTH, &mut Some(old), &mut Vec::new()))
+    }
+
+    fn copy(
+        &mut self,
+        donor: &Function,
+        value: Value,
+        depth: usize,
+        old: &mut Option<Value>,
+        copies: &mut Vec<(Value, Value)>,
+    ) -> Value {
+        if let Some(&(_, copy)) = copies.iter().find(|(original, _)| *original == value) {
+            return copy;
+        }
+        let ty = donor.ty(value);
+        let copy = match (donor.as_constant(value), copyable(donor, value).filter(|_| depth > 0)) {
+            (Some(constant @ (Constant::Splat(_) | Constant::Lanes(_))), _) => {
+                self.function.constant(ty, constant.clone())
+            }
+            (_, Some(op)) => {
+                let mut op = op.clone();
+                op.operands_mut().for_each(|operand| {
+                    *operand = self.copy(donor, *operand, depth - 1, old, copies)
+                });
+                let inst = self.function.create(ty, op);
+                self.function.insts_mut(self.block).insert(self.position, inst);
+                self.position += 1;
+                inst
+            }
+            _ => old
+                .take_if(|old| self.function.ty(*old) == ty)
+                .unwrap_or_else(|| self.available(ty)),
+        };
+        copies.push((value, copy));
+        copy
+    }
+}
+
+/// The instruction, if it computes a value from values wherever it stands.
+fn copyable(function: &Function, value: Value) -> Option<&Op> {
+    let is_placed = |op: &Op| {
+        matches!(op, Op::Phi { .. } | Op::Load { .. } | Op::Alloca { .. }) || op.has_side_effects()
+    };
+    let takes_numbers = |op: &Op| {
+        op.operands().all(|operand| function.ty(operand).element() != foldcheck_ir::Scalar::Ptr)
+    };
+    function.op(value).filter(|op| !is_placed(op) && takes_numbers(op))
+}
+
+/// The operators that are as safe as `op` on the same operands.
+fn relatives(op: BinaryOp) -> &'static [BinaryOp] {
+    use BinaryOp::*;
+    match op {
+        _ if op.is_float() => &[FAdd, FSub, FMul, FDiv],
+        _ if op.is_shift() => &[Shl, LShr, AShr],
+        _ if op.is_division() => &[UDiv, SDiv, URem, SRem],
+        _ => &[Add, Sub, Mul, And, Or, Xor],
+    }
+}
