@@ -146,8 +146,8 @@ fn several_subjects_share_one_baseline() {
         findings.iter().map(|finding| &finding["subject"]).collect::<Vec<_>>(),
         ["llc-14 -O2"]
     );
-    // Three times to try it out, once for the batch, and once to confirm the hit.
-    assert_eq!(sandbox.read("calls").lines().count(), 5);
+    // Twice to try it out, once for the batch, and once to confirm the hit.
+    assert_eq!(sandbox.read("calls").lines().count(), 4);
 }
 
 #[test]

@@ -129,7 +129,7 @@ fn two_builds_at_one_address_are_told_apart_and_the_wrong_one_is_named() {
     sandbox.write("f.ll", ADD);
     let right = answering(&sandbox, "right", "add r0, r0, r1; bx lr");
     let wrong = answering(&sandbox, "wrong", "sub r0, r0, r1; bx lr");
-    let also_wrong = answering(&sandbox, "also-wrong", "eor r0, r0, r1; bx lr");
+    let also_wrong = answering(&sandbox, "also-wrong", "rsb r0, r1, r0; bx lr");
     for (subject, baseline, party) in
         [(&wrong, &right, "subject"), (&right, &wrong, "baseline"), (&wrong, &also_wrong, "both")]
     {

@@ -173,7 +173,18 @@ impl Suspect<'_> {
         let setup = &oracle.setup;
         Ok(Some(Finding {
             format: FORMAT,
-            id: id_of(&[self.build, &setup.target, &original.program]),
+            // A compiler that is rebuilt under the same name may fail on the same program anew.
+            id: id_of(&[
+                self.build,
+                &setup.target,
+                &wrong,
+                &original.program,
+                &serde_json::json!([
+                    original.input,
+                    original.symptom.place,
+                    original.symptom.actual
+                ]),
+            ]),
             kind: original.symptom.kind,
             subject: self.build.to_string(),
             baseline: self
