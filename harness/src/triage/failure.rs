@@ -52,7 +52,7 @@ impl Failure {
 }
 
 /// What a compiler said of its crash, without what differs from one program to the next.
-pub(super) fn message(output: &str) -> Option<String> {
+fn message(output: &str) -> Option<String> {
     let markers = [
         "LLVM ERROR: ",
         "error in backend: ",
@@ -74,6 +74,15 @@ pub(super) fn message(output: &str) -> Option<String> {
     })
 }
 
+/// The [`message`], unless many different bugs end with it.
+pub(super) fn telling_message(output: &str) -> Option<String> {
+    message(output).filter(|message| {
+        !["Broken module", "Broken function", "command failed"]
+            .iter()
+            .any(|common| message.contains(common))
+    })
+}
+
 /// Leaves out every word with a digit or a sigil: names, types, addresses and line numbers.
 fn without_particulars(text: &str) -> String {
     let lasting = text.split_whitespace().filter(|word| {
@@ -84,7 +93,7 @@ fn without_particulars(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::message;
+    use super::{message, telling_message};
 
     #[test]
     fn a_crash_keeps_its_message_across_programs_and_tools() {
@@ -97,5 +106,9 @@ mod tests {
             llc
         );
         assert_eq!(message("Stack dump:\n0. Program arguments: llc"), None);
+        assert_eq!(
+            telling_message("clang: error: clang frontend command failed with exit code 139"),
+            None
+        );
     }
 }

@@ -106,8 +106,8 @@ fn diagnose(
     let blame = Inquiry { oracle, failure: &failure, test }.blame(subject, symptom)?;
     let releases = releases::table(oracle, &releases::builds(subject), at_level, &failure, test)?;
     // A crash that says what went wrong is one bug whatever program reaches it.
-    let shape =
-        failure::message(&symptom.output).unwrap_or_else(|| foldcheck_reduce::shape(&test.program));
+    let shape = failure::telling_message(&symptom.output)
+        .unwrap_or_else(|| foldcheck_reduce::shape(&test.program));
     let wrong_releases: Vec<u32> = releases
         .iter()
         .filter(|row| row.at_level == Judgement::Wrong)
