@@ -36,6 +36,17 @@ impl Machine {
         Ok(Self { target, engine, memory, image: None, runs_since_flush: 0 })
     }
 
+    /// A slower machine, for confirming what a fast one has shown.
+    ///
+    /// Unicorn's translator optimizes across instructions, and not always rightly: a `vdup` of a
+    /// constant after a conditional instruction can fill only one lane. This machine translates
+    /// each instruction as if it stood alone.
+    pub fn careful(target: Target) -> Result<Self, Error> {
+        let mut machine = Self::new(target)?;
+        machine.engine.separate_instructions()?;
+        Ok(machine)
+    }
+
     /// What it emulates.
     pub fn target(&self) -> Target {
         self.target

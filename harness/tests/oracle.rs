@@ -177,3 +177,18 @@ fn a_build_that_is_never_run_is_not_silent() {
     let summary = check(&sandbox, &["--baseline", &odd]).expect(0).json();
     assert!(summary["skipped"][0]["reason"].as_str().unwrap().starts_with("the baseline alone"));
 }
+
+#[test]
+fn a_mistake_of_the_fast_emulator_is_no_finding() {
+    let sandbox = Sandbox::new();
+    sandbox.write("f.ll", "define i32 @f(i32 %under_test) {  ret i32 -2048  }");
+    let code = "add r2, pc, #1; bx r2; .thumb
+                movw r0, #0xf000; movt r0, #0xffff; add.w r1, r0, #0x800; subs r0, r1, r0
+                it ne; movne r0, #1; vdup.32 d16, r1; orr.w r1, r2, r0
+                vmov.32 r0, d16[1]; and r1, r1, #1; bx lr";
+    let summary =
+        check(&sandbox, &["--subject", &answering(&sandbox, "right", code)]).expect(0).json();
+    assert_eq!(summary["programs"], 1);
+    // The mistake is in how Unicorn makes x86 code.
+    assert!(summary["unconfirmed"] == 1 || !cfg!(target_arch = "x86_64"));
+}

@@ -175,6 +175,14 @@ impl Engine {
         Ok(Self { unicorn, reset })
     }
 
+    /// Puts a hook before every instruction, across which the translator can assume nothing.
+    pub(crate) fn separate_instructions(&mut self) -> Result<(), Error> {
+        self.unicorn
+            .add_code_hook(1, 0, |_, _, _| {})
+            .map(drop)
+            .map_err(|error| Error::Engine(format!("{error:?}")))
+    }
+
     pub(crate) fn guest(&mut self) -> &mut Guest {
         &mut self.unicorn.get_data_mut().guest
     }

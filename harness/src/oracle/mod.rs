@@ -56,10 +56,17 @@ impl Verdict {
     }
 }
 
+/// Batches run on a fast emulator; a test alone, which confirms a hit, on a [careful](Machine::careful) one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pace {
+    Fast,
+    Careful,
+}
+
 /// One worker's emulators.
 pub(crate) struct Oracle {
     pub(crate) setup: Setup,
-    machines: Vec<Machine>,
+    machines: Vec<(Pace, Machine)>,
     outcomes: Outcomes,
     /// How often the built-in compiler's rules have fired.
     pub(crate) rules: RuleCounts,
@@ -148,9 +155,10 @@ impl Oracle {
         let mut module = Module::default();
         tests.iter().for_each(|test| module.append(test.module.clone()));
         let built = subject.build(&module, &self.setup)?;
-        let machine = self.machine(subject)?;
+        let pace = if tests[0].suffix.is_empty() { Pace::Careful } else { Pace::Fast };
+        let machine = self.machine(subject, pace)?;
         let breakdown = match built
-            .and_then(|object| self.machines[machine].load(&object).map_err(unloadable))
+            .and_then(|object| self.machines[machine].1.load(&object).map_err(unloadable))
         {
             Ok(()) => {
                 for test in tests {
@@ -184,12 +192,19 @@ impl Oracle {
     }
 
     /// The index of the emulator that runs a subject's code.
-    fn machine(&mut self, subject: &Subject) -> Result<usize, Error> {
+    fn machine(&mut self, subject: &Subject, pace: Pace) -> Result<usize, Error> {
         let target = subject.machine(self.setup.target);
-        if let Some(index) = self.machines.iter().position(|machine| machine.target() == target) {
+        if let Some(index) = self
+            .machines
+            .iter()
+            .position(|(own, machine)| (*own, machine.target()) == (pace, target))
+        {
             return Ok(index);
         }
-        self.machines.push(Machine::new(target)?);
+        self.machines.push((
+            pace,
+            if pace == Pace::Careful { Machine::careful(target)? } else { Machine::new(target)? },
+        ));
         Ok(self.machines.len() - 1)
     }
 
@@ -199,7 +214,7 @@ impl Oracle {
         subject: &Subject,
         test: &Bound<'_>,
     ) -> Result<Verdict, Error> {
-        let (machine, outcomes) = (&mut self.machines[machine], &mut self.outcomes);
+        let (machine, outcomes) = (&mut self.machines[machine].1, &mut self.outcomes);
         let ran = match &mut self.profile {
             Some(profile) => machine.run_profiled(&test.function, &test.inputs, outcomes, profile),
             None => machine.run(&test.function, &test.inputs, outcomes),
