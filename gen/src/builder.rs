@@ -2,13 +2,14 @@
 
 use cranelift_entity::SecondaryMap;
 use foldcheck_ir::{
-    Block, CastOp, Constant, Element, Extension, Function, Global, Intrinsic, Module, Op, Param,
-    Signature, Terminator, Type, Value,
+    Block, CastOp, Constant, Element, Extension, FloatPredicate, Function, Global, Intrinsic,
+    Module, Op, Param, Scalar, Signature, Terminator, Type, Value,
 };
 
 use crate::choices::Choices;
 use crate::statements::Address;
 use crate::style::Style;
+use crate::tuning::{Leeway, Remedy};
 use crate::{Feature, Features};
 
 /// What is known of a value's uses and of its safety.
@@ -35,6 +36,8 @@ pub(crate) struct Frame {
     pub(crate) facts: SecondaryMap<Value, Facts>,
     /// Blocks that return early, each with what it has to show, until the result's type is known.
     pub(crate) exits: Vec<(Block, Value)>,
+    /// The conditions that may be changed once the program is whole.
+    pub(crate) adjustable: Vec<(Value, Remedy)>,
     /// Whether this is the function under test.
     pub(crate) is_entry: bool,
 }
@@ -43,8 +46,18 @@ impl Frame {
     pub(crate) fn new(name: String, is_entry: bool) -> Self {
         let mut function = Function::new(name, Signature::new([], Type::Void.into()));
         let block = function.add_block();
-        let (pool, addresses, facts, exits) = Default::default();
-        Self { function, block, order: vec![block], pool, addresses, facts, exits, is_entry }
+        let (pool, addresses, facts, exits, adjustable) = Default::default();
+        Self {
+            function,
+            block,
+            order: vec![block],
+            pool,
+            addresses,
+            facts,
+            exits,
+            adjustable,
+            is_entry,
+        }
     }
 }
 
@@ -60,6 +73,7 @@ pub(crate) struct Builder<'a> {
     pub(crate) style: Style,
     pub(crate) module: Module,
     pub(crate) frame: Frame,
+    pub(crate) leeway: Leeway,
     /// The integer constants used so far.
     pub(crate) constants: Vec<u64>,
     /// The global in which values are stored to be compared, and how much of it is taken.
@@ -78,6 +92,7 @@ impl<'a> Builder<'a> {
             choices,
             module: Module::default(),
             frame: Frame::new("f".to_owned(), true),
+            leeway: Leeway::default(),
             constants: Vec::new(),
             output: None,
             expression_depth: 0,
@@ -117,6 +132,33 @@ impl<'a> Builder<'a> {
             self.frame.pool.push(value);
         }
         value
+    }
+
+    /// Adds an instruction on whose outcome, if it is a condition, nothing relies to be defined.
+    pub(crate) fn emit_adjustable(&mut self, ty: Type, op: Op) -> Value {
+        let is_condition = ty.element() == Scalar::I1
+            && matches!(
+                op,
+                Op::ICmp { .. } | Op::FCmp { .. } | Op::Cast { .. } | Op::ExtractValue { .. }
+            )
+            && op.operands().all(|operand| self.ty(operand) != Type::PTR);
+        let value = self.emit(ty, op);
+        if is_condition && !self.style.keeps_tautologies {
+            self.frame.adjustable.push((value, Remedy::Change));
+        }
+        value
+    }
+
+    /// Adds an `fcmp` that keeps poison or a NaN away.
+    pub(crate) fn emit_float_guard(
+        &mut self,
+        predicate: FloatPredicate,
+        lhs: Value,
+        rhs: Value,
+    ) -> Value {
+        let guard = self.emit(self.ty(lhs).with_element(Scalar::I1), Op::fcmp(predicate, lhs, rhs));
+        self.frame.adjustable.push((guard, Remedy::Drop));
+        guard
     }
 
     /// Adds an instruction that its operands are known to keep defined.

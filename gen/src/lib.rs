@@ -23,7 +23,7 @@ mod spelling;
 mod statements;
 mod style;
 mod survey;
-mod temper;
+mod tuning;
 
 use arbitrary::Unstructured;
 use foldcheck_ir::{Program, Rng};
@@ -37,12 +37,8 @@ use crate::{builder::Builder, choices::Choices};
 /// The program that these bytes stand for. It is valid and it ends, whatever they are; a small
 /// change in them makes a small change in it. All the bytes are consumed.
 pub fn generate(bytes: &mut Unstructured<'_>, features: Features) -> Program {
-    let builder = Builder::new(Choices::new(bytes), features);
-    let may_be_poison = builder.has(Feature::PoisonFlags) || builder.has(Feature::Undef);
-    let mut program = builder.program();
-    if may_be_poison {
-        temper::temper(&mut program, features);
-    }
+    let (mut program, leeway) = Builder::new(Choices::new(bytes), features).program();
+    tuning::tune(&mut program, &leeway, features);
     program
 }
 

@@ -204,7 +204,7 @@ impl Builder<'_> {
         let [above, below] = [(FloatPredicate::Oge, least), (FloatPredicate::Olt, bound)].map(
             |(predicate, limit)| {
                 let limit = self.bits(from, from.element().float_bits(limit));
-                self.emit(to.with_element(Scalar::I1), Op::fcmp(predicate, value, limit))
+                self.emit_float_guard(predicate, value, limit)
             },
         );
         let fits = self.emit(self.ty(above), Op::binary(BinaryOp::And, above, below));

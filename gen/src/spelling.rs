@@ -26,7 +26,10 @@ impl Builder<'_> {
     /// Some of the `allowed` flags, now and then.
     pub(crate) fn some_flags(&mut self, allowed: Flags) -> Flags {
         let rarely_kept = allowed.contains(Flags::EXACT) || allowed.contains(Flags::DISJOINT);
-        if !self.dares(Feature::PoisonFlags, if rarely_kept { 12 } else { 4 }) {
+        if !self.dares(
+            Feature::PoisonFlags,
+            self.style.flag_rarity.pow(if rarely_kept { 2 } else { 1 }),
+        ) {
             return Flags::NONE;
         }
         let left_out = allowed.iter().nth(self.choices.below(3)).unwrap_or(Flags::NONE);
@@ -103,7 +106,10 @@ impl Builder<'_> {
         };
         let flags =
             if self.dares(Feature::PoisonFlags, 16) { Flags::SAMESIGN } else { Flags::NONE };
-        self.emit(self.ty(lhs).with_element(Scalar::I1), Op::ICmp { predicate, flags, lhs, rhs })
+        self.emit_adjustable(
+            self.ty(lhs).with_element(Scalar::I1),
+            Op::ICmp { predicate, flags, lhs, rhs },
+        )
     }
 
     /// Spells `x < 5` as `x <= 4` as well.
@@ -133,7 +139,10 @@ impl Builder<'_> {
             (predicate, lhs, rhs)
         };
         let flags = self.some_flags(Flags::FLOAT);
-        self.emit(self.ty(lhs).with_element(Scalar::I1), Op::FCmp { predicate, flags, lhs, rhs })
+        self.emit_adjustable(
+            self.ty(lhs).with_element(Scalar::I1),
+            Op::FCmp { predicate, flags, lhs, rhs },
+        )
     }
 
     /// Spells `c ? a : b` as `!c ? b : a` as well, with a `not` or with the inverse predicate.
@@ -163,13 +172,13 @@ impl Builder<'_> {
         }
         // If nothing else wants the original, it dies.
         self.frame.facts[condition].consumed = true;
-        Some(self.emit(self.ty(condition), op))
+        Some(self.emit_adjustable(self.ty(condition), op))
     }
 
     pub(crate) fn cast(&mut self, op: CastOp, value: Value, to: Type) -> Value {
         let flags =
             if self.choices.one_in(3) { self.some_flags(op.allowed_flags()) } else { Flags::NONE };
-        self.emit(to, Op::Cast { op, flags, value })
+        self.emit_adjustable(to, Op::Cast { op, flags, value })
     }
 
     /// Truncates or extends an integer, if `to` is another width.
@@ -207,7 +216,7 @@ impl Builder<'_> {
     ) -> [Value; 2] {
         let aggregate = self.intrinsic(intrinsic, &[lhs, rhs]);
         [0, 1].map(|index| {
-            self.emit(
+            self.emit_adjustable(
                 self.ty(aggregate).lane(index.into()).into(),
                 Op::ExtractValue { aggregate, index },
             )

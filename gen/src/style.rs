@@ -10,7 +10,7 @@ use crate::{Feature, Features};
 
 /// How often, in percent, a program uses a feature that is allowed.
 const POPULARITY: [(Feature, u8); 13] = [
-    (Feature::Floats, 35),
+    (Feature::Floats, 38),
     (Feature::Vectors, 22),
     (Feature::FloatVectors, 70),
     (Feature::OddWidths, 35),
@@ -21,12 +21,14 @@ const POPULARITY: [(Feature, u8); 13] = [
     (Feature::Division, 30),
     (Feature::Branches, 60),
     (Feature::Loops, 40),
-    (Feature::PoisonFlags, 30),
+    (Feature::PoisonFlags, 28),
     (Feature::Undef, 12),
 ];
 
 pub(crate) struct Style {
     features: Features,
+    /// Whether it is mostly arithmetic with poison flags and shared operands, as optimizers rewrite.
+    pub(crate) is_algebraic: bool,
     /// The types that statements compute in. The first is a scalar integer.
     pub(crate) types: Vec<Type>,
     /// Two bits for each row of a table, which scale its weight.
@@ -38,21 +40,33 @@ pub(crate) struct Style {
     /// The chance that a step of an idiom is slightly wrong.
     pub(crate) slips: u8,
     pub(crate) max_params: usize,
+    /// One operation in this many has poison flags, if the program has any.
+    pub(crate) flag_rarity: usize,
+    /// Whether conditions that always go one way are left for the compiler to fold.
+    pub(crate) keeps_tautologies: bool,
 }
 
 impl Style {
     pub(crate) fn new(choices: &mut Choices<'_>, allowed: Features) -> Self {
-        let unpopular = POPULARITY.iter().filter(|(_, chance)| !choices.percent(*chance));
+        let is_algebraic = choices.one_in(7);
+        let is_needed =
+            |feature| is_algebraic && matches!(feature, Feature::PoisonFlags | Feature::Division);
+        let unpopular = POPULARITY
+            .iter()
+            .filter(|&&(feature, chance)| !choices.percent(chance) && !is_needed(feature));
         let features = unpopular.fold(allowed, |features, (feature, _)| features.without(*feature));
         let mut rng = choices.rng();
         let mut style = Self {
             features,
+            is_algebraic,
             types: Vec::new(),
             emphasis: [rng.bits(), rng.bits(), rng.bits()],
             nesting: choices.pick([10, 20, 30, 45]),
             sharing: choices.pick([10, 30, 50, 80]),
             slips: choices.pick([0, 0, 4, 12]),
             max_params: choices.pick([2, 3, 3, 4, 4, 4, 6, 8]),
+            flag_rarity: choices.pick([4, 4, 2, 1]),
+            keeps_tautologies: choices.one_in(24),
         };
         for _ in 0..choices.between(1, 3) {
             let ty = style.draw_int(choices).into();

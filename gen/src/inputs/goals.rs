@@ -7,8 +7,14 @@ use foldcheck_ir::{
     Block, Cfg, Func, Function, Interpreter, Op, Program, Rng, Scalar, Terminator, Value,
 };
 
-/// How often a goal is tried before it is taken for impossible, per hundred inputs.
-const PATIENCE: u32 = 4;
+/// What a search is after.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ambition {
+    /// Only to see each condition true and false, soon.
+    BothWays,
+    /// Its boundary too, and each combination of conditions.
+    Everything,
+}
 
 /// How well inputs have exercised the conditions that depend on them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,14 +41,16 @@ impl AddAssign for Reach {
 
 /// What a value should become.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Aim {
+pub(crate) enum Aim {
     Bits(u64),
     /// Equal operands, for a compare.
     Boundary,
+    /// Not poison, for an operation with flags.
+    Defined,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Goal {
+pub(crate) struct Goal {
     pub(super) func: Func,
     pub(super) value: Value,
     pub(super) aim: Aim,
@@ -66,15 +74,18 @@ struct Tracked {
     attempts: u32,
 }
 
-pub(super) struct Goals {
+pub(crate) struct Goals {
     tracked: Vec<Tracked>,
     /// Indices of those that are not wholly met.
     open: Vec<usize>,
+    /// The integer operations with poison flags.
+    promises: Vec<(Func, Value)>,
     runs: u32,
+    ambition: Ambition,
 }
 
 /// The values that arguments, memory or calls decide.
-fn input_dependent(function: &Function) -> SecondaryMap<Value, bool> {
+pub(crate) fn input_dependent(function: &Function) -> SecondaryMap<Value, bool> {
     let mut depends = SecondaryMap::with_capacity(function.values().len());
     function.params().iter().for_each(|&param| depends[param] = true);
     for &block in Cfg::new(function).reverse_postorder() {
@@ -87,24 +98,30 @@ fn input_dependent(function: &Function) -> SecondaryMap<Value, bool> {
 }
 
 impl Goals {
-    pub(super) fn new(program: &Program) -> Self {
-        let mut tracked = Vec::new();
+    pub(crate) fn new(program: &Program, ambition: Ambition) -> Self {
+        let is_modest = ambition == Ambition::BothWays;
+        let (mut tracked, mut promises) = (Vec::new(), Vec::new());
         for (func, function) in program.module.functions.iter() {
             let depends = input_dependent(function);
             let mut track =
                 |value, site, met| tracked.push(Tracked { func, value, site, met, attempts: 0 });
             for (inst, op) in function.all_ops() {
+                if matches!(op, Op::Binary { op, flags, .. } if !flags.is_empty() && !op.is_float())
+                    && depends[inst]
+                {
+                    promises.push((func, inst));
+                }
                 match *op {
                     _ if function.ty(inst).element() != Scalar::I1
                         || !function.ty(inst).is_int()
                         || !depends[inst] => {}
                     Op::ICmp { lhs, rhs, .. } | Op::FCmp { lhs, rhs, .. } => {
-                        track(inst, Site::Condition(Some([lhs, rhs])), [false; 3])
+                        track(inst, Site::Condition(Some([lhs, rhs])), [false, false, is_modest])
                     }
                     Op::Cast { .. } | Op::ExtractValue { .. } => {
                         track(inst, Site::Condition(None), [false, false, true])
                     }
-                    Op::Binary { .. } | Op::Select { .. } => {
+                    Op::Binary { .. } | Op::Select { .. } if !is_modest => {
                         track(inst, Site::Combination, [false, false, true])
                     }
                     _ => {}
@@ -118,19 +135,23 @@ impl Goals {
                 }
             }
         }
-        Self { open: (0..tracked.len()).collect(), tracked, runs: 0 }
+        Self { open: (0..tracked.len()).collect(), tracked, promises, runs: 0, ambition }
     }
 
+    /// How often a goal is tried before it is taken for impossible.
     fn patience(&self) -> u32 {
-        PATIENCE * (1 + self.runs.min(2000) / 100)
+        match self.ambition {
+            Ambition::BothWays => 2,
+            Ambition::Everything => 4 * (1 + self.runs.min(2000) / 100),
+        }
     }
 
-    pub(super) fn are_worth_more_runs(&self) -> bool {
+    pub(crate) fn are_worth_more_runs(&self) -> bool {
         self.open.iter().any(|&index| self.tracked[index].attempts < self.patience())
     }
 
     /// Notes what the last run showed, and says whether any of it was new.
-    pub(super) fn record(&mut self, interpreter: &Interpreter<'_>) -> bool {
+    pub(crate) fn record(&mut self, interpreter: &Interpreter<'_>) -> bool {
         self.runs += 1;
         let mut is_news = false;
         self.open.retain(|&index| {
@@ -160,7 +181,15 @@ impl Goals {
     }
 
     /// What the next input should aim at, starting from the last run; or nothing, for a fresh one.
-    pub(super) fn choose(&mut self, rng: &mut Rng, interpreter: &Interpreter<'_>) -> Option<Goal> {
+    pub(crate) fn choose(&mut self, rng: &mut Rng, interpreter: &Interpreter<'_>) -> Option<Goal> {
+        let mut broken = self.promises.iter().filter(|&&(func, value)| {
+            interpreter
+                .last_value(func, value)
+                .is_some_and(|lanes| lanes.iter().any(|lane| lane.is_poison()))
+        });
+        if let Some(&(func, value)) = broken.find(|_| rng.one_in(2)).filter(|_| self.runs >= 2) {
+            return Some(Goal { func, value, aim: Aim::Defined });
+        }
         let (start, patience) = (rng.below(self.open.len()), self.patience());
         let was_executed = |goal: &Tracked| interpreter.last_value(goal.func, goal.value).is_some();
         let mut rotated = self.open[start..].iter().chain(&self.open[..start]).copied();
@@ -169,7 +198,9 @@ impl Goals {
         });
         let (goal, outcome) = match open {
             // Fresh inputs come first and in between, since they meet most goals for nothing.
-            _ if self.runs < 8 || rng.one_in(3) => return None,
+            _ if self.runs < 4 || (self.ambition == Ambition::Everything && rng.one_in(3)) => {
+                return None;
+            }
             Some(index) => {
                 let goal = &mut self.tracked[index];
                 goal.attempts += 1;
@@ -198,7 +229,7 @@ impl Goals {
         Some(Goal { func: goal.func, value: goal.value, aim })
     }
 
-    pub(super) fn reach(&self, interpreter: &Interpreter<'_>) -> Reach {
+    pub(crate) fn reach(&self, interpreter: &Interpreter<'_>) -> Reach {
         let mut reach = Reach::default();
         for goal in &self.tracked {
             let outcomes = interpreter.outcomes(goal.func, goal.value);

@@ -6,6 +6,7 @@
 
 mod draw;
 mod goals;
+mod inverse;
 mod steer;
 
 use std::collections::BTreeMap;
@@ -13,8 +14,9 @@ use std::collections::BTreeMap;
 use foldcheck_ir::{Behaviour, Dropped, Input, Interpreter, Program, Rng, Scalar, Type};
 
 pub(crate) use self::draw::{Drawer, SMALLEST_BUFFER};
-use self::goals::Goals;
 pub use self::goals::Reach;
+pub(crate) use self::goals::{Ambition, Goals, input_dependent};
+pub(crate) use self::steer::steer;
 use crate::{Feature, Features, numbers};
 
 /// An input, and what a correct build does on it.
@@ -95,7 +97,8 @@ impl InputSearch {
         let mut rng = Rng::new(self.seed);
         let mut interpreter = Interpreter::new(program);
         let fuel = Interpreter::fuel_for(program);
-        let (mut drawer, mut goals) = (Drawer::new(program, self.features), Goals::new(program));
+        let (mut drawer, mut goals) =
+            (Drawer::new(program, self.features), Goals::new(program, Ambition::Everything));
         let count = if drawer.has_one_input() { self.count.min(4) } else { self.count };
         let mut found = Inputs { cases: Vec::with_capacity(count), ..Inputs::default() };
         let (mut steps, mut steered) = (0, None);
@@ -125,7 +128,7 @@ impl InputSearch {
             let is_news = goals.record(&interpreter);
             steered = goals
                 .choose(&mut rng, &interpreter)
-                .and_then(|goal| steer::towards(goal, program, &interpreter, &input, &mut rng));
+                .and_then(|goal| steer(goal, program, &interpreter, &input, &mut rng));
             if found.cases.len() < count || is_news {
                 found.cases.push(Case { input, expected });
             }
@@ -151,7 +154,7 @@ impl InputSearch {
     }
 }
 
-fn is_excluded(features: Features, scalar: Scalar, bits: u64) -> bool {
+pub(crate) fn is_excluded(features: Features, scalar: Scalar, bits: u64) -> bool {
     (!features.has(Feature::Subnormals) && numbers::is_subnormal(scalar, bits))
         || (!features.has(Feature::SignallingNans) && numbers::is_signalling_nan(scalar, bits))
 }

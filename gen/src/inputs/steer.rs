@@ -4,17 +4,19 @@
 //! is only a guess where values are shared, so the interpreter has the last word.
 
 use foldcheck_ir::{
-    BinaryOp, CastOp, Def, Func, Function, Input, IntPredicate, Interpreter, Intrinsic, Op, Place,
-    Program, Rng, Scalar, Type, Value, Width,
+    BinaryOp, CastOp, Def, Func, Function, Input, Interpreter, Intrinsic, Op, Place, Program, Rng,
+    Scalar, Type, Value,
 };
 
 use super::goals::{Aim, Goal};
+use super::inverse::{invert_float, invert_integer, keeping_promise, satisfying};
 use crate::numbers;
 
 /// How many instructions one attempt may visit.
 const BUDGET: u32 = 48;
 
-pub(super) fn towards(
+/// An input near the last one that may meet the goal.
+pub(crate) fn steer(
     goal: Goal,
     program: &Program,
     interpreter: &Interpreter<'_>,
@@ -37,7 +39,17 @@ pub(super) fn towards(
         (Aim::Boundary, Some(&(Op::ICmp { lhs, rhs, .. } | Op::FCmp { lhs, rhs, .. }))) => {
             solver.either(lhs, rhs, lane, |_, other, _| Some(other))?;
         }
-        (Aim::Boundary, _) => return None,
+        (Aim::Defined, Some(&Op::Binary { op, flags, lhs, rhs })) => {
+            let lanes = interpreter.last_value(goal.func, goal.value)?;
+            let lane = lanes.iter().position(|lane| lane.is_poison())?;
+            let (a, b) = (solver.current(lhs, lane)?, solver.current(rhs, lane)?);
+            let scales = op.is_division() || op == BinaryOp::Mul;
+            let neutral = if scales { [1, u64::MAX][solver.rng.below(2)] } else { 0 };
+            keeping_promise(op, flags, function.ty(lhs).width(), a, b)
+                .and_then(|bits| solver.want(lhs, lane, bits))
+                .or_else(|| solver.want(rhs, lane, neutral))?;
+        }
+        (Aim::Boundary | Aim::Defined, _) => return None,
     }
     Some(solver.input)
 }
@@ -352,65 +364,4 @@ impl Solver<'_> {
         bytes.get_mut(start..start + size)?.copy_from_slice(&bits.to_le_bytes()[..size]);
         Some(())
     }
-}
-
-/// A number that stands in this relation to `other`, as near to it as can be or at an extreme.
-fn satisfying(predicate: IntPredicate, width: Width, other: u64, start: usize) -> Option<u64> {
-    let candidates = [other, other.wrapping_add(1), other.wrapping_sub(1), 0, u64::MAX];
-    let rotated = candidates.into_iter().cycle().skip(start).take(candidates.len());
-    rotated.map(|bits| bits & width.mask()).find(|&bits| predicate.holds(width, bits, other))
-}
-
-fn invert_integer(
-    op: BinaryOp,
-    width: Width,
-    result: u64,
-    own: u64,
-    other: u64,
-    is_left: bool,
-) -> Option<u64> {
-    let amount = u32::try_from(other).ok().filter(|&amount| amount < width.bits());
-    Some(match (op, is_left) {
-        (BinaryOp::Add, _) => result.wrapping_sub(other),
-        (BinaryOp::Sub, true) => result.wrapping_add(other),
-        (BinaryOp::Sub, false) => other.wrapping_sub(result),
-        (BinaryOp::Xor, _) => result ^ other,
-        (BinaryOp::Mul, _) => {
-            let odd = other.checked_shr(other.trailing_zeros())?;
-            // Newton's iteration doubles the correct bits of the inverse modulo 2^64.
-            let inverse =
-                (0..5).fold(odd, |x, _| x.wrapping_mul(2_u64.wrapping_sub(odd.wrapping_mul(x))));
-            (result >> other.trailing_zeros()).wrapping_mul(inverse)
-        }
-        (BinaryOp::Shl, true) => result >> amount? | own & !(width.mask() >> amount?),
-        (BinaryOp::LShr | BinaryOp::AShr, true) => result << amount? | own & ((1 << amount?) - 1),
-        (BinaryOp::Shl, false) => {
-            result.trailing_zeros().checked_sub(other.trailing_zeros())?.into()
-        }
-        (BinaryOp::LShr, false) => {
-            result.leading_zeros().checked_sub(other.leading_zeros())?.into()
-        }
-        (BinaryOp::UDiv | BinaryOp::SDiv, true) => result.wrapping_mul(other),
-        (BinaryOp::URem | BinaryOp::SRem, true) => result,
-        _ => return None,
-    })
-}
-
-fn invert_float(
-    op: BinaryOp,
-    scalar: Scalar,
-    result: u64,
-    other: u64,
-    is_left: bool,
-) -> Option<u64> {
-    let (result, other) = (scalar.float_value(result)?, scalar.float_value(other)?);
-    Some(scalar.float_bits(match (op, is_left) {
-        (BinaryOp::FAdd, _) => result - other,
-        (BinaryOp::FSub, true) => result + other,
-        (BinaryOp::FSub, false) => other - result,
-        (BinaryOp::FMul, _) => result / other,
-        (BinaryOp::FDiv, true) => result * other,
-        (BinaryOp::FDiv, false) => other / result,
-        _ => result,
-    }))
 }

@@ -31,7 +31,10 @@ impl Builder<'_> {
 
     /// Divides `x`, by a constant or by `y` made safe.
     pub(super) fn divide(&mut self, op: BinaryOp, x: Value, y: Value) -> Value {
-        let divisor = self.safe_divisor(op, y);
+        // Any constant but the least may be divided by -1.
+        let may_overflow =
+            self.frame.function.as_bits(x).is_none_or(|bits| bits == self.ty(x).width().sign_bit());
+        let divisor = self.safe_divisor(if may_overflow { op } else { BinaryOp::UDiv }, y);
         let flags = self.some_flags(op.allowed_flags());
         self.emit(self.ty(x), Op::Binary { op, flags, lhs: x, rhs: divisor })
     }
@@ -97,7 +100,8 @@ pub(super) fn twice(b: &mut Builder<'_>, ty: Type) -> Value {
     let kind = b.choices.below(5);
     let (op, shift, intrinsic) = (b.total_op(ty), b.shift_op(), b.int_intrinsic(ty));
     for _ in 0..2 {
-        let (constant, amount) = (b.constant(ty), b.amount(ty));
+        let constant = if b.choices.one_in(6) { value } else { b.constant(ty) };
+        let amount = b.amount(ty);
         value = match kind {
             0 | 1 if b.has(Feature::Intrinsics) => b.apply(
                 intrinsic,

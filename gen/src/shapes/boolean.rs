@@ -30,7 +30,10 @@ impl Builder<'_> {
             } else {
                 &FloatPredicate::ALL[1..15]
             };
-            let predicate = self.choices.among(predicates);
+            // These two take two of ARM's conditions.
+            let double = self.choices.pick([FloatPredicate::One, FloatPredicate::Ueq]);
+            let predicate =
+                if self.choices.one_in(8) { double } else { self.choices.among(predicates) };
             self.fcmp(predicate, lhs, rhs)
         } else {
             let predicate = self.choices.among(IntPredicate::ALL);
@@ -56,6 +59,9 @@ impl Builder<'_> {
 
     /// A type to compare that has as many lanes as `ty`.
     fn compared_type(&mut self, ty: Type) -> Type {
+        if self.has(Feature::Floats) && ty.is_scalar() && self.choices.one_in(4) {
+            return self.type_where(|other| other.is_float() && other.is_scalar());
+        }
         let preferred = self.type_where(|other| {
             other.lane_count() == ty.lane_count() && other.is_vector() == ty.is_vector()
         });

@@ -11,7 +11,7 @@ fn other_float(ty: Type) -> Type {
 
 fn negate(b: &mut Builder<'_>, value: Value) -> Value {
     let ty = b.ty(value);
-    if b.choices.one_in(3) {
+    if b.choices.one_in(2) {
         let zero = b.choices.pick([0, ty.width().sign_bit()]);
         let zero = b.bits(ty, zero);
         return b.binary(BinaryOp::FSub, zero, value);
@@ -41,10 +41,16 @@ pub(super) fn select_of_compare(b: &mut Builder<'_>, ty: Type) -> Value {
     b.select(condition, x, other)
 }
 
-pub(super) fn sign_operation(b: &mut Builder<'_>, ty: Type) -> Value {
+/// One to three operations on the sign alone, which compilers cancel against each other.
+pub(super) fn sign_operations(b: &mut Builder<'_>, ty: Type) -> Value {
     let x = b.operand(ty);
+    (0..b.choices.pick([1, 2, 2, 3])).fold(x, |x, _| sign_operation(b, x))
+}
+
+fn sign_operation(b: &mut Builder<'_>, x: Value) -> Value {
+    let ty = b.ty(x);
     let as_int = ty.with_element(Scalar::Int(ty.width()));
-    match b.choices.below(5) {
+    match b.choices.below(7) {
         0 if b.has(Feature::Intrinsics) => b.intrinsic(Intrinsic::Fabs, &[x]),
         1 | 2 if b.has(Feature::Intrinsics) && !b.careful => {
             let sign = b.partner(x);

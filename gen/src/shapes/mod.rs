@@ -9,6 +9,7 @@ mod boolean;
 mod float;
 mod selects;
 mod tangle;
+mod variations;
 mod vector;
 
 use foldcheck_ir::{Scalar, Type, Value};
@@ -44,13 +45,24 @@ fn vector(_: &Builder<'_>, ty: Type) -> bool {
     ty.is_vector()
 }
 
+fn algebraic(b: &Builder<'_>, ty: Type) -> bool {
+    b.style.is_algebraic && !boolean(b, ty)
+}
+
 /// The first row serves every type and is never switched off.
 const SHAPES: &[(u16, Applies, Build)] = &[
     (2, any, plain),
     (6, any, selects::any_select),
+    (5, |b, _| b.has(Feature::Floats), selects::across_banks),
     (2, any, conversion),
     (1, |b, _| b.has(Feature::Undef), freeze),
     (5, |b, _| b.has(Feature::Memory), |b, ty| b.load(ty)),
+    (7, any, variations::side_by_side),
+    (70, algebraic, variations::side_by_side),
+    (20, algebraic, variations::special_case),
+    (15, |b, ty| algebraic(b, ty) && ty.is_int(), tangle::integers),
+    (2, any, |b, ty| b.vary_earlier(ty).unwrap_or_else(|| plain(b, ty))),
+    (3, |b, ty| !boolean(b, ty), variations::special_case),
     (14, boolean, boolean::tree),
     (10, boolean, boolean::leaf),
     (5, boolean, boolean::compare_pair),
@@ -88,7 +100,7 @@ const SHAPES: &[(u16, Applies, Build)] = &[
     ),
     (8, float, tangle::floats),
     (8, float, float::select_of_compare),
-    (3, float, float::sign_operation),
+    (6, float, float::sign_operations),
     (3, float, float::multiply_add),
     (3, float, float::other_precision),
     (2, float, float::fixed_point),

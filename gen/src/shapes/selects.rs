@@ -12,6 +12,16 @@ pub(super) fn any_select(b: &mut Builder<'_>, ty: Type) -> Value {
     b.select(condition, if_true, if_false)
 }
 
+/// A compare in one bank of registers that chooses between values in the other.
+pub(super) fn across_banks(b: &mut Builder<'_>, ty: Type) -> Value {
+    let compared = b.type_where(|other| other.is_scalar() && other.is_float() != ty.is_float());
+    let x = b.operand(compared);
+    let y = b.partner(x);
+    let (condition, if_true) = (b.compare(x, y), b.operand_or_constant(ty));
+    let if_false = b.partner(if_true);
+    b.select(condition, if_true, if_false)
+}
+
 /// A condition as a number, alone or in arithmetic.
 pub(super) fn extension(b: &mut Builder<'_>, ty: Type) -> Value {
     let condition = b.condition(ty.with_element(Scalar::I1));

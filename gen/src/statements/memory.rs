@@ -1,25 +1,10 @@
-//! Buffers, globals and allocas, and the many ways to address them.
+//! Loads and stores.
 
-use foldcheck_ir::{
-    Align, BinaryOp, CastOp, Constant, Flags, Initializer, IntPredicate, Layout, Op, Scalar, Type,
-    Value, Variable,
-};
+use foldcheck_ir::{Align, BinaryOp, CastOp, Constant, Layout, Op, Scalar, Type, Value, Variable};
 
-use crate::Feature;
+use super::address::{Address, REGION_BYTES};
+
 use crate::builder::Builder;
-use crate::inputs::SMALLEST_BUFFER;
-
-const REGION_BYTES: u32 = SMALLEST_BUFFER as u32;
-const WIDEST_ALIGN: Align = Align::new(8).expect("a power of two");
-
-/// A pointer, and how much initialized memory lies behind it.
-#[derive(Clone, Copy)]
-pub(crate) struct Address {
-    pub(super) pointer: Value,
-    size: u32,
-    align: Align,
-    writable: bool,
-}
 
 /// How a loop's pointer moves.
 #[derive(Clone, Copy)]
@@ -29,187 +14,6 @@ pub(super) struct Walk {
 }
 
 impl Builder<'_> {
-    fn new_region(&mut self, writable: bool) -> Address {
-        let region =
-            |pointer| Address { pointer, size: REGION_BYTES, align: WIDEST_ALIGN, writable: true };
-        let address = match self.choices.below(8) {
-            0..4 if self.frame.is_entry => region(self.add_param(Type::PTR)),
-            4 | 5 => self.new_alloca(),
-            choice => {
-                let read_only = choice == 7 && !writable;
-                Address { writable: !read_only, ..region(self.new_global(read_only)) }
-            }
-        };
-        self.frame.addresses.push(address);
-        address
-    }
-
-    fn new_global(&mut self, read_only: bool) -> Value {
-        let name = format!("g{}", self.module.globals.len());
-        let mut variable = Variable::new(name, Layout::array(REGION_BYTES, Scalar::I8));
-        (variable.align, variable.read_only) = (WIDEST_ALIGN, read_only);
-        if read_only {
-            let mut bytes = vec![0; REGION_BYTES as usize];
-            self.choices.rng().fill(&mut bytes);
-            variable.initializer = Initializer::Bytes(bytes);
-        }
-        let global = self.module.globals.push(variable);
-        self.frame.function.constant(Type::PTR, Constant::Address { global, offset: 0 })
-    }
-
-    /// Some are large, so that the frame outgrows the offsets that one instruction can hold.
-    fn new_alloca(&mut self) -> Address {
-        let unused_words = self.choices.pick([0, 0, 0, 0, 0, 2, 62, 254, 1022, 1100]);
-        let align = Align::new(self.choices.pick([8, 8, 8, 8, 16, 32])).unwrap_or(WIDEST_ALIGN);
-        let layout = Layout::array(unused_words + REGION_BYTES / 4, Scalar::I32);
-        let function = &mut self.frame.function;
-        let alloca = function.create(Type::PTR, Op::Alloca { layout, align });
-        function.insts_mut(self.frame.order[0]).insert(0, alloca);
-        let has_intrinsics = self.has(Feature::Intrinsics);
-        if has_intrinsics && self.choices.one_in(3) {
-            self.emit(Type::Void, Op::LifetimeStart { alloca });
-        }
-        let start = if self.choices.one_in(2) { 4 * unused_words } else { 0 };
-        let pointer = self.offset(alloca, start);
-        if has_intrinsics {
-            let (byte, length) = (
-                self.carefully(|b| b.operand_or_constant(Type::I8)),
-                self.bits(Type::I32, REGION_BYTES.into()),
-            );
-            self.emit(Type::Void, Op::MemSet { dest: pointer, byte, length, align: WIDEST_ALIGN });
-            return Address { pointer, size: REGION_BYTES, align: WIDEST_ALIGN, writable: true };
-        }
-        for start in [0, 4] {
-            let (value, address) =
-                (self.carefully(|b| b.operand_or_constant(Type::I32)), self.offset(pointer, start));
-            self.emit(
-                Type::Void,
-                Op::Store { value, address, align: Type::I32.align(), volatile: false },
-            );
-        }
-        Address { pointer, size: 8, align: WIDEST_ALIGN, writable: true }
-    }
-
-    fn gep(&mut self, layout: Layout, base: Value, indices: &[Value]) -> Value {
-        let flags = if self.has(Feature::PoisonFlags) && !self.choices.one_in(4) {
-            Flags::INBOUNDS
-        } else {
-            Flags::NONE
-        };
-        self.emit_guarded(Type::PTR, Op::Gep { flags, layout, base, indices: indices.into() })
-    }
-
-    fn integer_of(&mut self, pointer: Value) -> Value {
-        let integer = self.frame.function.push(
-            self.frame.block,
-            Type::I32,
-            Op::cast(CastOp::PtrToInt, pointer),
-        );
-        self.frame.facts[integer].consumed = true;
-        integer
-    }
-
-    /// `base` plus a constant, spelled in one of the ways that front ends have.
-    fn offset(&mut self, base: Value, bytes: u32) -> Value {
-        let number = self.bits(Type::I32, bytes.into());
-        match self.choices.below(8) {
-            7 if bytes == 0 => self.emit(Type::PTR, Op::cast(CastOp::Bitcast, base)),
-            _ if bytes == 0 => base,
-            1 | 2 => {
-                let integer = self.integer_of(base);
-                let sum = self.frame.function.push(
-                    self.frame.block,
-                    Type::I32,
-                    Op::binary(BinaryOp::Add, integer, number),
-                );
-                self.emit(Type::PTR, Op::cast(CastOp::IntToPtr, sum))
-            }
-            3 => {
-                let layout =
-                    Layout::structure([Layout::array(bytes, Scalar::I8), Scalar::I8.into()], false);
-                let indices = [0, 1].map(|index| self.bits(Type::I32, index));
-                self.gep(layout, base, &indices)
-            }
-            _ => self.gep(Scalar::I8.into(), base, &[number]),
-        }
-    }
-
-    /// Memory of at least `size` bytes: often the same as last time, so that accesses alias.
-    fn region(&mut self, size: u32, writable: bool) -> Address {
-        let fits = |address: &&Address| address.size >= size && (address.writable || !writable);
-        let candidates = || self.frame.addresses.iter().rev().filter(fits);
-        let count = candidates().count();
-        let place = if self.choices.one_in(3) {
-            0
-        } else {
-            self.choices.below(count + usize::from(count < 4))
-        };
-        if let Some(&old) = candidates().nth(place) {
-            return old;
-        }
-        match self.new_region(writable) {
-            large_enough if large_enough.size >= size => large_enough,
-            _ => Address {
-                pointer: self.new_global(false),
-                size: REGION_BYTES,
-                align: WIDEST_ALIGN,
-                writable: true,
-            },
-        }
-    }
-
-    /// The address of `size` bytes, no more than a region has.
-    fn address(&mut self, size: u32, writable: bool) -> Address {
-        let region = self.region(size, writable);
-        let stride = size.next_power_of_two();
-        let slots = (region.size - size) / stride + 1;
-        let address = match self.choices.below(8) {
-            0 | 1 if slots > 1 => self.indexed(region, stride, slots, size),
-            2 => {
-                let (other, condition) =
-                    (self.region(size, writable), self.carefully(|b| b.condition(Type::I1)));
-                let pointer =
-                    self.emit(Type::PTR, Op::select(condition, region.pointer, other.pointer));
-                Address {
-                    pointer,
-                    size,
-                    align: region.align.min(other.align),
-                    writable: region.writable && other.writable,
-                }
-            }
-            choice => {
-                let bytes = if choice == 3 {
-                    self.choices.between(0, region.size - size)
-                } else {
-                    stride * self.choices.between(0, slots - 1)
-                };
-                let pointer = self.offset(region.pointer, bytes);
-                Address { pointer, size, align: region.align.at_offset(bytes), ..region }
-            }
-        };
-        self.frame.addresses.push(address);
-        address
-    }
-
-    /// An element at a masked index, which may be narrow, and may count back from the end.
-    fn indexed(&mut self, region: Address, stride: u32, slots: u32, size: u32) -> Address {
-        let ty = self.type_where(|ty| ty.is_scalar() && ty.is_int() && ty.width().bits() >= 8);
-        let ty = if ty.width().bits() >= 8 { ty } else { Type::I8 };
-        let (any, count) = (self.carefully(|b| b.operand(ty)), 1_u32 << slots.ilog2());
-        let counts_back = self.choices.one_in(3) && count * stride <= region.size;
-        let (op, mask) = if counts_back {
-            (BinaryOp::Or, !u64::from(count - 1))
-        } else {
-            (BinaryOp::And, u64::from(count - 1))
-        };
-        let mask = self.bits(ty, mask);
-        let index = self.emit(ty, Op::binary(op, any, mask));
-        let base =
-            if counts_back { self.offset(region.pointer, count * stride) } else { region.pointer };
-        let pointer = self.gep(Layout::array(stride, Scalar::I8), base, &[index]);
-        Address { pointer, size, align: region.align.at_offset(stride), ..region }
-    }
-
     fn load_at(&mut self, ty: Type, at: Address) -> Value {
         let volatile = self.choices.one_in(16);
         self.emit(ty, Op::Load { address: at.pointer, align: at.align, volatile })
@@ -262,63 +66,6 @@ impl Builder<'_> {
         let at = self.address(loadable.store_size(), false);
         let loaded = self.load_at(loadable, at);
         self.convert(loaded, ty)
-    }
-
-    pub(crate) fn compare_pointers(&mut self) -> Value {
-        let predicate = self.choices.among(&IntPredicate::ALL[..6]);
-        let (lhs, rhs) = if self.choices.one_in(4) {
-            // Of different objects, only whether they are equal is specified.
-            let (lhs, null) = (self.address(1, false).pointer, self.bits(Type::PTR, 0));
-            let rhs = if self.choices.one_in(3) { null } else { self.address(1, false).pointer };
-            let predicate = self.choices.pick([IntPredicate::Eq, IntPredicate::Ne]);
-            return self.emit(Type::I1, Op::icmp(predicate, lhs, rhs));
-        } else if self.choices.one_in(2) {
-            let region = self.region(2, false);
-            let element = self.indexed(region, 1, region.size, 1);
-            let bytes = self.choices.between(0, region.size - 1);
-            (element.pointer, self.offset(region.pointer, bytes))
-        } else {
-            // Addresses that are never followed may be any numbers.
-            let (integer, index_type) = (self.operand(Type::I32), self.scalar_int_type());
-            let (base, index) = (
-                self.emit(Type::PTR, Op::cast(CastOp::IntToPtr, integer)),
-                self.operand(index_type),
-            );
-            let layout = self.choices.pick([Scalar::I8, Scalar::I8, Scalar::I32]).into();
-            (
-                self.emit(
-                    Type::PTR,
-                    Op::Gep {
-                        flags: Flags::NONE,
-                        layout,
-                        base,
-                        indices: [index].into_iter().collect(),
-                    },
-                ),
-                base,
-            )
-        };
-        self.emit(Type::I1, Op::icmp(predicate, lhs, rhs))
-    }
-
-    /// How far apart two places in one object are.
-    pub(crate) fn pointer_distance(&mut self, ty: Type) -> Value {
-        let region = self.region(2, false);
-        let [from, to] = [(); 2].map(|()| {
-            let bytes = self.choices.between(0, region.size - 1);
-            let place = if self.choices.one_in(3) {
-                self.indexed(region, 1, region.size, 1).pointer
-            } else {
-                self.offset(region.pointer, bytes)
-            };
-            self.integer_of(place)
-        });
-        let distance = self.emit(Type::I32, Op::binary(BinaryOp::Sub, to, from));
-        self.resize(distance, ty, true)
-    }
-
-    pub(super) fn any_pointer(&mut self) -> Value {
-        self.region(1, false).pointer
     }
 
     /// The address of a word as an `i32`, for a phi. The cast is perhaps used before that, too.
@@ -404,12 +151,7 @@ pub(super) fn neighbours(b: &mut Builder<'_>) {
     };
     for index in 0..count {
         let bytes = size * if backwards { count - 1 - index } else { index };
-        let at = Address {
-            pointer: b.offset(first.pointer, bytes),
-            size,
-            align: first.align.at_offset(bytes),
-            ..first
-        };
+        let at = b.part_of(first, bytes, size);
         b.carefully(|b| {
             if stores {
                 let part = b.shift(BinaryOp::LShr, whole, 8 * size * index);
@@ -460,4 +202,52 @@ pub(super) fn bulk(b: &mut Builder<'_>) {
         }
     };
     b.emit(Type::Void, op);
+}
+
+/// Products of neighbouring elements, summed: what becomes `smlad`, `smlald` and `smlabb`.
+pub(super) fn dot_product(b: &mut Builder<'_>) {
+    let (element, count) =
+        (b.choices.pick([Type::I16, Type::I16, Type::I8]), b.choices.between(2, 4));
+    let (size, sum_type) =
+        (element.store_size(), b.style.int_near(b.choices.pick([32, 32, 64])).into());
+    let rows = [(); 2].map(|()| b.address(size * count, false));
+    let (is_crossed, signed) = (b.choices.one_in(3), !b.choices.one_in(6));
+    let mut sum = b.operand_or_constant(sum_type);
+    for index in 0..count {
+        let other = if is_crossed { (index ^ 1).min(count - 1) } else { index };
+        let [x, y] = [(rows[0], index), (rows[1], other)].map(|(row, index)| {
+            let at = b.part_of(row, size * index, size);
+            let loaded = b.load_at(element, at);
+            b.resize(loaded, Type::I32, signed)
+        });
+        let product = b.binary(BinaryOp::Mul, x, y);
+        let product = b.resize(product, sum_type, signed);
+        sum = b.binary(BinaryOp::Add, sum, product);
+        if b.choices.one_in(12) {
+            store(b);
+        }
+    }
+}
+
+/// The even and odd lanes of one wide access, swapped or combined: what becomes `vld2` and `vst2`.
+pub(super) fn interleaved(b: &mut Builder<'_>) {
+    let half = b.type_where(|ty| ty.is_vector() && matches!(ty.total_bits(), 64 | 128));
+    let Type::Vector(count, lane) = half else { return };
+    let whole = Type::Vector(2 * count, lane);
+    if b.loadable(whole) != whole {
+        return;
+    }
+    let at = b.address(whole.store_size(), true);
+    let loaded = b.load_at(whole, at);
+    let [even, odd] = [0, 1].map(|start| {
+        let mask = (0..count).map(|index| Some(2 * index + start)).collect();
+        b.emit(half, Op::Shuffle { lhs: loaded, rhs: loaded, mask })
+    });
+    let op = b.total_op(half);
+    let combined = b.carefully(|b| b.binary(op, even, odd));
+    if b.choices.one_in(2) {
+        let mask = (0..2 * count).map(|index| Some(index / 2 + index % 2 * count)).collect();
+        let merged = b.emit(whole, Op::Shuffle { lhs: odd, rhs: combined, mask });
+        b.store_at(merged, at);
+    }
 }

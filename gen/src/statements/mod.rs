@@ -1,15 +1,18 @@
 //! Statements: one table of (weight, applies?, build), and the functions that they make up.
 
+mod address;
 mod call;
 mod control;
+mod loops;
 mod memory;
 mod observe;
 
 use foldcheck_ir::{Func, Program, Scalar, Terminator, Type};
 
-pub(crate) use self::memory::Address;
+pub(crate) use self::address::Address;
 use crate::Feature;
 use crate::builder::{Builder, Frame, Scope};
+use crate::tuning::Leeway;
 
 /// Bytes for more statements than this are ignored.
 const MAX_STATEMENTS: u32 = 64;
@@ -28,10 +31,12 @@ const STATEMENTS: &[(u16, Applies, Build)] = &[
     (1, |b| b.statement_depth == 1, call::register_pressure),
     (14, |b| may_nest(b, Feature::Branches), control::branch),
     (3, |b| may_nest(b, Feature::Switches), control::switch),
-    (6, |b| may_nest(b, Feature::Loops), control::counted_loop),
+    (6, |b| may_nest(b, Feature::Loops), loops::counted_loop),
     (8, |b| b.has(Feature::Memory), memory::store),
     (3, |b| b.has(Feature::Memory), memory::compare_then_overwrite),
     (2, |b| b.has(Feature::Memory), memory::neighbours),
+    (1, |b| b.has(Feature::Memory), memory::dot_product),
+    (3, |b| b.has(Feature::Memory) && b.has(Feature::Vectors), memory::interleaved),
     (2, |b| b.has(Feature::Memory) && b.has(Feature::Intrinsics), memory::bulk),
     (12, |b| b.has(Feature::Calls), call::declared),
     (3, |b| may_nest(b, Feature::Calls) && b.frame.is_entry, call::defined),
@@ -61,13 +66,14 @@ fn assumption(b: &mut Builder<'_>) {
 }
 
 impl Builder<'_> {
-    pub(crate) fn program(mut self) -> Program {
+    pub(crate) fn program(mut self) -> (Program, Leeway) {
         if self.choices.one_in(10) {
             self.long_signature();
         }
         self.statements(MAX_STATEMENTS);
         let entry = self.finish_function(Frame::new(String::new(), false));
-        Program::new(self.module, entry)
+        self.leeway.may_be_poison = self.has(Feature::PoisonFlags) || self.has(Feature::Undef);
+        (Program::new(self.module, entry), self.leeway)
     }
 
     /// Builds up to `count` statements, each from a record of its own, while the bytes last.
@@ -102,7 +108,8 @@ impl Builder<'_> {
             self.leave(Scope::default());
         }
         let result = self.extended(ty);
-        let Frame { mut function, mut order, .. } = std::mem::replace(&mut self.frame, next);
+        let Frame { mut function, mut order, adjustable, .. } =
+            std::mem::replace(&mut self.frame, next);
         function.set_result(result);
         if self.choices.one_in(5) {
             let mut rng = self.choices.rng();
@@ -115,6 +122,8 @@ impl Builder<'_> {
         let size = self.choices.below(8);
         (function.attributes.optsize, function.attributes.minsize) = (size >= 6, size == 7);
         function.attributes.frame_pointer = self.choices.one_in(16);
-        self.module.functions.push(function)
+        let func = self.module.functions.push(function);
+        self.leeway.conditions[func] = adjustable;
+        func
     }
 }

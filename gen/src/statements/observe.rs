@@ -75,11 +75,12 @@ impl Builder<'_> {
     /// A computed NaN has unspecified bits, which would spread to all that it is mixed with.
     fn without_nan(&mut self, value: Value) -> Value {
         let ty = self.ty(value);
-        if !ty.is_float() || self.frame.function.op(value).is_none() {
+        let may_be_nan =
+            |op: &Op| !matches!(op, Op::Cast { op: CastOp::SiToFp | CastOp::UiToFp, .. });
+        if !ty.is_float() || !self.frame.function.op(value).is_some_and(may_be_nan) {
             return value;
         }
-        let is_nan =
-            self.emit(ty.with_element(Scalar::I1), Op::fcmp(FloatPredicate::Uno, value, value));
+        let is_nan = self.emit_float_guard(FloatPredicate::Uno, value, value);
         let marker = self.bits(ty, ty.element().float_bits(-77.0));
         self.emit(ty, Op::select(is_nan, marker, value))
     }

@@ -1,0 +1,97 @@
+//! For one operation on numbers, an operand that gives a wanted result.
+
+use foldcheck_ir::{BinaryOp, Flags, IntPredicate, Scalar, Width};
+
+/// A number that stands in this relation to `other`, as near to it as can be or at an extreme.
+pub(super) fn satisfying(
+    predicate: IntPredicate,
+    width: Width,
+    other: u64,
+    start: usize,
+) -> Option<u64> {
+    let candidates = [other, other.wrapping_add(1), other.wrapping_sub(1), 0, u64::MAX];
+    let rotated = candidates.into_iter().cycle().skip(start).take(candidates.len());
+    rotated.map(|bits| bits & width.mask()).find(|&bits| predicate.holds(width, bits, other))
+}
+
+pub(super) fn invert_integer(
+    op: BinaryOp,
+    width: Width,
+    result: u64,
+    own: u64,
+    other: u64,
+    is_left: bool,
+) -> Option<u64> {
+    let amount = u32::try_from(other).ok().filter(|&amount| amount < width.bits());
+    Some(match (op, is_left) {
+        (BinaryOp::Add, _) => result.wrapping_sub(other),
+        (BinaryOp::Sub, true) => result.wrapping_add(other),
+        (BinaryOp::Sub, false) => other.wrapping_sub(result),
+        (BinaryOp::Xor, _) => result ^ other,
+        (BinaryOp::Mul, _) => {
+            let odd = other.checked_shr(other.trailing_zeros())?;
+            // Newton's iteration doubles the correct bits of the inverse modulo 2^64.
+            let inverse =
+                (0..5).fold(odd, |x, _| x.wrapping_mul(2_u64.wrapping_sub(odd.wrapping_mul(x))));
+            (result >> other.trailing_zeros()).wrapping_mul(inverse)
+        }
+        (BinaryOp::Shl, true) => result >> amount? | own & !(width.mask() >> amount?),
+        (BinaryOp::LShr | BinaryOp::AShr, true) => result << amount? | own & ((1 << amount?) - 1),
+        (BinaryOp::Shl, false) => {
+            result.trailing_zeros().checked_sub(other.trailing_zeros())?.into()
+        }
+        (BinaryOp::LShr, false) => {
+            result.leading_zeros().checked_sub(other.leading_zeros())?.into()
+        }
+        (BinaryOp::UDiv | BinaryOp::SDiv, true) => result.wrapping_mul(other),
+        (BinaryOp::URem | BinaryOp::SRem, true) => result,
+        _ => return None,
+    })
+}
+
+pub(super) fn invert_float(
+    op: BinaryOp,
+    scalar: Scalar,
+    result: u64,
+    other: u64,
+    is_left: bool,
+) -> Option<u64> {
+    let (result, other) = (scalar.float_value(result)?, scalar.float_value(other)?);
+    Some(scalar.float_bits(match (op, is_left) {
+        (BinaryOp::FAdd, _) => result - other,
+        (BinaryOp::FSub, true) => result + other,
+        (BinaryOp::FSub, false) => other - result,
+        (BinaryOp::FMul, _) => result / other,
+        (BinaryOp::FDiv, true) => result * other,
+        (BinaryOp::FDiv, false) => other / result,
+        _ => result,
+    }))
+}
+
+/// A left operand near `lhs` with which an integer operation is not poison.
+pub(super) fn keeping_promise(
+    op: BinaryOp,
+    flags: Flags,
+    width: Width,
+    lhs: u64,
+    rhs: u64,
+) -> Option<u64> {
+    let amount = u32::try_from(rhs).ok().filter(|&amount| amount < width.bits());
+    let room = !rhs & width.mask();
+    let shrunk = |bits: u32| match flags.contains(Flags::NUW) {
+        true => lhs.checked_shr(bits + 1).unwrap_or(0),
+        false => (width.signed(lhs) >> bits.min(63)) as u64,
+    };
+    Some(match op {
+        BinaryOp::UDiv => lhs - lhs.checked_rem(rhs)?,
+        BinaryOp::SDiv => {
+            lhs.wrapping_sub(width.signed(lhs).checked_rem(width.signed(rhs))? as u64)
+        }
+        BinaryOp::LShr | BinaryOp::AShr => lhs >> amount? << amount?,
+        BinaryOp::Shl => shrunk(amount?),
+        BinaryOp::Mul => shrunk(u64::BITS - rhs.min(room).leading_zeros() + 1),
+        BinaryOp::Sub => lhs & !width.sign_bit() | rhs,
+        BinaryOp::Add | BinaryOp::Or => lhs & room,
+        _ => return None,
+    })
+}

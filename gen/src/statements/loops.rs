@@ -1,0 +1,121 @@
+//! Loops. Every one counts, so every program ends.
+
+use foldcheck_ir::{BinaryOp, Flags, IntPredicate, Op, Terminator, Type, Value};
+
+use crate::Feature;
+use crate::builder::Builder;
+
+/// How a loop counts.
+struct Counter {
+    first: Value,
+    step: Value,
+    /// The value after the last step.
+    last: Value,
+    /// Holds of each earlier value and `last`.
+    goes_on: IntPredicate,
+    flags: Flags,
+}
+
+impl Counter {
+    fn new(b: &mut Builder<'_>, ty: Type, most_trips: u64) -> Self {
+        let trips = if b.choices.one_in(2) {
+            b.bits(ty, most_trips)
+        } else {
+            let (any, mask) = (b.carefully(|b| b.operand(ty)), b.bits(ty, most_trips - 1));
+            let (masked, one) = (b.emit(ty, Op::binary(BinaryOp::And, any, mask)), b.bits(ty, 1));
+            b.emit(ty, Op::binary(BinaryOp::Add, masked, one))
+        };
+        let stride = b.choices.pick([1, 1, 1, 1, 2, 3, 4, 8]);
+        let span = match b.frame.function.as_bits(trips) {
+            Some(trips) => b.bits(ty, trips * stride),
+            None if stride == 1 => trips,
+            None => {
+                let stride = b.bits(ty, stride);
+                b.emit(ty, Op::binary(BinaryOp::Mul, trips, stride))
+            }
+        };
+        // From any start the counter may wrap, and then only `ne` ends the loop in time.
+        let (low, high, goes_on, flags) = if b.choices.one_in(3) {
+            let low = b.carefully(|b| b.operand_or_constant(ty));
+            (low, b.emit(ty, Op::binary(BinaryOp::Add, low, span)), IntPredicate::Ne, Flags::NONE)
+        } else {
+            let goes_on = b.choices.pick([IntPredicate::Ne, IntPredicate::Ult, IntPredicate::Slt]);
+            let flags = if b.dares(Feature::PoisonFlags, 2) { Flags::NSW } else { Flags::NONE };
+            (b.bits(ty, 0), span, goes_on, flags)
+        };
+        if b.choices.one_in(3) {
+            let step = b.bits(ty, stride.wrapping_neg());
+            Self { first: high, step, last: low, goes_on: goes_on.swapped(), flags }
+        } else {
+            Self { first: low, step: b.bits(ty, stride), last: high, goes_on, flags }
+        }
+    }
+}
+
+/// The start of a value that a loop carries: often what an accumulator starts with.
+fn start(b: &mut Builder<'_>) -> Value {
+    let ty = b.any_type();
+    let neutral = b.choices.pick([0, 0, if ty.is_int() { u64::MAX } else { 0 }]);
+    if b.choices.one_in(2) { b.bits(ty, neutral) } else { b.operand_or_constant(ty) }
+}
+
+/// A carried value's next one: it accumulates, follows another value a trip behind, or is chosen.
+fn next_value(b: &mut Builder<'_>, phi: Value) -> Value {
+    let ty = b.ty(phi);
+    let (op, other) = (b.total_op(ty), b.operand_besides(phi));
+    match b.choices.below(6) {
+        0 | 1 => {
+            b.binary(op, phi, other);
+            other
+        }
+        2 => {
+            let condition =
+                if b.choices.one_in(2) { b.compare(phi, other) } else { b.condition_for(ty) };
+            b.select(condition, other, phi)
+        }
+        _ => b.binary(op, phi, other),
+    }
+}
+
+/// A loop that tests at its end, so that all it computes is there afterwards.
+pub(super) fn counted_loop(b: &mut Builder<'_>) {
+    let ty = b.type_where(|ty| ty.is_scalar() && ty.is_int() && ty.width().bits() >= 8);
+    let ty = if ty.width().bits() >= 8 { ty } else { Type::I32 };
+    let most_trips = if b.statement_depth > 1 { 2 } else { b.choices.pick([2, 4, 4, 8]) };
+    let counter = Counter::new(b, ty, most_trips);
+    let starts: Vec<Value> = (0..b.choices.between(1, 2)).map(|_| start(b)).collect();
+    let walk =
+        (b.has(Feature::Memory) && b.choices.one_in(2)).then(|| b.start_walk(most_trips as u32));
+
+    let (before, header) = (b.frame.block, b.frame.function.add_block());
+    b.terminate(Terminator::Jump(header));
+    b.start_block(header);
+    let mut phi = |start: Value| b.emit(b.ty(start), Op::Phi { incoming: vec![(before, start)] });
+    let count = phi(counter.first);
+    let carried: Vec<Value> = starts.into_iter().map(&mut phi).collect();
+    let cursor = walk.map(|walk| (phi(walk.pointer), walk));
+    let advanced = cursor.map(|(cursor, walk)| (cursor, b.step_walk(cursor, walk)));
+    let statements = b.choices.between(1, 2);
+    b.statements(statements);
+
+    let mut back_edges: Vec<(Value, Value)> = advanced.into_iter().collect();
+    back_edges.extend(carried.into_iter().map(|phi| (phi, next_value(b, phi))));
+    let step =
+        Op::Binary { op: BinaryOp::Add, flags: counter.flags, lhs: count, rhs: counter.step };
+    let next = b.emit_guarded(ty, step);
+    back_edges.push((count, next));
+    let mut condition = b.emit(Type::I1, Op::icmp(counter.goes_on, next, counter.last));
+    if b.choices.one_in(4) {
+        b.frame.facts[condition].picked = true;
+        let also = b.carefully(|b| b.condition(Type::I1));
+        condition = b.emit(Type::I1, Op::binary(BinaryOp::And, condition, also));
+    }
+    let (latch, exit) = (b.frame.block, b.frame.function.add_block());
+    for (phi, value) in back_edges {
+        if let Some(Op::Phi { incoming }) = b.frame.function.op_mut(phi) {
+            incoming.push((latch, value));
+        }
+    }
+    b.terminate(Terminator::Branch { condition, if_true: header, if_false: exit });
+    b.start_block(exit);
+}

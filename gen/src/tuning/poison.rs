@@ -1,0 +1,71 @@
+//! Takes out the poison that nearly every input runs into.
+
+use cranelift_entity::SecondaryMap;
+use foldcheck_ir::{Constant, Flags, Func, Function, Interpreter, Op, Program, Value};
+
+/// A promise stays if one run in this many keeps it.
+const RUNS_PER_KEPT_PROMISE: i8 = 5;
+
+pub(super) struct Spoilage {
+    /// For each instruction, how far the runs in which it lost all its bits outweigh the others.
+    balances: SecondaryMap<Func, SecondaryMap<Value, i8>>,
+    /// Whether an instruction is suspected even if an operand was spoilt before it, and so hid it.
+    is_last_chance: bool,
+}
+
+impl Spoilage {
+    pub(super) fn new(is_last_chance: bool) -> Self {
+        Self { balances: SecondaryMap::new(), is_last_chance }
+    }
+
+    pub(super) fn record(&mut self, program: &Program, interpreter: &Interpreter<'_>) {
+        for (func, function) in program.module.functions.iter() {
+            let is_spoilt = |value| match interpreter.last_value(func, value) {
+                Some(lanes @ [_, ..]) => Some(!lanes.iter().any(|lane| lane.has_known_bits())),
+                _ => None,
+            };
+            let is_spoilt_earlier =
+                |operand| function.op(operand).is_some() && is_spoilt(operand) == Some(true);
+            for (inst, op) in function.all_ops() {
+                self.balances[func][inst] += match is_spoilt(inst) {
+                    Some(false) => 1 - RUNS_PER_KEPT_PROMISE,
+                    Some(true) if self.is_last_chance || !op.operands().any(is_spoilt_earlier) => 1,
+                    _ => 0,
+                };
+            }
+        }
+    }
+
+    /// Says whether that changed anything.
+    pub(super) fn remove_sources(&self, program: &mut Program) -> bool {
+        let mut has_changed = false;
+        for (func, balances) in self.balances.iter() {
+            for (inst, _) in balances.iter().filter(|(_, balance)| **balance > 0) {
+                has_changed |= make_defined(&mut program.module.functions[func], inst);
+            }
+        }
+        has_changed
+    }
+}
+
+fn make_defined(function: &mut Function, inst: Value) -> bool {
+    let Some(mut op) = function.op(inst).cloned() else { return false };
+    op.flags_mut().into_iter().for_each(|flags| *flags = Flags::NONE);
+    let has_kept_flags = function.op(inst) == Some(&op);
+    // A shift's unmasked amount, or an intrinsic's poison flag.
+    let culprit = match op {
+        Op::Binary { op, rhs, .. } if op.is_shift() && has_kept_flags => Some(rhs),
+        Op::Intrinsic { intrinsic, ref args } if intrinsic.has_poison_flag() => Some(args[1]),
+        _ => None,
+    };
+    for operand in op.operands_mut() {
+        let constant = function.as_constant(*operand);
+        if constant == Some(&Constant::POISON)
+            || constant == Some(&Constant::UNDEF)
+            || Some(*operand) == culprit
+        {
+            *operand = function.bits(function.ty(*operand), 0);
+        }
+    }
+    function.op_mut(inst).is_some_and(|old| std::mem::replace(old, op) != *old)
+}
