@@ -10,6 +10,7 @@ mod reach;
 mod run;
 mod score;
 mod summary;
+mod suspect;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};

@@ -4,8 +4,12 @@ mod binding;
 mod folds;
 mod judge;
 mod normalize;
+mod patience;
 mod preflight;
 mod symptom;
+
+use std::collections::HashMap;
+use std::time::Instant;
 
 use foldcheck_compiler::RuleCounts;
 use foldcheck_emu::{Machine, Outcomes, Profile};
@@ -15,8 +19,9 @@ use foldcheck_ir::{Module, Program};
 pub(crate) use self::binding::Bound;
 pub(crate) use self::judge::judge;
 pub(crate) use self::normalize::{ENTRY, LANE_BYTES, canonical, rename};
+use self::patience::Patience;
 pub use self::symptom::{Kind, Symptom};
-use crate::subject::{Breakdown, Compiler};
+use crate::subject::{Breakdown, Built, Compiler, time_factor};
 use crate::{Error, Setup, Subject};
 
 /// A program with its inputs.
@@ -48,6 +53,11 @@ pub(crate) enum Verdict {
 }
 
 impl Verdict {
+    /// Whether there was code, and it ran.
+    pub(crate) fn has_run(&self) -> bool {
+        matches!(self, Self::Right | Self::Wrong(Some(_), _))
+    }
+
     pub(crate) fn symptom(&self) -> Option<&Symptom> {
         match self {
             Self::Wrong(_, symptom) => Some(symptom),
@@ -68,11 +78,13 @@ pub(crate) struct Oracle {
     pub(crate) setup: Setup,
     machines: Vec<(Pace, Machine)>,
     outcomes: Outcomes,
+    /// By SPEC.
+    patience: HashMap<String, Patience>,
     /// How often the built-in compiler's rules have fired.
     pub(crate) rules: RuleCounts,
     /// Where executed instructions are counted, if they are.
     pub(crate) profile: Option<Profile>,
-    /// How often a compiler failed on a module, but on none of its parts.
+    /// How often a compiler crashed on a module, but on none of its parts.
     pub(crate) batch_only_failures: u64,
 }
 
@@ -82,6 +94,7 @@ impl Oracle {
             setup,
             machines: Vec::new(),
             outcomes: Outcomes::default(),
+            patience: HashMap::new(),
             rules: RuleCounts::default(),
             profile: None,
             batch_only_failures: 0,
@@ -106,6 +119,15 @@ impl Oracle {
         subject: &Subject,
         tests: &[Result<Bound<'_>, String>],
     ) -> Result<Vec<Verdict>, Error> {
+        self.judge_at(Pace::Fast, subject, tests)
+    }
+
+    fn judge_at(
+        &mut self,
+        pace: Pace,
+        subject: &Subject,
+        tests: &[Result<Bound<'_>, String>],
+    ) -> Result<Vec<Verdict>, Error> {
         let mut without_building =
             |test: &Result<Bound<'_>, String>| match (test, &subject.compiler) {
                 (Err(reason), _) => Some(Verdict::Skipped(reason.clone())),
@@ -118,7 +140,7 @@ impl Oracle {
         let to_build = tests.iter().zip(&early).filter(|(_, verdict)| verdict.is_none());
         let bound: Vec<&Bound<'_>> = to_build.flat_map(|(test, _)| test).collect();
         let mut judged = Vec::with_capacity(bound.len());
-        self.judge_batch(subject, &bound, &mut judged)?;
+        self.judge_batch(pace, subject, &bound, &mut judged)?;
         let mut judged = judged.into_iter();
         Ok(early.into_iter().filter_map(|verdict| verdict.or_else(|| judged.next())).collect())
     }
@@ -126,7 +148,7 @@ impl Oracle {
     /// Judges a test in a module of its own, exactly as its reproducer has it.
     pub(crate) fn judge_alone(&mut self, subject: &Subject, test: &Test) -> Result<Verdict, Error> {
         let bound = Bound::new(test, None, self.setup.target);
-        Ok(self.judge_all(subject, &[bound])?.remove(0))
+        Ok(self.judge_at(Pace::Careful, subject, &[bound])?.remove(0))
     }
 
     /// The test without the inputs that a build's code gets wrong.
@@ -143,8 +165,39 @@ impl Oracle {
         Ok(Test { program: test.program.clone(), cases })
     }
 
+    /// From now on, a function of a batch on which this compiler is slow is skipped.
+    pub(crate) fn skip_further_hangs(&mut self, subject: &Subject) {
+        self.patience.entry(subject.to_string()).or_default().has_seen_enough = true;
+    }
+
+    fn build(&mut self, pace: Pace, subject: &Subject, tests: &[&Bound<'_>]) -> Built<Vec<u8>> {
+        let mut module = Module::default();
+        tests.iter().for_each(|test| module.append(test.module.clone()));
+        let patience = self.patience.entry(subject.to_string()).or_default();
+        let is_excused = pace == Pace::Fast && patience.has_seen_enough;
+        let mut setup = self.setup.clone();
+        if tests.len() > 1 || is_excused {
+            setup.timeout = patience.limit(setup.timeout);
+        }
+        let start = Instant::now();
+        Ok(match subject.build(&module, &setup)? {
+            Err(Breakdown::Timeout { .. }) if tests.len() == 1 && is_excused => {
+                Err(Breakdown::Unsupported(
+                    "the compiler is slow on it, and a `compiler-timeout` is stored already"
+                        .to_owned(),
+                ))
+            }
+            Ok(object) => {
+                patience.learn(start.elapsed().div_f64(time_factor(&module)));
+                Ok(object)
+            }
+            broken => broken,
+        })
+    }
+
     fn judge_batch(
         &mut self,
+        pace: Pace,
         subject: &Subject,
         tests: &[&Bound<'_>],
         verdicts: &mut Vec<Verdict>,
@@ -152,10 +205,7 @@ impl Oracle {
         if tests.is_empty() {
             return Ok(());
         }
-        let mut module = Module::default();
-        tests.iter().for_each(|test| module.append(test.module.clone()));
-        let built = subject.build(&module, &self.setup)?;
-        let pace = if tests[0].suffix.is_empty() { Pace::Careful } else { Pace::Fast };
+        let built = self.build(pace, subject, tests)?;
         let machine = self.machine(subject, pace)?;
         let breakdown = match built
             .and_then(|object| self.machines[machine].1.load(&object).map_err(unloadable))
@@ -173,20 +223,20 @@ impl Oracle {
             verdicts.push(breakdown.into());
             return Ok(());
         }
-        // A crash usually names its function, which saves the search for it.
-        let message = breakdown.to_string();
-        let (start, end) = match tests.iter().position(|test| test.is_named_in(&message)) {
+        // A stack dump usually names the function, which saves the search for it.
+        let message = breakdown.output();
+        let (start, end) = match tests.iter().position(|test| test.is_named_in(message)) {
             Some(suspect) => (suspect, suspect + 1),
             None => (0, tests.len() / 2),
         };
         let (first, explained_before) = (verdicts.len(), self.batch_only_failures);
         for part in [&tests[..start], &tests[start..end], &tests[end..]] {
-            self.judge_batch(subject, part, verdicts)?;
+            self.judge_batch(pace, subject, part, verdicts)?;
         }
         let is_explained =
             verdicts[first..].iter().any(|verdict| matches!(verdict, Verdict::Wrong(None, _)))
                 || self.batch_only_failures > explained_before
-                || matches!(breakdown, Breakdown::Unsupported(_));
+                || !matches!(breakdown, Breakdown::Crash { .. });
         self.batch_only_failures += u64::from(!is_explained);
         Ok(())
     }

@@ -7,7 +7,7 @@ use foldcheck_ir::{Input, Interpreter, Program, Type};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Confirmation, Evidence, Triage};
+use super::{Confirmation, Evidence, Judgement, Triage};
 use crate::oracle::{ENTRY, Test, canonical};
 use crate::{Kind, Symptom, Target};
 
@@ -26,6 +26,17 @@ pub enum Party {
     Baseline,
     /// Both.
     Both,
+}
+
+impl Party {
+    /// Who is wrong, if one build is and `other` is the judgement of the one it is compared with.
+    pub(crate) fn blamed(other: Option<Judgement>, is_subject: bool) -> Self {
+        match (other, is_subject) {
+            (Some(Judgement::Wrong), _) => Self::Both,
+            (_, true) => Self::Subject,
+            (_, false) => Self::Baseline,
+        }
+    }
 }
 
 /// A program and an input that a build gets wrong.

@@ -12,7 +12,7 @@ use std::time::Duration;
 use foldcheck_ir::{Dialect, Module};
 
 pub(crate) use self::builtin::Builtin;
-pub(crate) use self::pipeline::Pipeline;
+pub(crate) use self::pipeline::{Pipeline, time_factor};
 pub(crate) use self::spec::join;
 pub(crate) use self::tool::{Llvm, LlvmTool, Stage};
 use crate::{Cancel, Error, Target};
@@ -38,7 +38,7 @@ pub struct Setup {
     pub target: Target,
     /// The syntax for a command that is not an LLVM tool; those say their own release.
     pub dialect: Dialect,
-    /// How long a compiler may take for one function. A batch gets a little more.
+    /// How long a compiler may take for one function. A large one gets a little more.
     pub timeout: Duration,
     /// Stops the work and its child processes.
     pub cancel: Cancel,
@@ -68,6 +68,17 @@ pub(crate) enum Breakdown {
     },
     /// The module is past a stated limit of the built-in compiler.
     Unsupported(String),
+}
+
+impl Breakdown {
+    /// What the compiler said.
+    pub(crate) fn output(&self) -> &str {
+        match self {
+            Self::Crash { output, .. } | Self::Timeout { output } | Self::Unsupported(output) => {
+                output
+            }
+        }
+    }
 }
 
 impl fmt::Display for Breakdown {

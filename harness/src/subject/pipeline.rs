@@ -10,8 +10,13 @@ use super::tool::{LlvmTool, Stage};
 use super::{Breakdown, Built, Setup, spec};
 use crate::Error;
 
-/// How many instructions earn a batch the time limit of one function again.
+/// How many instructions earn a module the time limit again.
 const INSTRUCTIONS_PER_TIMEOUT: f64 = 10_000.0;
+
+/// What a module's size multiplies the time limit by.
+pub(crate) fn time_factor(module: &Module) -> f64 {
+    1.0 + module.instruction_count() as f64 / INSTRUCTIONS_PER_TIMEOUT
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Pipeline {
@@ -86,9 +91,7 @@ impl Pipeline {
             module.display(self.dialect().unwrap_or(setup.dialect))
         );
         std::fs::write(&input, text).map_err(Error::file(&input))?;
-        let limit = setup
-            .timeout
-            .mul_f64(1.0 + module.instruction_count() as f64 / INSTRUCTIONS_PER_TIMEOUT);
+        let limit = setup.timeout.mul_f64(time_factor(module));
         let mut printed = String::new();
         for (index, stage) in self.stages[..count].iter().enumerate() {
             // Every later release reads bitcode, but not always the text.

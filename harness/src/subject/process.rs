@@ -7,7 +7,7 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process_group, prlimit};
+use rustix::process::{Pid, Resource, Rlimit, Signal, kill_process, kill_process_group, prlimit};
 
 use crate::Cancel;
 
@@ -15,6 +15,8 @@ const MEMORY_LIMIT: u64 = 8 << 30;
 const FILE_SIZE_LIMIT: u64 = 256 << 20;
 /// How much is kept of the start of a child's output, and as much again of its end.
 const KEPT_BYTES: usize = 16 << 10;
+/// How long a child that is out of time may take to say where it is.
+const LAST_WORDS: Duration = Duration::from_millis(300);
 const POLL_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
 
 #[derive(Clone, Copy, Debug)]
@@ -126,15 +128,26 @@ pub(crate) fn run(
         )
         .ok();
     }
-    let (start, mut output) = (Instant::now(), Excerpt::default());
-    let ending = loop {
-        let read = output.read_from(&mut pipe)?;
-        match child.try_wait()? {
-            _ if start.elapsed() > time_limit || cancel.is_cancelled() => break Ending::OutOfTime,
-            Some(status) if read.unwrap_or(0) == 0 => break Ending::Exited(status),
-            None if read == Some(0) => std::thread::sleep(Duration::from_micros(200)),
-            _ => {}
+    let mut output = Excerpt::default();
+    let mut wait = |child: &mut Child, limit: Duration| -> io::Result<Ending> {
+        let start = Instant::now();
+        loop {
+            let read = output.read_from(&mut pipe)?;
+            match child.try_wait()? {
+                _ if start.elapsed() > limit || cancel.is_cancelled() => {
+                    return Ok(Ending::OutOfTime);
+                }
+                Some(status) if read.unwrap_or(0) == 0 => return Ok(Ending::Exited(status)),
+                None if read == Some(0) => std::thread::sleep(Duration::from_micros(200)),
+                _ => {}
+            }
         }
     };
+    let ending = wait(child, time_limit)?;
+    if matches!(ending, Ending::OutOfTime) && child.try_wait()?.is_none() {
+        // LLVM answers this signal with the pass and the function that it is in.
+        kill_process(Pid::from_child(child), Signal::ABORT).ok();
+        wait(child, LAST_WORDS)?;
+    }
     Ok(Finished { ending, output: output.into_text() })
 }

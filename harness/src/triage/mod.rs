@@ -120,11 +120,7 @@ fn diagnose(
     if let Some(Ok(baseline)) = finding.baseline.as_deref().map(Subject::new) {
         let judgement = failure.ask(oracle, &baseline, test)?;
         finding.baseline.take_if(|_| judgement == Judgement::Unknown);
-        finding.wrong = match (judgement, hit.wrong) {
-            (Judgement::Wrong, _) => Party::Both,
-            (_, Party::Baseline) => Party::Baseline,
-            _ => Party::Subject,
-        };
+        finding.wrong = Party::blamed(Some(judgement), hit.wrong != Party::Baseline);
     }
     Ok(Triaged::Done(finding))
 }
