@@ -1,24 +1,44 @@
-# `make run` and `make test` install what they need; see scripts/install-packages.
+# Each target installs what it needs; see scripts/install-packages.
 
-FOLDCHECK := cargo run --release --locked --quiet --package foldcheck --
+RELEASE := $(or $(CARGO_TARGET_DIR),target)/release/foldcheck
+# Another binary may be named instead, and then none is built.
+export FOLDCHECK ?= $(abspath $(RELEASE))
+BINARY := $(if $(filter $(abspath $(RELEASE)),$(FOLDCHECK)),release)
 
-.PHONY: run test test-llvm lint build-packages test-packages
+FUZZ_SECONDS ?= 60
+FUZZ_TARGETS ?=
+export NIGHTLY_FUZZ_SECONDS ?= 60
 
-run: build-packages
+.PHONY: run release test test-llvm test-slurm lint fuzz nightly build-packages test-packages
+
+run: $(BINARY)
+	"$$FOLDCHECK" run --time 10s
+
+release: build-packages
 	cargo build --release --locked --package foldcheck
-	$(FOLDCHECK) run --time 10s
 
 test: test-packages
 	cargo test --workspace --locked
 
-# The tests against LLVM, on every release that they know.
+# The slow tests too, and those against every release of LLVM that they know.
 test-llvm: test-packages
 	scripts/install-packages all-llvm
-	cargo test --locked --package foldcheck --test llvm --test triage --test reduction -- --include-ignored
+	cargo test --workspace --locked -- --include-ignored
+
+test-slurm: $(BINARY)
+	scripts/install-packages slurm
+	scripts/slurm/test
 
 lint: build-packages
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --locked -- -D warnings
+
+fuzz: $(BINARY)
+	scripts/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
+nightly: $(BINARY)
+	$(if $(NIGHTLY_MATRIX),,scripts/install-packages llvm-22)
+	scripts/nightly
 
 build-packages:
 	@scripts/install-packages build

@@ -20,6 +20,7 @@ mod campaign;
 mod cancel;
 mod emit;
 mod error;
+pub mod fuzz;
 mod oracle;
 mod report;
 mod revisit;
@@ -36,7 +37,7 @@ pub use foldcheck_gen::{Feature, Features};
 pub use foldcheck_ir::Dialect;
 
 pub use crate::campaign::{
-    Campaign, Effort, FindingSummary, Observer, Reach, Score, Skip, Summary, score,
+    Campaign, Checkpoint, Effort, FindingSummary, Observer, Reach, Score, Skip, Summary, score,
 };
 pub use crate::cancel::Cancel;
 pub use crate::emit::{Emit, compile};

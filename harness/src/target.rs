@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use foldcheck_emu::Cpu;
+use foldcheck_ir::{Dialect, Module};
 use serde::{Deserialize, Serialize};
 use strum::{Display, VariantArray};
 use target_lexicon::{Architecture, ArmArchitecture, Environment, Triple};
@@ -86,6 +87,11 @@ impl Target {
             Self::Thumbv6m => (Machine::THUMBV6M, Cpu::CortexM7),
         };
         if has_own_cpu { Machine::new(largest, exact.float_abi) } else { exact }
+    }
+
+    /// A module as a compiler is given it.
+    pub(crate) fn text_of(self, module: &Module, dialect: Dialect) -> String {
+        format!("{}{}", self.header(), module.display(dialect))
     }
 
     /// The lines that start a module for this target.

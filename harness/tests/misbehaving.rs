@@ -142,3 +142,22 @@ fn a_failure_that_needs_a_whole_batch_is_counted() {
         sandbox.run(&["check", "f.ll", "--subject", &spec, "--jobs=1", "--json"]).expect(0).json();
     assert_eq!([&summary["programs"], &summary["unconfirmed"]], [12, 1]);
 }
+
+#[test]
+fn a_function_that_hangs_a_batch_is_waited_for_only_once() {
+    let sandbox = Sandbox::new();
+    // It hangs on two programs, and like LLVM names its function when it is aborted.
+    let script = format!(
+        "name=$(grep -oE '@f_(5|9)\\(' \"$1\" | head -n 1)
+         [ -z \"$name\" ] && exec {} compile \"$1\" --emit obj -o \"$2\"
+         echo \"$name\" >> hangs; trap 'echo \"in $name\"; exit 1' ABRT; sleep 600 & wait",
+        env!("CARGO_BIN_EXE_foldcheck")
+    );
+    let subject = sandbox.compiler("slow", &script);
+    let args = ["run", "--seed=1", "--count=64", "--jobs=1", "--timeout=3s", "--json"];
+    let summary = sandbox.run(&[&args[..], &["--subject", &subject]].concat()).expect(1).json();
+    assert_eq!(summary["findings"][0]["kind"], "compiler-timeout");
+    assert!(summary["programs"].as_u64() >= Some(60), "{summary}");
+    // Each in a batch, and then alone.
+    assert_eq!(sandbox.read("hangs").lines().count(), 4);
+}

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::checkpoint::WaitingHit;
 use super::{FindingSummary, Summary};
-use crate::Finding;
 use crate::triage::{Cabinet, Failure, Ingredients};
+use crate::{Finding, Kind, Stored};
 
 /// How many hits may wait on disk. Beyond half of it only those that look new are stored.
 const MAX_WAITING: usize = 2000;
@@ -22,11 +23,32 @@ pub(super) struct Waiting {
     pub(super) is_reducible: bool,
 }
 
+impl Waiting {
+    pub(super) fn new(
+        hit: Finding,
+        build: usize,
+        folder: PathBuf,
+        first_seen: f64,
+        reduces: bool,
+    ) -> Self {
+        // Each step of reducing a timeout takes the whole limit; that is for `reduce` to spend.
+        let is_reducible = reduces && hit.kind != Kind::CompilerTimeout;
+        Self { ingredients: Ingredients::of(&hit), hit, build, folder, first_seen, is_reducible }
+    }
+
+    fn entry(&self) -> WaitingHit {
+        let Self { hit, build, first_seen, .. } = self;
+        WaitingHit { id: hit.id.clone(), build: *build, hits: hit.hits, first_seen: *first_seen }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Ledger {
     /// Its `findings` are only the triaged ones.
     pub(super) summary: Summary,
     pub(super) waiting: Vec<Waiting>,
+    /// The hits that workers are triaging.
+    pub(super) in_hand: Vec<WaitingHit>,
     /// The ways in which each build has failed in a triaged hit.
     explained: Vec<(usize, Failure)>,
     /// The time that all workers together have spent on batches, and on triage.
@@ -35,6 +57,38 @@ pub(super) struct Ledger {
 }
 
 impl Ledger {
+    /// Takes up the counts of a stopped run, and those of its untriaged hits that are still stored.
+    pub(super) fn resumed(
+        summary: Summary,
+        hits: &[WaitingHit],
+        cabinet: &Cabinet,
+        reduces: bool,
+    ) -> Self {
+        let mut ledger = Self { summary, ..Self::default() };
+        ledger.summary.findings.retain(|line| hits.iter().all(|hit| hit.id != line.id));
+        for WaitingHit { id, build, hits, first_seen } in hits.iter().cloned() {
+            match cabinet.store.get(&id) {
+                Ok(Stored { finding, folder, .. }) => {
+                    let hit = Finding { hits, ..finding };
+                    ledger.waiting.push(Waiting::new(hit, build, folder, first_seen, reduces));
+                }
+                // `reduce` has filed it meanwhile.
+                Err(_) => ledger.summary.untriaged = ledger.summary.untriaged.saturating_sub(hits),
+            }
+        }
+        ledger
+    }
+
+    /// The untriaged hits, for a checkpoint.
+    pub(super) fn waiting_hits(&self) -> Vec<WaitingHit> {
+        self.waiting.iter().map(Waiting::entry).chain(self.in_hand.iter().cloned()).collect()
+    }
+
+    /// Takes back a hit from triage, to count it or to let it wait again.
+    pub(super) fn hand_back(&mut self, waiting: &Waiting) {
+        self.in_hand.retain(|entry| entry.id != waiting.hit.id);
+    }
+
     pub(super) fn has_room_for(&self, looks_new: bool) -> bool {
         self.waiting.len() < if looks_new { MAX_WAITING } else { MAX_WAITING / 2 }
     }
@@ -50,6 +104,7 @@ impl Ledger {
         let (index, _) = reducible.min_by_key(|(_, waiting)| {
             (cabinet.familiarity(&waiting.ingredients), waiting.hit.instructions)
         })?;
+        self.in_hand.push(self.waiting[index].entry());
         Some(self.waiting.remove(index))
     }
 

@@ -2,8 +2,8 @@
 
 use foldcheck_compiler::Rule;
 
-use crate::Subject;
 use crate::subject::Compiler;
+use crate::{Campaign, Subject};
 
 /// A subject and its baseline, as indices of builds.
 #[derive(Clone, Copy)]
@@ -22,7 +22,8 @@ pub(super) struct Lineup {
 }
 
 impl Lineup {
-    pub(super) fn new(subjects: &[Subject], baseline: Option<&Subject>) -> Self {
+    pub(super) fn new(campaign: &Campaign) -> Self {
+        let Campaign { subjects, baseline, .. } = campaign;
         let mut builds: Vec<Subject> = Vec::new();
         let mut index_of = |build: Subject| {
             builds.iter().position(|known| *known == build).unwrap_or_else(|| {
@@ -33,11 +34,11 @@ impl Lineup {
         let indices: Vec<usize> = subjects.iter().cloned().map(&mut index_of).collect();
         let pair = |(subject, index): (&Subject, usize)| {
             let baseline =
-                baseline.cloned().or_else(|| subject.default_baseline()).map(&mut index_of);
+                baseline.clone().or_else(|| subject.default_baseline()).map(&mut index_of);
             Pair { subject: index, baseline: baseline.filter(|&baseline| baseline != index) }
         };
         let pairs = subjects.iter().zip(indices).map(pair).collect();
-        Self { builds, pairs, is_profiled: false, wants_only_new: false }
+        Self { builds, pairs, is_profiled: campaign.profile, wants_only_new: campaign.only_new }
     }
 
     pub(super) fn is_subject(&self, build: usize) -> bool {

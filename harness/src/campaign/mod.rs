@@ -4,8 +4,10 @@
 //! for any number of jobs.
 
 mod batch;
+mod checkpoint;
 mod ledger;
 mod lineup;
+mod queue;
 mod reach;
 mod run;
 mod score;
@@ -16,6 +18,8 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+pub(crate) use self::batch::Probe;
+pub use self::checkpoint::Checkpoint;
 use self::lineup::Lineup;
 pub use self::reach::Reach;
 use self::run::Run;
@@ -31,6 +35,9 @@ const WORKER_STACK_BYTES: usize = 64 << 20;
 pub trait Observer: Sync {
     /// Another batch is done.
     fn progress(&self, _so_far: &Summary) {}
+
+    /// The campaign goes on from where it was stopped, with these counts.
+    fn resumed(&self, _so_far: &Summary) {}
 
     /// A new finding has been stored in `folder`.
     fn found(&self, _finding: &Finding, _folder: &Path) {}
@@ -60,6 +67,10 @@ pub struct Campaign {
     pub out: PathBuf,
     /// Whether hits are reduced, blamed and counted under their bugs.
     pub reduce: bool,
+    /// Whether every hit is, however much of the time that takes.
+    pub reduce_all: bool,
+    /// Whether to go on from where this same shard was stopped, if `out` has its record.
+    pub resume: bool,
     /// Folders of findings that are only counted when they are found again.
     pub known: Vec<PathBuf>,
     /// Whether to count the ARM instructions that are executed, which is slower.
@@ -79,6 +90,8 @@ impl Campaign {
             max_findings: None,
             out: out.into(),
             reduce: true,
+            reduce_all: false,
+            resume: false,
             known: Vec::new(),
             profile: false,
         }
@@ -86,11 +99,7 @@ impl Campaign {
 
     /// Runs the campaign. One that is cancelled still gives its summary.
     pub fn run(&self, workload: &Workload, observer: &dyn Observer) -> Result<Summary, Error> {
-        let lineup = Lineup {
-            is_profiled: self.profile,
-            wants_only_new: self.only_new,
-            ..Lineup::new(&self.subjects, self.baseline.as_ref())
-        };
+        let lineup = Lineup::new(self);
         let mut oracle = Oracle::new(self.setup.clone());
         let with_floats = workload.has_floats();
         lineup.builds.iter().try_for_each(|build| oracle.preflight(build, with_floats))?;

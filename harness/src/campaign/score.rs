@@ -4,9 +4,7 @@ use foldcheck_compiler::Fault;
 use rustix::time::{ClockId, clock_gettime};
 use serde::Serialize;
 
-use super::batch;
-use super::lineup::Lineup;
-use crate::oracle::Oracle;
+use super::{Campaign, Probe};
 use crate::subject::Builtin;
 use crate::{Error, Generated, Setup, Subject};
 
@@ -50,17 +48,12 @@ pub fn score(fault: Fault, seeds: u64, max_programs: u64, setup: &Setup) -> Resu
         faults: vec![fault],
         ..Builtin::unfolded()
     });
-    let (lineup, mut oracle) = (Lineup::new(&[subject], None), Oracle::new(setup.clone()));
+    let mut probe = Probe::new(&Campaign { setup: setup.clone(), ..Campaign::new(subject, "") });
     let mut hunt = |seed| {
         let (workload, start) = (Generated::new(seed).into(), cpu_seconds());
         for first in (0..max_programs).step_by(BATCH as usize) {
-            let (_, hits) = batch::run(
-                &mut oracle,
-                &lineup,
-                &workload,
-                first..max_programs.min(first + BATCH),
-            )?;
-            if let Some(hit) = hits.iter().find(|hit| lineup.is_subject(hit.build)) {
+            let (_, hits) = probe.run(&workload, first..max_programs.min(first + BATCH))?;
+            if let Some(hit) = hits.iter().find(|hit| probe.lineup.is_subject(hit.build)) {
                 return Ok(Some(Effort {
                     programs: hit.position + 1,
                     cpu_seconds: cpu_seconds() - start,

@@ -58,7 +58,7 @@ pub(crate) struct Run {
     /// How long, such as 45s or 10m [default: 1m, if nothing else ends the run]
     #[arg(long, value_parser = humantime::parse_duration)]
     pub(crate) time: Option<Duration>,
-    /// Take every Nth program, starting with number I; I counts from 0
+    /// Take every Nth program, starting with number I; I counts from 0. A stopped shard resumes
     #[arg(long, value_name = "I/N")]
     pub(crate) shard: Option<Shard>,
     /// Mutate and splice the functions of these .ll files or folders (repeatable)
@@ -67,6 +67,12 @@ pub(crate) struct Run {
     /// Test every boolean expression of up to N operations on every truth assignment
     #[arg(long, value_name = "N", conflicts_with = "corpus")]
     pub(crate) exhaustive: Option<usize>,
+    /// Test the programs of a cargo-fuzz corpus or crash artifact (repeatable)
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["corpus", "exhaustive"])]
+    pub(crate) fuzz_input: Vec<PathBuf>,
+    /// Triage every hit, however much of the time that takes
+    #[arg(long, conflicts_with = "no_reduce")]
+    pub(crate) reduce_all: bool,
     /// Stop after this many findings
     #[arg(long, value_name = "N")]
     pub(crate) max_findings: Option<NonZeroUsize>,
@@ -210,9 +216,15 @@ pub(crate) struct Generate {
     /// Decides every program [default: random]
     #[arg(long, value_name = "N")]
     pub(crate) seed: Option<u64>,
-    /// How many programs
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    pub(crate) count: u64,
+    /// How many programs [default: 1, or all of --fuzz-input]
+    #[arg(long, value_name = "N")]
+    pub(crate) count: Option<u64>,
+    /// Take the programs of a cargo-fuzz corpus or crash artifact (repeatable)
+    #[arg(long, value_name = "PATH", conflicts_with = "seed")]
+    pub(crate) fuzz_input: Vec<PathBuf>,
+    /// Write each program to a .ll file in this folder
+    #[arg(long, value_name = "DIR")]
+    pub(crate) out: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) features: FeatureList,
     /// What to compile for

@@ -8,6 +8,7 @@ mod terminal;
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::IsTerminal;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -69,6 +70,16 @@ fn seed_or_random(seed: Option<u64>) -> u64 {
     })
 }
 
+/// Fuzz inputs are run as the fuzzer ran them, unless a seed asks for other arguments.
+fn programs(seed: Option<u64>, fuzz_inputs: &[PathBuf]) -> Result<Generated, Error> {
+    if fuzz_inputs.is_empty() {
+        return Ok(Generated::new(seed_or_random(seed)));
+    }
+    let mut programs = Generated::new(seed.unwrap_or(0));
+    programs.use_fuzz_inputs(fuzz_inputs)?;
+    Ok(programs)
+}
+
 fn campaign(args: &args::Comparison) -> Result<Campaign, Error> {
     let subjects: Vec<Subject> =
         args.subject.iter().map(|spec| Subject::new(spec)).collect::<Result<_, _>>()?;
@@ -120,11 +131,14 @@ fn compare(
 
 fn run(args: args::Run) -> Result<Status, Error> {
     let mut campaign = campaign(&args.comparison)?;
-    let is_endless =
-        args.count.is_none() && args.max_findings.is_none() && args.exhaustive.is_none();
+    let is_endless = args.count.is_none()
+        && args.max_findings.is_none()
+        && args.exhaustive.is_none()
+        && args.fuzz_input.is_empty();
     campaign.time = args.time.or(is_endless.then_some(DEFAULT_TIME));
     campaign.max_findings = args.max_findings;
-    let mut programs = Generated::new(seed_or_random(args.seed));
+    (campaign.reduce_all, campaign.resume) = (args.reduce_all, args.shard.is_some());
+    let mut programs = programs(args.seed, &args.fuzz_input)?;
     (programs.count, programs.shard) = (args.count, args.shard.unwrap_or_default());
     programs.features = args.comparison.features.features();
     if let Some(operations) = args.exhaustive {
@@ -167,8 +181,14 @@ fn check(args: args::Check) -> Result<Status, Error> {
 
 /// The output is one valid module, in which program K is `@f_K`.
 fn generate(args: &args::Generate) -> Result<Status, Error> {
-    let mut programs = Generated::new(seed_or_random(args.seed));
-    (programs.count, programs.features) = (Some(args.count), args.features.features());
+    let mut programs = programs(args.seed, &args.fuzz_input)?;
+    programs.count = args.count.or(args.fuzz_input.is_empty().then_some(1));
+    programs.features = args.features.features();
+    if let Some(folder) = &args.out {
+        let count = programs.write_files(folder, args.target, args.syntax.dialect())?;
+        print(format!("wrote {} to {}\n", terminal::counted(count, "file"), folder.display()))?;
+        return Ok(Status::Clean);
+    }
     match programs.write(
         &mut std::io::BufWriter::new(std::io::stdout().lock()),
         args.target,

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use foldcheck::{Error, Results};
 
 use crate::Status;
-use crate::terminal::{print, report_error};
+use crate::terminal::{counted, print, report_error};
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit status: 0 no finding; 1 findings or untriaged hits; \
-                        2 no results, a run that compared nothing, or a file that cannot be read.")]
+                        2 no results, a run that compared nothing, a shard missing from --shards, or a file that cannot be read.")]
 pub(crate) struct Report {
     /// Folders to search for runs and findings
     #[arg(required = true, value_name = "DIR")]
@@ -17,15 +17,23 @@ pub(crate) struct Report {
     /// Where to write the report; it may be one of those folders
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// Fail unless this many shards, of all campaigns together, have run to their end
+    #[arg(long, value_name = "N")]
+    shards: Option<u64>,
 }
 
 pub(crate) fn run(args: &Report) -> Result<Status, Error> {
     let mut results = Results::read(&args.folders);
     results.merge();
+    results.expected_shards = args.shards;
     results.errors.iter().for_each(report_error);
     // Even with no results, so that an earlier report is not taken for this one.
     foldcheck::write_report(&results, &args.out)?;
     print(format!("wrote index.html, summary.md and junit.xml to {}\n", args.out.display()))?;
+    let missing = results.missing_shards();
+    if missing > 0 {
+        eprintln!("{} left no complete run", counted(missing, "shard"));
+    }
     if results.runs.is_empty() && results.findings.is_empty() {
         Err(Error::Usage("the folders hold no run and no finding".to_owned()))
     } else if !results.errors.is_empty() {
@@ -34,6 +42,8 @@ pub(crate) fn run(args: &Report) -> Result<Status, Error> {
         Ok(Status::Findings)
     } else if results.runs.iter().any(|run| run.finished && run.summary.is_empty()) {
         Err(Error::Usage("a run compared nothing".to_owned()))
+    } else if missing > 0 && args.shards.is_some() {
+        Ok(Status::Trouble)
     } else {
         Ok(Status::Clean)
     }

@@ -64,6 +64,10 @@ impl Observer for Progress {
         }
     }
 
+    fn resumed(&self, so_far: &Summary) {
+        eprintln!("resuming after {}", headline(so_far));
+    }
+
     fn found(&self, finding: &Finding, folder: &Path) {
         if !self.is_quiet && self.printed.fetch_add(1, Ordering::Relaxed) < MAX_PRINTED_FINDINGS {
             // The summary is printed later, and reports a standard output that does not work.
@@ -73,7 +77,7 @@ impl Observer for Progress {
     }
 }
 
-fn counted(count: u64, noun: &str) -> String {
+pub(crate) fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
 }
 

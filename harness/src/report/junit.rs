@@ -67,7 +67,7 @@ pub(super) fn render(overview: &Overview<'_>) -> askama::Result<String> {
     }));
     cases.extend(overview.runs.iter().filter_map(run));
     // Results that are missing must not look like a pass.
-    if overview.is_empty() || !overview.errors.is_empty() {
+    if overview.is_empty() || !overview.errors.is_empty() || overview.lacks_expected_shards {
         cases.push(Case::passing("results", "reading the results".to_owned()).with(
             Element::Error,
             overview.warnings().join(" "),

@@ -52,7 +52,7 @@ pub(super) struct Run<'a> {
 impl<'a> Run<'a> {
     fn new(record: &'a RunRecord) -> Self {
         let summary = &record.summary;
-        let is_unfinished = !record.finished || summary.interrupted;
+        let is_unfinished = !record.is_complete();
         let ending = if summary.programs == 0 {
             Ending::ComparedNothing
         } else if is_unfinished {
@@ -97,6 +97,9 @@ pub(super) struct Overview<'a> {
     /// The most common reason first.
     pub(super) skips: Vec<(&'a str, u64)>,
     pub(super) errors: Vec<String>,
+    missing_shards: u64,
+    /// Whether that is an error, and not just a report on a part.
+    pub(super) lacks_expected_shards: bool,
 }
 
 impl<'a> Overview<'a> {
@@ -131,6 +134,9 @@ impl<'a> Overview<'a> {
             runs: results.runs.iter().map(Run::new).collect(),
             skips,
             errors: results.errors.iter().map(ToString::to_string).collect(),
+            missing_shards: results.missing_shards(),
+            lacks_expected_shards: results.expected_shards.is_some()
+                && results.missing_shards() > 0,
         }
     }
 
@@ -155,6 +161,9 @@ impl<'a> Overview<'a> {
             (true, false) => untriaged,
             _ if self.sum(|summary| summary.programs) == 0 => "Nothing was compared".to_owned(),
             _ if !self.errors.is_empty() => "No findings in what could be read".to_owned(),
+            _ if self.missing_shards > 0 => {
+                "No new findings in the shards that are here".to_owned()
+            }
             _ if !self.known.is_empty() => "No new findings".to_owned(),
             _ => "No findings".to_owned(),
         }
@@ -180,6 +189,7 @@ impl<'a> Overview<'a> {
         let counts = [
             (runs(|run| run.ending == Ending::ComparedNothing), "run", "compared nothing"),
             (runs(|run| run.is_unfinished), "run", "did not finish"),
+            (self.missing_shards, "shard", "left no complete run"),
             (unstored, "more hit", "went unstored, since so many were waiting for triage"),
             (
                 doubted.count() as u64,

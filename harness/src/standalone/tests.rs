@@ -23,8 +23,8 @@ impl Folder {
         let (subject, setup) = (Subject::new(spec).unwrap(), Setup { target, ..Setup::default() });
         let bound = Bound::new(test, None, target).unwrap();
         let dir = tempfile::Builder::new().prefix("it's a $finding ").tempdir().unwrap();
-        let module = bound.module.display(subject.dialect(&setup));
-        let repro = ("repro.ll", format!("{}{module}", target.header()));
+
+        let repro = ("repro.ll", target.text_of(&bound.module, subject.dialect(&setup)));
         for (name, text) in files(&bound, &subject, &setup).into_iter().chain([repro]) {
             std::fs::write(dir.path().join(name), text).unwrap();
         }

@@ -57,6 +57,10 @@ impl Store {
         self.root.join(&finding.id)
     }
 
+    pub(crate) fn get(&self, id: &str) -> Result<Stored, Error> {
+        Stored::read(&self.root.join(id))
+    }
+
     /// Waits until no other writer has the store.
     fn locked<T>(&self, write: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
         let lock = File::open(&self.root).and_then(|folder| folder.lock().map(|()| folder));

@@ -1,12 +1,13 @@
 //! Reads results folders, and merges them.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::FORMAT;
-use crate::{Error, Finding, Summary, Target};
+use crate::{Checkpoint, Error, Finding, Summary, Target};
 
 pub(super) const FINDING_FILE: &str = "finding.json";
 pub(super) const RUNS_FOLDER: &str = "runs";
@@ -31,6 +32,16 @@ pub struct RunRecord {
     pub finished: bool,
     /// Its counts and findings.
     pub summary: Summary,
+    /// Which shard it is, if it is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Checkpoint>,
+}
+
+impl RunRecord {
+    /// Whether it came to its own end, neither killed nor interrupted.
+    pub fn is_complete(&self) -> bool {
+        self.finished && !self.summary.interrupted
+    }
 }
 
 /// A finding and its folder.
@@ -45,6 +56,13 @@ pub struct Stored {
     pub aliases: Vec<String>,
 }
 
+impl Stored {
+    pub(super) fn read(folder: &Path) -> Result<Self, Error> {
+        let finding = read(&folder.join(FINDING_FILE))?;
+        Ok(Self { finding, folder: folder.to_owned(), aliases: Vec::new() })
+    }
+}
+
 /// Everything in some folders.
 #[derive(Debug, Default)]
 #[non_exhaustive]
@@ -55,6 +73,8 @@ pub struct Results {
     pub runs: Vec<RunRecord>,
     /// The files that could not be read. They spoil no other.
     pub errors: Vec<Error>,
+    /// How many shards the caller has started, for a report to miss those that left nothing.
+    pub expected_shards: Option<u64>,
 }
 
 pub(super) fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Error> {
@@ -99,22 +119,35 @@ impl Results {
         }
         results.runs.sort_by(|a, b| (a.started, &a.id).cmp(&(b.started, &b.id)));
         results.runs.dedup_by(|a, b| a.id == b.id);
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = BTreeSet::new();
         results.findings.retain(|stored| {
             seen.insert(stored.folder.canonicalize().unwrap_or_else(|_| stored.folder.clone()))
         });
         results
     }
 
+    /// The runs of one results folder, oldest first.
+    pub(crate) fn read_runs(root: &Path) -> Vec<RunRecord> {
+        Self::read(&[root.join(RUNS_FOLDER)]).runs
+    }
+
+    /// How many shards have no complete run: of the campaigns that are here, or of those expected.
+    pub fn missing_shards(&self) -> u64 {
+        let (mut started, mut complete) = (BTreeMap::new(), BTreeSet::new());
+        for run in &self.runs {
+            let Some(shard) = &run.shard else { continue };
+            started.insert(&shard.campaign, shard.count);
+            complete.extend(run.is_complete().then_some((&shard.campaign, shard.index)));
+        }
+        let of_those_here = started.into_values().fold(0, u64::saturating_add);
+        of_those_here.max(self.expected_shards.unwrap_or(0)).saturating_sub(complete.len() as u64)
+    }
+
     fn add(&mut self, path: &Path) -> Result<(), Error> {
         let folder =
             path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
         if path.ends_with(FINDING_FILE) {
-            self.findings.push(Stored {
-                finding: read(path)?,
-                folder: folder.to_owned(),
-                aliases: Vec::new(),
-            });
+            self.findings.push(Stored::read(folder)?);
         } else if folder.ends_with(RUNS_FOLDER)
             && path.extension().is_some_and(|ending| ending == "json")
         {

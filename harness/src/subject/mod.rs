@@ -7,7 +7,9 @@ pub(crate) mod spec;
 mod tool;
 
 use std::fmt;
-use std::time::Duration;
+use std::fs::Metadata;
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
 
 use foldcheck_ir::{Dialect, Module};
 
@@ -132,6 +134,16 @@ impl Subject {
         }
     }
 
+    /// The size and the date of each file that its words name, which change when it is rebuilt.
+    pub(crate) fn stamps(&self) -> Vec<(u64, Option<SystemTime>)> {
+        let files: Vec<PathBuf> = match &self.compiler {
+            Compiler::Builtin(_) => Vec::new(),
+            Compiler::External(pipeline) => pipeline.stages.iter().flat_map(Stage::files).collect(),
+        };
+        let found = files.iter().filter_map(|file| file.metadata().ok()).filter(Metadata::is_file);
+        found.map(|file| (file.len(), file.modified().ok())).collect()
+    }
+
     /// Whether the SPEC chooses a CPU or features of its own.
     pub(crate) fn has_own_cpu(&self) -> bool {
         matches!(&self.compiler, Compiler::External(pipeline) if pipeline.has_own_cpu())
@@ -156,7 +168,7 @@ impl Subject {
     pub(crate) fn final_ir(&self, module: &Module, setup: &Setup) -> Built<String> {
         match &self.compiler {
             Compiler::Builtin(builtin) => {
-                Ok(Ok(format!("{}{}", setup.target.header(), builtin.folded(module))))
+                Ok(Ok(setup.target.text_of(&builtin.folded(module), Dialect::LATEST)))
             }
             Compiler::External(pipeline) => pipeline.text(module, setup, pipeline.stages.len() - 1),
         }

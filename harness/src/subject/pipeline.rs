@@ -85,11 +85,7 @@ impl Pipeline {
             .tempdir()
             .map_err(Error::file(&std::env::temp_dir()))?;
         let mut input = folder.path().join("input.ll");
-        let text = format!(
-            "{}{}",
-            setup.target.header(),
-            module.display(self.dialect().unwrap_or(setup.dialect))
-        );
+        let text = setup.target.text_of(module, self.dialect().unwrap_or(setup.dialect));
         std::fs::write(&input, text).map_err(Error::file(&input))?;
         let limit = setup.timeout.mul_f64(time_factor(module));
         let mut printed = String::new();

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::io::{self, PipeReader, Read};
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
@@ -148,6 +148,12 @@ pub(crate) fn run(
         // LLVM answers this signal with the pass and the function that it is in.
         kill_process(Pid::from_child(child), Signal::ABORT).ok();
         wait(child, LAST_WORDS)?;
+    }
+    // A scheduler signals all of a job's processes, and foldcheck may hear of it last.
+    let is_termination =
+        |signal| [Signal::TERM, Signal::INT, Signal::HUP].map(Signal::as_raw).contains(&signal);
+    if matches!(ending, Ending::Exited(status) if status.signal().is_some_and(is_termination)) {
+        std::thread::sleep(LAST_WORDS);
     }
     Ok(Finished { ending, output: output.into_text() })
 }

@@ -1,6 +1,6 @@
 //! One command of a SPEC, and what foldcheck adds to it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{process, spec};
@@ -96,6 +96,15 @@ impl Stage {
 
     pub(crate) fn tool(&self) -> Option<LlvmTool> {
         self.llvm.as_ref().map(|llvm| llvm.tool)
+    }
+
+    /// The files that its words may name: the program on the `PATH`, or a script among its arguments.
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        let path = std::env::var_os("PATH").unwrap_or_default();
+        let program = std::env::split_paths(&path)
+            .map(|folder| folder.join(&self.words[0]))
+            .find(|file| file.is_file());
+        self.words.iter().map(PathBuf::from).chain(program).collect()
     }
 
     fn has_flag(&self, name: &str) -> bool {

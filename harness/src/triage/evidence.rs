@@ -19,13 +19,9 @@ pub(crate) fn plain_files(finding: &mut Finding, subject: &Subject, setup: &Setu
     };
     let original = module(&finding.original).unwrap_or_default();
     let repro = module(finding.reproducer()).unwrap_or_default();
-    finding.evidence.module =
-        format!("{}{}", setup.target.header(), repro.display(subject.dialect(setup)));
+    finding.evidence.module = setup.target.text_of(&repro, subject.dialect(setup));
     vec![
-        (
-            "original.ll",
-            format!("{}{}", setup.target.header(), original.display(subject.dialect(setup))),
-        ),
+        ("original.ll", setup.target.text_of(&original, subject.dialect(setup))),
         ("repro.ll", lit_test(finding, subject, setup, &repro, Product::Assembly, None)),
     ]
 }

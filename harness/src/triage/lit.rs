@@ -55,7 +55,7 @@ pub(super) fn lit_test(
             format!("; {}", line.replace(char::is_control, " ")).trim_end().to_owned() + "\n"
         })
         .collect();
-    format!("{comments}\n{}{}", setup.target.header(), module.display(subject.dialect(setup)))
+    format!("{comments}\n{}", setup.target.text_of(module, subject.dialect(setup)))
 }
 
 fn run_line(subject: &Subject, setup: &Setup, product: Product) -> String {

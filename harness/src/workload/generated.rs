@@ -2,13 +2,17 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use foldcheck_gen::{Corpus, Exhaustive, Feature, Features, InputSearch, Inputs, seeded_program};
+use arbitrary::Unstructured;
+use foldcheck_gen::{
+    Corpus, Exhaustive, Feature, Features, InputSearch, Inputs, generate, seeded_program,
+};
 use foldcheck_ir::{Program, Rng};
 
-use super::{Files, Origin};
-use crate::oracle::rename;
+use super::{Files, Origin, fuzzed};
+use crate::oracle::{canonical, rename};
 use crate::{Dialect, Error, Target};
 
 /// Every Nth program, starting with number I.
@@ -21,6 +25,13 @@ pub struct Shard {
 impl Default for Shard {
     fn default() -> Self {
         Self { index: 0, count: 1 }
+    }
+}
+
+impl Shard {
+    /// I and N.
+    pub(crate) fn numbers(self) -> (u64, u64) {
+        (self.index, self.count)
     }
 }
 
@@ -58,6 +69,8 @@ enum Maker {
     Generator,
     Corpus(Corpus),
     Exhaustive(Exhaustive),
+    /// What a fuzzer gave the generator, each under a name.
+    Bytes(Vec<(String, Vec<u8>)>),
 }
 
 impl Generated {
@@ -93,6 +106,30 @@ impl Generated {
         Ok(())
     }
 
+    /// Takes the program of each of cargo-fuzz's files instead: a corpus, or a crash artifact.
+    pub fn use_fuzz_inputs(&mut self, paths: &[PathBuf]) -> Result<(), Error> {
+        self.maker = Maker::Bytes(fuzzed::read(paths)?);
+        Ok(())
+    }
+
+    pub(crate) fn of_bytes(inputs: impl Into<Vec<(String, Vec<u8>)>>) -> Self {
+        Self { maker: Maker::Bytes(inputs.into()), ..Self::new(0) }
+    }
+
+    /// Text that the shards of these programs share, and that other programs hardly do.
+    pub(crate) fn fingerprint(&self, target: Target) -> String {
+        const SAMPLES: u64 = 8;
+        let Self { seed, shard, features, .. } = self;
+        let samples = (0..self.total().map_or(SAMPLES, |total| total.min(SAMPLES)))
+            .map(|index| self.program(index, target).to_string());
+        format!(
+            "{seed} {:?} {} {features:?} {}",
+            self.total(),
+            shard.count,
+            samples.collect::<String>()
+        )
+    }
+
     /// Program number `index`, as a campaign for that target makes it.
     fn program(&self, index: u64, target: Target) -> Program {
         let features = if target.has_neon() {
@@ -104,6 +141,9 @@ impl Generated {
             Maker::Generator => seeded_program(self.seed, index, features),
             Maker::Corpus(corpus) => corpus.mutant(self.seed, index),
             Maker::Exhaustive(all) => all.program(index).0,
+            Maker::Bytes(inputs) => {
+                generate(&mut Unstructured::new(&inputs[index as usize].1), features)
+            }
         }
     }
 
@@ -111,10 +151,11 @@ impl Generated {
     pub fn write(&self, out: &mut dyn Write, target: Target, dialect: Dialect) -> io::Result<()> {
         write!(out, "{}", target.header())?;
         let mut intrinsics = BTreeSet::new();
-        for index in (0..self.size().unwrap_or(u64::MAX)).map(|position| self.index(position)) {
+        for position in 0..self.size().unwrap_or(u64::MAX) {
+            let index = self.index(position);
             let mut program = self.program(index, target);
             rename(&mut program.module, program.entry, &format!("_{index}"));
-            writeln!(out, "; program {index} of seed {}", self.seed)?;
+            writeln!(out, "; {}", self.origin(position))?;
             for line in program.module.display(dialect).to_string().lines() {
                 let declares_intrinsic = line.starts_with("declare") && line.contains("@llvm.");
                 if !declares_intrinsic || intrinsics.insert(line.to_owned()) {
@@ -126,12 +167,50 @@ impl Generated {
         out.flush()
     }
 
-    pub(super) fn size(&self) -> Option<u64> {
-        let count = match &self.maker {
-            Maker::Exhaustive(all) => all.count().min(self.count.unwrap_or(u64::MAX)),
-            _ => self.count?,
+    /// Writes each program to a file of its own in `folder`, as `@f`. Says how many there are.
+    pub fn write_files(
+        &self,
+        folder: &Path,
+        target: Target,
+        dialect: Dialect,
+    ) -> Result<u64, Error> {
+        let size =
+            self.size().ok_or_else(|| Error::Usage("the programs need a count".to_owned()))?;
+        std::fs::create_dir_all(folder).map_err(Error::file(folder))?;
+        let mut names = BTreeSet::new();
+        for position in 0..size {
+            let index = self.index(position);
+            let path = folder.join(match &self.maker {
+                Maker::Bytes(inputs) => match &inputs[index as usize].0 {
+                    name if names.insert(name) => format!("{name}.ll"),
+                    taken => format!("{taken}-{index}.ll"),
+                },
+                _ => format!("seed-{}-program-{index}.ll", self.seed),
+            });
+            let module = canonical(&self.program(index, target)).module;
+            let text = format!(
+                "; {}
+{}",
+                self.origin(position),
+                target.text_of(&module, dialect)
+            );
+            std::fs::write(&path, text).map_err(Error::file(&path))?;
+        }
+        Ok(size)
+    }
+
+    /// How many programs all shards have together.
+    fn total(&self) -> Option<u64> {
+        let available = match &self.maker {
+            Maker::Exhaustive(all) => all.count(),
+            Maker::Bytes(inputs) => inputs.len() as u64,
+            _ => return self.count,
         };
-        Some(count.saturating_sub(self.shard.index).div_ceil(self.shard.count))
+        Some(available.min(self.count.unwrap_or(u64::MAX)))
+    }
+
+    pub(super) fn size(&self) -> Option<u64> {
+        Some(self.total()?.saturating_sub(self.shard.index).div_ceil(self.shard.count))
     }
 
     fn index(&self, position: u64) -> u64 {
@@ -140,10 +219,11 @@ impl Generated {
 
     pub(super) fn origin(&self, position: u64) -> Origin {
         let (index, seed) = (self.index(position), self.seed);
-        let function = match self.maker {
+        let function = match &self.maker {
             Maker::Generator => format!("program {index} of seed {seed}"),
             Maker::Corpus(_) => format!("mutant {index} of seed {seed}"),
             Maker::Exhaustive(_) => format!("expression {index}"),
+            Maker::Bytes(inputs) => inputs[index as usize].0.escape_debug().to_string(),
         };
         Origin { function, file: None }
     }
@@ -156,7 +236,9 @@ impl Generated {
             return (program, inputs);
         }
         let program = self.program(index, target);
-        let mut search = InputSearch::new(Rng::stream(!self.seed, index).bits());
+        // A fuzz input has the inputs that it had in the fuzzer, wherever it stands.
+        let stream = if matches!(self.maker, Maker::Bytes(_)) { 0 } else { index };
+        let mut search = InputSearch::new(Rng::stream(!self.seed, stream).bits());
         search.features = self.features;
         let inputs = search.run(&program);
         (program, inputs)

@@ -1,6 +1,7 @@
 //! What a campaign tests: a numbered list of programs, any of which any worker can make.
 
 mod files;
+mod fuzzed;
 mod generated;
 mod values;
 

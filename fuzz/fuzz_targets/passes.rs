@@ -1,0 +1,13 @@
+//! The bytes as a program, compiled with all folds and with none.
+#![no_main]
+
+use std::cell::RefCell;
+
+use foldcheck::fuzz::{Differential, or_abort};
+
+thread_local!(static TARGET: RefCell<Differential> =
+    or_abort(Differential::from_environment("builtin")).into());
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    or_abort(TARGET.with_borrow_mut(|target| target.test(bytes)));
+});

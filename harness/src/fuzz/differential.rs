@@ -1,0 +1,62 @@
+//! The bytes as a program, built with and without folds.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use super::Failure;
+use crate::campaign::Probe;
+use crate::{Campaign, Error, Finding, Generated, Observer, Subject, Workload};
+
+/// Tests one program at a time, and stores a minimized finding for one that is miscompiled.
+pub struct Differential {
+    campaign: Campaign,
+    probe: Probe,
+}
+
+/// Keeps what a terminal would show of each finding.
+#[derive(Default)]
+struct Account(Mutex<String>);
+
+impl Observer for Account {
+    fn found(&self, finding: &Finding, folder: &Path) {
+        *self.0.lock().unwrap_or_else(PoisonError::into_inner) +=
+            &format!("{finding}  saved:    {}\n", folder.display());
+    }
+}
+
+impl Differential {
+    /// Compares a subject with its default baseline, and stores findings in `out`.
+    pub fn new(subject: Subject, out: impl Into<PathBuf>) -> Self {
+        let mut campaign = Campaign::new(subject, out);
+        (campaign.jobs, campaign.reduce_all) = (NonZeroUsize::MIN, true);
+        Self { probe: Probe::new(&campaign), campaign }
+    }
+
+    /// For a target, which has no arguments: `FOLDCHECK_FAULT` lists the faults to plant in the
+    /// built-in compiler of `spec`, and `FOLDCHECK_OUT` replaces `results/latest`.
+    ///
+    /// It removes the panic hook, with which libFuzzer would abort before a panic of the compiler
+    /// has become a finding.
+    pub fn from_environment(spec: &str) -> Result<Self, Error> {
+        drop(std::panic::take_hook());
+        let faults = std::env::var("FOLDCHECK_FAULT").unwrap_or_default();
+        let faults = faults.split([',', ' ']).filter(|name| !name.is_empty());
+        let words = faults.flat_map(|name| ["--fault".to_owned(), name.to_owned()]);
+        let spec = format!("{spec} {}", crate::subject::join(&words.collect::<Vec<_>>()));
+        let out = std::env::var_os("FOLDCHECK_OUT").filter(|path| !path.is_empty());
+        Ok(Self::new(Subject::new(&spec)?, out.unwrap_or_else(|| "results/latest".into())))
+    }
+
+    /// Tests the program of these bytes, and says whether anything of it could be compared.
+    pub fn test(&mut self, bytes: &[u8]) -> Result<bool, Failure> {
+        let workload = Workload::from(Generated::of_bytes([("a fuzz input".into(), bytes.into())]));
+        let (counts, hits) = self.probe.run(&workload, 0..1)?;
+        if hits.is_empty() {
+            return Ok(counts.programs > 0);
+        }
+        let account = Account::default();
+        self.campaign.run(&workload, &account)?;
+        Err(Failure::Bug(account.0.into_inner().unwrap_or_else(PoisonError::into_inner)))
+    }
+}

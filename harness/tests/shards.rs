@@ -1,0 +1,95 @@
+//! Shards that are stopped, resumed and merged.
+
+mod common;
+
+use std::process::Stdio;
+use std::time::Duration;
+
+use common::Sandbox;
+use foldcheck::Results;
+use rustix::process::{Pid, Signal, kill_process};
+
+const CAMPAIGN: [&str; 5] = [
+    "run",
+    "--seed=1",
+    "--count=3000",
+    "--reduce-all",
+    "--subject=builtin --passes=bool-fold --fault bool-olt-uses-lt --fault bool-sgt-unswapped",
+];
+
+fn campaign<'a>(more: &[&'a str]) -> Vec<&'a str> {
+    [&CAMPAIGN, more].concat()
+}
+
+/// The programs, the executions, and each bug with its hits.
+fn outcome(sandbox: &Sandbox, folder: &str) -> (u64, u64, Vec<(String, u64)>) {
+    let mut results = Results::read(&[sandbox.path(folder)]);
+    results.merge();
+    let bugs =
+        results.findings.iter().map(|stored| (stored.finding.id.clone(), stored.finding.hits));
+    let mut bugs: Vec<_> = bugs.collect();
+    bugs.sort();
+    let summaries = || results.runs.iter().map(|run| &run.summary);
+    (summaries().map(|run| run.programs).sum(), summaries().map(|run| run.executions).sum(), bugs)
+}
+
+/// Starts a shard, and signals it once its record shows progress.
+fn stop_midway(sandbox: &Sandbox, args: &[&str], folder: &str, signal: Signal) {
+    let attempted =
+        || Results::read(&[sandbox.path(folder)]).runs.pop().map_or(0, |run| run.summary.attempted);
+    let before = attempted();
+    let mut shard = sandbox.command(args).stdout(Stdio::null()).spawn().expect("a process");
+    while attempted() == before {
+        assert!(shard.try_wait().expect("a child").is_none(), "the shard ended too soon");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    kill_process(Pid::from_child(&shard), signal).expect("a child");
+    shard.wait().expect("a child");
+}
+
+#[test]
+fn stopped_shards_resume_and_merge_to_the_results_of_one_run() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&campaign(&["--out=whole"])).expect(1);
+    sandbox.run(&campaign(&["--shard=0/2", "--out=parts/0"])).expect(1);
+    let second = campaign(&["--shard=1/2", "--out=parts/1", "--jobs=2"]);
+    for _ in 0..2 {
+        stop_midway(&sandbox, &second, "parts/1", Signal::TERM);
+    }
+    let report = sandbox.run(&["report", "parts", "--out=report"]);
+    assert!(report.stderr.contains("1 shard left no complete run"), "{report:?}");
+    assert!(sandbox.run(&second).expect(1).stderr.contains("resuming after"));
+
+    let whole = outcome(&sandbox, "whole");
+    assert!(whole.0 > 2900 && whole.2.len() >= 2, "{whole:?}");
+    assert_eq!(outcome(&sandbox, "parts"), whole);
+}
+
+#[test]
+fn a_killed_shard_resumes_but_not_under_another_command() {
+    let sandbox = Sandbox::new();
+    let shard = campaign(&["--shard=0/3", "--out=out", "--json"]);
+    stop_midway(&sandbox, &shard, "out", Signal::KILL);
+    let other = sandbox.run(&[&shard[..], &["--without=floats,wide-integers"]].concat());
+    assert!(!other.stderr.contains("resuming"), "{other:?}");
+    let resumed = sandbox.run(&shard).expect(1);
+    assert!(resumed.stderr.contains("resuming") && resumed.json()["attempted"] == 1000);
+    assert!(!sandbox.run(&shard).stderr.contains("resuming"), "it had come to its end");
+}
+
+#[test]
+fn a_report_fails_for_a_missing_shard_only_if_it_expects_it() {
+    let sandbox = Sandbox::new();
+    let shard = |shard| sandbox.run(&["run", "--seed=1", "--count=20", "--shard", shard]).expect(0);
+    let report =
+        |more: &[&str]| sandbox.run(&[&["report", "results", "--out=report"], more].concat());
+    shard("0/2");
+    shard("0/2");
+    report(&[]).expect(0);
+    report(&["--shards=2"]).assert_refused("1 shard left no complete run");
+    assert!(sandbox.read("report/summary.md").contains("1 shard left no complete run"));
+    assert!(sandbox.read("report/junit.xml").contains("<error"));
+    shard("1/2");
+    report(&["--shards=2"]).expect(0);
+    report(&["--shards=4"]).assert_refused("2 shards");
+}
