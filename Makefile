@@ -9,7 +9,7 @@ FUZZ_SECONDS ?= 60
 FUZZ_TARGETS ?=
 export NIGHTLY_FUZZ_SECONDS ?= 60
 
-.PHONY: run release test test-llvm test-slurm lint fuzz nightly build-packages test-packages
+.PHONY: run release test test-llvm test-slurm lint bench fuzz nightly build-packages test-packages
 
 run: $(BINARY)
 	"$$FOLDCHECK" run --time 10s
@@ -31,7 +31,12 @@ test-slurm: $(BINARY)
 
 lint: build-packages
 	cargo fmt --all --check
-	cargo clippy --workspace --all-targets --locked -- -D warnings
+	cargo clippy --workspace --all-targets --all-features --locked -- -D warnings
+
+# Prints the table of docs/performance.md. Nothing else should be running.
+bench:
+	scripts/install-packages bench
+	cargo bench --locked --package foldcheck --features bench --bench table
 
 fuzz: $(BINARY)
 	scripts/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)

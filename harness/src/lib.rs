@@ -25,6 +25,8 @@ mod oracle;
 mod report;
 mod revisit;
 mod source;
+#[cfg(feature = "bench")]
+pub mod stages;
 mod standalone;
 mod store;
 mod subject;

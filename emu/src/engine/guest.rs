@@ -1,5 +1,6 @@
 //! The state of the paused guest: its memory, which the host shares, and its registers.
 
+use std::alloc::{GlobalAlloc, Layout, System, handle_alloc_error};
 use std::ffi::{c_int, c_void};
 use std::ops::{Index, IndexMut, Range};
 use std::ptr::NonNull;
@@ -26,9 +27,15 @@ const _: () = assert!(size_of::<RegisterARM>() == size_of::<c_int>());
 pub(crate) struct Ram(pub(super) NonNull<[u8]>);
 
 impl Ram {
+    const LAYOUT: Layout = Layout::new::<[u8; (RAM.end - RAM.start) as usize]>();
+
+    /// From the system, which provides zeroed pages only as they are touched. A program's own
+    /// allocator may touch them all.
     pub(super) fn new() -> Self {
-        // The system provides zeroed pages only as they are touched.
-        Self(NonNull::from(Vec::leak(vec![0; RAM.len()])))
+        // SAFETY: the size is not zero.
+        let start = NonNull::new(unsafe { System.alloc_zeroed(Self::LAYOUT) });
+        let start = start.unwrap_or_else(|| handle_alloc_error(Self::LAYOUT));
+        Self(NonNull::slice_from_raw_parts(start, RAM.len()))
     }
 
     fn offsets(range: Range<u32>) -> Range<usize> {
@@ -63,9 +70,9 @@ impl IndexMut<Range<u32>> for Ram {
 
 impl Drop for Ram {
     fn drop(&mut self) {
-        // SAFETY: this is the allocation that `new` leaked, whose capacity is its length. Unicorn
-        // is closed before its user data, which owns `self`, is dropped.
-        drop(unsafe { Box::from_raw(self.0.as_ptr()) });
+        // SAFETY: this is the allocation that `new` made. Unicorn is closed before its user data,
+        // which owns `self`, is dropped.
+        unsafe { System.dealloc(self.0.as_ptr().cast(), Self::LAYOUT) };
     }
 }
 

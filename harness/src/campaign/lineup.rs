@@ -5,6 +5,10 @@ use foldcheck_compiler::Rule;
 use crate::subject::Compiler;
 use crate::{Campaign, Subject};
 
+/// A process is slow to start, and a cache is quick to fill; see docs/performance.md.
+const BUILTIN_BATCH: u64 = 32;
+const EXTERNAL_BATCH: u64 = 200;
+
 /// A subject and its baseline, as indices of builds.
 #[derive(Clone, Copy)]
 pub(super) struct Pair {
@@ -19,6 +23,8 @@ pub(super) struct Lineup {
     pub(super) is_profiled: bool,
     /// Whether what a baseline gets wrong as well is left out.
     pub(super) wants_only_new: bool,
+    /// How many programs go into one module.
+    pub(super) batch_size: u64,
 }
 
 impl Lineup {
@@ -38,7 +44,16 @@ impl Lineup {
             Pair { subject: index, baseline: baseline.filter(|&baseline| baseline != index) }
         };
         let pairs = subjects.iter().zip(indices).map(pair).collect();
-        Self { builds, pairs, is_profiled: campaign.profile, wants_only_new: campaign.only_new }
+        let is_builtin = builds.iter().all(|build| matches!(build.compiler, Compiler::Builtin(_)));
+        let usual = if is_builtin { BUILTIN_BATCH } else { EXTERNAL_BATCH };
+        let batch_size = campaign.batch.map_or(usual, |size| size.get() as u64);
+        Self {
+            batch_size,
+            builds,
+            pairs,
+            is_profiled: campaign.profile,
+            wants_only_new: campaign.only_new,
+        }
     }
 
     pub(super) fn is_subject(&self, build: usize) -> bool {
@@ -48,15 +63,6 @@ impl Lineup {
     /// Whether any build is the built-in compiler with this rule.
     pub(super) fn has_rule(&self, rule: Rule) -> bool {
         self.builds.iter().any(|build| matches!(&build.compiler, Compiler::Builtin(builtin) if builtin.options().uses(rule)))
-    }
-
-    /// How many programs go into one module. A process is slow to start, and memory is quick to fill.
-    pub(super) fn batch_size(&self) -> u64 {
-        if self.builds.iter().all(|build| matches!(build.compiler, Compiler::Builtin(_))) {
-            32
-        } else {
-            200
-        }
     }
 
     /// The builds to report for one program, each with the one it is compared with. A baseline is

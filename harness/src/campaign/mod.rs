@@ -59,6 +59,8 @@ pub struct Campaign {
     pub setup: Setup,
     /// How many workers to run.
     pub jobs: NonZeroUsize,
+    /// How many programs go into one module, instead of the usual number for the subjects.
+    pub batch: Option<NonZeroUsize>,
     /// When to start no more batches.
     pub time: Option<Duration>,
     /// How many findings end the campaign.
@@ -86,6 +88,7 @@ impl Campaign {
             only_new: false,
             setup: Setup::default(),
             jobs: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
+            batch: None,
             time: None,
             max_findings: None,
             out: out.into(),

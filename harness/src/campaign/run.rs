@@ -255,6 +255,6 @@ impl<'a> Run<'a> {
             return None;
         }
         let share = total.div_ceil(self.campaign.jobs.get() as u64);
-        state.queue.take(self.lineup.batch_size().min(share), total)
+        state.queue.take(self.lineup.batch_size.min(share), total)
     }
 }

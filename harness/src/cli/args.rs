@@ -45,6 +45,8 @@ pub(crate) enum Command {
     Score(crate::score::ScoreArgs),
     /// Merge results, and write index.html, summary.md and junit.xml
     Report(crate::report::Report),
+    /// Print a script that completes foldcheck's arguments in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
@@ -120,6 +122,9 @@ pub(crate) struct Comparison {
     /// How many workers [default: one for each core]
     #[arg(long, value_name = "N")]
     pub(crate) jobs: Option<NonZeroUsize>,
+    /// How many programs a compiler gets at once [default: 32 for builtin, else 200]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=2000))]
+    pub(crate) batch: Option<u16>,
     /// Where findings are stored
     #[arg(long, value_name = "DIR", default_value = "results/latest")]
     pub(crate) out: PathBuf,

@@ -8,13 +8,14 @@ mod terminal;
 
 use std::hash::{BuildHasher, RandomState};
 use std::io::IsTerminal;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use foldcheck::{Campaign, Cancel, Emit, Error, Files, Generated, Source, Subject, Workload};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
@@ -46,6 +47,7 @@ fn main() -> ExitCode {
         Command::Gen(args) => generate(&args),
         Command::Compile(args) => compile(&args),
         Command::Report(args) => report::run(&args),
+        Command::Completions { shell } => completions(shell),
     };
     ExitCode::from(status.inspect_err(terminal::report_error).unwrap_or(Status::Trouble) as u8)
 }
@@ -91,6 +93,7 @@ fn campaign(args: &args::Comparison) -> Result<Campaign, Error> {
     campaign.setup.target = args.target;
     (campaign.reduce, campaign.known) = (!args.no_reduce, args.known.clone());
     campaign.profile = args.reach;
+    campaign.batch = args.batch.and_then(|size| NonZeroUsize::new(size.into()));
     campaign.jobs = args.jobs.unwrap_or(campaign.jobs);
     Ok(campaign)
 }
@@ -219,4 +222,10 @@ fn compile(args: &args::Compile) -> Result<Status, Error> {
         None => print(bytes)?,
     }
     Ok(Status::Clean)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<Status, Error> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "foldcheck", &mut script);
+    print(script).map(|()| Status::Clean)
 }

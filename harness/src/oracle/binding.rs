@@ -27,6 +27,13 @@ pub(crate) struct Bound<'a> {
     pub(crate) suffix: String,
 }
 
+/// The one module of a batch.
+pub(crate) fn joined<'a>(tests: impl IntoIterator<Item = &'a Bound<'a>>) -> Module {
+    let mut module = Module::default();
+    tests.into_iter().for_each(|test| module.append(test.module.clone()));
+    module
+}
+
 /// How the AAPCS passes a type, if it says.
 fn passed_as(param: Param, target: Target) -> Option<emu::Type> {
     let bits = param.ty.width().bits();

@@ -14,9 +14,9 @@ use std::time::Instant;
 use foldcheck_compiler::RuleCounts;
 use foldcheck_emu::{Machine, Outcomes, Profile};
 use foldcheck_gen::Case;
-use foldcheck_ir::{Module, Program};
+use foldcheck_ir::Program;
 
-pub(crate) use self::binding::Bound;
+pub(crate) use self::binding::{Bound, joined};
 pub(crate) use self::judge::judge;
 pub(crate) use self::normalize::{ENTRY, LANE_BYTES, canonical, rename};
 use self::patience::Patience;
@@ -171,8 +171,7 @@ impl Oracle {
     }
 
     fn build(&mut self, pace: Pace, subject: &Subject, tests: &[&Bound<'_>]) -> Built<Vec<u8>> {
-        let mut module = Module::default();
-        tests.iter().for_each(|test| module.append(test.module.clone()));
+        let module = joined(tests.iter().copied());
         let patience = self.patience.entry(subject.to_string()).or_default();
         let is_excused = pace == Pace::Fast && patience.has_seen_enough;
         let mut setup = self.setup.clone();

@@ -17,6 +17,7 @@ pub(crate) use self::evidence::plain_files;
 pub(crate) use self::failure::Failure;
 pub(crate) use self::novelty::Ingredients;
 use self::shrink::Shrunk;
+pub(crate) use self::shrink::shrink;
 use crate::oracle::{Oracle, Test, Verdict};
 use crate::store::id_of;
 use crate::{Cancel, Error, Example, Finding, Judgement, Party, Setup, Subject, Triage};
@@ -46,7 +47,7 @@ fn triage(oracle: &mut Oracle, subject: &Subject, hit: &Finding) -> Result<Triag
     let chosen = baseline.filter(|baseline| Some(baseline) != subject.default_baseline().as_ref());
     let witnesses: Vec<Subject> =
         builds.iter().map(|(_, build)| build.clone()).chain(chosen).collect();
-    let (test, at_level) = match shrink::shrink(oracle, subject, &witnesses, &failure, &test)? {
+    let (test, at_level) = match shrink(oracle, subject, &witnesses, &failure, &test)? {
         Shrunk::Done(test, judgements) => (test, judgements[..builds.len()].to_vec()),
         Shrunk::Interrupted(test) => return keep_best(oracle, subject, hit, &test),
     };

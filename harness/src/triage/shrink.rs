@@ -14,7 +14,7 @@ const MAX_STEPS: u32 = 6000;
 /// Each step that succeeds costs a whole time limit.
 const MAX_STEPS_FOR_A_TIMEOUT: u32 = 40;
 
-pub(super) enum Shrunk {
+pub(crate) enum Shrunk {
     /// The test, and what each release makes of it.
     Done(Test, Vec<Judgement>),
     /// The best so far.
@@ -79,7 +79,7 @@ impl Judge for Examiner<'_> {
 ///
 /// Asking every release about every candidate would take six times as long, and is seldom needed.
 /// So it first asks only the subject, and starts again with each release that has changed its mind.
-pub(super) fn shrink(
+pub(crate) fn shrink(
     oracle: &mut Oracle,
     subject: &Subject,
     builds: &[Subject],

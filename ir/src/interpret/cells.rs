@@ -75,6 +75,14 @@ pub(super) fn write(cells: &mut [Cell], ty: Type, lanes: &[Lane]) {
         }
         return;
     }
+    let lane_bytes = ty.width().bits() as usize / 8;
+    let is_plain = |lane: &Lane| lane.unknown == 0 && lane.kind == Kind::Plain;
+    if ty.width().bits().is_multiple_of(8) && lanes.iter().all(is_plain) {
+        for (cells, lane) in cells.chunks_mut(lane_bytes).zip(lanes) {
+            write_bytes(cells, &lane.bits.to_le_bytes());
+        }
+        return;
+    }
     // A compiler may delete a store of `undef`, and then nothing has written the type.
     let narrow = narrow_writer(ty).filter(|_| !lanes.iter().all(|lane| lane.is_indeterminate()));
     for (part, cell) in cells.iter_mut().enumerate() {

@@ -29,7 +29,7 @@ fn check_division(op: BinaryOp, width: Width, lhs: Lane, rhs: Lane) -> Run<()> {
 }
 
 /// For a divisor other than zero, and a shift amount below the width.
-#[inline]
+#[inline(always)]
 pub(super) fn wrapping(op: BinaryOp, width: Width, a: u64, b: u64) -> u64 {
     let bits = match op {
         BinaryOp::Add => a.wrapping_add(b),

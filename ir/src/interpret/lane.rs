@@ -6,6 +6,8 @@ use crate::{Element, Scalar, Width};
 
 /// What is known of a lane beyond its bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// A whole word, since a lane is copied by words right after it is written.
+#[repr(u32)]
 pub(super) enum Kind {
     Plain,
     /// A NaN, though its sign and payload may be unknown.

@@ -14,6 +14,7 @@ mod lane;
 mod memory;
 mod plan;
 mod pointer;
+mod quick;
 mod step;
 
 use cranelift_entity::{EntityRef, PrimaryMap};
@@ -168,7 +169,9 @@ impl Machine<'_> {
             let steps = plan.steps(block);
             state.burn(steps.len() as u32 + 1)?;
             for step in steps {
-                self.step(state, plan, step)?;
+                if step.quick.and_then(|quick| quick.run(state, step)).is_none() {
+                    self.step(state, plan, step)?;
+                }
             }
             let next = match plan.function.terminator(block) {
                 Terminator::Return(value) => {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
+use super::quick::Quick;
 use super::{Lane, State};
 use crate::{Block, Function, GepStep, Op, Type, Value};
 
@@ -24,6 +25,7 @@ impl Slot {
 /// One instruction.
 pub(super) struct Step<'a> {
     pub(super) op: &'a Op,
+    pub(super) quick: Option<Quick>,
     pub(super) ty: Type,
     /// The type of the first operand.
     pub(super) operand_type: Type,
@@ -112,10 +114,13 @@ impl<'a> Plan<'a> {
             Op::Gep { layout, indices, .. } => self.function.gep_steps(layout, indices),
             _ => None,
         };
+        let ty = self.function.ty(inst);
+        let operand_type = op.operands().next().map_or(Type::Void, |first| self.function.ty(first));
         self.steps.push(Step {
             op,
-            ty: self.function.ty(inst),
-            operand_type: op.operands().next().map_or(Type::Void, |first| self.function.ty(first)),
+            quick: Quick::new(op, operand_type, ty),
+            ty,
+            operand_type,
             result: self.slot_of(inst),
             operands,
             has_lifetime,

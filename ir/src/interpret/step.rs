@@ -6,7 +6,7 @@ use super::{Dropped, Lanes, Machine, Run, State, cast, cells, float, integer, in
 use crate::{Align, CastOp, Flags, Intrinsic, Op, Scalar, Type};
 
 impl Machine<'_> {
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn step(self, state: &mut State, plan: &Plan<'_>, step: &Step<'_>) -> Run<()> {
         let (from, to) = (step.operand_type.element(), step.ty.element());
         match *step.op {
@@ -135,7 +135,7 @@ impl State {
     }
 
     #[inline(always)]
-    fn set(&mut self, step: &Step<'_>, index: usize, lane: Lane) {
+    pub(super) fn set(&mut self, step: &Step<'_>, index: usize, lane: Lane) {
         self.slots[step.result.index() + index] = lane;
         self.approximate |= lane.kind == Kind::MaybePoison;
         let outcomes = &mut self.outcomes[step.result.index()];
@@ -246,9 +246,9 @@ impl State {
             }
             Op::MemSet { align, .. } => {
                 let dest = self.bulk_access(first, third, align, true)?;
-                for cell in self.memory.cells()[dest].chunks_mut(1) {
-                    cells::write(cell, Type::I8, &[second]);
-                }
+                let mut byte = [cells::Cell::UNDEF];
+                cells::write(&mut byte, Type::I8, &[second]);
+                self.memory.cells()[dest].fill(byte[0]);
             }
             _ => self.memory.set_live(first, matches!(step.op, Op::LifetimeStart { .. })),
         }
