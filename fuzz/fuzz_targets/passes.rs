@@ -3,11 +3,15 @@
 
 use std::cell::RefCell;
 
-use foldcheck::fuzz::{Differential, or_abort};
+use foldcheck::fuzz::{Differential, mutate, or_abort};
+use libfuzzer_sys::{fuzz_mutator, fuzz_target, fuzzer_mutate};
 
 thread_local!(static TARGET: RefCell<Differential> =
     or_abort(Differential::from_environment("builtin")).into());
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+fuzz_target!(|bytes: &[u8]| {
     or_abort(TARGET.with_borrow_mut(|target| target.test(bytes)));
+});
+fuzz_mutator!(|bytes: &mut [u8], size: usize, max: usize, seed: u32| {
+    mutate(bytes, size, max, seed, fuzzer_mutate)
 });

@@ -16,6 +16,7 @@ mod corpus;
 mod exhaustive;
 mod features;
 mod inputs;
+mod mutate;
 mod numbers;
 mod operands;
 mod shapes;
@@ -32,6 +33,7 @@ pub use crate::corpus::Corpus;
 pub use crate::exhaustive::Exhaustive;
 pub use crate::features::{Feature, Features};
 pub use crate::inputs::{Case, InputSearch, Inputs, Reach};
+pub use crate::mutate::mutate;
 use crate::{builder::Builder, choices::Choices};
 
 /// The program that these bytes stand for. It is valid and it ends, whatever they are; a small

@@ -3,7 +3,7 @@
 mod common;
 
 use common::Sandbox;
-use foldcheck::fuzz::{Differential, Failure, Loader, parse};
+use foldcheck::fuzz::{Differential, Failure, Loader, mutate, parse};
 use foldcheck::{Results, Subject};
 use foldcheck_compiler::{Options, compile};
 use foldcheck_gen::{Features, seeded_bytes, seeded_program};
@@ -63,6 +63,20 @@ fn a_failure_prints_ir_leaves_a_finding_and_its_input_becomes_a_file() {
     sandbox.run(&["gen", "--fuzz-input=ir"]).assert_refused("give it to `check`");
     sandbox.run(&["gen", "--fuzz-input=tmp"]).assert_refused("no fuzz input");
     sandbox.run(&["run", "--fuzz-input=absent"]).assert_refused("absent");
+}
+
+#[test]
+fn the_mutator_keeps_to_its_limit_and_often_keeps_statements() {
+    let (original, mut related) = (seeded_bytes(5, 1), 0);
+    for seed in 1..300 {
+        let mut bytes = original.clone();
+        bytes.resize(original.len() + 10, 0);
+        let limit = bytes.len();
+        let size = mutate(&mut bytes, original.len(), limit, seed, |_, size, _| size);
+        assert!((1..=limit).contains(&size));
+        related += usize::from(bytes[..size] != original && bytes[..48] == original[..48]);
+    }
+    assert!((40..150).contains(&related), "{related}");
 }
 
 #[test]

@@ -60,3 +60,21 @@ impl Differential {
         Err(Failure::Bug(account.0.into_inner().unwrap_or_else(PoisonError::into_inner)))
     }
 }
+
+/// For `fuzz_mutator!`: changes the first `size` bytes by whole statements, and gives their new
+/// number. One time in three it leaves the change to the fuzzer's `own` mutator.
+pub fn mutate(
+    bytes: &mut [u8],
+    size: usize,
+    max_size: usize,
+    seed: u32,
+    own: fn(&mut [u8], usize, usize) -> usize,
+) -> usize {
+    if seed.is_multiple_of(3) {
+        return own(bytes, size, max_size);
+    }
+    let mutant = foldcheck_gen::mutate(&bytes[..size], seed.into());
+    let size = mutant.len().min(max_size).min(bytes.len());
+    bytes[..size].copy_from_slice(&mutant[..size]);
+    size
+}

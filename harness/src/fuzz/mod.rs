@@ -14,7 +14,7 @@ mod differential;
 use foldcheck_emu::{self as emu, Machine, Outcomes};
 use foldcheck_ir::Dialect;
 
-pub use self::differential::Differential;
+pub use self::differential::{Differential, mutate};
 use crate::Error;
 
 /// How many functions of one object are listed and run.
