@@ -9,7 +9,7 @@ FUZZ_SECONDS ?= 60
 FUZZ_TARGETS ?=
 export NIGHTLY_FUZZ_SECONDS ?= 60
 
-.PHONY: run release test test-llvm test-slurm lint bench fuzz nightly build-packages test-packages
+.PHONY: run release test test-llvm test-slurm test-install lint bench fuzz nightly build-packages test-packages
 
 run: $(BINARY)
 	"$$FOLDCHECK" run --time 10s
@@ -28,6 +28,9 @@ test-llvm: test-packages
 test-slurm: $(BINARY)
 	scripts/install-packages slurm
 	scripts/slurm/test
+
+test-install: build-packages
+	scripts/test-install
 
 lint: build-packages
 	cargo fmt --all --check

@@ -40,6 +40,7 @@ pub use foldcheck_ir::Dialect;
 
 pub use crate::campaign::{
     Campaign, Checkpoint, Effort, FindingSummary, Observer, Reach, Score, Skip, Summary, score,
+    score_seeds,
 };
 pub use crate::cancel::Cancel;
 pub use crate::emit::{Emit, compile};

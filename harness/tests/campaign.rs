@@ -144,10 +144,12 @@ fn the_reach_table_counts_what_ran() {
 }
 
 #[test]
-fn score_finds_most_faults_soon_and_says_which_it_misses() {
+fn score_finds_every_fault_and_says_when_it_misses_one() {
     let sandbox = Sandbox::new();
-    let scores = sandbox.run(&["score", "--seeds=1", "--count=1400", "--json"]).json();
-    assert!(scores["total"] == 35 && scores["found"].as_u64() >= Some(29), "{scores}");
+    // The quickest of the first five seeds. After a change to the generator, `score` shows which.
+    let quick = ["score", "--seed=5", "--seeds=1", "--count=10000", "--json"];
+    let scores = sandbox.run(&quick).expect(0).json();
+    assert!(scores["total"] == 35 && scores["found"] == 35, "{scores}");
     sandbox.run(&["score", "--fault=subzero-dirty-bool"]).expect(0);
     assert!(
         sandbox

@@ -144,20 +144,44 @@ fn a_failure_that_needs_a_whole_batch_is_counted() {
 }
 
 #[test]
-fn a_function_that_hangs_a_batch_is_waited_for_only_once() {
+fn a_function_that_hangs_a_batch_is_found_without_a_search() {
     let sandbox = Sandbox::new();
-    // It hangs on two programs, and like LLVM names its function when it is aborted.
+    // It hangs on `minsize`, and like LLVM names its function when it is aborted.
     let script = format!(
-        "name=$(grep -oE '@f_(5|9)\\(' \"$1\" | head -n 1)
+        "name=$(grep -m 1 '^define.* minsize' \"$1\" | grep -o '@[a-z0-9_]*')
          [ -z \"$name\" ] && exec {} compile \"$1\" --emit obj -o \"$2\"
          echo \"$name\" >> hangs; trap 'echo \"in $name\"; exit 1' ABRT; sleep 600 & wait",
         env!("CARGO_BIN_EXE_foldcheck")
     );
     let subject = sandbox.compiler("slow", &script);
-    let args = ["run", "--seed=1", "--count=64", "--jobs=1", "--timeout=3s", "--json"];
+    let args = ["run", "--seed=1", "--count=12", "--jobs=1", "--timeout=3s", "--json"];
     let summary = sandbox.run(&[&args[..], &["--subject", &subject]].concat()).expect(1).json();
     assert_eq!(summary["findings"][0]["kind"], "compiler-timeout");
-    assert!(summary["programs"].as_u64() >= Some(60), "{summary}");
-    // Each in a batch, and then alone.
-    assert_eq!(sandbox.read("hangs").lines().count(), 4);
+    assert!(summary["programs"].as_u64() >= Some(8), "{summary}");
+    // Each in a batch, then alone, and once more to confirm it.
+    assert_eq!(
+        sandbox.read("hangs").lines().count() as u64,
+        3 * summary["untriaged"].as_u64().unwrap()
+    );
+}
+
+#[test]
+fn a_single_stall_is_no_timeout() {
+    let sandbox = Sandbox::new();
+    let script = format!(
+        "grep -q '@f_0(' \"$1\" && mkdir stalled && sleep 600; exec {} compile \"$1\" --emit obj -o \"$2\"",
+        env!("CARGO_BIN_EXE_foldcheck")
+    );
+    let subject = sandbox.compiler("stall", &script);
+    let args = [
+        "run",
+        "--seed=1",
+        "--count=3",
+        "--batch=1",
+        "--timeout=3s",
+        "--json",
+        "--subject",
+        &subject,
+    ];
+    assert_eq!(sandbox.run(&args).expect(0).json()["unconfirmed"], 1);
 }

@@ -88,3 +88,13 @@ fn a_matrix_stays_text_and_a_wrong_one_is_refused() {
         script(&sandbox, matrix, &[]).assert_refused(message);
     }
 }
+
+#[test]
+fn the_shards_of_another_row_do_not_stand_in_and_equal_rows_both_count() {
+    let sandbox = Sandbox::new();
+    for index in ["0", "1"] {
+        script(&sandbox, "row --count 20\n", &["shard", "row", index]).expect(0);
+    }
+    script(&sandbox, "row --subject llc-0\n", &["merge"]).expect(2);
+    script(&sandbox, "row --count 20\ntwin --count 20\n", &[]).expect(0);
+}

@@ -91,5 +91,65 @@ fn a_report_fails_for_a_missing_shard_only_if_it_expects_it() {
     assert!(sandbox.read("report/junit.xml").contains("<error"));
     shard("1/2");
     report(&["--shards=2"]).expect(0);
+    assert!(sandbox.read("report/summary.md").contains("| 2 | 20 |"), "shard 0 counts once");
     report(&["--shards=4"]).assert_refused("2 shards");
+}
+
+#[test]
+fn a_shard_that_is_running_is_neither_resumed_nor_taken_for_its_last_run() {
+    let sandbox = Sandbox::new();
+    let shard = |time| ["run", "--seed=1", "--shard=0/1", "--jobs=1", "--out=out", "--time", time];
+    sandbox.run(&shard("1ms")).expect(0);
+    let mut running = sandbox.command(&shard("10m")).stdout(Stdio::null()).spawn().unwrap();
+    while Results::read(&[sandbox.path("out")]).runs.len() < 2 {
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    let second = sandbox.run(&shard("1ms"));
+    running.kill().and_then(|()| running.wait()).unwrap();
+    second.assert_refused("another process");
+    sandbox.run(&["report", "out", "--out=report", "--shards=1"]).expect(2);
+}
+
+#[test]
+fn a_hit_that_was_reduced_meanwhile_still_fails_the_resumed_shard() {
+    let sandbox = Sandbox::new();
+    let subject = "--subject=builtin --fault abi-unaligned-sp";
+    let shard = |time| {
+        [
+            "run",
+            "--seed=1",
+            "--shard=0/1",
+            "--jobs=1",
+            "--batch=16",
+            "--out=out",
+            "--no-reduce",
+            subject,
+            "--time",
+            time,
+        ]
+    };
+    stop_midway(&sandbox, &shard("10m"), "out", Signal::TERM);
+    sandbox.run(&["reduce", "out"]).expect(1);
+    assert!(sandbox.run(&shard("1ms")).expect(1).stderr.contains("resuming"));
+}
+
+#[test]
+fn a_known_finding_does_not_excuse_a_shard_that_compared_nothing() {
+    let sandbox = Sandbox::new();
+    let args = [
+        "run",
+        "--seed=1",
+        "--count=20",
+        "--shard=0/1",
+        "--reduce-all",
+        "--subject=builtin --fault abi-unaligned-sp",
+    ];
+    sandbox.run(&[&args[..], &["--out=known"]].concat()).expect(1);
+    sandbox.run(&[&args[..], &["--out=out", "--known=known"]].concat()).expect(0);
+    let report = ["report", "out", "--out=report"];
+    sandbox.run(&report).expect(0);
+    let mut record = Results::read(&[sandbox.path("out")]).runs.remove(0);
+    record.summary.programs = 0;
+    sandbox.write(&format!("out/runs/{}.json", record.id), serde_json::json!(record).to_string());
+    sandbox.run(&report).assert_refused("compared nothing");
 }

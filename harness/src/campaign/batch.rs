@@ -176,7 +176,7 @@ impl Batch<'_> {
             for (build, other) in self.lineup.suspects(|build| verdicts[build].symptom().is_some())
             {
                 let suspect = Suspect {
-                    build: judged(build),
+                    build: &self.lineup.builds[build],
                     other: other.map(judged),
                     is_subject: self.lineup.is_subject(build),
                     wants_only_new: self.lineup.wants_only_new,
@@ -190,7 +190,7 @@ impl Batch<'_> {
                 if finding.kind == Kind::CompilerTimeout
                     && matches!(self.workload, Workload::Generated(_))
                 {
-                    self.oracle.skip_further_hangs(suspect.build.0);
+                    self.oracle.skip_further_hangs(suspect.build);
                 }
                 hits.push(Hit { position: *position, build, finding });
             }

@@ -1,5 +1,7 @@
 //! What a shard writes into its record, so that the same command can take it up again.
 
+use std::time::SystemTime;
+
 use serde::{Deserialize, Serialize};
 
 use super::Campaign;
@@ -18,8 +20,12 @@ pub struct Checkpoint {
     pub index: u64,
     /// Its N.
     pub count: u64,
-    /// Changes when a compiler is rebuilt.
-    builds: String,
+    /// Stands for the results folder.
+    place: String,
+    /// When it first began, which orders the runs of one shard.
+    began: SystemTime,
+    /// Changes when a compiler is rebuilt, or other findings are known.
+    circumstances: String,
     pub(super) queue: Queue,
     pub(super) waiting: Vec<WaitingHit>,
 }
@@ -35,7 +41,12 @@ pub(super) struct WaitingHit {
 
 impl Checkpoint {
     /// That of a shard which has not begun; `None` if the campaign is not one to resume.
-    pub(super) fn new(campaign: &Campaign, lineup: &Lineup, workload: &Workload) -> Option<Self> {
+    pub(super) fn new(
+        campaign: &Campaign,
+        lineup: &Lineup,
+        workload: &Workload,
+        known: &[String],
+    ) -> Option<Self> {
         let Workload::Generated(generated) = workload else { return None };
         campaign.resume.then(|| {
             let Campaign { setup, only_new, .. } = campaign;
@@ -47,20 +58,31 @@ impl Checkpoint {
                 campaign: id_of(&[&settings, &generated.fingerprint(setup.target)]),
                 index,
                 count,
-                builds: id_of(&[&format_args!("{stamps:?}")]),
+                place: id_of(&[&std::path::absolute(&campaign.out).unwrap_or_default().display()]),
+                began: SystemTime::now(),
+                circumstances: id_of(&[&format_args!("{stamps:?} {known:?}")]),
                 queue: Queue::default(),
                 waiting: Vec::new(),
             }
         })
     }
 
-    /// The last run of this same shard in the campaign's folder, if it was stopped.
+    fn is_same_shard(&self, other: &Self) -> bool {
+        (&self.campaign, self.index) == (&other.campaign, other.index)
+    }
+
+    /// Whether this is a later run of the same shard, into the same folder.
+    pub(crate) fn repeats(&self, other: &Self) -> bool {
+        self.is_same_shard(other) && self.place == other.place && self.began > other.began
+    }
+
+    /// The last run of this same shard in the campaign's folder, if it was stopped and can go on.
     pub(super) fn stopped_run(&self, campaign: &Campaign) -> Option<RunRecord> {
-        let is_same = |other: &Self| {
-            (&other.campaign, other.index, &other.builds)
-                == (&self.campaign, self.index, &self.builds)
-        };
-        let mut runs = Results::read_runs(&campaign.out).into_iter();
-        runs.rfind(|run| run.shard.as_ref().is_some_and(is_same) && !run.is_complete())
+        let runs = Results::read_runs(&campaign.out).into_iter();
+        let own = runs.filter_map(|run| {
+            Some((run.shard.clone().filter(|shard| shard.is_same_shard(self))?, run))
+        });
+        let (shard, run) = own.max_by_key(|(shard, _)| shard.began)?;
+        (shard.circumstances == self.circumstances && !run.is_complete()).then_some(run)
     }
 }

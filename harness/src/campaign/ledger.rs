@@ -67,13 +67,10 @@ impl Ledger {
         let mut ledger = Self { summary, ..Self::default() };
         ledger.summary.findings.retain(|line| hits.iter().all(|hit| hit.id != line.id));
         for WaitingHit { id, build, hits, first_seen } in hits.iter().cloned() {
-            match cabinet.store.get(&id) {
-                Ok(Stored { finding, folder, .. }) => {
-                    let hit = Finding { hits, ..finding };
-                    ledger.waiting.push(Waiting::new(hit, build, folder, first_seen, reduces));
-                }
-                // `reduce` has filed it meanwhile.
-                Err(_) => ledger.summary.untriaged = ledger.summary.untriaged.saturating_sub(hits),
+            // One that `reduce` has filed meanwhile still counts as untriaged, and fails the run.
+            if let Ok(Stored { finding, folder, .. }) = cabinet.store.get(&id) {
+                let hit = Finding { hits, ..finding };
+                ledger.waiting.push(Waiting::new(hit, build, folder, first_seen, reduces));
             }
         }
         ledger

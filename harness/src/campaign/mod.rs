@@ -23,7 +23,7 @@ pub use self::checkpoint::Checkpoint;
 use self::lineup::Lineup;
 pub use self::reach::Reach;
 use self::run::Run;
-pub use self::score::{Effort, Score, score};
+pub use self::score::{Effort, Score, score, score_seeds};
 pub use self::summary::{FindingSummary, Skip, Summary};
 use crate::oracle::Oracle;
 use crate::{Error, Finding, Setup, Subject, Workload};

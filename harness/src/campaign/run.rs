@@ -1,6 +1,7 @@
 //! The workers of one campaign. Each takes a batch, stores its hits, and triages while that has had
 //! less than a quarter of the time.
 
+use std::fs::File;
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
@@ -36,6 +37,8 @@ pub(super) struct Run<'a> {
     earlier: Duration,
     /// The record, but for what changes.
     record: RunRecord,
+    /// Keeps another process from taking this shard for a stopped one.
+    _claim: Option<File>,
     state: Mutex<State>,
 }
 
@@ -47,7 +50,8 @@ impl<'a> Run<'a> {
         lineup: Lineup,
     ) -> Result<Self, Error> {
         let cabinet = Cabinet::open(&campaign.out, &campaign.known)?;
-        let shard = Checkpoint::new(campaign, &lineup, workload);
+        let shard = Checkpoint::new(campaign, &lineup, workload, &cabinet.known_ids());
+        let claim = shard.as_ref().map(|shard| cabinet.store.claim(shard)).transpose()?;
         let stopped = shard.as_ref().and_then(|shard| shard.stopped_run(campaign));
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         let mut record =
@@ -72,6 +76,7 @@ impl<'a> Run<'a> {
             start: Instant::now(),
             earlier: Duration::try_from_secs_f64(summary.seconds).unwrap_or_default(),
             record,
+            _claim: claim,
             state: Mutex::new(State {
                 ledger: Ledger::resumed(summary, &waiting, &cabinet, campaign.reduce),
                 queue,

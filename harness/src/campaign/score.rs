@@ -1,5 +1,7 @@
 //! How soon a campaign finds each planted fault.
 
+use std::ops::RangeInclusive;
+
 use foldcheck_compiler::Fault;
 use rustix::time::{ClockId, clock_gettime};
 use serde::Serialize;
@@ -27,7 +29,7 @@ pub struct Effort {
 pub struct Score {
     /// Its name.
     pub fault: String,
-    /// For seeds 1, 2 and so on; `None` where it was not found.
+    /// For each seed in turn; `None` where it was not found.
     pub seeds: Vec<Option<Effort>>,
     /// `None` if most seeds missed it.
     pub median: Option<Effort>,
@@ -43,6 +45,16 @@ fn cpu_seconds() -> f64 {
 /// Runs default campaigns on a fault, each until its first hit or `max_programs`. A fold's fault
 /// runs with that fold alone, and any other with none.
 pub fn score(fault: Fault, seeds: u64, max_programs: u64, setup: &Setup) -> Result<Score, Error> {
+    score_seeds(fault, 1..=seeds, max_programs, setup)
+}
+
+/// [`score`] on other seeds than the first.
+pub fn score_seeds(
+    fault: Fault,
+    seeds: RangeInclusive<u64>,
+    max_programs: u64,
+    setup: &Setup,
+) -> Result<Score, Error> {
     let subject = Subject::from(Builtin {
         passes: Vec::from_iter(fault.pass()),
         faults: vec![fault],
@@ -62,7 +74,7 @@ pub fn score(fault: Fault, seeds: u64, max_programs: u64, setup: &Setup) -> Resu
         }
         Ok(None)
     };
-    let seeds: Vec<Option<Effort>> = (1..=seeds).map(&mut hunt).collect::<Result<_, Error>>()?;
+    let seeds: Vec<Option<Effort>> = seeds.map(&mut hunt).collect::<Result<_, Error>>()?;
     let mut sorted = seeds.clone();
     sorted.sort_by_key(|effort| effort.map_or(u64::MAX, |effort| effort.programs));
     let (median, worst) =

@@ -118,10 +118,14 @@ impl Summary {
         !self.findings.is_empty() || self.untriaged > 0
     }
 
-    /// Whether some subject was compared on no program, and no known crash explains that.
+    /// Whether some subject was compared on no program.
+    pub fn has_idle_subject(&self) -> bool {
+        self.programs == 0 || self.programs_by_subject.values().any(|&count| count == 0)
+    }
+
+    /// The same, unless a known crash explains it, as it may for a few files.
     pub fn is_empty(&self) -> bool {
-        (self.programs == 0 || self.programs_by_subject.values().any(|&count| count == 0))
-            && self.known.is_empty()
+        self.has_idle_subject() && self.known.is_empty()
     }
 
     pub(crate) fn skip(&mut self, origin: Origin, reason: String) {

@@ -11,15 +11,15 @@ type Judged<'a> = (&'a Subject, &'a Verdict);
 
 /// A build that was wrong in its batch, and the one that it is compared with.
 pub(super) struct Suspect<'a> {
-    pub(super) build: Judged<'a>,
+    pub(super) build: &'a Subject,
     pub(super) other: Option<Judged<'a>>,
     pub(super) is_subject: bool,
     pub(super) wants_only_new: bool,
 }
 
+/// What the other build makes of the test. Only a suspect's timeout is worth waiting for twice.
 fn again((build, verdict): Judged<'_>, oracle: &mut Oracle, test: &Test) -> Result<Verdict, Error> {
     match verdict.symptom() {
-        // It has had a module and the whole time limit to itself already.
         Some(symptom) if symptom.kind == Kind::CompilerTimeout => Ok(verdict.clone()),
         _ => oracle.judge_alone(build, test),
     }
@@ -33,12 +33,14 @@ impl Suspect<'_> {
             self.other.filter(|_| self.wants_only_new)
         {
             let rest = oracle.where_right(other, test)?;
-            if let Verdict::Wrong(case @ Some(_), symptom) = again(self.build, oracle, &rest)? {
+            if let Verdict::Wrong(case @ Some(_), symptom) =
+                oracle.judge_alone(self.build, &rest)?
+            {
                 return Ok((rest.narrowed(case), Verdict::Wrong(Some(0), symptom)));
             }
         }
         // All the inputs, since the one that failed in the batch may be the emulator's fault.
-        Ok(match again(self.build, oracle, test)? {
+        Ok(match oracle.judge_alone(self.build, test)? {
             Verdict::Wrong(case, symptom) => (test.narrowed(case), Verdict::Wrong(case, symptom)),
             other => (test.clone(), other),
         })
@@ -58,7 +60,7 @@ impl Suspect<'_> {
         let wrong = Party::blamed(other, self.is_subject);
         let mut original = Example::new(origin, &test, symptom);
         original.input.take_if(|_| case.is_none());
-        let ((build, _), setup) = (self.build, &oracle.setup);
+        let (build, setup) = (self.build, &oracle.setup);
         let Example { input, symptom, program, .. } = &original;
         // A compiler that is rebuilt under the same name may fail on the same program anew.
         let particulars = serde_json::json!([input, symptom.place, symptom.actual]);

@@ -118,7 +118,9 @@ fn compare(
     })?;
     if summary.has_findings() {
         Ok(Status::Findings)
-    } else if summary.is_empty() {
+    } else if summary.is_empty()
+        || (summary.has_idle_subject() && matches!(workload, Workload::Generated(_)))
+    {
         let idle = summary
             .programs_by_subject
             .iter()

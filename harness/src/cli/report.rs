@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use foldcheck::{Error, Results};
+use foldcheck::{Error, Results, RunRecord};
 
 use crate::Status;
 use crate::terminal::{counted, print, report_error};
@@ -40,7 +40,7 @@ pub(crate) fn run(args: &Report) -> Result<Status, Error> {
         Ok(Status::Trouble)
     } else if results.new_findings().next().is_some() {
         Ok(Status::Findings)
-    } else if results.runs.iter().any(|run| run.finished && run.summary.is_empty()) {
+    } else if results.runs.iter().any(RunRecord::compared_nothing) {
         Err(Error::Usage("a run compared nothing".to_owned()))
     } else if missing > 0 && args.shards.is_some() {
         Ok(Status::Trouble)

@@ -12,11 +12,14 @@ pub(crate) struct ScoreArgs {
     /// Only this fault (repeatable) [default: all]
     #[arg(long, value_name = "NAME")]
     fault: Vec<Fault>,
-    /// How many seeds, from 1 on
+    /// The first seed
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// How many seeds
     #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u64).range(1..))]
     seeds: u64,
     /// Give a seed up after this many programs
-    #[arg(long, value_name = "N", default_value_t = 50_000)]
+    #[arg(long, value_name = "N", default_value_t = 100_000)]
     count: u64,
     /// Print one JSON object
     #[arg(long)]
@@ -37,7 +40,12 @@ pub(crate) fn run(args: &ScoreArgs) -> Result<Status, Error> {
     say(format!("{:32} {:>19} {:>19}", "programs and CPU time", "median", "worst"))?;
     let mut scores = Vec::new();
     for &fault in if args.fault.is_empty() { Fault::ALL } else { &args.fault } {
-        let score = foldcheck::score(fault, args.seeds, args.count, &setup)?;
+        let score = foldcheck::score_seeds(
+            fault,
+            args.seed..=args.seed.saturating_add(args.seeds - 1),
+            args.count,
+            &setup,
+        )?;
         say(format!("{:32} {} {}", score.fault, cells(score.median), cells(score.worst)))?;
         scores.push(score);
     }

@@ -8,7 +8,7 @@ mod diagnosis;
 mod finding;
 mod results;
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -20,7 +20,7 @@ pub use self::finding::{Example, Finding, Party};
 pub(crate) use self::finding::{FORMAT, id_of};
 use self::results::{FINDING_FILE, RUNS_FOLDER};
 pub use self::results::{Results, RunRecord, Stored};
-use crate::Error;
+use crate::{Checkpoint, Error};
 
 /// The name and text of each file of a finding's folder, but for those made from its JSON.
 pub(crate) type Files = Vec<(&'static str, String)>;
@@ -119,6 +119,22 @@ impl Store {
             }
         };
         self.locked(|| remove().map_err(Error::file(folder)))
+    }
+
+    /// Holds a shard for this process, for as long as the file stays open.
+    pub(crate) fn claim(&self, shard: &Checkpoint) -> Result<File, Error> {
+        let folder = self.root.join(RUNS_FOLDER);
+        let path = folder.join(format!(".{}-{}.lock", shard.campaign, shard.index));
+        let file = fs::create_dir_all(&folder)
+            .and_then(|()| File::create(path))
+            .map_err(Error::file(&self.root))?;
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                Err(Error::content(&self.root, "another process is running this shard"))
+            }
+            // A file system without locks cannot tell.
+            _ => Ok(file),
+        }
     }
 
     /// Writes a run's record. The first one also proves that the folder can be written.

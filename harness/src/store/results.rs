@@ -38,6 +38,18 @@ pub struct RunRecord {
 }
 
 impl RunRecord {
+    /// Whether it ended with a subject that was compared on nothing. No crash excuses a shard.
+    pub fn compared_nothing(&self) -> bool {
+        self.finished
+            && (self.summary.is_empty()
+                || (self.shard.is_some() && self.summary.has_idle_subject()))
+    }
+
+    fn is_repeated_in(&self, runs: &[Self]) -> bool {
+        let mut shards = runs.iter().filter_map(|run| run.shard.as_ref());
+        self.shard.as_ref().is_some_and(|own| shards.any(|other| other.repeats(own)))
+    }
+
     /// Whether it came to its own end, neither killed nor interrupted.
     pub fn is_complete(&self) -> bool {
         self.finished && !self.summary.interrupted
@@ -133,14 +145,18 @@ impl Results {
 
     /// How many shards have no complete run: of the campaigns that are here, or of those expected.
     pub fn missing_shards(&self) -> u64 {
-        let (mut started, mut complete) = (BTreeMap::new(), BTreeSet::new());
-        for run in &self.runs {
+        let (mut started, mut covered, mut complete) = (BTreeMap::new(), BTreeSet::new(), 0);
+        for run in self.runs.iter().filter(|run| !run.is_repeated_in(&self.runs)) {
             let Some(shard) = &run.shard else { continue };
             started.insert(&shard.campaign, shard.count);
-            complete.extend(run.is_complete().then_some((&shard.campaign, shard.index)));
+            if run.is_complete() {
+                covered.insert((&shard.campaign, shard.index));
+                complete += 1;
+            }
         }
-        let of_those_here = started.into_values().fold(0, u64::saturating_add);
-        of_those_here.max(self.expected_shards.unwrap_or(0)).saturating_sub(complete.len() as u64)
+        let of_those_here =
+            started.into_values().fold(0, u64::saturating_add).saturating_sub(covered.len() as u64);
+        of_those_here.max(self.expected_shards.unwrap_or(0).saturating_sub(complete))
     }
 
     fn add(&mut self, path: &Path) -> Result<(), Error> {
@@ -156,8 +172,13 @@ impl Results {
         Ok(())
     }
 
-    /// Makes one finding of those that are one bug, in the folder of the first.
+    /// Makes one finding of those that are one bug, in the folder of the first, and keeps only the
+    /// last run of a shard that was run again.
     pub fn merge(&mut self) {
+        let repeated: Vec<bool> =
+            self.runs.iter().map(|run| run.is_repeated_in(&self.runs)).collect();
+        let mut repeated = repeated.into_iter();
+        self.runs.retain(|_| repeated.next() == Some(false));
         let mut merged: Vec<Stored> = Vec::new();
         for stored in std::mem::take(&mut self.findings) {
             match merged.iter_mut().find(|earlier| earlier.finding.is_same_bug(&stored.finding)) {

@@ -137,7 +137,7 @@ impl Subject {
     /// The size and the date of each file that its words name, which change when it is rebuilt.
     pub(crate) fn stamps(&self) -> Vec<(u64, Option<SystemTime>)> {
         let files: Vec<PathBuf> = match &self.compiler {
-            Compiler::Builtin(_) => Vec::new(),
+            Compiler::Builtin(_) => Vec::from_iter(std::env::current_exe()),
             Compiler::External(pipeline) => pipeline.stages.iter().flat_map(Stage::files).collect(),
         };
         let found = files.iter().filter_map(|file| file.metadata().ok()).filter(Metadata::is_file);

@@ -61,6 +61,15 @@ impl Cabinet {
         self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    pub(crate) fn known_ids(&self) -> Vec<String> {
+        let entries = self.entries();
+        entries
+            .iter()
+            .filter(|entry| entry.is_known)
+            .map(|entry| entry.finding.id.clone())
+            .collect()
+    }
+
     /// How much a hit looks like the bugs on file, common ones most; zero if it looks new.
     pub(crate) fn familiarity(&self, hit: &Ingredients) -> u64 {
         self.entries()
