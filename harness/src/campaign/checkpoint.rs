@@ -8,7 +8,7 @@ use super::Campaign;
 use super::lineup::Lineup;
 use super::queue::Queue;
 use crate::store::id_of;
-use crate::{Results, RunRecord, Workload};
+use crate::{Results, RunRecord, Shard, Workload};
 
 /// Which shard a run is, and how far it has come.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,7 +53,7 @@ impl Checkpoint {
             let specs: Vec<String> = lineup.builds.iter().map(ToString::to_string).collect();
             let stamps: Vec<_> = lineup.builds.iter().map(|build| build.stamps()).collect();
             let settings = format!("{specs:?} {} {:?} {only_new}", setup.target, setup.dialect);
-            let (index, count) = generated.shard.numbers();
+            let Shard { index, count } = generated.shard;
             Self {
                 campaign: id_of(&[&settings, &generated.fingerprint(setup.target)]),
                 index,

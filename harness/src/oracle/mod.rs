@@ -7,64 +7,22 @@ mod normalize;
 mod patience;
 mod preflight;
 mod symptom;
+mod verdict;
 
 use std::collections::HashMap;
 use std::time::Instant;
 
 use foldcheck_compiler::RuleCounts;
 use foldcheck_emu::{Machine, Outcomes, Profile};
-use foldcheck_gen::Case;
-use foldcheck_ir::Program;
 
 pub(crate) use self::binding::{Bound, joined};
 pub(crate) use self::judge::judge;
 pub(crate) use self::normalize::{ENTRY, LANE_BYTES, canonical, rename};
 use self::patience::Patience;
 pub use self::symptom::{Kind, Symptom};
+pub(crate) use self::verdict::{Test, Verdict};
 use crate::subject::{Breakdown, Built, Compiler, time_factor};
 use crate::{Error, Setup, Subject};
-
-/// A program with its inputs.
-#[derive(Clone, Debug)]
-pub(crate) struct Test {
-    pub(crate) program: Program,
-    pub(crate) cases: Vec<Case>,
-}
-
-impl Test {
-    /// The same program on one of its inputs.
-    pub(crate) fn narrowed(&self, case: Option<usize>) -> Self {
-        Self {
-            program: self.program.clone(),
-            cases: self.cases.iter().skip(case.unwrap_or(0)).take(1).cloned().collect(),
-        }
-    }
-}
-
-/// What one build did on one test.
-#[derive(Clone, Debug)]
-pub(crate) enum Verdict {
-    /// It was right on every input.
-    Right,
-    /// foldcheck cannot tell, for this reason.
-    Skipped(String),
-    /// It was wrong: on this input, unless it failed to compile.
-    Wrong(Option<usize>, Symptom),
-}
-
-impl Verdict {
-    /// Whether there was code, and it ran.
-    pub(crate) fn has_run(&self) -> bool {
-        matches!(self, Self::Right | Self::Wrong(Some(_), _))
-    }
-
-    pub(crate) fn symptom(&self) -> Option<&Symptom> {
-        match self {
-            Self::Wrong(_, symptom) => Some(symptom),
-            _ => None,
-        }
-    }
-}
 
 /// Batches run on a fast emulator; a test alone, which confirms a hit, on a [careful](Machine::careful) one.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -290,21 +248,5 @@ fn unloadable(error: foldcheck_emu::Error) -> Breakdown {
             how: format!("wrote an unusable object: {error}"),
             output: String::new(),
         },
-    }
-}
-
-impl From<Breakdown> for Verdict {
-    fn from(breakdown: Breakdown) -> Self {
-        let (kind, actual, output) = match breakdown {
-            Breakdown::Unsupported(reason) => return Self::Skipped(reason),
-            Breakdown::Crash { how, output } => (Kind::CompilerCrash, how, output),
-            Breakdown::Timeout { output } => {
-                (Kind::CompilerTimeout, "did not finish in time".to_owned(), output)
-            }
-        };
-        Self::Wrong(
-            None,
-            Symptom { output, ..Symptom::new(kind, "the compiler", "an object file", actual) },
-        )
     }
 }

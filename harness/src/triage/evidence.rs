@@ -1,5 +1,7 @@
 //! What a finding's folder holds beside its JSON, and what a report shows of its builds.
 
+use foldcheck_ir::Module;
+
 use super::blame::Inquiry;
 use super::lit::{Expectation, Product, lit_test};
 use super::{Failure, releases};
@@ -8,6 +10,8 @@ use crate::oracle::{Bound, Oracle, Test};
 use crate::store::Files;
 use crate::subject::{Builtin, Compiler};
 use crate::{Build, Error, Finding, Judgement, Kind, Setup, Subject, standalone};
+
+const REPRO: &str = "repro.ll";
 
 /// The files that need no compiler: the original, and the reproducer without checks.
 pub(crate) fn plain_files(finding: &mut Finding, subject: &Subject, setup: &Setup) -> Files {
@@ -22,7 +26,7 @@ pub(crate) fn plain_files(finding: &mut Finding, subject: &Subject, setup: &Setu
     finding.evidence.module = setup.target.text_of(&repro, subject.dialect(setup));
     vec![
         ("original.ll", setup.target.text_of(&original, subject.dialect(setup))),
-        ("repro.ll", lit_test(finding, subject, setup, &repro, Product::Assembly, None)),
+        (REPRO, lit_test(finding, subject, setup, &repro, Product::Assembly, None)),
     ]
 }
 
@@ -54,34 +58,24 @@ pub(super) fn document(
     finding.evidence.wrong = listing(subject, Judgement::Wrong)?;
 
     if let Some((right, Judgement::Right)) = &reference {
-        let product = match &subject.compiler {
-            Compiler::External(pipeline) if is_release && pipeline.is_all_llvm() => {
-                let stage =
-                    Inquiry { oracle, failure: &failure, test: &test }.guilty_stage(pipeline)?;
-                if stage + 1 < pipeline.stages.len() {
-                    Product::Ir(stage + 1)
-                } else {
-                    Product::Assembly
-                }
+        let mut product = Product::Assembly;
+        if let Compiler::External(pipeline) = &subject.compiler
+            && is_release
+            && pipeline.is_all_llvm()
+        {
+            let stage =
+                Inquiry { oracle, failure: &failure, test: &test }.guilty_stage(pipeline)?;
+            if stage + 1 < pipeline.stages.len() {
+                product = Product::Ir(stage + 1);
             }
-            _ => Product::Assembly,
-        };
-        let text = match (&subject.compiler, &right.compiler, product) {
-            (_, Compiler::External(pipeline), Product::Ir(count)) => {
-                pipeline.text(&bound.module, &setup, count)?.ok()
-            }
-            (Compiler::External(wrong), Compiler::External(pipeline), _)
-                if wrong.is_all_llvm() && pipeline.is_all_llvm() =>
-            {
-                pipeline.text(&bound.module, &setup, pipeline.stages.len())?.ok()
-            }
-            // An LLVM tool's assembly cannot be checked against a disassembly.
-            (Compiler::External(wrong), ..) if wrong.is_all_llvm() => None,
-            _ => finding.evidence.reference.as_ref().map(|build| build.assembly.clone()),
-        };
+        }
+        let text = expected_text(subject, right, product, finding, &bound.module, &setup)?;
         let expectation = text.map(|text| Expectation { spec: right.to_string(), text });
-        files[1].1 =
-            lit_test(finding, subject, &setup, &bound.module, product, expectation.as_ref());
+        files.retain(|(name, _)| *name != REPRO);
+        files.push((
+            REPRO,
+            lit_test(finding, subject, &setup, &bound.module, product, expectation.as_ref()),
+        ));
     }
 
     files.extend(standalone::files(&bound, subject, &setup));
@@ -95,6 +89,30 @@ pub(super) fn document(
         .map_err(Error::file(scratch.path()))?;
     finding.evidence.qemu = standalone::confirm(scratch.path(), &setup)?;
     Ok(files)
+}
+
+/// What a build that is right makes of the reproducer, in the form that `wrong` would print.
+fn expected_text(
+    wrong: &Subject,
+    right: &Subject,
+    product: Product,
+    finding: &Finding,
+    module: &Module,
+    setup: &Setup,
+) -> Result<Option<String>, Error> {
+    Ok(match (&wrong.compiler, &right.compiler, product) {
+        (_, Compiler::External(right), Product::Ir(count)) => {
+            right.text(module, setup, count)?.ok()
+        }
+        (Compiler::External(wrong), Compiler::External(right), _)
+            if wrong.is_all_llvm() && right.is_all_llvm() =>
+        {
+            right.text(module, setup, right.stages.len())?.ok()
+        }
+        // An LLVM tool's assembly cannot be checked against a disassembly.
+        (Compiler::External(wrong), ..) if wrong.is_all_llvm() => None,
+        _ => finding.evidence.reference.as_ref().map(|build| build.assembly.clone()),
+    })
 }
 
 /// The build whose code is best to compare with, and whether it is the subject in another release.

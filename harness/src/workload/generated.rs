@@ -1,9 +1,6 @@
 //! The programs of a seed.
 
-use std::collections::BTreeSet;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
-use std::str::FromStr;
+use std::path::PathBuf;
 
 use arbitrary::Unstructured;
 use foldcheck_gen::{
@@ -11,43 +8,8 @@ use foldcheck_gen::{
 };
 use foldcheck_ir::{Program, Rng};
 
-use super::{Files, Origin, fuzzed};
-use crate::oracle::{canonical, rename};
-use crate::{Dialect, Error, Target};
-
-/// Every Nth program, starting with number I.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Shard {
-    index: u64,
-    count: u64,
-}
-
-impl Default for Shard {
-    fn default() -> Self {
-        Self { index: 0, count: 1 }
-    }
-}
-
-impl Shard {
-    /// I and N.
-    pub(crate) fn numbers(self) -> (u64, u64) {
-        (self.index, self.count)
-    }
-}
-
-impl FromStr for Shard {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let numbers = text.split_once('/').and_then(|(index, count)| {
-            Some((index.parse().ok()?, count.parse::<u32>().ok()?.into()))
-        });
-        match numbers {
-            Some((index, count)) if index < count => Ok(Self { index, count }),
-            _ => Err(Error::Usage("a shard is I/N, with I from 0 to N-1".to_owned())),
-        }
-    }
-}
+use super::{Files, Origin, Shard, fuzzed};
+use crate::{Error, Target};
 
 /// Program K depends only on the seed, K and the features.
 #[derive(Clone, Debug)]
@@ -61,11 +23,11 @@ pub struct Generated {
     pub shard: Shard,
     /// What they may use.
     pub features: Features,
-    maker: Maker,
+    pub(super) maker: Maker,
 }
 
 #[derive(Clone, Debug)]
-enum Maker {
+pub(super) enum Maker {
     Generator,
     Corpus(Corpus),
     Exhaustive(Exhaustive),
@@ -131,7 +93,7 @@ impl Generated {
     }
 
     /// Program number `index`, as a campaign for that target makes it.
-    fn program(&self, index: u64, target: Target) -> Program {
+    pub(super) fn program(&self, index: u64, target: Target) -> Program {
         let features = if target.has_neon() {
             self.features
         } else {
@@ -145,58 +107,6 @@ impl Generated {
                 generate(&mut Unstructured::new(&inputs[index as usize].1), features)
             }
         }
-    }
-
-    /// Writes the programs as one module, in which program K is `@f_K`.
-    pub fn write(&self, out: &mut dyn Write, target: Target, dialect: Dialect) -> io::Result<()> {
-        write!(out, "{}", target.header())?;
-        let mut intrinsics = BTreeSet::new();
-        for position in 0..self.size().unwrap_or(u64::MAX) {
-            let index = self.index(position);
-            let mut program = self.program(index, target);
-            rename(&mut program.module, program.entry, &format!("_{index}"));
-            writeln!(out, "; {}", self.origin(position))?;
-            for line in program.module.display(dialect).to_string().lines() {
-                let declares_intrinsic = line.starts_with("declare") && line.contains("@llvm.");
-                if !declares_intrinsic || intrinsics.insert(line.to_owned()) {
-                    writeln!(out, "{line}")?;
-                }
-            }
-            writeln!(out)?;
-        }
-        out.flush()
-    }
-
-    /// Writes each program to a file of its own in `folder`, as `@f`. Says how many there are.
-    pub fn write_files(
-        &self,
-        folder: &Path,
-        target: Target,
-        dialect: Dialect,
-    ) -> Result<u64, Error> {
-        let size =
-            self.size().ok_or_else(|| Error::Usage("the programs need a count".to_owned()))?;
-        std::fs::create_dir_all(folder).map_err(Error::file(folder))?;
-        let mut names = BTreeSet::new();
-        for position in 0..size {
-            let index = self.index(position);
-            let path = folder.join(match &self.maker {
-                Maker::Bytes(inputs) => match &inputs[index as usize].0 {
-                    name if names.insert(name) => format!("{name}.ll"),
-                    taken => format!("{taken}-{index}.ll"),
-                },
-                _ => format!("seed-{}-program-{index}.ll", self.seed),
-            });
-            let module = canonical(&self.program(index, target)).module;
-            let text = format!(
-                "; {}
-{}",
-                self.origin(position),
-                target.text_of(&module, dialect)
-            );
-            std::fs::write(&path, text).map_err(Error::file(&path))?;
-        }
-        Ok(size)
     }
 
     /// How many programs all shards have together.
@@ -213,7 +123,7 @@ impl Generated {
         Some(self.total()?.saturating_sub(self.shard.index).div_ceil(self.shard.count))
     }
 
-    fn index(&self, position: u64) -> u64 {
+    pub(super) fn index(&self, position: u64) -> u64 {
         position * self.shard.count + self.shard.index
     }
 

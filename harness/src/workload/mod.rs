@@ -3,13 +3,16 @@
 mod files;
 mod fuzzed;
 mod generated;
+mod listing;
+mod shard;
 mod values;
 
 use foldcheck_gen::{Feature, Inputs};
 use foldcheck_ir::Program;
 
 pub use self::files::Files;
-pub use self::generated::{Generated, Shard};
+pub use self::generated::Generated;
+pub use self::shard::Shard;
 use crate::Target;
 
 /// The programs of a campaign.

@@ -1,0 +1,114 @@
+//! `run` and `check`.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use foldcheck::{Campaign, Error, Files, Source, Subject, Workload};
+
+use crate::terminal::{self, Progress, print};
+use crate::{Status, args, cancel_on_signals, programs};
+
+/// How long `run` goes on if nothing says.
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+
+fn campaign(args: &args::Comparison) -> Result<Campaign, Error> {
+    let subjects: Vec<Subject> =
+        args.subject.iter().map(|spec| Subject::new(spec)).collect::<Result<_, _>>()?;
+    let mut campaign = Campaign::new(subjects[0].clone(), &args.out);
+    campaign.subjects = subjects;
+    campaign.baseline = args.baseline.as_deref().map(Subject::new).transpose()?;
+    campaign.only_new = args.only_new;
+    campaign.setup = args.compiling.setup(&cancel_on_signals()?);
+    campaign.setup.target = args.target;
+    (campaign.reduce, campaign.known) = (!args.no_reduce, args.known.clone());
+    campaign.profile = args.reach;
+    campaign.batch = args.batch.and_then(|size| NonZeroUsize::new(size.into()));
+    campaign.jobs = args.jobs.unwrap_or(campaign.jobs);
+    Ok(campaign)
+}
+
+fn compare(
+    campaign: &Campaign,
+    workload: &Workload,
+    args: &args::Comparison,
+) -> Result<Status, Error> {
+    let json = args.json;
+    let summary = campaign.run(workload, &Progress::new(json))?;
+    if args.reach && !json {
+        print(terminal::reach_table(&summary))?;
+    }
+    if args.rules && !json {
+        print(terminal::rule_table(&summary))?;
+    }
+    print(if json {
+        format!("{:#}\n", serde_json::json!(summary))
+    } else {
+        terminal::summary(&summary, &campaign.out)
+    })?;
+    if summary.has_findings() {
+        Ok(Status::Findings)
+    } else if summary.is_empty()
+        || (summary.has_idle_subject() && matches!(workload, Workload::Generated(_)))
+    {
+        let idle = summary
+            .programs_by_subject
+            .iter()
+            .find(|(_, count)| **count == 0 && summary.programs > 0);
+        let with = idle.map(|(subject, _)| format!(" with `{subject}`")).unwrap_or_default();
+        Err(Error::Usage(format!("nothing could be compared{with}")))
+    } else if summary.interrupted && matches!(workload, Workload::Files(_)) {
+        Err(Error::Interrupted)
+    } else {
+        Ok(Status::Clean)
+    }
+}
+
+pub(crate) fn run(args: args::Run) -> Result<Status, Error> {
+    let mut campaign = campaign(&args.comparison)?;
+    let is_endless = args.count.is_none()
+        && args.max_findings.is_none()
+        && args.exhaustive.is_none()
+        && args.fuzz_input.is_empty();
+    campaign.time = args.time.or(is_endless.then_some(DEFAULT_TIME));
+    campaign.max_findings = args.max_findings;
+    (campaign.reduce_all, campaign.resume) = (args.reduce_all, args.shard.is_some());
+    let mut programs = programs(args.seed, &args.fuzz_input)?;
+    (programs.count, programs.shard) = (args.count, args.shard.unwrap_or_default());
+    programs.features = args.comparison.features.features();
+    if let Some(operations) = args.exhaustive {
+        programs.use_exhaustive(operations)?;
+    } else if !args.corpus.is_empty() {
+        // A compiler's tests hold invalid files on purpose, but a path that is not there is a typo.
+        let (read, bad): (Vec<_>, Vec<_>) =
+            Source::read_all(&args.corpus).into_iter().partition(Result::is_ok);
+        for error in bad.into_iter().filter_map(Result::err) {
+            match error {
+                Error::File { .. } => return Err(error),
+                _ => eprintln!("left out of the corpus: {error}"),
+            }
+        }
+        programs.use_corpus(&Files::new(read.into_iter().flatten().collect()))?;
+    }
+    compare(&campaign, &programs.into(), &args.comparison)
+}
+
+pub(crate) fn check(args: args::Check) -> Result<Status, Error> {
+    let read = Source::read_all(&args.paths);
+    let total = read.len();
+    let sources: Vec<Source> = read
+        .into_iter()
+        .filter_map(|source| source.inspect_err(terminal::report_error).ok())
+        .collect();
+    if sources.is_empty() {
+        return Ok(Status::Trouble);
+    }
+    let is_incomplete = sources.len() < total;
+    let mut files = Files::new(sources);
+    if !args.function.is_empty() {
+        files.select(&args.function)?;
+    }
+    (files.seed, files.inputs, files.features) =
+        (args.seed, args.input, args.comparison.features.features());
+    let status = compare(&campaign(&args.comparison)?, &files.into(), &args.comparison)?;
+    Ok(if status == Status::Clean && is_incomplete { Status::Trouble } else { status })
+}

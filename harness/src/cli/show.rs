@@ -1,0 +1,50 @@
+//! `gen` and `compile`.
+
+use std::io::IsTerminal;
+
+use foldcheck::{Emit, Error, Source, Subject};
+
+use crate::terminal::{self, print};
+use crate::{Status, args, cancel_on_signals, programs};
+
+/// The output is one valid module, in which program K is `@f_K`.
+pub(crate) fn generate(args: &args::Generate) -> Result<Status, Error> {
+    let mut programs = programs(args.seed, &args.fuzz_input)?;
+    programs.count = args.count.or(args.fuzz_input.is_empty().then_some(1));
+    programs.features = args.features.features();
+    if let Some(folder) = &args.out {
+        let count = programs.write_files(folder, args.target, args.syntax.dialect())?;
+        print(format!("wrote {} to {}\n", terminal::counted(count, "file"), folder.display()))?;
+        return Ok(Status::Clean);
+    }
+    match programs.write(
+        &mut std::io::BufWriter::new(std::io::stdout().lock()),
+        args.target,
+        args.syntax.dialect(),
+    ) {
+        Err(source) if source.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Error::File { path: "standard output".into(), source })
+        }
+        _ => Ok(Status::Clean),
+    }
+}
+
+pub(crate) fn compile(args: &args::Compile) -> Result<Status, Error> {
+    let output = args.output.as_ref().filter(|path| path.as_os_str() != "-");
+    if args.emit == Emit::Obj && output.is_none() && std::io::stdout().is_terminal() {
+        return Err(Error::Usage("an object file is binary; name a file with -o".to_owned()));
+    }
+    let (source, subject) = (Source::read(&args.file)?, Subject::new(&args.subject)?);
+    let mut setup = args.compiling.setup(&cancel_on_signals()?);
+    setup.target = args.target;
+    let bytes = foldcheck::compile(&source, &subject, &setup, args.emit)?;
+    for skipped in source.skipped() {
+        eprintln!("skipped @{}: {}", skipped.name.escape_debug(), skipped.reason);
+    }
+    match output {
+        Some(path) => std::fs::write(path, bytes)
+            .map_err(|source| Error::File { path: path.clone(), source })?,
+        None => print(bytes)?,
+    }
+    Ok(Status::Clean)
+}
