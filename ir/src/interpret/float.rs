@@ -34,19 +34,23 @@ pub(super) fn promised(flags: Flags, scalar: Scalar, checked: &[Lane], result: L
     result
 }
 
-pub(super) fn binary(op: BinaryOp, flags: Flags, scalar: Scalar, lhs: Lane, rhs: Lane) -> Lane {
-    let Some((a, b)) = number(scalar, lhs).zip(number(scalar, rhs)) else {
-        return Lane::opaque(!flags.is_empty(), &[lhs, rhs]);
-    };
-    // A `double` has over twice the digits of a `float`, so rounding twice gives the same result.
-    let value = match op {
+/// A `double` has over twice the digits of a `float`, so rounding this again gives the right `float`.
+#[inline]
+pub(super) fn arithmetic(op: BinaryOp, a: f64, b: f64) -> f64 {
+    match op {
         BinaryOp::FAdd => a + b,
         BinaryOp::FSub => a - b,
         BinaryOp::FMul => a * b,
         BinaryOp::FDiv => a / b,
         _ => a % b,
+    }
+}
+
+pub(super) fn binary(op: BinaryOp, flags: Flags, scalar: Scalar, lhs: Lane, rhs: Lane) -> Lane {
+    let Some((a, b)) = number(scalar, lhs).zip(number(scalar, rhs)) else {
+        return Lane::opaque(!flags.is_empty(), &[lhs, rhs]);
     };
-    let result = computed(scalar, value);
+    let result = computed(scalar, arithmetic(op, a, b));
     promised(flags, scalar, &[lhs, rhs, result], result)
 }
 

@@ -9,14 +9,18 @@ pub(super) fn binary(op: BinaryOp, flags: Flags, width: Width, lhs: Lane, rhs: L
     if op.is_division() {
         check_division(op, width, lhs, rhs)?;
     }
-    if lhs.unknown | rhs.unknown != 0 || (op.is_shift() && rhs.bits >= width.bits().into()) {
+    if lhs.unknown | rhs.unknown != 0 {
         return Ok(inexact(op, flags, width, lhs, rhs));
     }
-    let bits = wrapping(op, width, lhs.bits, rhs.bits);
-    Ok(Lane::exact_or_poison(
-        bits,
-        !flags.is_empty() && breaks_promise(op, flags, width, lhs.bits, rhs.bits),
-    ))
+    Ok(exact(op, flags, width, lhs.bits, rhs.bits).map_or(Lane::POISON, Lane::exact))
+}
+
+/// For a divisor other than zero. `None` is poison.
+#[inline(always)]
+pub(super) fn exact(op: BinaryOp, flags: Flags, width: Width, a: u64, b: u64) -> Option<u64> {
+    let is_poison = (op.is_shift() && b >= width.bits().into())
+        || (!flags.is_empty() && breaks_promise(op, flags, width, a, b));
+    (!is_poison).then(|| wrapping(op, width, a, b))
 }
 
 fn check_division(op: BinaryOp, width: Width, lhs: Lane, rhs: Lane) -> Run<()> {

@@ -37,7 +37,7 @@ pub(super) fn lanewise(
 }
 
 /// `None` is poison.
-fn exact(intrinsic: Intrinsic, width: Width, a: u64, b: u64, c: u64) -> Option<u64> {
+pub(super) fn exact(intrinsic: Intrinsic, width: Width, a: u64, b: u64, c: u64) -> Option<u64> {
     use Intrinsic::*;
     let (size, unused) = (u64::from(width.bits()), 64 - width.bits());
     let is_negative = width.signed(a) < 0;

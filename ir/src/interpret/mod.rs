@@ -118,11 +118,11 @@ impl<'a> Interpreter<'a> {
 
     /// The lanes that a value last had, if the last run entered its block. After a dropped run they
     /// may be left from an earlier one.
+    #[inline]
     pub fn last_value(&self, func: Func, value: Value) -> Option<&[Lane]> {
-        let plan = &self.plans[func];
-        let is_current = plan.home[value].is_none_or(|block| self.entered(func, block));
-        let lanes = plan.slot[value]?.lanes(plan.function.ty(value));
-        is_current.then(|| &self.state.slots[lanes])
+        let home = self.plans[func].homes[value]?;
+        let is_current = home.block.is_none_or(|block| self.entered(func, block));
+        is_current.then(|| &self.state.slots[home.lanes()])
     }
 
     /// The writable global or the buffer that a pointer of the last run points into, and where.
@@ -142,8 +142,8 @@ impl<'a> Interpreter<'a> {
 
     /// Which values an instruction of type `i1` has had in all runs so far, dropped ones included.
     pub fn outcomes(&self, func: Func, inst: Value) -> Outcomes {
-        self.plans[func].slot[inst]
-            .and_then(|slot| self.state.outcomes.get(slot.index()).copied())
+        self.plans[func].homes[inst]
+            .and_then(|home| self.state.outcomes.get(home.slot.index()).copied())
             .unwrap_or_default()
     }
 }
@@ -169,7 +169,7 @@ impl Machine<'_> {
             let steps = plan.steps(block);
             state.burn(steps.len() as u32 + 1)?;
             for step in steps {
-                if step.quick.and_then(|quick| quick.run(state, step)).is_none() {
+                if step.quick.as_ref().and_then(|quick| quick.run(state, step)).is_none() {
                     self.step(state, plan, step)?;
                 }
             }
@@ -227,7 +227,7 @@ impl State {
     }
 
     fn lanes(&self, plan: &Plan<'_>, value: Value) -> &[Lane] {
-        &self.slots[plan.slot_of(value).lanes(plan.function.ty(value))]
+        plan.homes[value].map_or(&[], |home| &self.slots[home.lanes()])
     }
 
     /// All phis read before any is written.

@@ -22,6 +22,21 @@ impl Slot {
     }
 }
 
+/// Where a value is.
+#[derive(Clone, Copy)]
+pub(super) struct Home {
+    pub(super) slot: Slot,
+    lane_count: u8,
+    /// The block that computes it, if it is an instruction.
+    pub(super) block: Option<Block>,
+}
+
+impl Home {
+    pub(super) fn lanes(self) -> Range<usize> {
+        self.slot.index()..self.slot.index() + usize::from(self.lane_count)
+    }
+}
+
 /// One instruction.
 pub(super) struct Step<'a> {
     pub(super) op: &'a Op,
@@ -44,8 +59,7 @@ pub(super) struct Plan<'a> {
     pub(super) function: &'a Function,
     /// The function's slots; its parameters come first.
     pub(super) slots: Range<usize>,
-    pub(super) slot: SecondaryMap<Value, Option<Slot>>,
-    pub(super) home: SecondaryMap<Value, Option<Block>>,
+    pub(super) homes: SecondaryMap<Value, Option<Home>>,
     /// The number, among the blocks of all functions, of this one's block 0.
     pub(super) first_block: usize,
     steps: Vec<Step<'a>>,
@@ -59,63 +73,73 @@ impl<'a> Plan<'a> {
         let mut plan = Self {
             function,
             slots: state.slots.len()..0,
-            slot: SecondaryMap::with_capacity(values),
-            home: SecondaryMap::with_capacity(values),
+            homes: SecondaryMap::with_capacity(values),
             first_block: state.entered.len(),
             steps: Vec::with_capacity(function.instruction_count()),
             block_steps: SecondaryMap::new(),
             edges: SecondaryMap::new(),
         };
-        let insts = function.all_ops().map(|(inst, _)| inst);
-        for value in function.params().iter().copied().chain(insts).chain(function.uses()) {
-            plan.assign_slot(value, state);
+        for &param in function.params() {
+            plan.settle(param, None, state);
         }
-        plan.slots.end = state.slots.len();
-        let blocks = function.blocks().iter().map(|block| block.index() + 1).max();
-        state.entered.resize(plan.first_block + blocks.unwrap_or(0), u32::MAX);
         let mut has_lifetime = SecondaryMap::new();
-        for (_, op) in function.all_ops() {
-            if let Op::LifetimeStart { alloca } = op {
-                has_lifetime[*alloca] = true;
+        for &block in function.blocks() {
+            for (inst, op) in function.ops(block) {
+                plan.settle(inst, Some(block), state);
+                if let Op::LifetimeStart { alloca } = op {
+                    has_lifetime[*alloca] = true;
+                }
             }
         }
+        let blocks = function.blocks().iter().map(|block| block.index() + 1).max();
+        state.entered.resize(plan.first_block + blocks.unwrap_or(0), u32::MAX);
         for &block in function.blocks() {
             let start = plan.steps.len();
             for (inst, op) in function.ops(block) {
-                plan.home[inst] = Some(block);
                 match op {
-                    Op::Phi { incoming } => plan.add_phi(block, inst, incoming),
-                    _ => plan.add_step(inst, op, has_lifetime[inst]),
+                    Op::Phi { incoming } => plan.add_phi(block, inst, incoming, state),
+                    _ => plan.add_step(inst, op, has_lifetime[inst], state),
                 }
             }
             plan.block_steps[block] = start..plan.steps.len();
+            if let Some(operand) = function.terminator(block).operand() {
+                plan.settle(operand, None, state);
+            }
         }
+        plan.slots.end = state.slots.len();
         plan
     }
 
-    fn assign_slot(&mut self, value: Value, state: &mut State) {
-        if self.slot[value].is_some() {
-            return;
+    /// The slot of a value, which is a new one if it has none yet.
+    fn settle(&mut self, value: Value, block: Option<Block>, state: &mut State) -> Slot {
+        if let Some(home) = self.homes[value] {
+            return home.slot;
         }
-        let ty = self.function.ty(value);
-        self.slot[value] = Some(Slot(state.slots.len() as u32));
+        let (ty, slot) = (self.function.ty(value), Slot(state.slots.len() as u32));
+        self.homes[value] = Some(Home { slot, lane_count: ty.lane_count() as u8, block });
         match self.function.as_constant(value) {
             Some(constant) => state.slots.extend(state.memory.constant(ty, constant)),
             None => state.slots.extend(std::iter::repeat_n(Lane::POISON, ty.lane_count().max(1))),
         }
+        slot
     }
 
-    fn add_step(&mut self, inst: Value, op: &'a Op, has_lifetime: bool) {
-        let mut operands = [Slot::default(); 3];
-        for (slot, operand) in operands.iter_mut().zip(op.operands()) {
-            *slot = self.slot_of(operand);
+    fn add_step(&mut self, inst: Value, op: &'a Op, has_lifetime: bool, state: &mut State) {
+        let (mut operands, mut operand_type) = ([Slot::default(); 3], Type::Void);
+        for (position, operand) in op.operands().enumerate() {
+            let slot = self.settle(operand, None, state);
+            if position == 0 {
+                operand_type = self.function.ty(operand);
+            }
+            if let Some(own) = operands.get_mut(position) {
+                *own = slot;
+            }
         }
         let gep_steps = match op {
             Op::Gep { layout, indices, .. } => self.function.gep_steps(layout, indices),
             _ => None,
         };
         let ty = self.function.ty(inst);
-        let operand_type = op.operands().next().map_or(Type::Void, |first| self.function.ty(first));
         self.steps.push(Step {
             op,
             quick: Quick::new(op, operand_type, ty),
@@ -128,9 +152,15 @@ impl<'a> Plan<'a> {
         });
     }
 
-    fn add_phi(&mut self, block: Block, phi: Value, incoming: &[(Block, Value)]) {
+    fn add_phi(
+        &mut self,
+        block: Block,
+        phi: Value,
+        incoming: &[(Block, Value)],
+        state: &mut State,
+    ) {
         for &(predecessor, value) in incoming {
-            let (Slot(to), Slot(from)) = (self.slot_of(phi), self.slot_of(value));
+            let (Slot(to), Slot(from)) = (self.slot_of(phi), self.settle(value, None, state));
             let copies = (0..self.function.ty(phi).lane_count() as u32)
                 .map(|lane| (Slot(to + lane), Slot(from + lane)));
             match self.edges[predecessor].last_mut() {
@@ -140,8 +170,8 @@ impl<'a> Plan<'a> {
         }
     }
 
-    pub(super) fn slot_of(&self, value: Value) -> Slot {
-        self.slot[value].unwrap_or_default()
+    fn slot_of(&self, value: Value) -> Slot {
+        self.homes[value].map_or_else(Slot::default, |home| home.slot)
     }
 
     pub(super) fn steps(&self, block: Block) -> &[Step<'a>] {

@@ -8,6 +8,23 @@ use crate::{Align, CastOp, Flags, Intrinsic, Op, Scalar, Type};
 impl Machine<'_> {
     #[inline(never)]
     pub(super) fn step(self, state: &mut State, plan: &Plan<'_>, step: &Step<'_>) -> Run<()> {
+        match *step.op {
+            Op::ExtractValue { index, .. } => {
+                state.set(step, 0, state.slots[step.operands[0].index() + usize::from(index)]);
+            }
+            Op::Shuffle { ref mask, .. } => state.shuffle(step, mask),
+            Op::Select { flags, .. } => state.select(step, flags),
+            Op::Load { .. } | Op::Store { .. } => return state.memory_step(step),
+            Op::Binary { .. } | Op::ICmp { .. } | Op::FCmp { .. } | Op::Cast { .. } => {
+                return self.lanewise_step(state, plan, step);
+            }
+            _ => return self.uncommon_step(state, plan, step),
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn lanewise_step(self, state: &mut State, plan: &Plan<'_>, step: &Step<'_>) -> Run<()> {
         let (from, to) = (step.operand_type.element(), step.ty.element());
         match *step.op {
             Op::Binary { op, flags, .. } if op.is_float() => {
@@ -37,14 +54,11 @@ impl Machine<'_> {
             Op::Cast { op, flags, .. } if op != CastOp::Bitcast || from.width() == to.width() => {
                 state.lanewise(step, |_, [lane]| Ok(cast::convert(op, flags, from, to, lane)))
             }
-            Op::Select { flags, .. } => {
-                state.select(step, flags);
-                Ok(())
-            }
             _ => self.uncommon_step(state, plan, step),
         }
     }
 
+    #[inline(never)]
     fn uncommon_step(self, state: &mut State, plan: &Plan<'_>, step: &Step<'_>) -> Run<()> {
         let scalar = step.ty.element();
         let first = &state.slots[step.operands[0].lanes(step.operand_type)];
@@ -69,12 +83,10 @@ impl Machine<'_> {
                     }
                     None => (Scalar::I32.width(), Lane::exact(1), term.bytes),
                 });
-                Lanes::from_elem(
-                    pointer::gep(&state.memory, flags.contains(Flags::INBOUNDS), first[0], terms),
-                    1,
-                )
+                let is_in_bounds = flags.contains(Flags::INBOUNDS);
+                state.set(step, 0, pointer::gep(&state.memory, is_in_bounds, first[0], terms));
+                return Ok(());
             }
-            Op::ExtractValue { index, .. } => Lanes::from_elem(first[usize::from(index)], 1),
             Op::InsertValue { index, .. } => {
                 replaced(first, Lane::exact(index.into()), state.operand(step, 1))
             }
@@ -85,12 +97,6 @@ impl Machine<'_> {
             ),
             Op::InsertElement { .. } => {
                 replaced(first, state.operand(step, 2), state.operand(step, 1))
-            }
-            Op::Shuffle { ref mask, .. } => {
-                let second = &state.slots[step.operands[1].lanes(step.operand_type)];
-                let pick =
-                    |at: usize| first.get(at).copied().unwrap_or_else(|| second[at - first.len()]);
-                mask.iter().map(|lane| lane.map_or(Lane::POISON, |at| pick(at.into()))).collect()
             }
             Op::Intrinsic { intrinsic, ref args } => state.intrinsic(step, intrinsic, args.len()),
             Op::Call { callee, ref args, tail } => {
@@ -104,7 +110,7 @@ impl Machine<'_> {
             Op::Assume { .. } => return Ok(()),
             _ => return state.memory_step(step),
         };
-        for (index, lane) in lanes.into_iter().enumerate() {
+        for (index, &lane) in lanes.iter().enumerate() {
             state.set(step, index, lane);
         }
         Ok(())
@@ -177,6 +183,19 @@ impl State {
             {
                 lane = Lane::MAYBE_POISON;
             }
+            self.set(step, index, lane);
+        }
+    }
+
+    fn shuffle(&mut self, step: &Step<'_>, mask: &[Option<u8>]) {
+        let count = step.operand_type.lane_count();
+        let [first, second, _] = step.operands.map(Slot::index);
+        for (index, source) in mask.iter().enumerate() {
+            let lane = match source.map(usize::from) {
+                Some(at) if at < count => self.slots[first + at],
+                Some(at) => self.slots[second + at - count],
+                None => Lane::POISON,
+            };
             self.set(step, index, lane);
         }
     }
