@@ -12,6 +12,8 @@ use crate::{Finding, Kind};
 
 /// How many skips are listed by name. All are counted.
 const MAX_LISTED_SKIPS: usize = 10_000;
+/// The same for generated programs, whose list would be what grows in a long campaign.
+const MAX_LISTED_GENERATED_SKIPS: usize = 1000;
 
 /// The counts and findings of a campaign.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -154,6 +156,32 @@ impl Summary {
         add_counts(&mut self.dropped_inputs, batch.dropped_inputs);
         add_counts(&mut self.programs_by_subject, batch.programs_by_subject);
         add_counts(&mut self.rules, batch.rules);
-        self.skipped.extend(batch.skipped.into_iter().take(MAX_LISTED_SKIPS - self.skipped.len()));
+        for skip in batch.skipped {
+            let limit =
+                if skip.file.is_some() { MAX_LISTED_SKIPS } else { MAX_LISTED_GENERATED_SKIPS };
+            if self.skipped.len() < limit {
+                self.skipped.push(skip);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_skip_is_counted_and_the_first_are_listed() {
+        for (file, listed) in [(None, 1000), (Some("a.ll".to_owned()), 10_000)] {
+            let (mut whole, mut batch) = (Summary::default(), Summary::default());
+            for _ in 0..700 {
+                batch.skip(
+                    Origin { function: "f".to_owned(), file: file.clone() },
+                    "why".to_owned(),
+                );
+            }
+            (0..20).for_each(|_| whole.absorb(batch.clone()));
+            assert_eq!((whole.skipped.len(), whole.skip_reasons["why"]), (listed, 14_000));
+        }
     }
 }
