@@ -15,6 +15,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const BUILTIN_PROGRAMS: u64 = 8000;
+/// Unicorn alone is fastest with larger batches than a campaign is.
+const FLOOR_BATCH: usize = 32;
 const LLC: &str = "llc-22 -O2";
 const LLC_PROGRAMS: u64 = 2000;
 const LLC_BATCHES: [usize; 4] = [100, 200, 500, 1000];
@@ -139,7 +141,7 @@ fn main() -> Result<()> {
     println!("| What | Program size | Inputs | Programs a CPU-second |\n|---|--:|--:|--:|");
     let (cpu, one_job, summary) = campaign("builtin", BUILTIN_PROGRAMS, 1, None)?;
     let builtin = campaign_row("The built-in campaign", cpu, &summary);
-    let (compiler, floor) = alone("builtin", BUILTIN_PROGRAMS / 2, 32)?;
+    let (compiler, floor) = alone("builtin", BUILTIN_PROGRAMS / 2, FLOOR_BATCH)?;
     row("The floor: Unicorn translates and runs both builds once", "The same", "1", floor);
     row("The built-in compiler alone, both builds", "The same", "", compiler);
     let mut best = (0.0, 0, 0.0);

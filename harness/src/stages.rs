@@ -35,7 +35,7 @@ impl Sample {
     pub fn bundle(&self) -> Bundle<'_> {
         let tests: Vec<_> =
             Oracle::new(Setup::default()).bind(&self.0).into_iter().flatten().collect();
-        Bundle { module: joined(&tests), tests }
+        Bundle { module: joined(tests.iter().map(|test| &test.module)), tests }
     }
 
     /// A task that reduces the first program that `subject` gets wrong, if there is one.

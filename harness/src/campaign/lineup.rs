@@ -6,7 +6,7 @@ use crate::subject::Compiler;
 use crate::{Campaign, Subject};
 
 /// A process is slow to start, and a cache is quick to fill; see docs/performance.md.
-const BUILTIN_BATCH: u64 = 32;
+const BUILTIN_BATCH: u64 = 16;
 const EXTERNAL_BATCH: u64 = 200;
 
 /// A subject and its baseline, as indices of builds.

@@ -22,7 +22,6 @@ struct State {
     ledger: Ledger,
     queue: Queue,
     has_failed: bool,
-
     recorded: Instant,
 }
 

@@ -28,9 +28,9 @@ pub(crate) struct Bound<'a> {
 }
 
 /// The one module of a batch.
-pub(crate) fn joined<'a>(tests: impl IntoIterator<Item = &'a Bound<'a>>) -> Module {
+pub(crate) fn joined<'a>(parts: impl IntoIterator<Item = &'a Module>) -> Module {
     let mut module = Module::default();
-    tests.into_iter().for_each(|test| module.append(test.module.clone()));
+    parts.into_iter().for_each(|part| module.append(part.clone()));
     module
 }
 

@@ -1,27 +1,37 @@
-//! Checks the IR after each of the built-in compiler's passes.
+//! Runs the built-in compiler's IR passes, and checks the IR after each.
 //!
 //! A binary cannot show these: poison is just some value there, and the back end may well compile
 //! IR that is invalid or larger than it was.
 
+use std::borrow::Cow;
+
 use foldcheck_compiler::{Pass, RuleCounts, run_pass};
-use foldcheck_ir::{Behaviour, Dropped, Interpreter, Lane, Program, Snapshot, verify};
+use foldcheck_ir::{Behaviour, Dropped, Interpreter, Lane, Module, Program, Snapshot, verify};
 
-use super::{Kind, Symptom, Test, Verdict};
-use crate::subject::Builtin;
+use super::{Bound, Kind, Symptom, Test, Verdict};
+use crate::subject::{Builtin, catching};
 
-/// What is wrong after the first pass that breaks a rule, if one does.
-pub(super) fn check(builtin: &Builtin, test: &Test, fired: &mut RuleCounts) -> Option<Verdict> {
+/// The module after the IR passes, or what is wrong after the first that breaks a rule.
+pub(super) fn apply<'a>(
+    builtin: &Builtin,
+    bound: &'a Bound<'_>,
+    fired: &mut RuleCounts,
+) -> Result<Cow<'a, Module>, Verdict> {
     let mut passes = builtin.passes.iter().filter(|&&pass| pass != Pass::BoolFold).peekable();
-    let (mut program, options) = (passes.peek().map(|_| test.program.clone())?, builtin.options());
+    if passes.peek().is_none() {
+        return Ok(Cow::Borrowed(&bound.module));
+    }
+    let (test, options) = (bound.test, builtin.options());
+    let mut program = Program::new(bound.module.clone(), test.program.entry);
     // What each input gave before this pass, once an earlier one has changed the program.
     let mut before: Vec<Option<Behaviour>> = vec![None; test.cases.len()];
     for &pass in passes {
         let size = program.module.instruction_count();
-        if !run_pass(pass, &mut program.module, &options, fired) {
+        if !catching(|| run_pass(pass, &mut program.module, &options, fired))? {
             continue;
         }
         let wrong = |case, kind, expected: String, actual: String| {
-            Some(Verdict::Wrong(
+            Err(Verdict::Wrong(
                 case,
                 Symptom::new(kind, format_args!("the IR after {pass}"), expected, actual),
             ))
@@ -52,7 +62,7 @@ pub(super) fn check(builtin: &Builtin, test: &Test, fired: &mut RuleCounts) -> O
             );
         }
     }
-    None
+    Ok(Cow::Owned(program.module))
 }
 
 /// The first input on which `program` is less defined than `before`, which it brings up to date.

@@ -9,11 +9,13 @@ mod preflight;
 mod symptom;
 mod verdict;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::time::Instant;
 
 use foldcheck_compiler::RuleCounts;
 use foldcheck_emu::{Machine, Outcomes, Profile};
+use foldcheck_ir::Module;
 
 pub(crate) use self::binding::{Bound, joined};
 pub(crate) use self::judge::judge;
@@ -29,6 +31,12 @@ use crate::{Error, Setup, Subject};
 enum Pace {
     Fast,
     Careful,
+}
+
+/// A test, and what the code generator gets of it.
+struct Unit<'a> {
+    bound: &'a Bound<'a>,
+    module: Cow<'a, Module>,
 }
 
 /// One worker's emulators.
@@ -86,21 +94,32 @@ impl Oracle {
         subject: &Subject,
         tests: &[Result<Bound<'_>, String>],
     ) -> Result<Vec<Verdict>, Error> {
-        let mut without_building =
-            |test: &Result<Bound<'_>, String>| match (test, &subject.compiler) {
-                (Err(reason), _) => Some(Verdict::Skipped(reason.clone())),
-                (Ok(bound), Compiler::Builtin(builtin)) => {
-                    folds::check(builtin, bound.test, &mut self.rules)
-                }
-                (Ok(_), Compiler::External(_)) => None,
-            };
-        let early: Vec<Option<Verdict>> = tests.iter().map(&mut without_building).collect();
-        let to_build = tests.iter().zip(&early).filter(|(_, verdict)| verdict.is_none());
-        let bound: Vec<&Bound<'_>> = to_build.flat_map(|(test, _)| test).collect();
-        let mut judged = Vec::with_capacity(bound.len());
-        self.judge_batch(pace, subject, &bound, &mut judged)?;
+        let (mut units, mut early) = (Vec::with_capacity(tests.len()), Vec::new());
+        for test in tests {
+            let unit = test.as_ref().map_err(|reason| Verdict::Skipped(reason.clone()));
+            let unit = unit.and_then(|bound| self.prepare(subject, bound));
+            early.push(unit.map(|unit| units.push(unit)).err());
+        }
+        let back_end = match &subject.compiler {
+            Compiler::Builtin(builtin) => &builtin.back_end().into(),
+            Compiler::External(_) => subject,
+        };
+        let mut judged = Vec::with_capacity(units.len());
+        self.judge_batch(pace, back_end, &units, &mut judged)?;
         let mut judged = judged.into_iter();
         Ok(early.into_iter().filter_map(|verdict| verdict.or_else(|| judged.next())).collect())
+    }
+
+    fn prepare<'a>(
+        &mut self,
+        subject: &Subject,
+        bound: &'a Bound<'a>,
+    ) -> Result<Unit<'a>, Verdict> {
+        let module = match &subject.compiler {
+            Compiler::Builtin(builtin) => folds::apply(builtin, bound, &mut self.rules)?,
+            Compiler::External(_) => Cow::Borrowed(&bound.module),
+        };
+        Ok(Unit { bound, module })
     }
 
     /// Judges a test in a module of its own, exactly as its reproducer has it.
@@ -128,8 +147,8 @@ impl Oracle {
         self.patience.entry(subject.to_string()).or_default().has_seen_enough = true;
     }
 
-    fn build(&mut self, pace: Pace, subject: &Subject, tests: &[&Bound<'_>]) -> Built<Vec<u8>> {
-        let module = joined(tests.iter().copied());
+    fn build(&mut self, pace: Pace, subject: &Subject, tests: &[Unit<'_>]) -> Built<Vec<u8>> {
+        let module = joined(tests.iter().map(|test| &*test.module));
         let patience = self.patience.entry(subject.to_string()).or_default();
         let is_excused = pace == Pace::Fast && patience.has_seen_enough;
         let mut setup = self.setup.clone();
@@ -156,7 +175,7 @@ impl Oracle {
         &mut self,
         pace: Pace,
         subject: &Subject,
-        tests: &[&Bound<'_>],
+        tests: &[Unit<'_>],
         verdicts: &mut Vec<Verdict>,
     ) -> Result<(), Error> {
         if tests.is_empty() {
@@ -170,7 +189,7 @@ impl Oracle {
             Ok(()) => {
                 for test in tests {
                     self.setup.cancel.check()?;
-                    verdicts.push(self.run(machine, subject, test)?);
+                    verdicts.push(self.run(machine, subject, test.bound)?);
                 }
                 return Ok(());
             }
@@ -182,7 +201,7 @@ impl Oracle {
         }
         // A stack dump usually names the function, which saves the search for it.
         let message = breakdown.output();
-        let (start, end) = match tests.iter().position(|test| test.is_named_in(message)) {
+        let (start, end) = match tests.iter().position(|test| test.bound.is_named_in(message)) {
             Some(suspect) => (suspect, suspect + 1),
             None => (0, tests.len() / 2),
         };

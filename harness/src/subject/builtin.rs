@@ -1,6 +1,7 @@
 //! The built-in compiler as a subject.
 
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::str::FromStr;
 
 use foldcheck_compiler::{
@@ -24,6 +25,21 @@ fn names<T: FromStr<Err: fmt::Display>>(list: &str) -> Result<Vec<T>, Error> {
     names
         .map(|name| name.parse().map_err(|error: T::Err| Error::Usage(error.to_string())))
         .collect()
+}
+
+fn crash(how: &str, output: String) -> Breakdown {
+    Breakdown::Crash { how: how.to_owned(), output }
+}
+
+/// Runs a part of the built-in compiler, whose panic is a crash like any other compiler's.
+pub(crate) fn catching<T>(part: impl FnOnce() -> T) -> Result<T, Breakdown> {
+    catch_unwind(AssertUnwindSafe(part)).map_err(|panic| {
+        let message = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
+        crash("panicked", format!("error: {}", message.unwrap_or_default()))
+    })
 }
 
 impl Builtin {
@@ -61,6 +77,12 @@ impl Builtin {
         Self { passes: Vec::new(), faults: Vec::new(), demorgan: DeMorganForm::default() }
     }
 
+    /// What is left to do for a module that has been through the IR passes.
+    pub(crate) fn back_end(&self) -> Self {
+        let passes = self.passes.iter().copied().filter(|&pass| pass == Pass::BoolFold).collect();
+        Self { passes, ..self.clone() }
+    }
+
     pub(crate) fn options(&self) -> Options {
         Options::no_fold()
             .with_demorgan(self.demorgan)
@@ -78,16 +100,7 @@ impl Builtin {
     }
 
     pub(super) fn build(&self, module: &Module) -> Result<Vec<u8>, Breakdown> {
-        let crash = |how: &str, output| Breakdown::Crash { how: how.to_owned(), output };
-        let compiled =
-            std::panic::catch_unwind(|| foldcheck_compiler::compile(module, &self.options()))
-                .map_err(|panic| {
-                    let message = panic
-                        .downcast_ref::<String>()
-                        .map(String::as_str)
-                        .or(panic.downcast_ref::<&str>().copied());
-                    crash("panicked", format!("error: {}", message.unwrap_or_default()))
-                })?;
+        let compiled = catching(|| foldcheck_compiler::compile(module, &self.options()))?;
         compiled.map_err(|error| match error {
             CompileError::GlobalsTooLarge { .. } => Breakdown::Unsupported(
                 "its globals are too large for the built-in compiler".to_owned(),

@@ -13,7 +13,7 @@ use std::time::{Duration, SystemTime};
 
 use foldcheck_ir::{Dialect, Module};
 
-pub(crate) use self::builtin::Builtin;
+pub(crate) use self::builtin::{Builtin, catching};
 pub(crate) use self::pipeline::{Pipeline, time_factor};
 pub(crate) use self::spec::join;
 pub(crate) use self::tool::{Llvm, LlvmTool, Stage};
