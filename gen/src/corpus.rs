@@ -83,8 +83,9 @@ impl<'a> Site<'a> {
                 *predicate = *self.rng.pick(FloatPredicate::ALL)?
             }
             (0 | 1, Op::Binary { op, .. }) => *op = *self.rng.pick(relatives(*op))?,
-            (0..3, Op::Shuffle { mask, .. }) => {
-                mask[self.rng.below(mask.len())] = Some(self.rng.below(2 * mask.len()) as u8)
+            (0..3, Op::Shuffle { lhs, mask, .. }) => {
+                let sources = 2 * self.function.ty(*lhs).lane_count();
+                mask[self.rng.below(mask.len())] = Some(self.rng.below(sources) as u8)
             }
             (
                 2,

@@ -12,6 +12,7 @@
 
 mod builder;
 mod choices;
+mod convert;
 mod corpus;
 mod exhaustive;
 mod features;

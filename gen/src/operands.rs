@@ -1,10 +1,9 @@
-//! Finding a value of a given type: an old one, a parameter, a constant or a conversion.
+//! Finding a value of a given type: an old one, a parameter or a constant.
 
-use foldcheck_ir::{
-    BinaryOp, CastOp, Constant, Element, FloatPredicate, Intrinsic, Op, Rng, Scalar, Type, Value,
-};
+use foldcheck_ir::{Constant, Element, Rng, Scalar, Type, Value};
 
 use crate::builder::Builder;
+use crate::inputs::is_excluded;
 use crate::{Feature, numbers};
 
 const MAX_EXPRESSION_DEPTH: u8 = 3;
@@ -130,10 +129,7 @@ impl Builder<'_> {
     pub(crate) fn number(&mut self, rng: &mut Rng, scalar: Scalar) -> u64 {
         if scalar.is_float() {
             let bits = numbers::float(rng, scalar);
-            let is_excluded = (numbers::is_subnormal(scalar, bits)
-                && !self.has(Feature::Subnormals))
-                || (numbers::is_signalling_nan(scalar, bits) && !self.has(Feature::SignallingNans));
-            return if is_excluded { 0 } else { bits };
+            return if is_excluded(self.style.features, scalar, bits) { 0 } else { bits };
         }
         let bits = match rng.pick(&self.constants) {
             Some(&earlier) if rng.one_in(3) => numbers::relative(rng, scalar.width(), earlier),
@@ -146,73 +142,5 @@ impl Builder<'_> {
     pub(crate) fn integer(&mut self, ty: Type) -> u64 {
         let mut rng = self.choices.rng();
         self.number(&mut rng, ty.element())
-    }
-
-    /// `value` as any other type of numbers, by some route that is seldom poison.
-    pub(crate) fn convert(&mut self, value: Value, to: Type) -> Value {
-        let from = self.ty(value);
-        let keeps_bits = from.total_bits() == to.total_bits() && !(self.careful && from.is_float());
-        if from == to {
-            value
-        } else if keeps_bits && !self.choices.one_in(3) {
-            self.emit(to, Op::cast(CastOp::Bitcast, value))
-        } else if from.with_element(to.element()) != to {
-            let reshaped = self.reshape(value, to);
-            self.convert(reshaped, to)
-        } else if from.is_float() && to.is_float() {
-            let op = if to.width() > from.width() { CastOp::FpExt } else { CastOp::FpTrunc };
-            self.emit(to, Op::cast(op, value))
-        } else if from.is_float() {
-            self.float_to_int(value, to)
-        } else if to.is_float() {
-            let op = self.choices.pick([CastOp::SiToFp, CastOp::UiToFp]);
-            self.cast(op, value, to)
-        } else {
-            let signed = self.choices.one_in(2);
-            self.resize(value, to, signed)
-        }
-    }
-
-    /// `value` with as many lanes as `like`.
-    fn reshape(&mut self, value: Value, like: Type) -> Value {
-        match (self.ty(value), like) {
-            (Type::Vector(from, lane), Type::Vector(to, _)) => {
-                let start = self.choices.below(2) as u8 * (from / 2);
-                let mask = (0..to).map(|index| Some((start + index) % from)).collect();
-                self.emit(Type::Vector(to, lane), Op::Shuffle { lhs: value, rhs: value, mask })
-            }
-            (Type::Vector(..), _) => self.extract_lane(value),
-            _ => {
-                let element = self.convert(value, like.element().into());
-                self.broadcast(element, like)
-            }
-        }
-    }
-
-    fn float_to_int(&mut self, value: Value, to: Type) -> Value {
-        let signed = self.choices.one_in(2);
-        if self.choices.one_in(3) && self.has(Feature::Intrinsics) {
-            let intrinsic = if signed { Intrinsic::FpToSiSat } else { Intrinsic::FpToUiSat };
-            return self.emit(to, Op::Intrinsic { intrinsic, args: [value].into_iter().collect() });
-        }
-        let op = Op::cast(if signed { CastOp::FpToSi } else { CastOp::FpToUi }, value);
-        // Converts first and chooses afterwards, as rustc's saturating casts did.
-        let converted = self.emit(to, op);
-        let from = self.ty(value);
-        let limit = to.width().sign_bit() as f64;
-        let (least, bound) = if signed { (-limit, limit) } else { (0.0, 2.0 * limit) };
-        let [above, below] = [(FloatPredicate::Oge, least), (FloatPredicate::Olt, bound)].map(
-            |(predicate, limit)| {
-                let limit = self.bits(from, from.element().float_bits(limit));
-                self.emit_float_guard(predicate, value, limit)
-            },
-        );
-        let fits = self.emit(self.ty(above), Op::binary(BinaryOp::And, above, below));
-        let fallback = self.integer(to);
-        let fallback = self.bits(to, fallback);
-        let result = self.emit(to, Op::select(fits, converted, fallback));
-        self.frame.facts[result].risky = self.frame.facts[value].risky;
-        self.frame.pool.retain(|&pooled| pooled != converted);
-        result
     }
 }

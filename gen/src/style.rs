@@ -26,7 +26,7 @@ const POPULARITY: [(Feature, u8); 13] = [
 ];
 
 pub(crate) struct Style {
-    features: Features,
+    pub(crate) features: Features,
     /// Whether it is mostly arithmetic with poison flags and shared operands, as optimizers rewrite.
     pub(crate) is_algebraic: bool,
     /// The types that statements compute in. The first is a scalar integer.

@@ -2,9 +2,9 @@
 
 use arbitrary::Unstructured;
 use foldcheck_gen::{
-    Corpus, Feature, Features, InputSearch, Reach, generate, seeded_bytes, seeded_program,
+    Corpus, Feature, Features, InputSearch, Inputs, Reach, generate, seeded_bytes, seeded_program,
 };
-use foldcheck_ir::{Dropped, Program, Scalar, parse, verify};
+use foldcheck_ir::{Dropped, Input, Program, Scalar, parse, verify};
 
 fn programs(count: u64, features: Features) -> impl Iterator<Item = Program> {
     (0..count).map(move |index| seeded_program(1, index, features))
@@ -140,4 +140,38 @@ fn mutants_are_valid_and_new_and_keep_to_the_features() {
         texts.insert(mutant.to_string());
     }
     assert!(texts.len() > 950 && spliced > 200, "{} texts, {spliced} spliced", texts.len());
+}
+
+fn program_of(text: &str) -> Program {
+    let module = parse(text).expect(text).module;
+    module.extract(module.function_named("f").expect(text)).0
+}
+
+#[test]
+fn a_subnormal_is_excluded_even_if_it_is_overwritten_or_rounded_away() {
+    let program = program_of(
+        "define float @tiny(float %x) {
+           %y = fmul float %x, 0x3810000000000000
+           ret float %y
+         }
+         define float @f(i1 %half, i1 %nearly_one) {
+           %other = select i1 %nearly_one, float 0x3FEFFFFFE0000000, float 4.0
+           %x = select i1 %half, float 0.5, float %other
+           %first = call float @tiny(float %x)
+           %second = call float @tiny(float 2.0)
+           ret float %second
+         }",
+    );
+    let mut search = InputSearch::new(1);
+    search.features = Features::ALL.without(Feature::Subnormals);
+    let cases = search.run(&program).cases;
+    assert!(!cases.is_empty());
+    assert!(cases.iter().all(|case| case.input.args == [0, 0]), "{cases:?}");
+}
+
+#[test]
+fn given_inputs_have_a_reach() {
+    let program = program_of("define i1 @f(i8 %x) {\n %c = icmp ult i8 %x, 5\n ret i1 %c\n}");
+    let reach = Inputs::given(&program, [[4], [5]].map(Input::new)).reach;
+    assert_eq!((reach.conditions, reach.both_ways, reach.on_boundary), (1, 1, 1));
 }

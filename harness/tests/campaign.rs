@@ -84,6 +84,7 @@ fn wrong_usage_is_refused_with_its_cause() {
     for (args, message) in [
         (&["--count", "0"][..], "nothing could be compared"),
         (&["--shard", "2/2"], "from 0 to N-1"),
+        (&["--jobs", "18446744073709551615"], "at most 4096 jobs"),
         (&["--without", "flots"], "floats"),
         (&["--target", "aarch64-linux-gnu"], "thumbv6m-none-eabi"),
         (&["--target", "thumbv6m-none-eabi"], "compiles only for"),

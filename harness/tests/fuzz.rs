@@ -104,3 +104,14 @@ fn damaged_objects_are_refused_or_run() {
     }
     assert!((300..1000).contains(&ran), "{ran}");
 }
+
+#[test]
+fn a_target_that_compares_nothing_fails() {
+    let sandbox = Sandbox::new();
+    let target = || Differential::new(Subject::new("builtin").unwrap(), sandbox.path("out"));
+    let (mut working, mut idle) = (target(), target());
+    let mut inputs = (0..2000).map(|index| seeded_bytes(5, index));
+    let blind = inputs.find(|bytes| !working.test(bytes).unwrap()).unwrap();
+    let failure = (0..1000).find_map(|_| idle.test(&blind).err()).expect("a failure");
+    assert!(failure.to_string().contains("none of 1000"), "{failure}");
+}

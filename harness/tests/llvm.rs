@@ -13,22 +13,12 @@ const WITHOUT: [&str; 2] = ["--without", "float-vectors,signalling-nans"];
 
 fn assert_real_bugs_are_judged_as_their_headers_say(release: u32) {
     for bug in RealBug::all() {
-        let (sandbox, subject) = (Sandbox::new(), bug.subject(release));
-        let check = [
-            "check",
-            bug.file(),
-            "--subject",
-            &subject,
-            "--target",
-            bug.header("target"),
-            "--json",
-            "--no-reduce",
-        ];
-        let run = sandbox.run(&check);
+        let sandbox = Sandbox::new();
+        let run = bug.check(&sandbox, release, &["--no-reduce"]);
         if bug.releases("wrong on").contains(&release) {
             assert_eq!(run.expect(1).findings()[0]["kind"], "wrong-value");
-            let finding = &sandbox
-                .run(&[&check[..], &["--input", bug.header("input")]].concat())
+            let finding = &bug
+                .check(&sandbox, release, &["--no-reduce", "--input", bug.header("input")])
                 .expect(1)
                 .findings()[0];
             let symptom = &sandbox.stored(finding)["original"]["symptom"];

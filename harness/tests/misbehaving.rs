@@ -185,3 +185,26 @@ fn a_single_stall_is_no_timeout() {
     ];
     assert_eq!(sandbox.run(&args).expect(0).json()["unconfirmed"], 1);
 }
+
+#[test]
+fn only_its_own_known_crash_excuses_a_subject_that_compared_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("f.ll", "define i32 @f(i32 %x) {  %r = mul i32 %x, 77  ret i32 %r  }");
+    let compiler = |name, edit| {
+        let script =
+            format!(r#"grep -q ', 77' "$1" && {{ {edit}; }}; llc-14 -filetype=obj "$1" -o "$2""#);
+        sandbox.compiler(name, &script)
+    };
+    let crashing = compiler("crashing", "kill -SEGV $$");
+    let unknown_helper =
+        r#"sed -i 's/^  ret/  call void @absent()\n&/; $a declare void @absent()' "$1""#;
+    let idle = compiler("idle", unknown_helper);
+    let check =
+        |more: &[&str]| sandbox.run(&[&["check", "f.ll", "--subject", &crashing], more].concat());
+    check(&["--out=known"]).expect(1);
+    check(&["--known=known", "--out=alone"]).expect(0);
+    sandbox.run(&["report", "alone", "--out=report"]).expect(0);
+    check(&["--known=known", "--out=both", "--subject", &idle])
+        .assert_refused("nothing could be compared");
+    sandbox.run(&["report", "both", "--out=report"]).assert_refused("compared nothing");
+}

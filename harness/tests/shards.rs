@@ -153,3 +153,43 @@ fn a_known_finding_does_not_excuse_a_shard_that_compared_nothing() {
     sandbox.write(&format!("out/runs/{}.json", record.id), serde_json::json!(record).to_string());
     sandbox.run(&report).assert_refused("compared nothing");
 }
+
+#[test]
+fn a_finished_shard_is_kept_only_while_its_compiler_is_the_same() {
+    let sandbox = Sandbox::new();
+    let compile =
+        format!("'{}' compile \"$1\" --emit obj -o \"$2\"", env!("CARGO_BIN_EXE_foldcheck"));
+    let subject = sandbox.compiler("cc", &compile);
+    let shard = [
+        "run",
+        "--seed=1",
+        "--count=20",
+        "--shard=0/1",
+        "--keep-finished",
+        "--json",
+        "--subject",
+        &subject,
+    ];
+    let first = sandbox.run(&shard).expect(0).json();
+    let again = sandbox.run(&shard).expect(0);
+    assert!(again.stderr.contains("resuming"), "{again:?}");
+    assert_eq!(again.json()["executions"], first["executions"]);
+    sandbox.compiler("cc", &format!("{compile} --subject 'builtin --no-fold'"));
+    assert!(!sandbox.run(&shard).expect(0).stderr.contains("resuming"));
+}
+
+#[test]
+fn ctrl_c_that_a_script_passes_on_still_ends_the_shard_in_good_order() {
+    let sandbox = Sandbox::new();
+    let args = ["run", "--seed=1", "--shard=0/1", "--jobs=1", "--time=10m", "--out=out"];
+    let mut shard = sandbox.command(&args).stdout(Stdio::null()).spawn().unwrap();
+    let record = || Results::read(&[sandbox.path("out")]).runs.pop();
+    while record().is_none() {
+        std::thread::sleep(Duration::from_millis(5));
+    }
+    for signal in [Signal::INT, Signal::TERM] {
+        kill_process(Pid::from_child(&shard), signal).unwrap();
+    }
+    assert!(shard.wait().unwrap().code().is_some());
+    assert!(record().is_some_and(|run| run.finished && run.summary.interrupted));
+}

@@ -7,28 +7,8 @@ use std::process::Command;
 
 use common::bury::bury;
 use common::real_bugs::RealBug;
-use common::{Run, Sandbox, finish, newest_llvm};
+use common::{Sandbox, finish, newest_llvm};
 use serde_json::Value;
-
-fn check(sandbox: &Sandbox, bug: &RealBug, release: u32, more: &[&str]) -> Run {
-    let subject = bug.subject(release);
-    sandbox.run(
-        &[
-            &[
-                "check",
-                bug.file(),
-                "--subject",
-                &subject,
-                "--target",
-                bug.header("target"),
-                "--json",
-                "--function=f",
-            ],
-            more,
-        ]
-        .concat(),
-    )
-}
 
 fn folder(finding: &Value) -> &str {
     finding["dir"].as_str().expect("a folder")
@@ -54,7 +34,7 @@ fn a_real_bug_gets_its_blame_its_releases_and_a_lit_test_that_tells_them_apart()
         ("smulo-i2", "codegen"),
     ] {
         let (sandbox, bug) = (Sandbox::new(), RealBug::named(name));
-        let [finding] = &check(&sandbox, &bug, 14, &[]).expect(1).findings()[..] else {
+        let [finding] = &bug.check(&sandbox, 14, &[]).expect(1).findings()[..] else {
             panic!("{name}")
         };
         assert_eq!(finding["blame"], blame);
@@ -101,14 +81,14 @@ fn assert_stay_apart(names: [&str; 2]) {
         std::fs::write(&path, bury(&bug, 1).text).expect("a writable file");
         RealBug { path, ..bug }
     });
-    check(&sandbox, &first, 14, &["--out", "known"]).expect(1);
-    let again = check(&sandbox, &first, 14, &["--known", "known", "--seed", "5"]).expect(0).json();
+    first.check(&sandbox, 14, &["--out", "known"]).expect(1);
+    let again = first.check(&sandbox, 14, &["--known", "known", "--seed", "5"]).expect(0).json();
     assert_eq!(again["known"][0]["hits"], 1);
-    assert_eq!(check(&sandbox, &second, 14, &["--known", "known"]).expect(1).findings().len(), 1);
-    check(&sandbox, &first, 14, &["--known", "known", "--no-reduce", "--out", "late"]).expect(1);
+    assert_eq!(second.check(&sandbox, 14, &["--known", "known"]).expect(1).findings().len(), 1);
+    first.check(&sandbox, 14, &["--known", "known", "--no-reduce", "--out", "late"]).expect(1);
     sandbox.run(&["reduce", "late", "--known", "known"]).expect(0);
     assert_eq!(
-        check(&sandbox, &first, 14, &[second.file(), "--out", "both"]).expect(1).findings().len(),
+        first.check(&sandbox, 14, &[second.file(), "--out", "both"]).expect(1).findings().len(),
         2
     );
 }
@@ -128,7 +108,7 @@ fn two_bugs_of_one_shape_stay_two() {
 fn replay_says_whether_a_finding_still_fails() {
     let sandbox = Sandbox::new();
     let finding =
-        &check(&sandbox, &RealBug::named("typepromo-const-lhs"), 14, &[]).expect(1).findings()[0];
+        &RealBug::named("typepromo-const-lhs").check(&sandbox, 14, &[]).expect(1).findings()[0];
     for path in [folder(finding), "results", &format!("{}/finding.json", folder(finding))] {
         assert_eq!(
             sandbox.run(&["replay", path, "--json"]).expect(1).findings()[0]["result"],

@@ -48,7 +48,7 @@ impl Cfg {
     }
 
     /// Whether a path leads from the entry to `block`.
-    pub fn is_reachable(&self, block: Block) -> bool {
+    pub(crate) fn is_reachable(&self, block: Block) -> bool {
         self.rank[block].is_some()
     }
 

@@ -112,7 +112,7 @@ impl Intrinsic {
     }
 
     /// Whether it converts floats to integers, of any width.
-    pub fn is_conversion(self) -> bool {
+    pub(crate) fn is_conversion(self) -> bool {
         matches!(self, Self::FpToSiSat | Self::FpToUiSat)
     }
 

@@ -97,7 +97,7 @@ impl StructLayout {
     }
 
     /// Whether the struct is written `<{ ... }>`, without padding.
-    pub fn is_packed(&self) -> bool {
+    pub(crate) fn is_packed(&self) -> bool {
         self.packed
     }
 }
@@ -155,7 +155,7 @@ impl Layout {
     }
 
     /// The type of an SSA value that holds all of this, if it is flat and small enough.
-    pub fn value_type(&self) -> Option<Type> {
+    pub(crate) fn value_type(&self) -> Option<Type> {
         let scalar = |layout: &Self| match layout {
             Self::Value(Type::Scalar(scalar)) => Some(*scalar),
             _ => None,

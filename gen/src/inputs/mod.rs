@@ -5,19 +5,22 @@
 //! from it to a change of the input. That costs no run beyond the inputs that are kept.
 
 mod draw;
+mod exclusion;
 mod goals;
 mod inverse;
 mod steer;
 
 use std::collections::BTreeMap;
 
-use foldcheck_ir::{Behaviour, Dropped, Input, Interpreter, Program, Rng, Scalar, Type};
+use foldcheck_ir::{Behaviour, Dropped, Input, Interpreter, Program, Rng};
 
 pub(crate) use self::draw::{Drawer, SMALLEST_BUFFER};
+pub(crate) use self::exclusion::is_excluded;
+use self::exclusion::run_under;
 pub use self::goals::Reach;
 pub(crate) use self::goals::{Ambition, Goals, input_dependent};
 pub(crate) use self::steer::steer;
-use crate::{Feature, Features, numbers};
+use crate::Features;
 
 /// An input, and what a correct build does on it.
 #[derive(Clone, Debug)]
@@ -54,14 +57,18 @@ impl Inputs {
     /// What the interpreter says of exactly these inputs.
     pub fn given(program: &Program, inputs: impl IntoIterator<Item = Input>) -> Self {
         let (mut found, mut interpreter) = (Self::default(), Interpreter::new(program));
+        let mut goals = Goals::new(program, Ambition::Everything);
         for input in inputs {
             found.tried += 1;
             match Case::new(&mut interpreter, input) {
-                Ok(case) => found.cases.push(case),
+                Ok(case) => {
+                    goals.record(&interpreter);
+                    found.cases.push(case);
+                }
                 Err(dropped) => *found.dropped.entry(dropped).or_default() += 1,
             }
         }
-        found
+        Self { reach: goals.reach(&interpreter), ..found }
     }
 }
 
@@ -108,21 +115,22 @@ impl InputSearch {
         {
             let input = steered.take().unwrap_or_else(|| drawer.next(&mut rng, &found.cases));
             found.tried += 1;
-            let expected = match interpreter.run(&input) {
-                Ok(expected) => expected,
-                Err(dropped) => {
-                    steps += if dropped == Dropped::OutOfFuel {
-                        fuel.into()
-                    } else {
-                        program.module.instruction_count() as u64
-                    };
-                    *found.dropped.entry(dropped).or_default() += 1;
-                    drawer.learn(dropped, &found);
-                    continue;
-                }
-            };
+            let (expected, is_excluded) =
+                match run_under(self.features, program, &mut interpreter, &input) {
+                    Ok(run) => run,
+                    Err(dropped) => {
+                        steps += if dropped == Dropped::OutOfFuel {
+                            fuel.into()
+                        } else {
+                            program.module.instruction_count() as u64
+                        };
+                        *found.dropped.entry(dropped).or_default() += 1;
+                        drawer.learn(dropped, &found);
+                        continue;
+                    }
+                };
             steps += u64::from(expected.steps);
-            if self.excludes(program, &interpreter) {
+            if is_excluded {
                 continue;
             }
             let is_news = goals.record(&interpreter);
@@ -136,25 +144,4 @@ impl InputSearch {
         found.reach = goals.reach(&interpreter);
         found
     }
-
-    /// Whether the last run had a kind of floating-point value that is switched off.
-    fn excludes(&self, program: &Program, interpreter: &Interpreter<'_>) -> bool {
-        let has_both =
-            self.features.has(Feature::Subnormals) && self.features.has(Feature::SignallingNans);
-        !has_both
-            && program.module.functions.iter().any(|(func, function)| {
-                let floats = function.values().filter(|&value| Type::is_float(function.ty(value)));
-                floats.into_iter().any(|value| {
-                    let lanes = interpreter.last_value(func, value).unwrap_or_default().iter();
-                    lanes
-                        .filter_map(|lane| lane.as_exact())
-                        .any(|bits| is_excluded(self.features, function.ty(value).element(), bits))
-                })
-            })
-    }
-}
-
-pub(crate) fn is_excluded(features: Features, scalar: Scalar, bits: u64) -> bool {
-    (!features.has(Feature::Subnormals) && numbers::is_subnormal(scalar, bits))
-        || (!features.has(Feature::SignallingNans) && numbers::is_signalling_nan(scalar, bits))
 }

@@ -9,7 +9,7 @@ use foldcheck_gen::Inputs;
 use super::suspect::Suspect;
 use super::{Lineup, Summary};
 use crate::oracle::{Oracle, Test, Verdict};
-use crate::{Campaign, Error, Finding, Kind, Workload};
+use crate::{Error, Finding, Kind, Workload};
 
 pub(crate) struct Hit {
     pub(super) position: u64,
@@ -82,26 +82,6 @@ pub(super) fn run(
     batch.count();
     let hits = batch.confirm()?;
     Ok((batch.counts, hits))
-}
-
-/// Runs a campaign's batches on the calling thread, and stores nothing.
-pub(crate) struct Probe {
-    oracle: Oracle,
-    pub(super) lineup: Lineup,
-}
-
-impl Probe {
-    pub(crate) fn new(campaign: &Campaign) -> Self {
-        Self { oracle: Oracle::new(campaign.setup.clone()), lineup: Lineup::new(campaign) }
-    }
-
-    pub(crate) fn run(
-        &mut self,
-        workload: &Workload,
-        positions: Range<u64>,
-    ) -> Result<(Summary, Vec<Hit>), Error> {
-        run(&mut self.oracle, &self.lineup, workload, positions)
-    }
 }
 
 impl Batch<'_> {

@@ -83,6 +83,7 @@ impl Checkpoint {
             Some((run.shard.clone().filter(|shard| shard.is_same_shard(self))?, run))
         });
         let (shard, run) = own.max_by_key(|(shard, _)| shard.began)?;
-        (shard.circumstances == self.circumstances && !run.is_complete()).then_some(run)
+        let may_go_on = campaign.keep_finished || !run.is_complete();
+        (may_go_on && shard.circumstances == self.circumstances).then_some(run)
     }
 }

@@ -7,6 +7,7 @@ mod batch;
 mod checkpoint;
 mod ledger;
 mod lineup;
+mod probe;
 mod queue;
 mod reach;
 mod run;
@@ -18,9 +19,9 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub(crate) use self::batch::Probe;
 pub use self::checkpoint::Checkpoint;
 use self::lineup::Lineup;
+pub(crate) use self::probe::Probe;
 pub use self::reach::Reach;
 use self::run::Run;
 pub use self::score::{Effort, Score, score, score_seeds};
@@ -30,6 +31,7 @@ use crate::{Error, Finding, Setup, Subject, Workload};
 
 /// The interpreter and the compilers recurse as deep as the programs that they accept.
 const WORKER_STACK_BYTES: usize = 64 << 20;
+const MAX_JOBS: usize = 4096;
 
 /// Is told how a campaign goes. `()` ignores it.
 pub trait Observer: Sync {
@@ -73,6 +75,8 @@ pub struct Campaign {
     pub reduce_all: bool,
     /// Whether to go on from where this same shard was stopped, if `out` has its record.
     pub resume: bool,
+    /// Whether to go on even if it had come to its end, which usually leaves nothing to do.
+    pub keep_finished: bool,
     /// Folders of findings that are only counted when they are found again.
     pub known: Vec<PathBuf>,
     /// Whether to count the ARM instructions that are executed, which is slower.
@@ -95,6 +99,7 @@ impl Campaign {
             reduce: true,
             reduce_all: false,
             resume: false,
+            keep_finished: false,
             known: Vec::new(),
             profile: false,
         }
@@ -102,6 +107,9 @@ impl Campaign {
 
     /// Runs the campaign. One that is cancelled still gives its summary.
     pub fn run(&self, workload: &Workload, observer: &dyn Observer) -> Result<Summary, Error> {
+        if self.jobs.get() > MAX_JOBS {
+            return Err(Error::Usage(format!("a campaign has at most {MAX_JOBS} jobs")));
+        }
         let lineup = Lineup::new(self);
         let mut oracle = Oracle::new(self.setup.clone());
         let with_floats = workload.has_floats();

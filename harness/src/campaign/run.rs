@@ -13,7 +13,7 @@ use super::{Campaign, Checkpoint, Observer, Summary, batch};
 use crate::oracle::Oracle;
 use crate::store::{FORMAT, id_of};
 use crate::triage::{Cabinet, Filed, plain_files};
-use crate::{Error, Finding, Party, RunRecord, Subject, Workload};
+use crate::{Error, Finding, Kind, Party, RunRecord, Subject, Workload};
 
 /// How old the record on disk may get, which is what a killed run loses of its counts.
 const RECORD_INTERVAL: Duration = Duration::from_secs(5);
@@ -225,6 +225,10 @@ impl<'a> Run<'a> {
         state.ledger.summary.reduction_seconds = (seconds * 1000.0).round() / 1000.0;
         match filed {
             Ok(Filed::As { finding, folder, is_known }) => {
+                let is_of_file = matches!(self.workload, Workload::Files(_));
+                if is_known && is_of_file && finding.kind == Kind::CompilerCrash {
+                    state.ledger.summary.excused.insert(waiting.hit.subject.clone());
+                }
                 if state.ledger.count(&waiting, &finding, folder.clone(), is_known) && !is_known {
                     self.observer.found(&finding, &folder);
                     self.record(&mut state, false)?;

@@ -1,6 +1,6 @@
 //! What a campaign did, as `--json` prints it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use foldcheck_gen::Inputs;
@@ -38,6 +38,9 @@ pub struct Summary {
     pub findings: Vec<FindingSummary>,
     /// What was found, but is on file already.
     pub known: Vec<FindingSummary>,
+    /// The subjects that crash in a known way on a checked file, which may have no other function.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub excused: BTreeSet<String>,
     /// The hits that there was no time to reduce, or no wish.
     pub untriaged: u64,
     /// Those among them that were only counted, since so many were stored already.
@@ -120,14 +123,15 @@ impl Summary {
         !self.findings.is_empty() || self.untriaged > 0
     }
 
-    /// Whether some subject was compared on no program.
-    pub fn has_idle_subject(&self) -> bool {
-        self.programs == 0 || self.programs_by_subject.values().any(|&count| count == 0)
+    /// The subjects that were compared on no program, and have no excuse.
+    pub fn idle_subjects(&self) -> impl Iterator<Item = &str> {
+        let idle = self.programs_by_subject.iter().filter(|(_, count)| **count == 0);
+        idle.map(|(subject, _)| &**subject).filter(|subject| !self.excused.contains(*subject))
     }
 
-    /// The same, unless a known crash explains it, as it may for a few files.
-    pub fn is_empty(&self) -> bool {
-        self.has_idle_subject() && self.known.is_empty()
+    /// Whether there is such a subject, or no program was even looked at.
+    pub fn compared_nothing(&self) -> bool {
+        self.idle_subjects().next().is_some() || (self.programs == 0 && self.excused.is_empty())
     }
 
     pub(crate) fn skip(&mut self, origin: Origin, reason: String) {

@@ -63,6 +63,9 @@ pub(crate) struct Run {
     /// Take every Nth program, starting with number I; I counts from 0. A stopped shard resumes
     #[arg(long, value_name = "I/N")]
     pub(crate) shard: Option<Shard>,
+    /// Do not start a finished shard afresh, unless a compiler or the known findings have changed
+    #[arg(long, requires = "shard")]
+    pub(crate) keep_finished: bool,
     /// Mutate and splice the functions of these .ll files or folders (repeatable)
     #[arg(long, value_name = "PATH")]
     pub(crate) corpus: Vec<PathBuf>,
@@ -122,7 +125,7 @@ pub(crate) struct Comparison {
     /// How many workers [default: one for each core]
     #[arg(long, value_name = "N")]
     pub(crate) jobs: Option<NonZeroUsize>,
-    /// How many programs a compiler gets at once [default: 32 for builtin, else 200]
+    /// How many programs a compiler gets at once [default: 16 for builtin, else 200]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=2000))]
     pub(crate) batch: Option<u16>,
     /// Where findings are stored

@@ -47,14 +47,9 @@ fn compare(
     })?;
     if summary.has_findings() {
         Ok(Status::Findings)
-    } else if summary.is_empty()
-        || (summary.has_idle_subject() && matches!(workload, Workload::Generated(_)))
-    {
-        let idle = summary
-            .programs_by_subject
-            .iter()
-            .find(|(_, count)| **count == 0 && summary.programs > 0);
-        let with = idle.map(|(subject, _)| format!(" with `{subject}`")).unwrap_or_default();
+    } else if summary.compared_nothing() {
+        let idle = summary.idle_subjects().next().filter(|_| summary.programs > 0);
+        let with = idle.map(|subject| format!(" with `{subject}`")).unwrap_or_default();
         Err(Error::Usage(format!("nothing could be compared{with}")))
     } else if summary.interrupted && matches!(workload, Workload::Files(_)) {
         Err(Error::Interrupted)
@@ -72,6 +67,7 @@ pub(crate) fn run(args: args::Run) -> Result<Status, Error> {
     campaign.time = args.time.or(is_endless.then_some(DEFAULT_TIME));
     campaign.max_findings = args.max_findings;
     (campaign.reduce_all, campaign.resume) = (args.reduce_all, args.shard.is_some());
+    campaign.keep_finished = args.keep_finished;
     let mut programs = programs(args.seed, &args.fuzz_input)?;
     (programs.count, programs.shard) = (args.count, args.shard.unwrap_or_default());
     programs.features = args.comparison.features.features();

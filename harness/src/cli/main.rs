@@ -17,6 +17,7 @@ use std::sync::atomic::AtomicBool;
 use clap::{CommandFactory, Parser};
 use foldcheck::{Cancel, Error, Generated};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use signal_hook::flag;
 
 use self::args::{Cli, Command};
 use self::terminal::print;
@@ -48,15 +49,19 @@ fn main() -> ExitCode {
     ExitCode::from(status.inspect_err(terminal::report_error).unwrap_or(Status::Trouble) as u8)
 }
 
-/// The first signal stops the work in good order, and a second one at once.
+/// A signal stops the work in good order, and a second Ctrl-C at once. A script that passes Ctrl-C on
+/// as SIGTERM is not a second one.
 fn cancel_on_signals() -> Result<Cancel, Error> {
-    let flag = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
-        signal_hook::flag::register_conditional_default(signal, Arc::clone(&flag))
-            .and_then(|_| signal_hook::flag::register(signal, Arc::clone(&flag)))
-            .map_err(|error| Error::Usage(format!("cannot handle signals: {error}")))?;
-    }
-    Ok(flag.into())
+    let (is_cancelled, had_ctrl_c) = (Arc::<AtomicBool>::default(), Arc::<AtomicBool>::default());
+    let register = || {
+        flag::register_conditional_default(SIGINT, Arc::clone(&had_ctrl_c))?;
+        flag::register(SIGINT, had_ctrl_c)?;
+        [SIGINT, SIGTERM, SIGHUP]
+            .into_iter()
+            .try_for_each(|signal| flag::register(signal, Arc::clone(&is_cancelled)).map(drop))
+    };
+    register().map_err(|error| Error::Usage(format!("cannot handle signals: {error}")))?;
+    Ok(is_cancelled.into())
 }
 
 /// A drawn seed is short enough to type, and to survive a JSON reader that has only doubles.

@@ -8,10 +8,15 @@ use super::Failure;
 use crate::campaign::Probe;
 use crate::{Campaign, Error, Finding, Generated, Observer, Subject, Workload};
 
+/// A target that can compare none of so many inputs is broken.
+const MAX_IDLE_INPUTS: u32 = 1000;
+
 /// Tests one program at a time, and stores a minimized finding for one that is miscompiled.
 pub struct Differential {
     campaign: Campaign,
     probe: Probe,
+    /// How many inputs it has had, for as long as none was compared.
+    idle_inputs: Option<u32>,
 }
 
 /// Keeps what a terminal would show of each finding.
@@ -30,7 +35,7 @@ impl Differential {
     pub fn new(subject: Subject, out: impl Into<PathBuf>) -> Self {
         let mut campaign = Campaign::new(subject, out);
         (campaign.jobs, campaign.reduce_all) = (NonZeroUsize::MIN, true);
-        Self { probe: Probe::new(&campaign), campaign }
+        Self { probe: Probe::new(&campaign), campaign, idle_inputs: Some(0) }
     }
 
     /// For a target, which has no arguments: `FOLDCHECK_FAULT` lists the faults to plant in the
@@ -53,7 +58,13 @@ impl Differential {
         let workload = Workload::from(Generated::of_bytes([("a fuzz input".into(), bytes.into())]));
         let (counts, hits) = self.probe.run(&workload, 0..1)?;
         if hits.is_empty() {
-            return Ok(counts.programs > 0);
+            let is_compared = counts.programs > 0;
+            self.idle_inputs = self.idle_inputs.filter(|_| !is_compared).map(|count| count + 1);
+            if self.idle_inputs >= Some(MAX_IDLE_INPUTS) {
+                let problem = format!("none of {MAX_IDLE_INPUTS} inputs could be compared");
+                return Err(Error::Usage(problem).into());
+            }
+            return Ok(is_compared);
         }
         let account = Account::default();
         self.campaign.run(&workload, &account)?;

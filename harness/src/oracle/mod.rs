@@ -1,6 +1,7 @@
 //! The oracle: builds programs, runs them, and holds each build against the interpreter.
 
 mod binding;
+mod building;
 mod folds;
 mod judge;
 mod normalize;
@@ -9,13 +10,10 @@ mod preflight;
 mod symptom;
 mod verdict;
 
-use std::borrow::Cow;
 use std::collections::HashMap;
-use std::time::Instant;
 
 use foldcheck_compiler::RuleCounts;
 use foldcheck_emu::{Machine, Outcomes, Profile};
-use foldcheck_ir::Module;
 
 pub(crate) use self::binding::{Bound, joined};
 pub(crate) use self::judge::judge;
@@ -23,7 +21,7 @@ pub(crate) use self::normalize::{ENTRY, LANE_BYTES, canonical, rename};
 use self::patience::Patience;
 pub use self::symptom::{Kind, Symptom};
 pub(crate) use self::verdict::{Test, Verdict};
-use crate::subject::{Breakdown, Built, Compiler, time_factor};
+use crate::subject::Breakdown;
 use crate::{Error, Setup, Subject};
 
 /// Batches run on a fast emulator; a test alone, which confirms a hit, on a [careful](Machine::careful) one.
@@ -31,12 +29,6 @@ use crate::{Error, Setup, Subject};
 enum Pace {
     Fast,
     Careful,
-}
-
-/// A test, and what the code generator gets of it.
-struct Unit<'a> {
-    bound: &'a Bound<'a>,
-    module: Cow<'a, Module>,
 }
 
 /// One worker's emulators.
@@ -100,26 +92,10 @@ impl Oracle {
             let unit = unit.and_then(|bound| self.prepare(subject, bound));
             early.push(unit.map(|unit| units.push(unit)).err());
         }
-        let back_end = match &subject.compiler {
-            Compiler::Builtin(builtin) => &builtin.back_end().into(),
-            Compiler::External(_) => subject,
-        };
         let mut judged = Vec::with_capacity(units.len());
-        self.judge_batch(pace, back_end, &units, &mut judged)?;
+        self.judge_batch(pace, &subject.back_end(), &units, &mut judged)?;
         let mut judged = judged.into_iter();
         Ok(early.into_iter().filter_map(|verdict| verdict.or_else(|| judged.next())).collect())
-    }
-
-    fn prepare<'a>(
-        &mut self,
-        subject: &Subject,
-        bound: &'a Bound<'a>,
-    ) -> Result<Unit<'a>, Verdict> {
-        let module = match &subject.compiler {
-            Compiler::Builtin(builtin) => folds::apply(builtin, bound, &mut self.rules)?,
-            Compiler::External(_) => Cow::Borrowed(&bound.module),
-        };
-        Ok(Unit { bound, module })
     }
 
     /// Judges a test in a module of its own, exactly as its reproducer has it.
@@ -140,81 +116,6 @@ impl Oracle {
                 _ => test.cases.clone(),
             };
         Ok(Test { program: test.program.clone(), cases })
-    }
-
-    /// From now on, a function of a batch on which this compiler is slow is skipped.
-    pub(crate) fn skip_further_hangs(&mut self, subject: &Subject) {
-        self.patience.entry(subject.to_string()).or_default().has_seen_enough = true;
-    }
-
-    fn build(&mut self, pace: Pace, subject: &Subject, tests: &[Unit<'_>]) -> Built<Vec<u8>> {
-        let module = joined(tests.iter().map(|test| &*test.module));
-        let patience = self.patience.entry(subject.to_string()).or_default();
-        let is_excused = pace == Pace::Fast && patience.has_seen_enough;
-        let mut setup = self.setup.clone();
-        if tests.len() > 1 || is_excused {
-            setup.timeout = patience.limit(setup.timeout);
-        }
-        let start = Instant::now();
-        Ok(match subject.build(&module, &setup)? {
-            Err(Breakdown::Timeout { .. }) if tests.len() == 1 && is_excused => {
-                Err(Breakdown::Unsupported(
-                    "the compiler is slow on it, and a `compiler-timeout` is stored already"
-                        .to_owned(),
-                ))
-            }
-            Ok(object) => {
-                patience.learn(start.elapsed().div_f64(time_factor(&module)));
-                Ok(object)
-            }
-            broken => broken,
-        })
-    }
-
-    fn judge_batch(
-        &mut self,
-        pace: Pace,
-        subject: &Subject,
-        tests: &[Unit<'_>],
-        verdicts: &mut Vec<Verdict>,
-    ) -> Result<(), Error> {
-        if tests.is_empty() {
-            return Ok(());
-        }
-        let built = self.build(pace, subject, tests)?;
-        let machine = self.machine(subject, pace)?;
-        let breakdown = match built
-            .and_then(|object| self.machines[machine].1.load(&object).map_err(unloadable))
-        {
-            Ok(()) => {
-                for test in tests {
-                    self.setup.cancel.check()?;
-                    verdicts.push(self.run(machine, subject, test.bound)?);
-                }
-                return Ok(());
-            }
-            Err(breakdown) => breakdown,
-        };
-        if tests.len() == 1 {
-            verdicts.push(breakdown.into());
-            return Ok(());
-        }
-        // A stack dump usually names the function, which saves the search for it.
-        let message = breakdown.output();
-        let (start, end) = match tests.iter().position(|test| test.bound.is_named_in(message)) {
-            Some(suspect) => (suspect, suspect + 1),
-            None => (0, tests.len() / 2),
-        };
-        let (first, explained_before) = (verdicts.len(), self.batch_only_failures);
-        for part in [&tests[..start], &tests[start..end], &tests[end..]] {
-            self.judge_batch(pace, subject, part, verdicts)?;
-        }
-        let is_explained =
-            verdicts[first..].iter().any(|verdict| matches!(verdict, Verdict::Wrong(None, _)))
-                || self.batch_only_failures > explained_before
-                || !matches!(breakdown, Breakdown::Crash { .. });
-        self.batch_only_failures += u64::from(!is_explained);
-        Ok(())
     }
 
     /// The index of the emulator that runs a subject's code.
@@ -255,17 +156,5 @@ impl Oracle {
             .into()),
             Err(other) => Ok(Verdict::Skipped(other.to_string())),
         }
-    }
-}
-
-fn unloadable(error: foldcheck_emu::Error) -> Breakdown {
-    match error {
-        foldcheck_emu::Error::TooLarge { .. } | foldcheck_emu::Error::Engine(_) => {
-            Breakdown::Unsupported(error.to_string())
-        }
-        _ => Breakdown::Crash {
-            how: format!("wrote an unusable object: {error}"),
-            output: String::new(),
-        },
     }
 }

@@ -182,7 +182,7 @@ impl Finding {
     }
 
     /// Whether two findings are one bug. One that is untriaged is only ever itself.
-    pub fn is_same_bug(&self, other: &Self) -> bool {
+    pub(crate) fn is_same_bug(&self, other: &Self) -> bool {
         match (&self.triage, &other.triage) {
             (Some(ours), Some(theirs)) => self.kind == other.kind && ours.agrees_with(theirs),
             (None, None) => self.id == other.id,

@@ -38,11 +38,9 @@ pub struct RunRecord {
 }
 
 impl RunRecord {
-    /// Whether it ended with a subject that was compared on nothing. No crash excuses a shard.
+    /// Whether it ended with a subject that was compared on nothing.
     pub fn compared_nothing(&self) -> bool {
-        self.finished
-            && (self.summary.is_empty()
-                || (self.shard.is_some() && self.summary.has_idle_subject()))
+        self.finished && self.summary.compared_nothing()
     }
 
     fn is_repeated_in(&self, runs: &[Self]) -> bool {

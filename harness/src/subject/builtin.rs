@@ -78,7 +78,7 @@ impl Builtin {
     }
 
     /// What is left to do for a module that has been through the IR passes.
-    pub(crate) fn back_end(&self) -> Self {
+    pub(super) fn back_end(&self) -> Self {
         let passes = self.passes.iter().copied().filter(|&pass| pass == Pass::BoolFold).collect();
         Self { passes, ..self.clone() }
     }

@@ -6,6 +6,7 @@ pub(crate) mod process;
 pub(crate) mod spec;
 mod tool;
 
+use std::borrow::Cow;
 use std::fmt;
 use std::fs::Metadata;
 use std::path::PathBuf;
@@ -113,6 +114,15 @@ impl Subject {
             Compiler::Builtin(_) => Some(Builtin::unfolded().into()),
             Compiler::External(pipeline) => pipeline.unoptimized().map(Self::from),
         }
+    }
+
+    /// Without the built-in compiler's IR passes, which the oracle runs itself.
+    pub(crate) fn back_end(&self) -> Cow<'_, Self> {
+        let Compiler::Builtin(builtin) = &self.compiler else { return Cow::Borrowed(self) };
+        Cow::Owned(Self {
+            spec: self.spec.clone(),
+            compiler: Compiler::Builtin(builtin.back_end()),
+        })
     }
 
     /// The syntax in which this compiler is given its input.

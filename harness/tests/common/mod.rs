@@ -86,6 +86,15 @@ impl Sandbox {
     }
 }
 
+impl real_bugs::RealBug {
+    /// Runs `check --json` with the tools of one release.
+    pub(crate) fn check(&self, sandbox: &Sandbox, release: u32, more: &[&str]) -> Run {
+        let (subject, target) = (self.subject(release), self.header("target"));
+        let args = ["check", self.file(), "--subject", &subject, "--target", target, "--json"];
+        sandbox.run(&[&args, &["--function=f"][..], more].concat())
+    }
+}
+
 pub(crate) fn finish(command: &mut Command) -> Run {
     let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
     let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();

@@ -76,8 +76,7 @@ pub(super) fn write(cells: &mut [Cell], ty: Type, lanes: &[Lane]) {
         return;
     }
     let lane_bytes = ty.width().bits() as usize / 8;
-    let is_plain = |lane: &Lane| lane.unknown == 0 && lane.kind == Kind::Plain;
-    if ty.width().bits().is_multiple_of(8) && lanes.iter().all(is_plain) {
+    if ty.width().bits().is_multiple_of(8) && lanes.iter().all(|lane| lane.as_number().is_some()) {
         for (cells, lane) in cells.chunks_mut(lane_bytes).zip(lanes) {
             write_bytes(cells, &lane.bits.to_le_bytes());
         }

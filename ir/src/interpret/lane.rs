@@ -91,6 +91,12 @@ impl Lane {
         (self.unknown == 0).then_some(self.bits)
     }
 
+    /// The same, unless they are an address.
+    #[inline(always)]
+    pub(super) fn as_number(&self) -> Option<u64> {
+        (self.unknown == 0 && matches!(self.kind, Kind::Plain)).then_some(self.bits)
+    }
+
     /// The specified bits, with zeros for the others.
     pub fn known_bits(self) -> u64 {
         self.bits & !self.unknown

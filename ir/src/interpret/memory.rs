@@ -165,7 +165,7 @@ impl Memory {
 
     /// A numeric address that falls in a buffer points into that buffer.
     pub(super) fn with_object(&self, lane: Lane) -> Lane {
-        if lane.kind != Kind::Plain || lane.unknown != 0 {
+        if lane.as_number().is_none() {
             return lane;
         }
         let index =

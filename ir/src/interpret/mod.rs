@@ -24,9 +24,10 @@ pub use self::behaviour::{Behaviour, Call, Dropped, Place, Snapshot};
 pub use self::lane::Lane;
 use self::memory::Memory;
 use self::plan::{Plan, Slot};
-use crate::{Block, Func, Input, Program, Scalar, Terminator, Value};
+use crate::{Block, Func, Input, Op, Program, Scalar, Terminator, Type, Value};
 
 type Run<T> = Result<T, Dropped>;
+type Watch<'a> = &'a dyn Fn(&Op, Type, &[Lane]);
 type Lanes = SmallVec<[Lane; 2]>;
 
 /// How deep calls may nest.
@@ -91,6 +92,19 @@ impl<'a> Interpreter<'a> {
 
     /// What every correct build does on this input, or why nothing can be said.
     pub fn run(&mut self, input: &Input) -> Result<Behaviour, Dropped> {
+        self.execute(input, None)
+    }
+
+    /// The same, and shows `watch` each instruction that is executed, but for phis, with its result.
+    pub fn run_watched(
+        &mut self,
+        input: &Input,
+        watch: impl Fn(&Op, Type, &[Lane]),
+    ) -> Result<Behaviour, Dropped> {
+        self.execute(input, Some(&watch))
+    }
+
+    fn execute(&mut self, input: &Input, watch: Option<Watch<'_>>) -> Run<Behaviour> {
         let state = &mut self.state;
         state.run += 1;
         (state.fuel, state.seed, state.approximate) = (self.fuel, input.seed, false);
@@ -105,7 +119,7 @@ impl<'a> Interpreter<'a> {
             state.slots[slot] =
                 if lane == Scalar::Ptr { state.memory.with_object(bits) } else { bits };
         }
-        let machine = Machine { plans: &self.plans };
+        let machine = Machine { plans: &self.plans, watch };
         let result = machine.function(state, self.program.entry)?;
         Ok(Behaviour {
             result,
@@ -149,14 +163,14 @@ impl<'a> Interpreter<'a> {
 }
 
 /// What a run reads.
-#[derive(Clone, Copy)]
 struct Machine<'a> {
     plans: &'a PrimaryMap<Func, Plan<'a>>,
+    watch: Option<Watch<'a>>,
 }
 
 impl Machine<'_> {
     /// Runs a function whose parameters are in their slots.
-    fn function(self, state: &mut State, func: Func) -> Run<Lanes> {
+    fn function(&self, state: &mut State, func: Func) -> Run<Lanes> {
         let plan = &self.plans[func];
         let mut block = *plan.function.blocks().first().ok_or(Dropped::WrongInput)?;
         if state.active.len() == MAX_DEPTH {
@@ -171,6 +185,11 @@ impl Machine<'_> {
             for step in steps {
                 if step.quick.as_ref().and_then(|quick| quick.run(state, step)).is_none() {
                     self.step(state, plan, step)?;
+                }
+            }
+            if let Some(watch) = self.watch {
+                for step in steps {
+                    watch(step.op, step.ty, &state.slots[step.result.lanes(step.ty)]);
                 }
             }
             let next = match plan.function.terminator(block) {
@@ -200,7 +219,7 @@ impl Machine<'_> {
         }
     }
 
-    fn call(self, state: &mut State, callee: Func, args: &[Lane], tail: bool) -> Run<Lanes> {
+    fn call(&self, state: &mut State, callee: Func, args: &[Lane], tail: bool) -> Run<Lanes> {
         let plan = &self.plans[callee];
         let hidden = tail.then(|| state.memory.hide_frame());
         let result = if plan.function.is_declaration() {

@@ -174,6 +174,11 @@ impl<'a> Plan<'a> {
         self.homes[value].map_or_else(Slot::default, |home| home.slot)
     }
 
+    #[cfg(test)]
+    pub(super) fn take_the_long_way(&mut self) {
+        self.steps.iter_mut().for_each(|step| step.quick = None);
+    }
+
     pub(super) fn steps(&self, block: Block) -> &[Step<'a>] {
         &self.steps[self.block_steps[block].clone()]
     }

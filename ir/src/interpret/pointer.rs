@@ -23,7 +23,7 @@ pub(super) fn arithmetic(
     lhs: Lane,
     rhs: Lane,
 ) -> Option<Lane> {
-    let is_number = |lane: Lane| lane.kind == Kind::Plain && lane.unknown == 0;
+    let is_number = |lane: Lane| lane.as_number().is_some();
     match (op, lhs.kind, rhs.kind) {
         _ if !flags.is_empty() => None,
         (BinaryOp::Add, Kind::Pointer(_), _) if is_number(rhs) => Some(moved(width, lhs, rhs.bits)),

@@ -3,7 +3,7 @@
 //! It works on bare bits, and gives up at anything else: a pointer, a NaN that is computed, a broken
 //! promise. The instruction then starts again the long way.
 
-use super::lane::{Kind, Lane};
+use super::lane::Lane;
 use super::plan::Step;
 use super::{State, float, integer, intrinsic};
 use crate::{
@@ -24,7 +24,7 @@ enum Action {
     Intrinsic(Intrinsic),
 }
 
-/// An instruction that works lane by lane, and cannot be undefined.
+/// An instruction that works lane by lane, and has no undefined behaviour.
 #[derive(Clone, Copy)]
 pub(super) struct Quick {
     action: Action,
@@ -83,8 +83,7 @@ impl Quick {
     #[inline(always)]
     fn lane(&self, slots: &[Lane], step: &Step<'_>, index: usize) -> Option<u64> {
         let bits_of = |operand: usize, index: usize| {
-            let lane = &slots[step.operands[operand].index() + index];
-            (lane.unknown == 0 && matches!(lane.kind, Kind::Plain)).then_some(lane.bits)
+            slots[step.operands[operand].index() + index].as_number()
         };
         let operand = |operand: usize| bits_of(operand, index);
         let first = operand(0)?;
@@ -113,5 +112,56 @@ impl Quick {
                 intrinsic::exact(intrinsic, self.from, first, second, third)? & self.to.mask()
             }
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Input, Interpreter, Rng, parse};
+
+    /// `T` is a type, and `B` its `i1`s.
+    const OF_INTEGERS: &str = "add T %a, %b; sub nuw T %a, %b; mul nsw T %a, %b; or disjoint T %a, %b
+        and T %a, %b; xor T %a, %b; shl T %a, %b; shl nuw nsw T %a, %b; lshr exact T %a, %b; ashr T %a, %b
+        icmp slt T %a, %b; icmp uge T %a, %b; trunc T %a to B; zext B %c to T; sext B %c to T
+        select B %c, T %a, T %b; freeze T %a; call T @llvm.abs(T %a, i1 true)
+        call T @llvm.ctlz(T %a, i1 false); call T @llvm.cttz(T %a, i1 true); call T @llvm.ctpop(T %a)
+        call T @llvm.smin(T %a, T %b); call T @llvm.sshl.sat(T %a, T %b)
+        call T @llvm.usub.sat(T %a, T %b); call T @llvm.fshl(T %a, T %b, T %b)";
+    const OF_FLOATS: &str = "fadd T %a, %b; fsub T %a, %b; fmul T %a, %b; fdiv T %a, %b; frem T %a, %b
+        fcmp ult T %a, %b; fcmp one T %a, %b; select B %c, T %a, T %b; freeze T %a; bitcast T %a to T";
+    const EDGES: [u64; 10] =
+        [0, 1, 2, 5, 0x80, 0x7f80_0000, 0x7fa0_0000, 0x8000_0000, 0x7ff0 << 48, u64::MAX];
+
+    #[test]
+    fn the_short_way_gives_what_the_long_way_gives() {
+        let integers = [("i8", "i1"), ("i33", "i1"), ("i64", "i1"), ("<3 x i32>", "<3 x i1>")];
+        let floats = [("float", "i1"), ("double", "i1"), ("<2 x float>", "<2 x i1>")];
+        let mut rng = Rng::new(1);
+        for (list, types) in [(OF_INTEGERS, &integers[..]), (OF_FLOATS, &floats[..])] {
+            for (inst, (ty, bools)) in
+                list.split([';', '\n']).flat_map(|i| types.iter().map(move |t| (i, t)))
+            {
+                let text =
+                    format!("define void @f(T %a, T %b, B %c) {{\n%r = {inst}\nret void\n}}");
+                let text = text.replace('T', ty).replace('B', bools);
+                let module = parse(&text).expect(&text).module;
+                let (program, _) = module.extract(module.function_named("f").expect(&text));
+                let (result, _) = program.function().all_ops().next().expect(&text);
+                let (mut short, mut long) =
+                    (Interpreter::new(&program), Interpreter::new(&program));
+                long.plans[program.entry].take_the_long_way();
+                for _ in 0..300 {
+                    let input =
+                        Input::new((0..9).map(|_| {
+                            EDGES.get(rng.below(13)).copied().unwrap_or_else(|| rng.bits())
+                        }));
+                    let [short, long] = [&mut short, &mut long].map(|interpreter| {
+                        interpreter.run(&input).expect(&text);
+                        interpreter.last_value(program.entry, result).expect(&text).to_vec()
+                    });
+                    assert_eq!(short, long, "{text} on {input:?}");
+                }
+            }
+        }
     }
 }

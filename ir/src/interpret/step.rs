@@ -7,7 +7,7 @@ use crate::{Align, CastOp, Flags, Intrinsic, Op, Scalar, Type};
 
 impl Machine<'_> {
     #[inline(never)]
-    pub(super) fn step(self, state: &mut State, plan: &Plan<'_>, step: &Step<'_>) -> Run<()> {
+    pub(super) fn step(&self, state: &mut State, plan: &Plan<'_>, step: &Step<'_>) -> Run<()> {
         match *step.op {
             Op::ExtractValue { index, .. } => {
                 state.set(step, 0, state.slots[step.operands[0].index() + usize::from(index)]);
@@ -24,7 +24,7 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    fn lanewise_step(self, state: &mut State, plan: &Plan<'_>, step: &Step<'_>) -> Run<()> {
+    fn lanewise_step(&self, state: &mut State, plan: &Plan<'_>, step: &Step<'_>) -> Run<()> {
         let (from, to) = (step.operand_type.element(), step.ty.element());
         match *step.op {
             Op::Binary { op, flags, .. } if op.is_float() => {
@@ -59,7 +59,7 @@ impl Machine<'_> {
     }
 
     #[inline(never)]
-    fn uncommon_step(self, state: &mut State, plan: &Plan<'_>, step: &Step<'_>) -> Run<()> {
+    fn uncommon_step(&self, state: &mut State, plan: &Plan<'_>, step: &Step<'_>) -> Run<()> {
         let scalar = step.ty.element();
         let first = &state.slots[step.operands[0].lanes(step.operand_type)];
         let lanes: Lanes = match *step.op {
