@@ -1,0 +1,64 @@
+#!/bin/sh
+# Subject: llc-22 -O3
+#
+# Compiles repro.ll, links it with a driver that calls it on one input, and runs it in qemu-arm.
+# Exits with 1 if the code is wrong, 0 if it is right, and 125 if it cannot be built or run, as
+# `git bisect run` expects.
+#
+# LLVM_MC, LD_LLD and QEMU_ARM name those tools. REPRO_OBJECT names an object to test instead.
+
+give_up() {
+    echo "cannot tell: $1"
+    exit 125
+}
+
+# The tool that the user chose, or else the one with this name or the newest with a version.
+find_tool() {
+    if [ -n "$2" ]; then
+        command -v "$2"
+        return
+    fi
+    command -v "$1" && return
+    release=99
+    while [ "$release" -gt 0 ]; do
+        command -v "$1-$release" && return
+        release=$((release - 1))
+    done
+    command -v "$1-static"
+}
+
+compile() (
+    env llc-22 -mtriple=thumbv7m-none-eabi -O3 -filetype=obj "$tmp"/repro.ll -o "$tmp"/repro.o
+)
+
+unset CDPATH
+here=$(dirname -- "$0")
+mc=$(find_tool llvm-mc "${LLVM_MC:-}") || give_up "llvm-mc is missing"
+lld=$(find_tool ld.lld "${LD_LLD:-}") || give_up "ld.lld is missing"
+qemu=$(find_tool qemu-arm "${QEMU_ARM:-}") || give_up "qemu-arm is missing"
+tmp=$(mktemp -d) && tmp=$(cd -- "$tmp" && pwd) || give_up "there is no temporary folder"
+trap 'rm -rf "$tmp"' EXIT
+trap 'exit 130' HUP INT TERM
+
+if [ -n "${REPRO_OBJECT:-}" ]; then
+    cp -- "$REPRO_OBJECT" "$tmp/repro.o" || give_up "REPRO_OBJECT cannot be read"
+else
+    cp -- "$here/repro.ll" "$tmp" && compile </dev/null || give_up "repro.ll does not compile"
+fi
+cat -- "$here/checks.s" "$here/driver.s" "$here/runtime.s" >"$tmp/driver.s" &&
+    "$mc" -triple=armv7a-linux-gnueabi -filetype=obj "$tmp/driver.s" -o "$tmp/driver.o" ||
+    give_up "the driver does not assemble"
+"$lld" "$tmp/driver.o" "$tmp/repro.o" -o "$tmp/repro" || give_up "the code does not link"
+
+"$qemu" -cpu max "$tmp/repro" </dev/null
+case $? in
+40)
+    echo 'the code is right'
+    exit 0
+    ;;
+41)
+    echo "the code is wrong"
+    exit 1
+    ;;
+*) give_up "the driver did not finish" ;;
+esac

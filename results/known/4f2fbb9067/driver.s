@@ -1,0 +1,74 @@
+@ Calls the function of repro.ll on one input. checks.s defines the macros.
+
+        .set HARD_FLOAT, 0
+        .set MAY_USE_OTHER_INSTRUCTIONS, 0
+        .set STACK_BOTTOM, 0x1ec0f000
+        .set CALLER_FRAME, 0x1f00ef68
+
+main:
+        @ The stack, with any arguments on it. The registers are at_entry, below.
+        map STACK_BOTTOM, 0x400000, 0x10000
+
+        @ Eight bytes for each lane of the arguments, then of the result.
+        map 0x20000000, 0x5000, 0x5000
+        write 0x20000000
+          .byte 0x00, 0x00, 0x80, 0x3f, 0x00, 0x00, 0x00, 0x00
+          .byte 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00
+          .byte 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00
+          .byte 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00
+          .byte 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00
+          .byte 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00
+          .byte 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00
+          .byte 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00
+          .byte 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00, 0x00
+        end_table
+
+        call_tested f, 0x1ee52ecd
+
+        @ What every function must keep to.
+        bl check_preserved_registers
+        expect_untouched "the caller's frame", CALLER_FRAME, 0x1f00f000
+        expect_untouched "the memory after buffer 0", 0x20000048, 0x20005000
+
+        @ What this one must do.
+        expect_calls 0
+        @ lane 0 of the result may be anything
+        expect "lane 1 of the result", "0x0", 0x20000010, 1, 0x0, 0x1
+        @ lane 2 of the result may be anything
+        expect "lane 3 of the result", "0x0", 0x20000020, 1, 0x0, 0x1
+        @ lane 4 of the result may be anything
+        expect "lane 5 of the result", "0x0", 0x20000030, 1, 0x0, 0x1
+        @ lane 6 of the result may be anything
+        expect "lane 7 of the result", "0x0", 0x20000040, 1, 0x0, 0x1
+        b right
+
+        .section .rodata
+        .balign 4
+scripts:
+        .word 0
+
+@ What is no argument is junk, and so are a narrow argument's upper bits
+@ unless it is zeroext or signext.
+@ Argument 1 is in r0.
+at_entry:
+        .word 0x20000000, 0x29ccfbbd, 0xf007bcab, 0xaf6ab808    @ r0 to r3
+        .word 0x866ff469, 0xbb151aec, 0x5667ad48, 0xf61d3330    @ r4 to r7
+        .word 0x72d78d3f, 0x5ff8143c, 0xa84d0744, 0xf46c3d7f    @ r8 to r11
+        .word 0xd1f07fee, 0x1f00ef68, 0xb473cc4d, 0xd3ca8b9e    @ r12 to r15
+        .word 0x584be042, 0x4fc4a790, 0xbbb5963d, 0x633f8c32    @ q0
+        .word 0x406d207c, 0xbca22f49, 0x82049dda, 0xc37a49db    @ q1
+        .word 0x542883db, 0xf09f9af3, 0xb03f785b, 0x2a18658c    @ q2
+        .word 0xbd446c18, 0x8789972a, 0xd439aa62, 0xcbb11f10    @ q3
+        .word 0x501458fb, 0x610ecac0, 0xecc7fa22, 0xc072446c    @ q4
+        .word 0x7c438ca2, 0x58a459b8, 0xf8057670, 0x29618d46    @ q5
+        .word 0xf047fb15, 0x06cae144, 0x7eb8a536, 0xa9406559    @ q6
+        .word 0x38d6a9b0, 0xbb88d663, 0xc9f4b81b, 0x850ec3d1    @ q7
+        .word 0x5c09c243, 0x8854c7d0, 0xcdbdf003, 0x256e921b    @ q8
+        .word 0x5d82c2b0, 0xf0b92ea4, 0x7c9f3d04, 0xf4874b04    @ q9
+        .word 0x5955aabc, 0xf65e756b, 0xe35a1468, 0x467eb293    @ q10
+        .word 0x63923566, 0xb1e3f037, 0x6370ddd6, 0xa89da4fb    @ q11
+        .word 0x747bc1e9, 0xbcd6be08, 0x5cd519fc, 0x5e735211    @ q12
+        .word 0x9fc9e710, 0x3d933d42, 0xfa041067, 0x86ddca2b    @ q13
+        .word 0x975a7bb7, 0x72dda0cc, 0xe0281708, 0x39c07a79    @ q14
+        .word 0x54255e93, 0x1dca5944, 0x7e3457f2, 0x88a6a550    @ q15
+
