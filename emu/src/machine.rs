@@ -11,6 +11,9 @@ use crate::{Error, FloatAbi, Function, Input, Outcomes, Profile, Target};
 
 /// Translations are dropped this often, which bounds their memory however large the object is.
 const RUNS_PER_FLUSH: u32 = 128;
+/// Unicorn remembers the address and size of each block that it ever hooked, even past a flush.
+/// So the first load after this many runs starts a new one.
+const RUNS_PER_ENGINE: u64 = 4096;
 
 /// An emulated processor that calls the functions of one object at a time.
 ///
@@ -20,20 +23,29 @@ pub struct Machine {
     engine: Engine,
     memory: Memory,
     image: Option<Image>,
+    is_careful: bool,
+    runs: u64,
     runs_since_flush: u32,
 }
 
 impl Machine {
     /// A machine with nothing loaded.
     pub fn new(target: Target) -> Result<Self, Error> {
+        Self::open(target, false)
+    }
+
+    fn open(target: Target, is_careful: bool) -> Result<Self, Error> {
         if target.float_abi == FloatAbi::Hard && !target.cpu.has_fpu() {
             return Err(Error::NoFpu(target.cpu));
         }
         let mut engine = Engine::new(target.cpu)?;
+        if is_careful {
+            engine.separate_instructions()?;
+        }
         let ram = &mut engine.guest().ram;
         ram.write(DRIVER, DRIVER_CODE.map(u32::to_le_bytes).as_flattened());
         let memory = Memory::new(ram);
-        Ok(Self { target, engine, memory, image: None, runs_since_flush: 0 })
+        Ok(Self { target, engine, memory, image: None, is_careful, runs: 0, runs_since_flush: 0 })
     }
 
     /// A slower machine, for confirming what a fast one has shown.
@@ -42,9 +54,7 @@ impl Machine {
     /// constant after a conditional instruction can fill only one lane. This machine translates
     /// each instruction as if it stood alone.
     pub fn careful(target: Target) -> Result<Self, Error> {
-        let mut machine = Self::new(target)?;
-        machine.engine.separate_instructions()?;
-        Ok(machine)
+        Self::open(target, true)
     }
 
     /// What it emulates.
@@ -57,6 +67,9 @@ impl Machine {
     pub fn load(&mut self, object: &[u8]) -> Result<(), Error> {
         self.image = None;
         let image = link(&Object::parse(object)?, self.target)?;
+        if self.runs >= RUNS_PER_ENGINE {
+            *self = Self::open(self.target, self.is_careful)?;
+        }
         self.forget_code()?;
         for segment in image.segments() {
             self.engine.guest().ram.write(segment.range().start, &segment.bytes);
@@ -108,6 +121,7 @@ impl Machine {
         if self.runs_since_flush == RUNS_PER_FLUSH {
             self.forget_code()?;
         }
+        self.runs += 1;
         self.runs_since_flush += 1;
         let image = self.image.as_ref().ok_or(Error::NothingLoaded)?;
         let plan = Plan::new(function, image, self.target)?;

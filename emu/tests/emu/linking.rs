@@ -1,6 +1,6 @@
 //! Sections, relocations and interworking, and what happens where the linker gives up.
 
-use foldcheck_emu::{Failure, Function, Input, Unsupported};
+use foldcheck_emu::{Failure, Function, Input, Machine, Unsupported};
 
 use crate::support::*;
 
@@ -164,4 +164,22 @@ fn one_object_holds_thousands_of_functions() {
     let inputs = Vec::from_iter((0..30_000).map(|n| Input::new([n])));
     let results = results(&mut machine, &Function::new("f5", words(1)), &inputs);
     assert_eq!(results, Vec::from_iter((5..30_005).map(Ok)));
+}
+
+#[test]
+fn a_machine_stays_careful_however_much_it_has_run() {
+    // A fast machine on x86 fills only the first lane.
+    let object = THUMB.assemble(
+        "fn f
+            movw r0, #0xf000; movt r0, #0xffff; add.w r1, r0, #0x800; subs r0, r1, r0
+            it ne; movne r0, #1; vdup.32 d16, r1; orr.w r1, r2, r0
+            vmov.32 r0, d16[1]; and r1, r1, #1; bx lr",
+    );
+    let mut machine = Machine::careful(THUMB.target).unwrap();
+    for _ in 0..10 {
+        machine.load(&object).unwrap();
+        for _ in 0..1000 {
+            assert_eq!(call(&mut machine, "f", &[]), Ok(0xffff_f800));
+        }
+    }
 }
