@@ -71,6 +71,49 @@ fn each_check_can_fail_and_blames_its_pass() {
 }
 
 #[test]
+fn a_fold_that_removes_poison_is_not_blamed_for_what_a_callee_then_does() {
+    // A callee overwrites a byte of poison but spares an `i1`, and then answers differently.
+    let source = "
+        @g = global i8 0
+        declare i32 @answer()
+        define i64 @f(i32 %x, i32 %y) {
+          %same = or disjoint i32 %x, %x
+          %less = icmp slt i32 %same, %y
+          store i1 %less, ptr @g
+          %a = call i32 @answer()
+          USE
+          ret i64 %r
+        }";
+    for usage in ["%r = zext nneg i32 %a to i64", "%d = zext i32 %a to i64  %r = udiv i64 7, %d"] {
+        assert_folds_cleanly(&source.replace("USE", usage));
+    }
+}
+
+#[test]
+fn unspecified_bytes_beside_old_poison_are_not_new_poison() {
+    assert_folds_cleanly(
+        "define void @f(i32 %x, ptr %p) {
+          %open = icmp ule i32 undef, %x
+          %bit = zext i1 %open to i32
+          %sum = add i32 1, %bit
+          %low = and i32 %sum, 255
+          store i32 %low, ptr %p
+          %next = getelementptr i8, ptr %p, i32 8
+          store i32 poison, ptr %next
+          ret void
+        }",
+    );
+}
+
+fn assert_folds_cleanly(source: &str) {
+    let sandbox = Sandbox::new();
+    sandbox.write("f.ll", source);
+    let summary = sandbox.run(&["check", "f.ll", "--seed=1", "--json"]).expect(0).json();
+    assert_eq!(summary["programs"], 1);
+    assert!(summary["rules"].as_object().unwrap().values().any(|count| *count != 0));
+}
+
+#[test]
 fn each_pass_is_clean_alone_and_most_rules_fire_soon() {
     let passes = ["simplify", "demorgan", "demorgan --demorgan=duplicate", "splat", "elide-casts"];
     let subjects = passes.map(|pass| format!("--subject=builtin --passes={pass}"));

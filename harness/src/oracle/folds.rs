@@ -6,7 +6,9 @@
 use std::borrow::Cow;
 
 use foldcheck_compiler::{Pass, RuleCounts, run_pass};
-use foldcheck_ir::{Behaviour, Dropped, Interpreter, Lane, Module, Program, Snapshot, verify};
+use foldcheck_ir::{
+    Behaviour, Call, Dropped, Interpreter, Lane, Module, Program, Snapshot, verify,
+};
 
 use super::{Bound, Kind, Symptom, Test, Verdict};
 use crate::subject::{Builtin, catching};
@@ -72,20 +74,35 @@ fn first_more_poisonous(
     before: &mut [Option<Behaviour>],
 ) -> Option<(usize, String)> {
     let mut interpreter = Interpreter::new(program);
-    test.cases.iter().zip(before).enumerate().find_map(|(index, (case, before))| match interpreter
-        .run(&case.input)
-    {
-        Err(undefined @ Dropped::Undefined(_)) if !interpreter.was_approximate() => {
-            Some((index, undefined.to_string()))
-        }
-        Err(_) => None,
-        Ok(after) => {
-            let place = new_poison(before.as_ref().unwrap_or(&case.expected), &after)
-                .filter(|_| !after.approximate);
-            *before = Some(after);
-            Some((index, format!("poison in {}", place?)))
+    test.cases.iter().zip(before).enumerate().find_map(|(index, (case, before))| {
+        let old = before.as_ref().unwrap_or(&case.expected);
+        match interpreter.run(&case.input) {
+            Err(undefined @ Dropped::Undefined(_))
+                if !interpreter.was_approximate()
+                    && first_other_answer(&old.calls, interpreter.calls_before_drop())
+                        .is_none() =>
+            {
+                Some((index, undefined.to_string()))
+            }
+            Err(_) => None,
+            Ok(new) => {
+                let place = new_poison(old, &new).filter(|_| !new.approximate);
+                *before = Some(new);
+                Some((index, format!("poison in {}", place?)))
+            }
         }
     })
+}
+
+/// The first call that the stand-in for a declared function answers differently.
+///
+/// What it overwrites depends on how memory was written, which a right fold changes when it makes
+/// a value of poison. From there on the two runs have, in effect, different inputs.
+fn first_other_answer(before: &[Call], after: &[Call]) -> Option<usize> {
+    before
+        .iter()
+        .zip(after)
+        .position(|(old, new)| old.writes != new.writes || old.reply != new.reply)
 }
 
 fn new_poison(before: &Behaviour, after: &Behaviour) -> Option<&'static str> {
@@ -93,13 +110,16 @@ fn new_poison(before: &Behaviour, after: &Behaviour) -> Option<&'static str> {
         before.iter().zip(after).any(|(old, new)| new.is_poison() && !old.is_poison())
     };
     let in_bytes = |before: &Snapshot, after: &Snapshot| {
-        after.has_poison
-            && before.known.iter().zip(&after.known).any(|(&old, &new)| old != 0 && new == 0)
+        after.poison.iter().any(|&offset| before.known.get(offset).is_some_and(|&bits| bits != 0))
     };
-    let mut calls = before.calls.iter().zip(&after.calls);
+    let parting = first_other_answer(&before.calls, &after.calls);
+    let comparable = parting.map_or(usize::MAX, |last| last + 1);
+    let mut calls = before.calls.iter().zip(&after.calls).take(comparable);
     if calls.any(|(old, new)| in_lanes(&old.args, &new.args) || in_bytes(&old.memory, &new.memory))
     {
         Some("what a call is given")
+    } else if parting.is_some() {
+        None
     } else if in_lanes(&before.result, &after.result) {
         Some("the result")
     } else {

@@ -57,8 +57,8 @@ pub struct Snapshot {
     pub bytes: Vec<u8>,
     /// For each byte, the bits that are specified.
     pub known: Vec<u8>,
-    /// Whether any byte is poison, or may be.
-    pub has_poison: bool,
+    /// The offsets of the bytes that are poison, or may be.
+    pub poison: Vec<usize>,
 }
 
 impl Snapshot {

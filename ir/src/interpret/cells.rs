@@ -170,8 +170,12 @@ pub(super) fn write_bytes(cells: &mut [Cell], bytes: &[u8]) {
 
 /// Appends what a correct build must have in these cells.
 pub(super) fn record(cells: &[Cell], snapshot: &mut Snapshot) {
-    let known = |cell: &Cell| if cell.taint == Taint::Poison { 0 } else { !cell.unknown };
+    let is_poison = |cell: &Cell| cell.taint == Taint::Poison;
+    let known = |cell: &Cell| if is_poison(cell) { 0 } else { !cell.unknown };
+    if cells.iter().any(is_poison) {
+        let placed = (snapshot.bytes.len()..).zip(cells);
+        snapshot.poison.extend(placed.filter(|(_, cell)| is_poison(cell)).map(|(at, _)| at));
+    }
     snapshot.bytes.extend(cells.iter().map(|cell| cell.bits & known(cell)));
     snapshot.known.extend(cells.iter().map(known));
-    snapshot.has_poison |= cells.iter().any(|cell| cell.taint == Taint::Poison);
 }

@@ -264,7 +264,7 @@ impl Memory {
         let mut snapshot = Snapshot {
             bytes: Vec::with_capacity(size),
             known: Vec::with_capacity(size),
-            has_poison: false,
+            poison: Vec::new(),
         };
         for (_, range) in self.compared() {
             cells::record(&self.cells[range], &mut snapshot);

@@ -149,6 +149,11 @@ impl<'a> Interpreter<'a> {
         self.state.approximate
     }
 
+    /// The calls to declared functions that the last run made, if it was dropped.
+    pub fn calls_before_drop(&self) -> &[Call] {
+        &self.state.calls
+    }
+
     /// Whether the last run entered a block.
     pub fn entered(&self, func: Func, block: Block) -> bool {
         self.state.entered[self.plans[func].first_block + block.index()] == self.state.run
