@@ -110,7 +110,8 @@ fn assert_folds_cleanly(source: &str) {
     sandbox.write("f.ll", source);
     let summary = sandbox.run(&["check", "f.ll", "--seed=1", "--json"]).expect(0).json();
     assert_eq!(summary["programs"], 1);
-    assert!(summary["rules"].as_object().unwrap().values().any(|count| *count != 0));
+    let rules = summary["rules"].as_object();
+    assert!(rules.is_some_and(|rules| rules.values().any(|count| *count != 0)));
 }
 
 #[test]
