@@ -17,6 +17,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const BUILTIN_PROGRAMS: u64 = 8000;
 /// Unicorn alone is fastest with larger batches than a campaign is.
 const FLOOR_BATCH: usize = 32;
+/// The short measurements are repeated in turns, since a shared host changes speed within seconds.
+const ROUNDS: usize = 5;
 const LLC: &str = "llc-22 -O2";
 const LLC_PROGRAMS: u64 = 2000;
 const LLC_BATCHES: [usize; 4] = [100, 200, 500, 1000];
@@ -58,7 +60,7 @@ fn row(what: &str, size: &str, inputs: &str, rate: f64) {
     println!("| {what} | {size} | {inputs} | {rate:.*} |", if rate < 10.0 { 2 } else { 0 });
 }
 
-/// Prints a campaign's row, and gives its CPU time, its wall time and its counts.
+/// A campaign's CPU time, wall time and counts.
 fn campaign(
     spec: &str,
     count: u64,
@@ -76,11 +78,9 @@ fn campaign(
     Ok((cpu, start.elapsed().as_secs_f64(), summary))
 }
 
-fn campaign_row(what: &str, cpu: Cpu, summary: &Summary) -> f64 {
+fn campaign_row(what: &str, summary: &Summary, rate: f64) {
     let size = format!("{} instructions", summary.instructions / summary.attempted);
-    let rate = summary.programs as f64 / cpu.total();
     row(what, &size, &(summary.executions / 2 / summary.attempted).to_string(), rate);
-    rate
 }
 
 /// Programs a CPU-second for the two builds alone, and for Unicorn running each function once.
@@ -106,6 +106,26 @@ fn alone(spec: &str, count: u64, batch: usize) -> Result<(f64, f64)> {
             .try_for_each(|(bundle, object)| Ok(bundle.emulate(&mut machine, object, 1)?))
     })?;
     Ok((count as f64 / compiling.total(), count as f64 / emulating.total()))
+}
+
+/// One measurement of the built-in compiler. The rates are programs a CPU-second.
+struct Round {
+    summary: Summary,
+    campaign: f64,
+    compiler: f64,
+    floor: f64,
+    /// Of two jobs over one, in wall time.
+    speedup: f64,
+}
+
+impl Round {
+    fn measure() -> Result<Self> {
+        let (cpu, one_job, summary) = campaign("builtin", BUILTIN_PROGRAMS, 1, None)?;
+        let (compiler, floor) = alone("builtin", BUILTIN_PROGRAMS, FLOOR_BATCH)?;
+        let (_, two_jobs, _) = campaign("builtin", BUILTIN_PROGRAMS, 2, None)?;
+        let campaign = summary.programs as f64 / cpu.total();
+        Ok(Self { summary, campaign, compiler, floor, speedup: one_job / two_jobs })
+    }
 }
 
 /// Csmith's programs a CPU-second, and their mean number of lines.
@@ -139,15 +159,22 @@ fn csmith() -> Result<(f64, usize)> {
 
 fn main() -> Result<()> {
     println!("| What | Program size | Inputs | Programs a CPU-second |\n|---|--:|--:|--:|");
-    let (cpu, one_job, summary) = campaign("builtin", BUILTIN_PROGRAMS, 1, None)?;
-    let builtin = campaign_row("The built-in campaign", cpu, &summary);
-    let (compiler, floor) = alone("builtin", BUILTIN_PROGRAMS / 2, FLOOR_BATCH)?;
+    let rounds = (0..ROUNDS).map(|_| Round::measure()).collect::<Result<Vec<_>>>()?;
+    let median = |figure: fn(&Round) -> f64| {
+        let mut figures: Vec<f64> = rounds.iter().map(figure).collect();
+        figures.sort_by(f64::total_cmp);
+        figures[ROUNDS / 2]
+    };
+    let builtin = median(|round| round.campaign);
+    let (compiler, floor) = (median(|round| round.compiler), median(|round| round.floor));
+    campaign_row("The built-in campaign", &rounds[0].summary, builtin);
     row("The floor: Unicorn translates and runs both builds once", "The same", "1", floor);
     row("The built-in compiler alone, both builds", "The same", "", compiler);
     let mut best = (0.0, 0, 0.0);
     for batch in LLC_BATCHES {
         let (cpu, _, summary) = campaign(LLC, LLC_PROGRAMS, 1, Some(batch))?;
-        let rate = campaign_row(&format!("`{LLC}` and `-O0`, `--batch {batch}`"), cpu, &summary);
+        let rate = summary.programs as f64 / cpu.total();
+        campaign_row(&format!("`{LLC}` and `-O0`, `--batch {batch}`"), &summary, rate);
         if rate > best.0 {
             best = (rate, batch, cpu.children / cpu.total());
         }
@@ -162,11 +189,10 @@ fn main() -> Result<()> {
     let (peer, lines) = csmith()?;
     row("Csmith, clang-22 at `-O0` and `-O2`, qemu-arm", &format!("{lines} lines"), "1", peer);
 
-    let (_, two_jobs, _) = campaign("builtin", 2 * BUILTIN_PROGRAMS, 2, None)?;
     println!("\n| Ratio | |\n|---|--:|");
     println!("| The built-in campaign to the floor | {:.2} |", builtin / floor);
     println!("| The built-in campaign to Csmith | {:.0} |", builtin / peer);
     println!("| CPU time inside llc, at `--batch {batch}` | {:.0}% |", 100.0 * share);
-    println!("| Two jobs to one | {:.2} |", 2.0 * one_job / two_jobs);
+    println!("| Two jobs to one | {:.2} |", median(|round| round.speedup));
     Ok(())
 }
