@@ -96,8 +96,8 @@ fn first_more_poisonous(
 
 /// The first call that the stand-in for a declared function answers differently.
 ///
-/// What it overwrites depends on how memory was written, which a right fold changes when it makes
-/// a value of poison. From there on the two runs have, in effect, different inputs.
+/// What it overwrites depends on how memory was written, which a right fold changes when it turns
+/// poison into a value. From there on the two runs have, in effect, different inputs.
 fn first_other_answer(before: &[Call], after: &[Call]) -> Option<usize> {
     before
         .iter()
