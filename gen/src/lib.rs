@@ -33,7 +33,7 @@ use foldcheck_ir::{Program, Rng};
 pub use crate::corpus::Corpus;
 pub use crate::exhaustive::Exhaustive;
 pub use crate::features::{Feature, Features};
-pub use crate::inputs::{Case, InputSearch, Inputs, Reach};
+pub use crate::inputs::{InputSearch, Inputs, Reach};
 pub use crate::mutate::mutate;
 use crate::{builder::Builder, choices::Choices};
 

@@ -27,7 +27,7 @@ impl Sample {
     /// Each program and its inputs.
     pub fn programs(
         &self,
-    ) -> impl Iterator<Item = (&foldcheck_ir::Program, &[foldcheck_gen::Case])> {
+    ) -> impl Iterator<Item = (&foldcheck_ir::Program, &[foldcheck_ir::Case])> {
         self.0.iter().map(|test| (&test.program, &test.cases[..]))
     }
 

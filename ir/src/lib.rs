@@ -13,6 +13,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod case;
 mod cfg;
 mod constant;
 mod edit;
@@ -32,6 +33,7 @@ mod type_rules;
 mod types;
 mod verify;
 
+pub use case::Case;
 pub use cfg::Cfg;
 pub use constant::{Constant, Element, Initializer};
 pub use function::{Block, Def, Function, GepStep, Value};

@@ -12,7 +12,7 @@ mod steer;
 
 use std::collections::BTreeMap;
 
-use foldcheck_ir::{Behaviour, Dropped, Input, Interpreter, Program, Rng};
+use foldcheck_ir::{Case, Dropped, Input, Interpreter, Program, Rng};
 
 pub(crate) use self::draw::{Drawer, SMALLEST_BUFFER};
 pub(crate) use self::exclusion::is_excluded;
@@ -21,23 +21,6 @@ pub use self::goals::Reach;
 pub(crate) use self::goals::{Ambition, Goals, input_dependent};
 pub(crate) use self::steer::steer;
 use crate::Features;
-
-/// An input, and what a correct build does on it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Case {
-    /// The input.
-    pub input: Input,
-    /// What the interpreter says.
-    pub expected: Behaviour,
-}
-
-impl Case {
-    /// Runs the interpreter.
-    pub fn new(interpreter: &mut Interpreter<'_>, input: Input) -> Result<Self, Dropped> {
-        Ok(Self { expected: interpreter.run(&input)?, input })
-    }
-}
 
 /// What a search found.
 #[derive(Clone, Debug, Default)]

@@ -1,7 +1,7 @@
 //! Translates a test from the IR's terms into the emulator's.
 
 use foldcheck_emu as emu;
-use foldcheck_gen::Case;
+use foldcheck_ir::Case;
 use foldcheck_ir::{Call, Extension, Func, Input, Module, Param, Place, Scalar, Signature, Type};
 
 use super::Test;

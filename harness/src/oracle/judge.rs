@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use foldcheck_emu::{self as emu, Failure, Outcome, Outcomes, TrapKind};
-use foldcheck_gen::Case;
+use foldcheck_ir::Case;
 use foldcheck_ir::{Call, Extension, Lane, Param, Snapshot, Type};
 
 use super::normalize::LANE_BYTES;

@@ -1,7 +1,7 @@
 //! One trivial function before the real work, so that a broken set-up gives one message and not a
 //! thousand findings.
 
-use foldcheck_gen::Case;
+use foldcheck_ir::Case;
 use foldcheck_ir::{Input, Interpreter, parse};
 
 use super::{Bound, Oracle, Test, Verdict};

@@ -1,6 +1,6 @@
 //! What the oracle is asked, and what it answers.
 
-use foldcheck_gen::Case;
+use foldcheck_ir::Case;
 use foldcheck_ir::Program;
 
 use super::{Kind, Symptom};

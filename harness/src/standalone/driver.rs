@@ -3,7 +3,7 @@
 //! It makes the checks of `oracle::judge` in the same order, so both name the same difference.
 
 use foldcheck_emu::{self as emu, Assignment, Entry, FloatAbi, Location, buffer_address};
-use foldcheck_gen::Case;
+use foldcheck_ir::Case;
 use foldcheck_ir::{Call, Extension, Lane, Param, Snapshot, Type};
 
 use crate::Subject;

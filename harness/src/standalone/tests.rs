@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::Path;
 use std::process::Command;
 
-use foldcheck_gen::Case;
+use foldcheck_ir::Case;
 use foldcheck_ir::{Element, Lane};
 use tempfile::TempDir;
 

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use foldcheck_gen::Case;
+use foldcheck_ir::Case;
 use foldcheck_ir::{Input, Interpreter, Program, Type};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};

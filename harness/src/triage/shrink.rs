@@ -1,6 +1,6 @@
 //! Drives the reducer, without letting it slide from one bug to another.
 
-use foldcheck_gen::Case;
+use foldcheck_ir::Case;
 use foldcheck_ir::Interpreter;
 use foldcheck_reduce::{Candidate, Judge, reduce};
 
