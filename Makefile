@@ -32,9 +32,12 @@ test-slurm: $(BINARY)
 test-install: build-packages
 	scripts/test-install
 
-lint: build-packages
+lint:
+	@scripts/install-packages lint
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --all-features --locked -- -D warnings
+	shellcheck .ci/run $$(find scripts -type f)
+	scripts/check-licences
 
 # Prints the table of docs/performance.md. Nothing else should be running.
 bench:

@@ -5,13 +5,13 @@ use std::fmt;
 use capstone::arch::arm::{ArchExtraMode, ArchMode, ArmCC, ArmOperandType};
 use capstone::prelude::*;
 use capstone::{Insn, InsnGroupType};
+use foldcheck_arch::{Features, Target};
 
+use crate::Error;
 use crate::elf::Encoding;
-use crate::{Cpu, Error};
 
 /// The condition under which an instruction takes effect, by its usual suffix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub enum Condition {
     /// Always.
     Al,
@@ -90,11 +90,11 @@ pub(crate) struct Decoder {
 }
 
 impl Decoder {
-    pub(crate) fn new(cpu: Cpu) -> Result<Self, Error> {
+    pub(crate) fn new(target: Target) -> Result<Self, Error> {
         let extras = [
-            cpu.is_thumb_only().then_some(ArchExtraMode::MClass),
+            target.architecture.is_m_profile().then_some(ArchExtraMode::MClass),
             // The Cortex-M7 has ARMv8's floating-point instructions.
-            matches!(cpu, Cpu::Armv8 | Cpu::CortexM7).then_some(ArchExtraMode::V8),
+            target.features.contains(Features::FP_ARMV8).then_some(ArchExtraMode::V8),
         ];
         let build = |mode| {
             let builder = Capstone::new().arm().mode(mode).extra_mode(extras.into_iter().flatten());

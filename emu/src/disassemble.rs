@@ -6,10 +6,12 @@
 use std::fmt;
 use std::ops::Range;
 
+use foldcheck_arch::Target;
+
 use crate::decode::Decoder;
 use crate::elf::{Area, Encoding, Home, Object, Relocation, SymbolKind};
 use crate::link::field::{self, Formula};
-use crate::{Cpu, Error, Site};
+use crate::{Error, Site};
 
 /// One instruction, or one item of a literal pool.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,7 +30,6 @@ pub struct Line {
 
 /// What a [`Line`] holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum LineKind {
     /// An instruction.
     Instruction,
@@ -64,11 +65,11 @@ pub fn function_symbols(object: &[u8]) -> Result<Vec<String>, Error> {
 }
 
 /// The code of the function `symbol`, with its literal pools.
-pub fn disassemble(object: &[u8], cpu: Cpu, symbol: &str) -> Result<Vec<Line>, Error> {
+pub fn disassemble(object: &[u8], target: Target, symbol: &str) -> Result<Vec<Line>, Error> {
     let object = Object::parse(object)?;
     let listing =
         Listing::of(&object, symbol).ok_or_else(|| Error::NoSuchFunction(symbol.into()))?;
-    let decoder = Decoder::new(cpu)?;
+    let decoder = Decoder::new(target)?;
     let mut lines = Vec::new();
     for span in object.spans().iter().filter(|span| span.section == listing.section) {
         let range =

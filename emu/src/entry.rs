@@ -2,19 +2,19 @@
 
 use std::ops::Range;
 
-use crate::aapcs::Assignment;
+use foldcheck_arch::{Assignment, FloatAbi, Signature};
+
+use crate::Input;
 use crate::junk::Junk;
 use crate::layout::{STACK, split_into_pages};
 use crate::memory::junk_for;
-use crate::registers::{Registers, S0, SP};
-use crate::{FloatAbi, Input, Signature};
+use crate::registers::{Registers, SP};
 
 /// The least that is mapped above the incoming stack arguments.
 const CALLER_FRAME_SIZE: u32 = 128;
 
 /// The arguments and the junk that a [`Machine`](crate::Machine) gives a function for one input.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Entry {
     /// r0 to r15, then q0 to q15 as words. lr and pc are junk.
     pub registers: Vec<u32>,
@@ -27,9 +27,6 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// The index of s0 in [`registers`](Self::registers).
-    pub const S0: usize = S0;
-
     /// The state for one input of a function with this signature.
     pub fn new(signature: &Signature, abi: FloatAbi, input: &Input) -> Self {
         let assignment = Assignment::new(signature, abi);
@@ -71,7 +68,7 @@ pub(crate) fn place_arguments(
     let mut registers = Registers::junk(junk);
     let parameters = signature.parameters.iter().zip(&assignment.arguments);
     for ((&ty, location), &value) in parameters.zip(&input.arguments) {
-        location.send(ty, value, &mut registers, stack);
+        registers.send(*location, ty, value, stack);
     }
     registers.0[SP] = sp;
     registers

@@ -1,17 +1,19 @@
 //! Why nothing could be run. What goes wrong on one input is a [`Failure`](crate::Failure).
 
-use crate::{Cpu, FloatAbi};
+use foldcheck_arch::FloatAbi;
 
 /// A problem with the set-up, an object or a description.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// Unicorn or Capstone refused a request.
     #[error("the emulator failed: {0}")]
     Engine(String),
     /// The target asks for hard float on a processor that cannot have it.
-    #[error("{0:?} has no floating-point registers to pass arguments in")]
-    NoFpu(Cpu),
+    #[error("{0} has no floating-point registers to pass arguments in")]
+    NoFpu(&'static str),
+    /// Unicorn cannot run the code of this processor.
+    #[error("no engine can run code for {0}")]
+    NoModel(&'static str),
     /// The bytes do not start as an ELF file does.
     #[error("not an ELF file")]
     NotElf,

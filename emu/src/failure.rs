@@ -4,7 +4,6 @@ use std::fmt;
 
 /// Why an input has no result.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Failure {
     /// The processor or a runtime helper refused to go on.
     #[error("{kind}{} at {pc}", address.map(|a| format!(" ({a:#010x})")).unwrap_or_default())]
@@ -54,7 +53,6 @@ pub enum Failure {
 
 /// The cause of a trap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
-#[non_exhaustive]
 pub enum TrapKind {
     /// `udf`, an instruction that the processor lacks, or ARM state on a Thumb-only one.
     #[error("undefined instruction")]
@@ -84,7 +82,6 @@ pub enum TrapKind {
 
 /// A broken promise of the AAPCS.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum AbiViolation {
     /// One of r4 to r11 changed.
     #[error("r{number} is not preserved: {before:#010x} became {after:#010x}")]
@@ -124,7 +121,6 @@ pub enum AbiViolation {
 
 /// What a stray store hit.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum StrayPlace {
     /// The stack above the function's incoming arguments.
     #[error("the caller's frame")]
@@ -147,7 +143,6 @@ pub enum StrayPlace {
 
 /// Something that the loader could not provide.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Unsupported {
     /// A call to something that is neither defined, declared nor a known runtime helper.
     #[error("no runtime helper `{0}`")]

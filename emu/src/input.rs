@@ -61,7 +61,6 @@ pub struct Write {
 
 /// Memory that a callee can reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Place {
     /// The buffer with this index in [`Input::buffers`].
     Buffer(usize),

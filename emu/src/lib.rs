@@ -30,7 +30,6 @@
 //! whether the values are right. What it cannot do is a [`Failure::Unsupported`] or an [`Error`],
 //! never a wrong value.
 
-mod aapcs;
 mod decode;
 mod disassemble;
 mod elf;
@@ -50,15 +49,15 @@ mod outcome;
 mod profile;
 mod registers;
 mod run;
-mod target;
 
-pub use aapcs::{Assignment, Location};
+pub use foldcheck_arch::{Signature, Target, Type};
+
 pub use decode::Condition;
 pub use disassemble::{Line, LineKind, disassemble, function_symbols};
 pub use entry::Entry;
 pub use error::Error;
 pub use failure::{AbiViolation, Failure, Site, StrayPlace, TrapKind, Unsupported};
-pub use function::{Callee, Extension, Function, Global, Signature, Type};
+pub use function::{Callee, Function, Global};
 pub use input::{Input, Peek, Place, Reply, Write};
 pub use layout::{
     BUFFER_BASE, BUFFER_STRIDE, MAX_BUFFER_SIZE, MAX_BUFFERS, STACK_SIZE, buffer_address,
@@ -66,4 +65,3 @@ pub use layout::{
 pub use machine::Machine;
 pub use outcome::{Call, Outcome, Outcomes, Returned, Snapshot};
 pub use profile::Profile;
-pub use target::{Cpu, FloatAbi, Target};

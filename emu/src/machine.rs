@@ -1,5 +1,7 @@
 //! The entry point: an engine with one object loaded.
 
+use foldcheck_arch::Target;
+
 use crate::elf::Object;
 use crate::engine::Engine;
 use crate::layout::DRIVER;
@@ -7,7 +9,7 @@ use crate::link::{Image, link};
 use crate::memory::Memory;
 use crate::profile::BlockCounts;
 use crate::run::{DRIVER_CODE, Plan, Run};
-use crate::{Error, FloatAbi, Function, Input, Outcomes, Profile, Target};
+use crate::{Error, Function, Input, Outcomes, Profile};
 
 /// Translations are dropped this often, which bounds their memory however large the object is.
 const RUNS_PER_FLUSH: u32 = 128;
@@ -35,10 +37,7 @@ impl Machine {
     }
 
     fn open(target: Target, is_careful: bool) -> Result<Self, Error> {
-        if target.float_abi == FloatAbi::Hard && !target.cpu.has_fpu() {
-            return Err(Error::NoFpu(target.cpu));
-        }
-        let mut engine = Engine::new(target.cpu)?;
+        let mut engine = Engine::new(target)?;
         if is_careful {
             engine.separate_instructions()?;
         }
@@ -107,7 +106,7 @@ impl Machine {
     ) -> Result<(), Error> {
         let mut blocks = BlockCounts::new();
         self.run_counting(function, inputs, outcomes, Some(&mut blocks))?;
-        profile.add(&blocks, self.image.as_ref().ok_or(Error::NothingLoaded)?, self.target.cpu)
+        profile.add(&blocks, self.image.as_ref().ok_or(Error::NothingLoaded)?, self.target)
     }
 
     fn run_counting(

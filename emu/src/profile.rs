@@ -7,9 +7,11 @@ use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
+use foldcheck_arch::Target;
+
 use crate::decode::Decoder;
 use crate::link::Image;
-use crate::{Condition, Cpu, Error};
+use crate::{Condition, Error};
 
 /// How often the block at each range of addresses was entered.
 pub(crate) type BlockCounts = HashMap<Range<u32>, u64>;
@@ -37,9 +39,9 @@ impl Profile {
         &mut self,
         blocks: &BlockCounts,
         image: &Image,
-        cpu: Cpu,
+        target: Target,
     ) -> Result<(), Error> {
-        let decoder = Decoder::new(cpu)?;
+        let decoder = Decoder::new(target)?;
         let mut decoded = HashMap::new();
         for (block, count) in blocks {
             let first = image.spans.partition_point(|span| span.range.end <= block.start);

@@ -4,13 +4,14 @@
 
 use std::ops::Range;
 
+pub(crate) use foldcheck_arch::S0;
+use foldcheck_arch::{Location, Type};
+
 use crate::junk::Junk;
 
 pub(crate) const IP: usize = 12;
 pub(crate) const SP: usize = 13;
 pub(crate) const LR: usize = 14;
-/// The index of s0, which is also the low word of d0 and q0.
-pub(crate) const S0: usize = 16;
 const WORDS: usize = S0 + 64;
 
 /// The registers that carry arguments and results.
@@ -49,5 +50,27 @@ impl Registers {
 
     pub(crate) fn double(&self, number: usize) -> u64 {
         u64::from(self.0[S0 + 2 * number]) | u64::from(self.0[S0 + 2 * number + 1]) << 32
+    }
+
+    /// The value at a location. `stack` starts at the stack pointer.
+    pub(crate) fn get(&self, location: Location, stack: &[u8]) -> u128 {
+        let (on_stack, _) = stack[location.stack()].as_chunks();
+        let on_stack = on_stack.iter().map(|word| u32::from_le_bytes(*word));
+        let words = self.0[location.registers()].iter().copied().chain(on_stack);
+        words.rev().fold(0, |value, word| value << 32 | u128::from(word))
+    }
+
+    pub(crate) fn set(&mut self, location: Location, mut value: u128, stack: &mut [u8]) {
+        for word in &mut self.0[location.registers()] {
+            *word = value as u32;
+            value >>= 32;
+        }
+        let on_stack = &mut stack[location.stack()];
+        on_stack.copy_from_slice(&value.to_le_bytes()[..on_stack.len()]);
+    }
+
+    /// Writes a value of type `ty`, leaving junk in the bits that the type does not define.
+    pub(crate) fn send(&mut self, location: Location, ty: Type, value: u128, stack: &mut [u8]) {
+        self.set(location, ty.widen(value, self.get(location, stack)), stack);
     }
 }

@@ -9,9 +9,9 @@
 //! The number caps `llvm-reduce` at so many seconds for each case; 0 leaves it out. All times are
 //! CPU time with that of child processes, read from Linux's `/proc`, so that load matters little.
 
-#[path = "../tests/common/bury.rs"]
+#[path = "../tests/suite/common/bury.rs"]
 mod bury;
-#[path = "../tests/common/real_bugs.rs"]
+#[path = "../tests/suite/common/real_bugs.rs"]
 #[expect(dead_code, reason = "the tests use the rest")]
 mod real_bugs;
 

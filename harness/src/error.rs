@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 /// Wrong usage or a broken set-up.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// A SPEC, a target or another setting makes no sense.
     #[error("{0}")]
@@ -46,12 +45,28 @@ pub enum Error {
     /// The emulator does not work.
     #[error("the emulator failed: {0}")]
     Emulator(#[from] foldcheck_emu::Error),
-    /// The work was cancelled through its [`Cancel`](crate::Cancel).
+    /// The work was cancelled through its [`Cancel`](foldcheck_toolchain::Cancel).
     #[error("interrupted")]
     Interrupted,
 }
 
+impl From<foldcheck_toolchain::Error> for Error {
+    fn from(error: foldcheck_toolchain::Error) -> Self {
+        use foldcheck_toolchain::Error as Toolchain;
+        match error {
+            Toolchain::Usage(message) => Self::Usage(message),
+            Toolchain::Subject { subject, problem } => Self::Subject { subject, problem },
+            Toolchain::File { path, source } => Self::File { path, source },
+            Toolchain::Interrupted => Self::Interrupted,
+        }
+    }
+}
+
 impl Error {
+    pub(crate) fn subject(subject: impl ToString, problem: impl Into<String>) -> Self {
+        Self::Subject { subject: subject.to_string(), problem: problem.into() }
+    }
+
     pub(crate) fn file(path: &Path) -> impl FnOnce(std::io::Error) -> Self {
         move |source| Self::File { path: path.to_owned(), source }
     }

@@ -16,43 +16,30 @@
 //! do, each [`Subject`] compiles them, the emulator runs the code, the oracle compares, and what
 //! differs is stored as a [`Finding`].
 
+// Each module imports only those before it, in the order of docs/architecture.md.
 mod campaign;
-mod cancel;
-mod emit;
 mod error;
+mod finding;
 pub mod fuzz;
 mod oracle;
 mod report;
-mod revisit;
-mod source;
-#[cfg(feature = "bench")]
-pub mod stages;
-mod standalone;
+mod reproducer;
 mod store;
-mod subject;
-mod target;
 mod triage;
 mod workload;
 
-pub use foldcheck_compiler::Fault;
+pub use foldcheck_arch::Target;
 pub use foldcheck_gen::{Feature, Features};
 pub use foldcheck_ir::Dialect;
+pub use foldcheck_toolchain::{Cancel, Fault, Setup, Subject};
 
-pub use crate::campaign::{
-    Campaign, Checkpoint, Effort, FindingSummary, Observer, Reach, Score, Skip, Summary, score,
-    score_seeds,
-};
-pub use crate::cancel::Cancel;
-pub use crate::emit::{Emit, compile};
+#[cfg(feature = "bench")]
+pub use crate::campaign::stages;
+pub use crate::campaign::{Campaign, Effort, Observer, Score, score};
 pub use crate::error::Error;
-pub use crate::oracle::{Kind, Symptom};
-pub use crate::report::write_report;
-pub use crate::revisit::{Reduced, Replay, Revisit};
-pub use crate::source::Source;
-pub use crate::store::{
-    Build, Confirmation, Evidence, Example, Finding, Judgement, Party, Release, Results, RunRecord,
-    Stored, Triage,
-};
-pub use crate::subject::{Setup, Subject};
-pub use crate::target::Target;
-pub use crate::workload::{Files, Generated, Shard, Workload};
+pub use crate::finding::{Finding, Kind, Results, RunRecord, Stored, Summary, Symptom};
+pub use crate::report::describe;
+pub use crate::reproducer::{Emit, compile};
+pub use crate::store::write_report;
+pub use crate::triage::{Reduced, Replay, Revisit};
+pub use crate::workload::{Files, Generated, Shard, Source, Workload};

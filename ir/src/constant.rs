@@ -4,7 +4,6 @@ use crate::{Global, Layout, Type};
 
 /// One lane of a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Element {
     /// An integer, a float or a numeric address, with zeros above the lane's width.
     Bits(u64),
@@ -16,7 +15,6 @@ pub enum Element {
 
 /// A value that is known before the program runs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Constant {
     /// The same in every lane. Scalars are always written this way.
     Splat(Element),
@@ -60,7 +58,6 @@ impl Constant {
 
 /// What a global holds when the program starts. It mirrors the global's [`Layout`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Initializer {
     /// A scalar or a vector; for an array or a struct, a splat that fills all of it.
     Constant(Constant),

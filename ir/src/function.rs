@@ -22,7 +22,6 @@ entity_impl!(Block, "b");
 
 /// Where a value comes from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Def {
     /// It is one of [`Function::params`].
     Param,

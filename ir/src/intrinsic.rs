@@ -9,7 +9,6 @@ use crate::{Scalar, Type};
 /// An intrinsic without side effects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each variant is the intrinsic of its name")]
 pub enum Intrinsic {
     #[strum(serialize = "sadd.with.overflow")]

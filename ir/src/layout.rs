@@ -71,7 +71,6 @@ impl Type {
 
 /// A type in memory: that of an `alloca`, a global or a `getelementptr`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Layout {
     /// A scalar or a vector.
     Value(Type),

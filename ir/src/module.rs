@@ -18,7 +18,6 @@ entity_impl!(Global, "g");
 
 /// A global variable.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Variable {
     /// The symbol, without `@`.
     pub name: String,
@@ -50,7 +49,6 @@ impl Variable {
 
 /// The contents of one `.ll` file.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Module {
     /// Its global variables.
     pub globals: PrimaryMap<Global, Variable>,
@@ -150,7 +148,6 @@ impl<E: EntityRef> Renumbering<E> {
 
 /// The unit of testing: one function to call, and a module that holds all it needs.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Program {
     /// The functions and globals.
     pub module: Module,

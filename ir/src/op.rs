@@ -12,7 +12,6 @@ pub type Values = SmallVec<[Value; 4]>;
 
 /// What an instruction does. Its result type is kept beside it, in the function.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "the fields are the LangRef's operands")]
 pub enum Op {
     /// Integer or floating-point arithmetic, lane by lane.
@@ -212,7 +211,6 @@ impl Op {
 
 /// How a block ends.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "the fields are the LangRef's operands")]
 pub enum Terminator {
     /// `ret`.

@@ -9,7 +9,6 @@ use crate::Width;
 /// An operator whose operands and result have one type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each variant is the LLVM opcode of its name")]
 pub enum BinaryOp {
     Add,
@@ -71,7 +70,6 @@ impl BinaryOp {
 /// A conversion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each variant is the LLVM opcode of its name")]
 pub enum CastOp {
     Trunc,
@@ -102,7 +100,6 @@ impl CastOp {
 /// What an `icmp` asks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each variant is the LLVM predicate of its name")]
 pub enum IntPredicate {
     Eq,
@@ -189,7 +186,6 @@ impl IntPredicate {
 /// holds for equal (1), greater (2), less (4) and unordered (8) operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each variant is the LLVM predicate of its name")]
 pub enum FloatPredicate {
     False,

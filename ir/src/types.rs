@@ -48,7 +48,6 @@ impl Width {
 
 /// The type of one lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub enum Scalar {
     /// `iN`.
     Int(Width),
@@ -111,7 +110,6 @@ impl Scalar {
 
 /// The type of a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub enum Type {
     /// No value.
     Void,

@@ -10,7 +10,6 @@ use crate::{Block, Cfg, Constant, Def, Function, Module, Op, Terminator, Type, V
 /// What is wrong with a module.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("in @{function}, at {place}: {message}")]
-#[non_exhaustive]
 pub struct VerifyError {
     /// The function's name.
     pub function: String,

@@ -106,7 +106,7 @@ impl<'a> Build<'a> {
     /// A function's instructions, as text.
     pub(crate) fn listing(&self, func: Func) -> Vec<String> {
         let name = &self.module.functions[func].name;
-        let lines = emu::disassemble(&self.object, Target::ARMV7A.cpu, name).unwrap();
+        let lines = emu::disassemble(&self.object, Target::ARMV7A, name).unwrap();
         lines.into_iter().map(|line| line.text).collect()
     }
 
@@ -172,9 +172,13 @@ fn signature(signature: &ir::Signature) -> emu::Signature {
         (Type::DOUBLE, _) => emu::Type::Double,
         (Type::Vector(..), _) if ty.total_bits() == 64 => emu::Type::Vector64,
         (Type::Vector(..), _) => emu::Type::Vector128,
-        (_, ir::Extension::Zero) => emu::Type::int(ty.total_bits() as u8, emu::Extension::Zero),
-        (_, ir::Extension::Sign) => emu::Type::int(ty.total_bits() as u8, emu::Extension::Sign),
-        _ => emu::Type::int(ty.total_bits() as u8, emu::Extension::None),
+        (_, ir::Extension::Zero) => {
+            emu::Type::int(ty.total_bits() as u8, foldcheck_arch::Extension::Zero)
+        }
+        (_, ir::Extension::Sign) => {
+            emu::Type::int(ty.total_bits() as u8, foldcheck_arch::Extension::Sign)
+        }
+        _ => emu::Type::int(ty.total_bits() as u8, foldcheck_arch::Extension::None),
     };
     let params = Vec::from_iter(signature.params.iter().copied().map(ty));
     let result = (signature.result.ty != Type::Void).then(|| ty(signature.result));

@@ -1,10 +1,10 @@
 //! Finds the float ABI among the build attributes in `.ARM.attributes`.
 
+use foldcheck_arch::FloatAbi;
 use object::elf::Tag_File;
 use object::read::elf::AttributesSection;
 
 use super::Header;
-use crate::FloatAbi;
 
 const CPU_RAW_NAME: u64 = 4;
 const CPU_NAME: u64 = 5;

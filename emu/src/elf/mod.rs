@@ -7,13 +7,14 @@ mod spans;
 
 use std::borrow::Cow;
 
+use foldcheck_arch::FloatAbi;
 use object::elf::{self, FileHeader32, SectionHeader32};
 use object::read::elf::{FileHeader, SectionHeader, SectionTable, Sym, SymbolTable};
 use object::{LittleEndian as LE, SymbolIndex};
 
 pub(crate) use spans::{Encoding, Span};
 
-use crate::{Error, FloatAbi};
+use crate::Error;
 
 type Header = FileHeader32<LE>;
 

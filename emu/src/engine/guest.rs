@@ -9,7 +9,7 @@ use unicorn_engine::{
     RegisterARM, uc_engine, uc_error, uc_reg_read_batch, uc_reg_write, uc_reg_write_batch,
 };
 
-use crate::Cpu;
+use super::model::Model;
 use crate::layout::RAM;
 use crate::registers::{Bank, Registers, S0};
 
@@ -80,7 +80,7 @@ impl Drop for Ram {
 pub(crate) struct Guest {
     pub(crate) ram: Ram,
     pub(super) handle: *mut uc_engine,
-    pub(super) cpu: Cpu,
+    pub(super) model: Model,
 }
 
 impl Guest {
@@ -112,7 +112,7 @@ impl Guest {
     ) -> (*const c_int, [*mut c_void; 16], c_int) {
         let (ids, first_word, words) = match bank {
             Bank::Core => (&CORE_IDS[..], 0, 1),
-            Bank::Quads => (&QUAD_IDS[..self.cpu.quads()], S0, 4),
+            Bank::Quads => (&QUAD_IDS[..self.model.quads()], S0, 4),
         };
         let ids = ids.get(numbers.start..numbers.end.min(ids.len())).unwrap_or_default();
         let slot = |index| registers.wrapping_add(first_word + words * (numbers.start + index));
@@ -121,12 +121,12 @@ impl Guest {
 
     /// Sets the condition flags from `junk`. The FPU, if included, also gets its default modes.
     pub(crate) fn scramble_flags(&mut self, junk: u32, with_vfp: bool) {
-        let flags = match self.cpu.is_thumb_only() {
+        let flags = match self.model.is_thumb_only() {
             true => RegisterARM::APSR_NZCVQG,
             false => RegisterARM::APSR,
         };
         self.write_word(flags, junk);
-        if with_vfp && self.cpu.has_fpu() {
+        if with_vfp && self.model.cpu.has_fpu() {
             self.write_word(RegisterARM::FPSCR, junk << 28);
         }
     }

@@ -7,19 +7,22 @@
 #![expect(unsafe_code, reason = "shares memory with the guest and calls Unicorn's batch API")]
 
 mod guest;
+mod model;
 
 use std::ops::ControlFlow;
 use std::ptr::{self, NonNull};
 
+use foldcheck_arch::Target;
 use unicorn_engine::{
-    Arch, ArmCpuModel, Context, HookType, MemType, Mode, Prot, RegisterARM, TlbEntry, TlbType,
-    Unicorn, uc_error, uc_version,
+    Arch, Context, HookType, MemType, Mode, Prot, RegisterARM, TlbEntry, TlbType, Unicorn,
+    uc_error, uc_version,
 };
 
 pub(crate) use guest::{Guest, Ram};
 
+use self::model::Model;
 use crate::layout::{DATA_START, PAGE, RAM};
-use crate::{Cpu, Error, TrapKind};
+use crate::{Error, TrapKind};
 
 /// What the library in `unicorn-engine` 2.1.5 calls itself. This module depends on its internals,
 /// and `cargo install` does not read the configuration that keeps a system's Unicorn out.
@@ -112,7 +115,7 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
-    pub(crate) fn new(cpu: Cpu) -> Result<Self, Error> {
+    pub(crate) fn new(target: Target) -> Result<Self, Error> {
         // SAFETY: with null pointers it only returns a number.
         let [major, minor, patch, _] =
             unsafe { uc_version(ptr::null_mut(), ptr::null_mut()) }.to_be_bytes();
@@ -122,23 +125,24 @@ impl Engine {
                  build again with UNICORN_NO_PKG_CONFIG=1 to use the bundled one"
             )));
         }
-        let engine = Self::open(cpu).map_err(Error::engine)?;
+        let model = Model::for_target(target)?;
+        let engine = Self::open(model).map_err(Error::engine)?;
         match engine.unicorn.ctl_get_page_size().map_err(Error::engine)? {
             PAGE => Ok(engine),
             other => Err(Error::Engine(format!("Unicorn uses pages of {other} bytes"))),
         }
     }
 
-    fn open(cpu: Cpu) -> Result<Self, uc_error> {
+    fn open(model: Model) -> Result<Self, uc_error> {
         let ram = Ram::new();
         let memory = ram.0.cast::<u8>().as_ptr();
-        let guest = Guest { ram, handle: ptr::null_mut(), cpu };
+        let guest = Guest { ram, handle: ptr::null_mut(), model };
         let shared = Shared { guest, host: None, exit: None, awaits_offset: false };
         // `Mode::MCLASS` would replace the model with a Cortex-M33.
-        let mode = if cpu.is_thumb_only() { Mode::THUMB } else { Mode::ARM };
+        let mode = if model.is_thumb_only() { Mode::THUMB } else { Mode::ARM };
         let mut unicorn = Unicorn::new_with_data(Arch::ARM, mode, shared)?;
         unicorn.get_data_mut().guest.handle = unicorn.get_handle();
-        unicorn.ctl_set_cpu_model(model(cpu) as i32)?;
+        unicorn.ctl_set_cpu_model(model.id as i32)?;
         unicorn.ctl_set_page_size(PAGE)?;
         unicorn.ctl_set_tlb_type(TlbType::VIRTUAL)?;
         // With an empty list of exits, no address ends a run by accident.
@@ -164,9 +168,9 @@ impl Engine {
         let (start, end) = (RAM.start.into(), (DATA_START - 1).into());
         unicorn.add_mem_hook(HookType::MEM_FETCH_PROT, start, end, |_, _, _, _, _| false)?;
 
-        if cpu.has_fpu() {
+        if model.cpu.has_fpu() {
             unicorn.reg_write(RegisterARM::FPEXC, FPEXC_ENABLE)?;
-            if cpu.is_thumb_only() {
+            if model.is_thumb_only() {
                 // Or the first floating-point instruction of a run would reset the junk in FPSCR.
                 unicorn.reg_write(RegisterARM::CONTROL, CONTROL_FP_ACTIVE)?;
             }
@@ -234,19 +238,6 @@ impl Engine {
             }
             (None, Err(error)) => Err(Error::engine(error)),
         }
-    }
-}
-
-fn model(cpu: Cpu) -> ArmCpuModel {
-    match cpu {
-        Cpu::Arm926 => ArmCpuModel::Model_926,
-        Cpu::CortexA9 => ArmCpuModel::CORTEX_A9,
-        Cpu::CortexA15 => ArmCpuModel::CORTEX_A15,
-        Cpu::Armv8 => ArmCpuModel::MAX,
-        Cpu::CortexM0 => ArmCpuModel::CORTEX_M0,
-        Cpu::CortexM3 => ArmCpuModel::CORTEX_M3,
-        Cpu::CortexM4 => ArmCpuModel::CORTEX_M4,
-        Cpu::CortexM7 => ArmCpuModel::CORTEX_M7,
     }
 }
 

@@ -10,12 +10,13 @@ mod string;
 
 use std::ops::Range;
 
-use crate::aapcs::{Assigner, Location};
+use foldcheck_arch::{Assigner, FloatAbi, Location, Type};
+
+use crate::TrapKind;
 use crate::engine::{Access, Ram};
 use crate::link::Image;
 use crate::memory::{Memory, Refused};
 use crate::registers::{Registers, SP};
-use crate::{FloatAbi, TrapKind, Type};
 
 type Done = Result<(), HelperFault>;
 type Body = fn(&mut HelperCall<'_>) -> Done;
@@ -85,15 +86,11 @@ impl<'a> HelperCall<'a> {
     fn argument<T: Value>(&mut self) -> Result<T, HelperFault> {
         let location = self.assigner.assign(T::TYPE);
         let stack = self.open(Access::Read, self.incoming.0[SP], self.assigner.stack_size())?;
-        Ok(T::from_raw(location.read(self.incoming, &self.ram[stack]) as u64))
+        Ok(T::from_raw(self.incoming.get(location, &self.ram[stack]) as u64))
     }
 
     fn result<T: Value>(&mut self, value: T) -> Done {
-        Location::of_result(T::TYPE, self.abi).write(
-            value.into_raw().into(),
-            self.outgoing,
-            &mut [],
-        );
+        self.outgoing.set(Location::of_result(T::TYPE, self.abi), value.into_raw().into(), &mut []);
         Ok(())
     }
 
@@ -101,7 +98,7 @@ impl<'a> HelperCall<'a> {
     fn result_pair<T: Value>(&mut self, first: T, second: T) -> Done {
         let mut registers = Assigner::new(FloatAbi::Soft);
         for value in [first, second] {
-            registers.assign(T::TYPE).write(value.into_raw().into(), self.outgoing, &mut []);
+            self.outgoing.set(registers.assign(T::TYPE), value.into_raw().into(), &mut []);
         }
         Ok(())
     }

@@ -9,6 +9,7 @@ mod image;
 
 use std::collections::HashMap;
 
+use foldcheck_arch::Target;
 pub(crate) use image::Image;
 
 use self::field::{Field, Formula};
@@ -17,7 +18,7 @@ use crate::elf::{Area, Encoding, Home, Object, Relocation, Symbol, SymbolKind};
 use crate::helpers::Helper;
 use crate::junk::Junk;
 use crate::layout::{PAGE, page_of};
-use crate::{Error, Target, Unsupported};
+use crate::{Error, Unsupported};
 
 /// Junk after each section of variables, which makes a store past its end visible.
 const PADDING: u32 = 32;

@@ -2,13 +2,15 @@
 
 use std::ops::Range;
 
+use foldcheck_arch::FloatAbi;
+
 use super::{Failed, Run};
 use crate::engine::{Access, Guest, Ram};
 use crate::helpers::{Helper, HelperCall, HelperFault};
 use crate::junk::Junk;
 use crate::layout::{buffer_address, covers};
 use crate::registers::{ARGUMENT_CORE, ARGUMENT_QUADS, Bank, HIGH_QUADS, IP, LR, Registers, SP};
-use crate::{AbiViolation, Failure, FloatAbi, Place, Reply, Unsupported};
+use crate::{AbiViolation, Failure, Place, Reply, Unsupported};
 
 /// A helper's memory traffic costs fuel too, or a loop around `memset` could take minutes to hang.
 const HELPER_BYTES_PER_FUEL: u64 = 256;
@@ -45,7 +47,7 @@ impl Run<'_> {
         let ram = &mut guest.ram;
         let stack = self.memory.open(ram, plan.image, Access::Read, sp, assignment.stack_size);
         let stack = &ram[stack.map_err(|refused| self.refused(refused, pc))?];
-        let arguments = assignment.arguments.iter().map(|at| at.read(&incoming, stack));
+        let arguments = assignment.arguments.iter().map(|&at| incoming.get(at, stack));
         let memory = self.snapshot(ram);
         self.outcomes.record_call(index, arguments, memory);
 
@@ -61,7 +63,7 @@ impl Run<'_> {
 
         let mut outgoing = Registers::junk(self.progress.junk.advance());
         if let Some(ty) = callee.signature.result {
-            assignment.result.send(ty, reply.result, &mut outgoing, &mut []);
+            outgoing.send(assignment.result, ty, reply.result, &mut []);
         }
         write_scratch(guest, &outgoing, self.progress.junk, true);
         Ok(())

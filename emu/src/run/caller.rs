@@ -69,7 +69,7 @@ impl<'a> Run<'a> {
         }
         match find_clobber(before, &after) {
             Some(violation) => Err(Failure::Abi(violation).into()),
-            None => Ok(result.read(&after, &[])),
+            None => Ok(after.get(result, &[])),
         }
     }
 

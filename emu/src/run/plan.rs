@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use crate::aapcs::Assignment;
+use foldcheck_arch::{Assignment, Signature, Target};
+
 use crate::elf::{Area, Encoding};
 use crate::layout::VARIABLES;
 use crate::link::Image;
-use crate::{Error, Function, Global, Signature, Target};
+use crate::{Error, Function, Global};
 
 /// Keeps the stack arguments a small part of the stack.
 const MAX_PARAMETERS: usize = 4096;
@@ -33,7 +34,7 @@ impl<'a> Plan<'a> {
         let definition = image.definition(&function.symbol).filter(|d| d.area == Area::Code);
         let definition =
             definition.ok_or_else(|| Error::NoSuchFunction(function.symbol.clone()))?;
-        if target.cpu.is_thumb_only() && definition.encoding != Encoding::Thumb {
+        if target.architecture.is_m_profile() && definition.encoding != Encoding::Thumb {
             return Err(invalid(&function.symbol, "is ARM code, but the target has only Thumb"));
         }
         let globals = function.globals.iter().map(|global| locate(global, image));

@@ -1,8 +1,9 @@
 //! Each check can fail, is pinned on its input, and leaves the machine fit for the next one.
 
+use foldcheck_arch::Cpu;
 use foldcheck_emu::{
-    AbiViolation, BUFFER_BASE, Cpu, Failure, FloatAbi, Function, Input, MAX_BUFFER_SIZE,
-    MAX_BUFFERS, Machine, StrayPlace, Target, TrapKind, buffer_address,
+    AbiViolation, BUFFER_BASE, Failure, Function, Input, MAX_BUFFER_SIZE, MAX_BUFFERS, Machine,
+    StrayPlace, Target, TrapKind, buffer_address,
 };
 
 use crate::support::*;
@@ -202,14 +203,14 @@ fn a_model_refuses_what_it_lacks() {
     let divide = M3.assemble("fn f; udiv r0, r0, r1; bx lr");
     assert_eq!(call(&mut M0.load(&divide), "f", &[6, 2]), undefined);
     let run_on = |cpu, object: &[u8]| {
-        let mut machine = Machine::new(Target::new(cpu, FloatAbi::Soft)).unwrap();
+        let mut machine = Machine::new(Target::THUMBV7M.with_cpu(cpu)).unwrap();
         machine.load(object).unwrap();
         call(&mut machine, "f", &[6, 2])
     };
-    assert_eq!(run_on(Cpu::CortexA15, &divide), Ok(3));
+    assert_eq!(run_on(Cpu::CORTEX_A15, &divide), Ok(3));
     let double = THUMB.assemble("fn f; vabs.f64 d0, d0; bx lr");
-    assert_eq!(run_on(Cpu::CortexM7, &double), Ok(6));
-    assert_eq!(run_on(Cpu::CortexM4, &double), undefined);
+    assert_eq!(run_on(Cpu::CORTEX_M7, &double), Ok(6));
+    assert_eq!(run_on(Cpu::CORTEX_M4, &double), undefined);
     let float = ARM.assemble("fn f; vmov s0, r0; bx lr");
     assert_eq!(call(&mut V5.load(&float), "f", &[]), undefined);
 }
@@ -271,4 +272,14 @@ fn the_budget_is_exact_and_for_each_input() {
     let inputs = [199_999, 199_999, 200_000].map(|n| Input { budget: 100, ..Input::new([n]) });
     let results = results(&mut machine, &Function::new("f", words(1)), &inputs);
     assert_eq!(results, [Ok(0), Ok(0), Err(Failure::Hang { pc: site("f", 8) })]);
+}
+
+#[test]
+fn every_cpu_of_the_table_runs_code() {
+    let object = M0.assemble("fn f; adds r0, r0, r1; bx lr");
+    for cpu in Cpu::ALL {
+        let mut machine = Machine::new(Target::THUMBV6M.with_cpu(cpu)).unwrap();
+        machine.load(&object).unwrap();
+        assert_eq!(call(&mut machine, "f", &[6, 2]), Ok(8), "{}", cpu.name);
+    }
 }

@@ -2,7 +2,8 @@
 
 use std::fmt::Write as _;
 
-use foldcheck_emu::{BUFFER_BASE, Extension, Function, Input, Reply, Signature, Type};
+use foldcheck_arch::Extension;
+use foldcheck_emu::{BUFFER_BASE, Function, Input, Reply, Signature, Type};
 
 use crate::support::*;
 

@@ -2,7 +2,8 @@
 
 use std::collections::HashSet;
 
-use foldcheck_emu::{Extension, Function, Input, Machine, Reply, Signature, Type};
+use foldcheck_arch::Extension;
+use foldcheck_emu::{Function, Input, Machine, Reply, Signature, Type};
 
 use crate::support::*;
 

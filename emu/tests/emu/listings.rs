@@ -21,7 +21,7 @@ const SOURCE: &str = "
     .data; .word 0; counter: .word 0";
 
 fn listing(platform: Platform, source: &str) -> Vec<String> {
-    let lines = disassemble(&platform.assemble(source), platform.target.cpu, "f").unwrap();
+    let lines = disassemble(&platform.assemble(source), platform.target, "f").unwrap();
     lines.iter().map(|line| line.to_string().trim().into()).collect()
 }
 
@@ -56,7 +56,7 @@ fn a_listing_names_its_targets_and_shows_pools_as_data() {
 #[test]
 fn a_listing_goes_on_after_bytes_that_do_not_decode() {
     let object = V8.assemble("fn f; .inst 0xffffffff; vselgt.f32 s0, s1, s2; .byte 1, 2, 3");
-    let lines = disassemble(&object, V8.target.cpu, "f").unwrap();
+    let lines = disassemble(&object, V8.target, "f").unwrap();
     assert_eq!(
         Vec::from_iter(lines.iter().map(|line| (line.kind, line.text.as_str()))),
         [
@@ -73,7 +73,7 @@ fn functions_are_listed_in_order() {
     let object = ARM.assemble(SOURCE);
     assert_eq!(function_symbols(&object).unwrap(), ["first", "f", "local"]);
     let error = Error::NoSuchFunction("counter".into());
-    assert_eq!(disassemble(&object, ARM.target.cpu, "counter"), Err(error));
+    assert_eq!(disassemble(&object, ARM.target, "counter"), Err(error));
 }
 
 #[test]

@@ -1,8 +1,9 @@
 //! Bad objects, descriptions and inputs are typed errors, never panics.
 
+use foldcheck_arch::{ByteOrder, Cpu, Extension, FloatAbi};
 use foldcheck_emu::{
-    Cpu, Error, Extension, FloatAbi, Function, Input, MAX_BUFFER_SIZE, MAX_BUFFERS, Machine,
-    Outcomes, Peek, Place, Reply, Signature, Target, Type, Write, disassemble, function_symbols,
+    Error, Function, Input, MAX_BUFFER_SIZE, MAX_BUFFERS, Machine, Outcomes, Peek, Place, Reply,
+    Signature, Target, Type, Write, disassemble, function_symbols,
 };
 
 use crate::support::*;
@@ -52,8 +53,10 @@ fn foreign_objects_are_refused_and_unload_the_previous_one() {
 
     let hard = Error::WrongFloatAbi { object: FloatAbi::Hard, target: FloatAbi::Soft };
     assert_eq!(Machine::new(Target::ARMV5TE).unwrap().load(&good), Err(hard));
-    let impossible = Machine::new(Target::new(Cpu::CortexM0, FloatAbi::Hard));
-    assert_eq!(impossible.err(), Some(Error::NoFpu(Cpu::CortexM0)));
+    let impossible = Machine::new(Target::THUMBV7EM.with_cpu(Cpu::CORTEX_M0));
+    assert_eq!(impossible.err(), Some(Error::NoFpu("cortex-m0")));
+    let big = Machine::new(Target { byte_order: ByteOrder::Big, ..Target::ARMV7A });
+    assert_eq!(big.err(), Some(Error::NoModel("cortex-a9")));
 }
 
 #[test]
@@ -81,7 +84,7 @@ fn mutated_objects_neither_panic_nor_spoil_the_machine() {
                 object[random.below(good.len())] = byte;
             }
             for symbol in function_symbols(&object).unwrap_or_default() {
-                disassemble(&object, platform.target.cpu, &symbol).ok();
+                disassemble(&object, platform.target, &symbol).ok();
             }
             let loaded = machine.load(&object);
             match loaded.and_then(|()| machine.run(&f, &inputs, &mut Outcomes::default())) {

@@ -2,14 +2,15 @@
 
 use std::ops::Range;
 
-use foldcheck_compiler::{Rule, RuleCounts};
 use foldcheck_emu::Profile;
 use foldcheck_gen::Inputs;
 
+use super::Builds;
 use super::suspect::Suspect;
-use super::{Lineup, Summary};
-use crate::oracle::{Oracle, Test, Verdict};
-use crate::{Error, Finding, Kind, Workload};
+use crate::error::Error;
+use crate::finding::{Finding, Kind, Reach, Summary};
+use crate::oracle::{Oracle, Statistics, Test, Verdict};
+use crate::workload::Workload;
 
 pub(crate) struct Hit {
     pub(super) position: u64,
@@ -22,12 +23,12 @@ struct Entry {
     position: u64,
     test: Test,
     /// Why no build's values can be compared. A compiler can still crash on it.
-    blindness: Option<String>,
+    why_incomparable: Option<String>,
     /// By build.
     verdicts: Vec<Verdict>,
 }
 
-fn blindness(inputs: &Inputs) -> Option<String> {
+fn why_incomparable(inputs: &Inputs) -> Option<String> {
     if inputs.cases.iter().any(|case| case.expected.is_observable()) {
         return None;
     }
@@ -40,15 +41,24 @@ fn blindness(inputs: &Inputs) -> Option<String> {
     })
 }
 
+fn count_inputs(counts: &mut Summary, inputs: &Inputs) {
+    counts.inputs += u64::from(inputs.tried);
+    let foldcheck_gen::Reach { conditions, both_ways, compares, on_boundary, .. } = inputs.reach;
+    counts.reach.absorb(Reach { conditions, both_ways, compares, on_boundary, ..Reach::default() });
+    for (reason, count) in &inputs.dropped {
+        *counts.dropped_inputs.entry(reason.to_string()).or_default() += u64::from(*count);
+    }
+}
+
 impl Entry {
     fn was_compared(&self, build: usize) -> bool {
-        self.blindness.is_none() && self.verdicts[build].has_run()
+        self.why_incomparable.is_none() && self.verdicts[build].has_run()
     }
 
-    fn skip_reason(&self, lineup: &Lineup) -> Option<String> {
-        let of_subject = lineup.pairs.iter().find_map(|pair| match &self.verdicts[pair.subject] {
+    fn skip_reason(&self, builds: &Builds) -> Option<String> {
+        let of_subject = builds.pairs.iter().find_map(|pair| match &self.verdicts[pair.subject] {
             Verdict::Skipped(reason) => Some(reason.clone()),
-            Verdict::Right => self.blindness.clone(),
+            Verdict::Right => self.why_incomparable.clone(),
             Verdict::Wrong(..) => None,
         });
         of_subject.or_else(|| {
@@ -62,7 +72,7 @@ impl Entry {
 
 struct Batch<'a> {
     oracle: &'a mut Oracle,
-    lineup: &'a Lineup,
+    builds: &'a Builds,
     workload: &'a Workload,
     entries: Vec<Entry>,
     counts: Summary,
@@ -71,12 +81,12 @@ struct Batch<'a> {
 /// The counts of a batch, and its hits.
 pub(super) fn run(
     oracle: &mut Oracle,
-    lineup: &Lineup,
+    builds: &Builds,
     workload: &Workload,
     positions: Range<u64>,
 ) -> Result<(Summary, Vec<Hit>), Error> {
     let mut batch =
-        Batch { oracle, lineup, workload, entries: Vec::new(), counts: Summary::default() };
+        Batch { oracle, builds, workload, entries: Vec::new(), counts: Summary::default() };
     batch.make(positions)?;
     batch.judge()?;
     batch.count();
@@ -92,10 +102,10 @@ impl Batch<'_> {
             match self.workload.make(position, self.oracle.setup.target) {
                 Ok((program, inputs)) => {
                     self.counts.instructions += program.module.instruction_count() as u64;
-                    self.counts.count_inputs(&inputs);
+                    count_inputs(&mut self.counts, &inputs);
                     self.entries.push(Entry {
                         position,
-                        blindness: blindness(&inputs),
+                        why_incomparable: why_incomparable(&inputs),
                         test: Test { program, cases: inputs.cases },
                         verdicts: Vec::new(),
                     });
@@ -107,16 +117,18 @@ impl Batch<'_> {
     }
 
     fn judge(&mut self) -> Result<(), Error> {
-        let Self { oracle, lineup, counts, .. } = self;
-        (oracle.rules, oracle.batch_only_failures) = (RuleCounts::default(), 0);
-        let bound = oracle.bind(self.entries.iter().map(|entry| &entry.test));
+        let Self { oracle, builds, counts, .. } = self;
+        oracle.statistics = Statistics::default();
+        let prepared = oracle.prepare(self.entries.iter().map(|entry| &entry.test));
         let mut by_build = Vec::new();
-        for (index, build) in lineup.builds.iter().enumerate() {
-            oracle.profile =
-                (lineup.is_profiled && lineup.is_subject(index)).then(Profile::default);
-            by_build.push(oracle.judge_all(build, &bound)?);
-            if let Some(profile) = oracle.profile.take() {
-                counts.reach.count_instructions(&profile);
+        for (index, build) in builds.all.iter().enumerate() {
+            oracle.statistics.profile =
+                (builds.is_profiled && builds.is_subject(index)).then(Profile::default);
+            by_build.push(oracle.judge_all(build, &prepared)?);
+            if let Some(profile) = oracle.statistics.profile.take() {
+                for (opcode, condition, count) in profile.iter() {
+                    counts.reach.count_instruction(opcode, condition.to_string(), count);
+                }
             }
         }
         for verdicts in by_build {
@@ -124,26 +136,25 @@ impl Batch<'_> {
                 entry.verdicts.push(verdict);
             }
         }
-        counts.unconfirmed += oracle.batch_only_failures;
-        let rules = Rule::ALL.iter().copied().filter(|&rule| lineup.has_rule(rule));
-        counts.rules =
-            rules.map(|rule| (format!("{}/{rule}", rule.pass()), oracle.rules.of(rule))).collect();
+        counts.unconfirmed += oracle.statistics.batch_only_failures;
+        let fired = &oracle.statistics.rules;
+        counts.rules = builds.all.iter().flat_map(|build| build.rule_counts(fired)).collect();
         Ok(())
     }
 
     fn count(&mut self) {
-        let Self { lineup, entries, counts, .. } = self;
-        for pair in &lineup.pairs {
+        let Self { builds, entries, counts, .. } = self;
+        for pair in &builds.pairs {
             let compared = entries.iter().filter(|entry| entry.was_compared(pair.subject)).count();
-            let subject = lineup.builds[pair.subject].to_string();
+            let subject = builds.all[pair.subject].to_string();
             counts.programs_by_subject.insert(subject, compared as u64);
         }
         for entry in entries {
-            let builds = entry.verdicts.iter().filter(|verdict| verdict.has_run()).count();
-            counts.executions += (builds * entry.test.cases.len()) as u64;
+            let runs = entry.verdicts.iter().filter(|verdict| verdict.has_run()).count();
+            counts.executions += (runs * entry.test.cases.len()) as u64;
             counts.programs +=
-                u64::from(lineup.pairs.iter().any(|pair| entry.was_compared(pair.subject)));
-            if let Some(reason) = entry.skip_reason(lineup) {
+                u64::from(builds.pairs.iter().any(|pair| entry.was_compared(pair.subject)));
+            if let Some(reason) = entry.skip_reason(builds) {
                 counts.skip(self.workload.origin(entry.position), reason);
             }
         }
@@ -152,14 +163,14 @@ impl Batch<'_> {
     fn confirm(&mut self) -> Result<Vec<Hit>, Error> {
         let mut hits = Vec::new();
         for Entry { position, test, verdicts, .. } in &self.entries {
-            let judged = |build: usize| (&self.lineup.builds[build], &verdicts[build]);
-            for (build, other) in self.lineup.suspects(|build| verdicts[build].symptom().is_some())
+            let judged = |build: usize| (&self.builds.all[build], &verdicts[build]);
+            for (build, other) in self.builds.suspects(|build| verdicts[build].symptom().is_some())
             {
                 let suspect = Suspect {
-                    build: &self.lineup.builds[build],
+                    build: &self.builds.all[build],
                     other: other.map(judged),
-                    is_subject: self.lineup.is_subject(build),
-                    wants_only_new: self.lineup.wants_only_new,
+                    is_subject: self.builds.is_subject(build),
+                    wants_only_new: self.builds.wants_only_new,
                 };
                 let origin = self.workload.origin(*position);
                 let Some(finding) = suspect.confirm(self.oracle, origin, test)? else {

@@ -4,30 +4,30 @@
 //! for any number of jobs.
 
 mod batch;
-mod checkpoint;
-mod ledger;
-mod lineup;
+mod builds;
+mod hits;
 mod probe;
-mod queue;
-mod reach;
+mod resume;
 mod run;
 mod score;
-mod summary;
+#[cfg(feature = "bench")]
+pub mod stages;
 mod suspect;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-pub use self::checkpoint::Checkpoint;
-use self::lineup::Lineup;
+use foldcheck_toolchain::{Setup, Subject};
+
+use self::builds::Builds;
 pub(crate) use self::probe::Probe;
-pub use self::reach::Reach;
 use self::run::Run;
-pub use self::score::{Effort, Score, score, score_seeds};
-pub use self::summary::{FindingSummary, Skip, Summary};
+pub use self::score::{Effort, Score, score};
+use crate::error::Error;
+use crate::finding::{Finding, Summary};
 use crate::oracle::Oracle;
-use crate::{Error, Finding, Setup, Subject, Workload};
+use crate::workload::Workload;
 
 /// The interpreter and the compilers recurse as deep as the programs that they accept.
 const WORKER_STACK_BYTES: usize = 64 << 20;
@@ -49,7 +49,6 @@ impl Observer for () {}
 
 /// What to test, and for how long.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Campaign {
     /// The compilers under test.
     pub subjects: Vec<Subject>,
@@ -110,12 +109,12 @@ impl Campaign {
         if self.jobs.get() > MAX_JOBS {
             return Err(Error::Usage(format!("a campaign has at most {MAX_JOBS} jobs")));
         }
-        let lineup = Lineup::new(self);
+        let builds = Builds::new(self);
         let mut oracle = Oracle::new(self.setup.clone());
         let with_floats = workload.has_floats();
-        lineup.builds.iter().try_for_each(|build| oracle.preflight(build, with_floats))?;
+        builds.all.iter().try_for_each(|build| oracle.preflight(build, with_floats))?;
         drop(oracle);
-        let run = Run::new(self, workload, observer, lineup)?;
+        let run = Run::new(self, workload, observer, builds)?;
         std::thread::scope(|scope| {
             let spawn = |_| {
                 std::thread::Builder::new()

@@ -3,19 +3,21 @@
 use std::ops::Range;
 
 use super::batch::{self, Hit};
-use super::{Lineup, Summary};
+use super::{Builds, Campaign};
+use crate::error::Error;
+use crate::finding::Summary;
 use crate::oracle::Oracle;
-use crate::{Campaign, Error, Workload};
+use crate::workload::Workload;
 
 /// Runs a campaign's batches on the calling thread, and stores nothing.
 pub(crate) struct Probe {
     oracle: Oracle,
-    pub(super) lineup: Lineup,
+    pub(super) builds: Builds,
 }
 
 impl Probe {
     pub(crate) fn new(campaign: &Campaign) -> Self {
-        Self { oracle: Oracle::new(campaign.setup.clone()), lineup: Lineup::new(campaign) }
+        Self { oracle: Oracle::new(campaign.setup.clone()), builds: Builds::new(campaign) }
     }
 
     pub(crate) fn run(
@@ -23,6 +25,6 @@ impl Probe {
         workload: &Workload,
         positions: Range<u64>,
     ) -> Result<(Summary, Vec<Hit>), Error> {
-        batch::run(&mut self.oracle, &self.lineup, workload, positions)
+        batch::run(&mut self.oracle, &self.builds, workload, positions)
     }
 }

@@ -6,20 +6,23 @@ use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
-use super::ledger::{Ledger, Waiting};
-use super::lineup::Lineup;
-use super::queue::Queue;
-use super::{Campaign, Checkpoint, Observer, Summary, batch};
+use foldcheck_toolchain::Subject;
+
+use super::builds::Builds;
+use super::hits::{HitTracker, Waiting};
+use super::{Campaign, Observer, batch, resume};
+use crate::error::Error;
+use crate::finding::{FORMAT, Finding, Kind, Party, Queue, RunRecord, Summary, id_of};
 use crate::oracle::Oracle;
-use crate::store::{FORMAT, id_of};
-use crate::triage::{Cabinet, Filed, plain_files};
-use crate::{Error, Finding, Kind, Party, RunRecord, Subject, Workload};
+use crate::reproducer::plain_files;
+use crate::triage::{Filed, FindingIndex};
+use crate::workload::Workload;
 
 /// How old the record on disk may get, which is what a killed run loses of its counts.
 const RECORD_INTERVAL: Duration = Duration::from_secs(5);
 
 struct State {
-    ledger: Ledger,
+    tracker: HitTracker,
     queue: Queue,
     has_failed: bool,
     recorded: Instant,
@@ -29,8 +32,8 @@ pub(super) struct Run<'a> {
     campaign: &'a Campaign,
     workload: &'a Workload,
     observer: &'a dyn Observer,
-    lineup: Lineup,
-    cabinet: Cabinet,
+    builds: Builds,
+    index: FindingIndex,
     start: Instant,
     /// The time that the shard had run before it was resumed.
     earlier: Duration,
@@ -46,12 +49,12 @@ impl<'a> Run<'a> {
         campaign: &'a Campaign,
         workload: &'a Workload,
         observer: &'a dyn Observer,
-        lineup: Lineup,
+        builds: Builds,
     ) -> Result<Self, Error> {
-        let cabinet = Cabinet::open(&campaign.out, &campaign.known)?;
-        let shard = Checkpoint::new(campaign, &lineup, workload, &cabinet.known_ids());
-        let claim = shard.as_ref().map(|shard| cabinet.store.claim(shard)).transpose()?;
-        let stopped = shard.as_ref().and_then(|shard| shard.stopped_run(campaign));
+        let index = FindingIndex::open(&campaign.out, &campaign.known)?;
+        let shard = resume::first_checkpoint(campaign, &builds, workload, &index.known_ids());
+        let claim = shard.as_ref().map(|shard| index.store.claim(shard)).transpose()?;
+        let stopped = shard.as_ref().and_then(|shard| resume::stopped_run(shard, campaign));
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         let mut record =
             stopped.inspect(|run| observer.resumed(&run.summary)).unwrap_or_else(|| RunRecord {
@@ -71,18 +74,18 @@ impl<'a> Run<'a> {
             campaign,
             workload,
             observer,
-            lineup,
+            builds,
             start: Instant::now(),
             earlier: Duration::try_from_secs_f64(summary.seconds).unwrap_or_default(),
             record,
             _claim: claim,
             state: Mutex::new(State {
-                ledger: Ledger::resumed(summary, &waiting, &cabinet, campaign.reduce),
+                tracker: HitTracker::resumed(summary, &waiting, &index, campaign.reduce),
                 queue,
                 has_failed: false,
                 recorded: Instant::now(),
             }),
-            cabinet,
+            index,
         };
         run.record(&mut run.state(), false)?;
         Ok(run)
@@ -101,20 +104,20 @@ impl<'a> Run<'a> {
     }
 
     fn record(&self, state: &mut State, finished: bool) -> Result<Summary, Error> {
-        state.ledger.summary.seconds = self.seconds();
+        state.tracker.summary.seconds = self.seconds();
         state.recorded = Instant::now();
         let mut record =
-            RunRecord { finished, summary: state.ledger.summary(), ..self.record.clone() };
+            RunRecord { finished, summary: state.tracker.summary(), ..self.record.clone() };
         if let Some(shard) = &mut record.shard {
-            (shard.queue, shard.waiting) = (state.queue.clone(), state.ledger.waiting_hits());
+            (shard.queue, shard.waiting) = (state.queue.clone(), state.tracker.waiting_hits());
         }
-        self.cabinet.store.record(&record).map(|()| record.summary)
+        self.index.store.record(&record).map(|()| record.summary)
     }
 
     pub(super) fn finish(self) -> Result<Summary, Error> {
         let mut state = self.state();
-        state.ledger.summary.interrupted = self.campaign.setup.cancel.is_cancelled();
-        for waiting in state.ledger.unexplained().filter(|_| self.campaign.reduce) {
+        state.tracker.summary.interrupted = self.campaign.setup.cancel.is_cancelled();
+        for waiting in state.tracker.unexplained().filter(|_| self.campaign.reduce) {
             self.observer.found(&waiting.hit, &waiting.folder);
         }
         self.record(&mut state, true)
@@ -143,22 +146,22 @@ impl<'a> Run<'a> {
     fn test(&self, oracle: &mut Oracle, positions: Range<u64>) -> Result<(), Error> {
         let start = Instant::now();
         let (counts, mut hits) =
-            batch::run(oracle, &self.lineup, self.workload, positions.clone())?;
+            batch::run(oracle, &self.builds, self.workload, positions.clone())?;
         hits.retain(|hit| hit.finding.wrong == Party::Subject || !self.campaign.only_new);
         let (mut state, has_hits) = (self.state(), !hits.is_empty());
         state.queue.finish(&positions);
-        state.ledger.summary.absorb(counts);
+        state.tracker.summary.absorb(counts);
         for hit in hits {
-            self.admit(&mut state.ledger, hit.build, hit.finding)?;
+            self.admit(&mut state.tracker, hit.build, hit.finding)?;
         }
-        state.ledger.testing += start.elapsed();
+        state.tracker.testing += start.elapsed();
         self.report_progress(&mut state, has_hits)
     }
 
     /// A shard keeps its record in step with the store, or a resumed one would count hits twice.
     fn report_progress(&self, state: &mut State, store_has_changed: bool) -> Result<(), Error> {
-        state.ledger.summary.seconds = self.seconds();
-        self.observer.progress(&state.ledger.summary);
+        state.tracker.summary.seconds = self.seconds();
+        self.observer.progress(&state.tracker.summary);
         if state.recorded.elapsed() >= RECORD_INTERVAL
             || (store_has_changed && self.campaign.resume)
         {
@@ -168,85 +171,81 @@ impl<'a> Run<'a> {
     }
 
     /// Stores a hit as it is, so that no kill can lose it.
-    fn admit(&self, ledger: &mut Ledger, build: usize, hit: Finding) -> Result<(), Error> {
-        if self.has_found_enough(ledger) {
+    fn admit(&self, tracker: &mut HitTracker, build: usize, hit: Finding) -> Result<(), Error> {
+        if self.has_found_enough(tracker) {
             return Ok(());
         }
-        ledger.summary.untriaged += 1;
-        let folder = self.cabinet.store.folder_of(&hit);
-        if let Some(same) = ledger.waiting.iter_mut().find(|waiting| waiting.folder == folder) {
+        tracker.summary.untriaged += 1;
+        let folder = self.index.store.folder_of(&hit);
+        if let Some(same) = tracker.waiting.iter_mut().find(|waiting| waiting.folder == folder) {
             same.hit.hits += 1;
-            return self.cabinet.store.count(&folder, &hit);
+            return self.index.store.count(&folder, &hit);
         }
         let mut waiting = Waiting::new(hit, build, folder, self.seconds(), self.campaign.reduce);
-        let Waiting { hit, folder, ingredients, .. } = &mut waiting;
-        if !ledger.has_room_for(self.cabinet.familiarity(ingredients) == 0) {
-            ledger.summary.unstored += 1;
+        let Waiting { hit, folder, opcodes, .. } = &mut waiting;
+        if !tracker.has_room_for(self.index.familiarity(opcodes) == 0) {
+            tracker.summary.unstored += 1;
             return Ok(());
         }
-        let files = plain_files(hit, &self.lineup.builds[build], &self.campaign.setup);
-        if !self.cabinet.store.add(hit, &files)? {
-            self.cabinet.store.count(folder, hit)?;
+        let files = plain_files(hit, &self.builds.all[build], &self.campaign.setup);
+        if !self.index.store.add(hit, &files)? {
+            self.index.store.count(folder, hit)?;
         }
         if !self.campaign.reduce {
             self.observer.found(hit, folder);
         }
-        ledger.waiting.push(waiting);
+        tracker.waiting.push(waiting);
         Ok(())
     }
 
     fn next_hit(&self) -> Option<Waiting> {
         let mut state = self.state();
         // Whoever checks files waits for all of them, and every campaign explains one hit.
-        let reducers = state.ledger.in_hand.len();
+        let reducers = state.tracker.in_triage.len();
         let is_owed = self.campaign.reduce_all
             || matches!(self.workload, Workload::Files(_))
-            || state.ledger.reducing.is_zero() && reducers == 0;
+            || state.tracker.reducing.is_zero() && reducers == 0;
         let has_turn = reducers < self.campaign.jobs.get().div_ceil(4);
-        let may_reduce = is_owed || (has_turn && state.ledger.may_reduce() && !self.is_time_up());
-        if state.has_failed || !may_reduce || self.has_found_enough(&state.ledger) {
+        let may_reduce = is_owed || (has_turn && state.tracker.may_reduce() && !self.is_time_up());
+        if state.has_failed || !may_reduce || self.has_found_enough(&state.tracker) {
             return None;
         }
-        state.ledger.take_most_novel(&self.cabinet)
+        state.tracker.take_most_novel(&self.index)
     }
 
     fn reduce(&self, oracle: &mut Oracle, waiting: Waiting) -> Result<(), Error> {
         let start = Instant::now();
-        let filed = self.cabinet.file(
-            oracle,
-            &self.lineup.builds[waiting.build],
-            &waiting.hit,
-            &waiting.folder,
-        );
+        let filed =
+            self.index.file(oracle, &self.builds.all[waiting.build], &waiting.hit, &waiting.folder);
         let mut state = self.state();
-        state.ledger.hand_back(&waiting);
-        state.ledger.reducing += start.elapsed();
-        let seconds = state.ledger.summary.reduction_seconds + start.elapsed().as_secs_f64();
-        state.ledger.summary.reduction_seconds = (seconds * 1000.0).round() / 1000.0;
+        state.tracker.hand_back(&waiting);
+        state.tracker.reducing += start.elapsed();
+        let seconds = state.tracker.summary.reduction_seconds + start.elapsed().as_secs_f64();
+        state.tracker.summary.reduction_seconds = (seconds * 1000.0).round() / 1000.0;
         match filed {
             Ok(Filed::As { finding, folder, is_known }) => {
                 let is_of_file = matches!(self.workload, Workload::Files(_));
                 if is_known && is_of_file && finding.kind == Kind::CompilerCrash {
-                    state.ledger.summary.excused.insert(waiting.hit.subject.clone());
+                    state.tracker.summary.excused.insert(waiting.hit.subject.clone());
                 }
-                if state.ledger.count(&waiting, &finding, folder.clone(), is_known) && !is_known {
+                if state.tracker.count(&waiting, &finding, folder.clone(), is_known) && !is_known {
                     self.observer.found(&finding, &folder);
                     self.record(&mut state, false)?;
                 }
             }
             left => {
-                state.ledger.waiting.push(Waiting { is_reducible: false, ..waiting });
+                state.tracker.waiting.push(Waiting { is_reducible: false, ..waiting });
                 left?;
             }
         }
         self.report_progress(&mut state, true)
     }
 
-    fn has_found_enough(&self, ledger: &Ledger) -> bool {
-        let unreducible = ledger.waiting.iter().filter(|waiting| !waiting.is_reducible);
+    fn has_found_enough(&self, tracker: &HitTracker) -> bool {
+        let unreducible = tracker.waiting.iter().filter(|waiting| !waiting.is_reducible);
         self.campaign
             .max_findings
-            .is_some_and(|most| ledger.summary.findings.len() + unreducible.count() >= most.get())
+            .is_some_and(|most| tracker.summary.findings.len() + unreducible.count() >= most.get())
     }
 
     fn is_time_up(&self) -> bool {
@@ -258,11 +257,11 @@ impl<'a> Run<'a> {
         let total = self.workload.size().unwrap_or(u64::MAX);
         if state.has_failed
             || (self.is_time_up() && state.queue.has_started())
-            || self.has_found_enough(&state.ledger)
+            || self.has_found_enough(&state.tracker)
         {
             return None;
         }
         let share = total.div_ceil(self.campaign.jobs.get() as u64);
-        state.queue.take(self.lineup.batch_size.min(share), total)
+        state.queue.take(self.builds.batch_size.min(share), total)
     }
 }

@@ -2,20 +2,19 @@
 
 use std::ops::RangeInclusive;
 
-use foldcheck_compiler::Fault;
+use foldcheck_toolchain::{Fault, Setup, Subject};
 use rustix::time::{ClockId, clock_gettime};
 use serde::Serialize;
 
 use super::{Campaign, Probe};
-use crate::subject::Builtin;
-use crate::{Error, Generated, Setup, Subject};
+use crate::error::Error;
+use crate::workload::Generated;
 
 /// Small, so that little is run past the first hit.
 const BATCH: u64 = 8;
 
 /// What it took to find a fault.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Effort {
     /// The programs, the one that shows it included.
     pub programs: u64,
@@ -25,7 +24,6 @@ pub struct Effort {
 
 /// How one fault fared.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Score {
     /// Its name.
     pub fault: String,
@@ -44,28 +42,19 @@ fn cpu_seconds() -> f64 {
 
 /// Runs default campaigns on a fault, each until its first hit or `max_programs`. A fold's fault
 /// runs with that fold alone, and any other with none.
-pub fn score(fault: Fault, seeds: u64, max_programs: u64, setup: &Setup) -> Result<Score, Error> {
-    score_seeds(fault, 1..=seeds, max_programs, setup)
-}
-
-/// [`score`] on other seeds than the first.
-pub fn score_seeds(
+pub fn score(
     fault: Fault,
     seeds: RangeInclusive<u64>,
     max_programs: u64,
     setup: &Setup,
 ) -> Result<Score, Error> {
-    let subject = Subject::from(Builtin {
-        passes: Vec::from_iter(fault.pass()),
-        faults: vec![fault],
-        ..Builtin::unfolded()
-    });
+    let subject = Subject::planted(fault);
     let mut probe = Probe::new(&Campaign { setup: setup.clone(), ..Campaign::new(subject, "") });
     let mut hunt = |seed| {
         let (workload, start) = (Generated::new(seed).into(), cpu_seconds());
         for first in (0..max_programs).step_by(BATCH as usize) {
             let (_, hits) = probe.run(&workload, first..max_programs.min(first + BATCH))?;
-            if let Some(hit) = hits.iter().find(|hit| probe.lineup.is_subject(hit.build)) {
+            if let Some(hit) = hits.iter().find(|hit| probe.builds.is_subject(hit.build)) {
                 return Ok(Some(Effort {
                     programs: hit.position + 1,
                     cpu_seconds: cpu_seconds() - start,

@@ -1,10 +1,11 @@
 //! Confirms a hit alone, so that nothing else in its batch can be the cause.
 
-use crate::oracle::{Oracle, Test, Verdict};
-use crate::store::{FORMAT, id_of};
-use crate::triage::Failure;
-use crate::workload::Origin;
-use crate::{Dialect, Error, Evidence, Example, Finding, Judgement, Kind, Party, Subject};
+use foldcheck_ir::Dialect;
+use foldcheck_toolchain::{Judgement, Subject};
+
+use crate::error::Error;
+use crate::finding::{Evidence, Example, FORMAT, Finding, Kind, Origin, Party, id_of};
+use crate::oracle::{Oracle, SymptomClass, Test, Verdict};
 
 /// A build, and its verdict in the batch.
 type Judged<'a> = (&'a Subject, &'a Verdict);
@@ -56,9 +57,9 @@ impl Suspect<'_> {
             return Ok(None);
         };
         let other = self.other.map(|other| again(other, oracle, &test)).transpose()?;
-        let other = other.map(|verdict| Failure::of(&symptom).judgement(&verdict));
+        let other = other.map(|verdict| SymptomClass::of(&symptom).judgement(&verdict));
         let wrong = Party::blamed(other, self.is_subject);
-        let mut original = Example::new(origin, &test, symptom);
+        let mut original = test.example(origin, symptom);
         original.input.take_if(|_| case.is_none());
         let (build, setup) = (self.build, &oracle.setup);
         let Example { input, symptom, program, .. } = &original;

@@ -37,6 +37,8 @@ pub(crate) enum Command {
     Reduce(crate::revisit::ReduceArgs),
     /// Run stored findings again
     Replay(crate::revisit::ReplayArgs),
+    /// Write the files of a finding's folder again from its finding.json
+    Restore(crate::revisit::RestoreArgs),
     /// Print generated programs
     Gen(Generate),
     /// Show what a compiler makes of a file
@@ -190,10 +192,8 @@ fn timeout(text: &str) -> Result<Duration, String> {
 
 impl Compiling {
     pub(crate) fn setup(&self, cancel: &Cancel) -> Setup {
-        let mut setup = Setup::default();
-        setup.dialect = self.syntax.dialect();
-        (setup.timeout, setup.cancel) = (self.timeout, cancel.clone());
-        setup
+        let (dialect, timeout) = (self.syntax.dialect(), self.timeout);
+        Setup { dialect, timeout, cancel: cancel.clone(), ..Setup::default() }
     }
 }
 

@@ -40,6 +40,7 @@ fn main() -> ExitCode {
         Command::Check(args) => compare::check(args),
         Command::Reduce(args) => revisit::reduce(&args),
         Command::Replay(args) => revisit::replay(&args),
+        Command::Restore(args) => revisit::restore(&args),
         Command::Score(args) => score::run(&args),
         Command::Gen(args) => show::generate(&args),
         Command::Compile(args) => show::compile(&args),

@@ -1,13 +1,13 @@
-//! `replay` and `reduce`.
+//! `replay`, `reduce` and `restore`.
 
 use std::path::PathBuf;
 
 use clap::Args;
-use foldcheck::{Error, Reduced, Replay, Results, Revisit};
+use foldcheck::{Error, Reduced, Replay, Results, Revisit, describe};
 use serde_json::json;
 
 use crate::args::Compiling;
-use crate::terminal::{print, report_error};
+use crate::terminal::{counted, print, report_error};
 use crate::{Status, cancel_on_signals};
 
 #[derive(Args)]
@@ -33,6 +33,15 @@ pub(crate) struct ReduceArgs {
     /// Drop the hits that turn out to be findings in this folder (repeatable)
     #[arg(long, value_name = "DIR")]
     known: Vec<PathBuf>,
+    #[command(flatten)]
+    compiling: Compiling,
+}
+
+#[derive(Args)]
+pub(crate) struct RestoreArgs {
+    /// Findings, or folders of them. Each runs the compilers that it names
+    #[arg(required = true, value_name = "FINDING|DIR")]
+    paths: Vec<PathBuf>,
     #[command(flatten)]
     compiling: Compiling,
 }
@@ -81,7 +90,7 @@ pub(crate) fn replay(args: &ReplayArgs) -> Result<Status, Error> {
                 )
             }
             Replay::Skipped(reason) => format!("cannot be run: {reason}"),
-            _ => {
+            Replay::Fixed => {
                 fixed += 1;
                 "fixed".to_owned()
             }
@@ -126,16 +135,33 @@ pub(crate) fn reduce(args: &ReduceArgs) -> Result<Status, Error> {
                 print(format!("{}: the same as {}\n", stored.folder.display(), folder.display()))?
             }
             Reduced::Filed(finding, folder) => {
-                print(format!("{finding}  saved:    {}\n\n", folder.display()))?;
+                print(format!("{}\n", describe(&finding, &folder)))?;
                 bugs.push(folder);
             }
             Reduced::Unchanged(reason) => {
                 left += 1;
                 eprintln!("{}: left as it is: {reason}", stored.folder.display());
             }
-            _ => left += 1,
         }
     }
     print(format!("{} reduced, {} distinct, {left} left\n", wanted.len() - left, bugs.len()))?;
     Ok(status(results.findings.len() > left + known, left > 0 || !results.errors.is_empty()))
+}
+
+pub(crate) fn restore(args: &RestoreArgs) -> Result<Status, Error> {
+    let results = read(&args.paths)?;
+    let mut revisit = Revisit::new(args.compiling.setup(&cancel_on_signals()?));
+    let mut restored = 0;
+    for stored in &results.findings {
+        match revisit.restore(stored) {
+            Ok(()) => restored += 1,
+            // The other findings may name compilers that this machine has.
+            Err(error @ (Error::Subject { .. } | Error::Usage(_))) => {
+                eprintln!("{}: left as it is: {error}", stored.folder.display());
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    print(format!("restored {}\n", counted(restored as u64, "folder")))?;
+    Ok(status(false, restored < results.findings.len() || !results.errors.is_empty()))
 }

@@ -34,13 +34,12 @@ fn cells(effort: Option<Effort>) -> String {
 }
 
 pub(crate) fn run(args: &ScoreArgs) -> Result<Status, Error> {
-    let mut setup = Setup::default();
-    setup.cancel = cancel_on_signals()?;
+    let setup = Setup { cancel: cancel_on_signals()?, ..Setup::default() };
     let say = |line: String| if args.json { Ok(()) } else { print(line + "\n") };
     say(format!("{:32} {:>19} {:>19}", "programs and CPU time", "median", "worst"))?;
     let mut scores = Vec::new();
     for &fault in if args.fault.is_empty() { Fault::ALL } else { &args.fault } {
-        let score = foldcheck::score_seeds(
+        let score = foldcheck::score(
             fault,
             args.seed..=args.seed.saturating_add(args.seeds - 1),
             args.count,

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use foldcheck::{Error, Finding, Observer, Summary};
+use foldcheck::{Error, Finding, Observer, Summary, describe};
 use indicatif::{HumanCount, ProgressBar};
 
 /// How many findings are printed whole. The summary lists them all.
@@ -71,8 +71,7 @@ impl Observer for Progress {
     fn found(&self, finding: &Finding, folder: &Path) {
         if !self.is_quiet && self.printed.fetch_add(1, Ordering::Relaxed) < MAX_PRINTED_FINDINGS {
             // The summary is printed later, and reports a standard output that does not work.
-            self.bar
-                .suspend(|| print(format!("{finding}  saved:    {}\n\n", folder.display())).ok());
+            self.bar.suspend(|| print(format!("{}\n", describe(finding, folder))).ok());
         }
     }
 }

@@ -4,9 +4,14 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use super::Failure;
-use crate::campaign::Probe;
-use crate::{Campaign, Error, Finding, Generated, Observer, Subject, Workload};
+use foldcheck_toolchain::{Subject, join};
+
+use super::FuzzError;
+use crate::campaign::{Campaign, Observer, Probe};
+use crate::error::Error;
+use crate::finding::Finding;
+use crate::report::describe;
+use crate::workload::{Generated, Workload};
 
 /// A target that can compare none of so many inputs is broken.
 const MAX_IDLE_INPUTS: u32 = 1000;
@@ -26,7 +31,7 @@ struct Account(Mutex<String>);
 impl Observer for Account {
     fn found(&self, finding: &Finding, folder: &Path) {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) +=
-            &format!("{finding}  saved:    {}\n", folder.display());
+            &describe(finding, folder).to_string();
     }
 }
 
@@ -48,13 +53,13 @@ impl Differential {
         let faults = std::env::var("FOLDCHECK_FAULT").unwrap_or_default();
         let faults = faults.split([',', ' ']).filter(|name| !name.is_empty());
         let words = faults.flat_map(|name| ["--fault".to_owned(), name.to_owned()]);
-        let spec = format!("{spec} {}", crate::subject::join(&words.collect::<Vec<_>>()));
+        let spec = format!("{spec} {}", join(&words.collect::<Vec<_>>()));
         let out = std::env::var_os("FOLDCHECK_OUT").filter(|path| !path.is_empty());
         Ok(Self::new(Subject::new(&spec)?, out.unwrap_or_else(|| "results/latest".into())))
     }
 
     /// Tests the program of these bytes, and says whether anything of it could be compared.
-    pub fn test(&mut self, bytes: &[u8]) -> Result<bool, Failure> {
+    pub fn test(&mut self, bytes: &[u8]) -> Result<bool, FuzzError> {
         let workload = Workload::from(Generated::of_bytes([("a fuzz input".into(), bytes.into())]));
         let (counts, hits) = self.probe.run(&workload, 0..1)?;
         if hits.is_empty() {
@@ -68,7 +73,7 @@ impl Differential {
         }
         let account = Account::default();
         self.campaign.run(&workload, &account)?;
-        Err(Failure::Bug(account.0.into_inner().unwrap_or_else(PoisonError::into_inner)))
+        Err(FuzzError::Bug(account.0.into_inner().unwrap_or_else(PoisonError::into_inner)))
     }
 }
 

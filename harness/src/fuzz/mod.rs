@@ -15,15 +15,14 @@ use foldcheck_emu::{self as emu, Machine, Outcomes};
 use foldcheck_ir::Dialect;
 
 pub use self::differential::{Differential, mutate};
-use crate::Error;
+use crate::error::Error;
 
 /// How many functions of one object are listed and run.
 const MAX_FUNCTIONS: usize = 2;
 
 /// What a fuzz input has shown.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Failure {
+pub enum FuzzError {
     /// A bug, described with its IR.
     #[error("{0}")]
     Bug(String),
@@ -41,14 +40,14 @@ pub fn or_abort<T>(result: Result<T, impl std::fmt::Display>) -> T {
 }
 
 /// Any text: what parses must print as text that parses, and prints the same again.
-pub fn parse(bytes: &[u8]) -> Result<(), Failure> {
+pub fn parse(bytes: &[u8]) -> Result<(), FuzzError> {
     let Ok(parsed) = foldcheck_ir::parse(&String::from_utf8_lossy(bytes)) else { return Ok(()) };
     let reread = |text: &str| {
         let parsed = foldcheck_ir::parse(text)
-            .map_err(|error| Failure::Bug(format!("this does not parse: {error}\n{text}")))?;
+            .map_err(|error| FuzzError::Bug(format!("this does not parse: {error}\n{text}")))?;
         match parsed.skipped.first() {
             Some(skip) => {
-                Err(Failure::Bug(format!("this is skipped for {}:\n{text}", skip.reason)))
+                Err(FuzzError::Bug(format!("this is skipped for {}:\n{text}", skip.reason)))
             }
             None => Ok(parsed.module),
         }
@@ -57,7 +56,7 @@ pub fn parse(bytes: &[u8]) -> Result<(), Failure> {
     let first = parsed.module.to_string();
     match reread(&first)?.to_string() {
         second if second == first => Ok(()),
-        second => Err(Failure::Bug(format!("this:\n{first}\nprints as:\n{second}"))),
+        second => Err(FuzzError::Bug(format!("this:\n{first}\nprints as:\n{second}"))),
     }
 }
 
@@ -74,14 +73,14 @@ impl Loader {
     }
 
     /// Loads the object, and lists and runs its first functions. Says how many ran.
-    pub fn test(&mut self, object: &[u8]) -> Result<usize, Failure> {
+    pub fn test(&mut self, object: &[u8]) -> Result<usize, FuzzError> {
         let succeeds = |result| match result {
-            Err(error @ emu::Error::Engine(_)) => Err(Failure::Bug(error.to_string())),
+            Err(error @ emu::Error::Engine(_)) => Err(FuzzError::Bug(error.to_string())),
             other => Ok(other.is_ok()),
         };
         let (is_loaded, mut count) = (succeeds(self.machine.load(object))?, 0);
         for symbol in emu::function_symbols(object).into_iter().flatten().take(MAX_FUNCTIONS) {
-            succeeds(emu::disassemble(object, self.machine.target().cpu, &symbol).map(drop))?;
+            succeeds(emu::disassemble(object, self.machine.target(), &symbol).map(drop))?;
             if is_loaded {
                 let signature = emu::Signature::new([emu::Type::I32], Some(emu::Type::I32));
                 let (function, input) =

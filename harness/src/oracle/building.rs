@@ -3,54 +3,54 @@
 use std::borrow::Cow;
 use std::time::Instant;
 
+use foldcheck_arch::Target;
 use foldcheck_ir::Module;
+use foldcheck_toolchain::{BuildError, Built, IrPass, Subject, time_factor};
 
-use super::{Bound, Oracle, Pace, Verdict, folds, joined};
-use crate::subject::{Breakdown, Built, Compiler, time_factor};
-use crate::{Error, Subject};
+use super::compiler_input::joined;
+use super::{Oracle, Pace, PreparedTest, Statistics, Verdict, judge, passes};
+use crate::error::Error;
 
 /// A test, and what the code generator gets of it.
 pub(super) struct Unit<'a> {
-    bound: &'a Bound<'a>,
+    prepared: &'a PreparedTest<'a>,
     module: Cow<'a, Module>,
 }
 
-impl Oracle {
-    pub(super) fn prepare<'a>(
-        &mut self,
-        subject: &Subject,
-        bound: &'a Bound<'a>,
-    ) -> Result<Unit<'a>, Verdict> {
-        let module = match &subject.compiler {
-            Compiler::Builtin(builtin) => folds::apply(builtin, bound, &mut self.rules)?,
-            Compiler::External(_) => Cow::Borrowed(&bound.module),
-        };
-        Ok(Unit { bound, module })
+impl<'a> Unit<'a> {
+    pub(super) fn new(
+        prepared: &'a PreparedTest<'a>,
+        ir_passes: &[IrPass],
+        statistics: &mut Statistics,
+    ) -> Result<Self, Verdict> {
+        Ok(Self { prepared, module: passes::apply(ir_passes, prepared, &mut statistics.rules)? })
     }
+}
 
+impl Oracle {
     /// From now on, a function of a batch on which this compiler is slow is skipped.
     pub(crate) fn skip_further_hangs(&mut self, subject: &Subject) {
-        self.patience.entry(subject.to_string()).or_default().has_seen_enough = true;
+        self.timeouts.entry(subject.to_string()).or_default().has_stored_hang = true;
     }
 
     fn build(&mut self, pace: Pace, subject: &Subject, tests: &[Unit<'_>]) -> Built<Vec<u8>> {
         let module = joined(tests.iter().map(|test| &*test.module));
-        let patience = self.patience.entry(subject.to_string()).or_default();
-        let is_excused = pace == Pace::Fast && patience.has_seen_enough;
+        let timeout = self.timeouts.entry(subject.to_string()).or_default();
+        let is_excused = pace == Pace::Fast && timeout.has_stored_hang;
         let mut setup = self.setup.clone();
         if tests.len() > 1 || is_excused {
-            setup.timeout = patience.limit(setup.timeout);
+            setup.timeout = timeout.limit(setup.timeout);
         }
         let start = Instant::now();
         Ok(match subject.build(&module, &setup)? {
-            Err(Breakdown::Timeout { .. }) if tests.len() == 1 && is_excused => {
-                Err(Breakdown::Unsupported(
+            Err(BuildError::Timeout { .. }) if tests.len() == 1 && is_excused => {
+                Err(BuildError::Unsupported(
                     "the compiler is slow on it, and a `compiler-timeout` is stored already"
                         .to_owned(),
                 ))
             }
             Ok(object) => {
-                patience.learn(start.elapsed().div_f64(time_factor(&module)));
+                timeout.learn(start.elapsed().div_f64(time_factor(&module)));
                 Ok(object)
             }
             broken => broken,
@@ -68,50 +68,70 @@ impl Oracle {
             return Ok(());
         }
         let built = self.build(pace, subject, tests)?;
-        let machine = self.machine(subject, pace)?;
-        let breakdown = match built
-            .and_then(|object| self.machines[machine].1.load(&object).map_err(unloadable))
-        {
+        let target = subject.target_in_effect(self.setup.target);
+        let machine = self.machines.get(target, pace)?;
+        let error = match built.and_then(|object| machine.load(&object).map_err(unloadable)) {
             Ok(()) => {
                 for test in tests {
                     self.setup.cancel.check()?;
-                    verdicts.push(self.run(machine, subject, test.bound)?);
+                    verdicts.push(self.run(target, pace, test.prepared)?);
                 }
                 return Ok(());
             }
-            Err(breakdown) => breakdown,
+            Err(error) => error,
         };
         if tests.len() == 1 {
-            verdicts.push(breakdown.into());
+            verdicts.push(error.into());
             return Ok(());
         }
         // A stack dump usually names the function, which saves the search for it.
-        let message = breakdown.output();
-        let (start, end) = match tests.iter().position(|test| test.bound.is_named_in(message)) {
-            Some(suspect) => (suspect, suspect + 1),
-            None => (0, tests.len() / 2),
-        };
-        let (first, explained_before) = (verdicts.len(), self.batch_only_failures);
+        let message = error.output();
+        let (start, end) =
+            match tests.iter().position(|test| test.prepared.source.is_named_in(message)) {
+                Some(suspect) => (suspect, suspect + 1),
+                None => (0, tests.len() / 2),
+            };
+        let (first, explained_before) = (verdicts.len(), self.statistics.batch_only_failures);
         for part in [&tests[..start], &tests[start..end], &tests[end..]] {
             self.judge_batch(pace, subject, part, verdicts)?;
         }
         let is_explained =
             verdicts[first..].iter().any(|verdict| matches!(verdict, Verdict::Wrong(None, _)))
-                || self.batch_only_failures > explained_before
-                || !matches!(breakdown, Breakdown::Crash { .. });
-        self.batch_only_failures += u64::from(!is_explained);
+                || self.statistics.batch_only_failures > explained_before
+                || !matches!(error, BuildError::Crash { .. });
+        self.statistics.batch_only_failures += u64::from(!is_explained);
         Ok(())
+    }
+
+    /// Runs a test of the object that is loaded.
+    fn run(
+        &mut self,
+        target: Target,
+        pace: Pace,
+        test: &PreparedTest<'_>,
+    ) -> Result<Verdict, Error> {
+        let (machine, outcomes) = (self.machines.get(target, pace)?, &mut self.outcomes);
+        let (function, inputs) = (&test.emulation.function, &test.emulation.inputs);
+        let ran = match &mut self.statistics.profile {
+            Some(profile) => machine.run_profiled(function, inputs, outcomes, profile),
+            None => machine.run(function, inputs, outcomes),
+        };
+        match ran {
+            Ok(()) => Ok(judge(test, outcomes, target)),
+            Err(error @ foldcheck_emu::Error::Engine(_)) => Err(error.into()),
+            Err(foldcheck_emu::Error::NoSuchFunction(_)) => {
+                Ok(BuildError::crash("wrote an object without the function", "").into())
+            }
+            Err(other) => Ok(Verdict::Skipped(other.to_string())),
+        }
     }
 }
 
-fn unloadable(error: foldcheck_emu::Error) -> Breakdown {
+fn unloadable(error: foldcheck_emu::Error) -> BuildError {
     match error {
         foldcheck_emu::Error::TooLarge { .. } | foldcheck_emu::Error::Engine(_) => {
-            Breakdown::Unsupported(error.to_string())
+            BuildError::Unsupported(error.to_string())
         }
-        _ => Breakdown::Crash {
-            how: format!("wrote an unusable object: {error}"),
-            output: String::new(),
-        },
+        _ => BuildError::crash(format!("wrote an unusable object: {error}"), ""),
     }
 }

@@ -2,32 +2,34 @@
 
 use std::fmt::Display;
 
+use foldcheck_arch::{FloatAbi, Target};
 use foldcheck_emu::{self as emu, Failure, Outcome, Outcomes, TrapKind};
-use foldcheck_ir::Case;
-use foldcheck_ir::{Call, Extension, Lane, Param, Snapshot, Type};
+use foldcheck_ir::{Call, Case, Extension, Lane, Param, Snapshot, Type};
 
-use super::normalize::LANE_BYTES;
-use super::{Bound, Kind, Symptom, Verdict};
+use super::{LANE_BYTES, PreparedTest, Verdict};
+use crate::finding::{Kind, Symptom};
 
 /// How many bytes around a wrong one a symptom shows.
 const SHOWN_BYTES: usize = 8;
 
-/// `has_own_cpu`: the compiler may rightly use instructions that the emulator lacks.
-pub(crate) fn judge(bound: &Bound<'_>, outcomes: &Outcomes, has_own_cpu: bool) -> Verdict {
-    if outcomes.len() != bound.test.cases.len() {
+/// `target` is the one in effect.
+pub(crate) fn judge(prepared: &PreparedTest<'_>, outcomes: &Outcomes, target: Target) -> Verdict {
+    if outcomes.len() != prepared.test.cases.len() {
         return Verdict::Skipped("the emulator did not run every input".to_owned());
     }
     let mut verdict = Verdict::Right;
-    for (index, (case, outcome)) in bound.test.cases.iter().zip(outcomes.iter()).enumerate() {
+    for (index, (case, outcome)) in prepared.test.cases.iter().zip(outcomes.iter()).enumerate() {
         match outcome.result() {
             Err(failure @ (Failure::Unsupported(_) | Failure::NotRun)) => {
                 verdict = Verdict::Skipped(failure.to_string())
             }
-            Err(Failure::Trap { kind: TrapKind::UndefinedInstruction, .. }) if has_own_cpu => {
+            Err(Failure::Trap { kind: TrapKind::UndefinedInstruction, .. })
+                if target.is_approximate =>
+            {
                 verdict = Verdict::Skipped("an instruction that the emulator lacks".to_owned());
             }
             _ => {
-                if let Err(symptom) = compare(bound, case, outcome) {
+                if let Err(symptom) = compare(prepared, case, outcome) {
                     return Verdict::Wrong(Some(index), *symptom);
                 }
             }
@@ -37,10 +39,10 @@ pub(crate) fn judge(bound: &Bound<'_>, outcomes: &Outcomes, has_own_cpu: bool) -
 }
 
 /// The inputs on which the build is right.
-pub(super) fn right_cases(bound: &Bound<'_>, outcomes: &Outcomes) -> Vec<Case> {
-    let judged = bound.test.cases.iter().zip(outcomes.iter());
+pub(super) fn right_cases(prepared: &PreparedTest<'_>, outcomes: &Outcomes) -> Vec<Case> {
+    let judged = prepared.test.cases.iter().zip(outcomes.iter());
     judged
-        .filter(|(case, outcome)| compare(bound, case, *outcome).is_ok())
+        .filter(|(case, outcome)| compare(prepared, case, *outcome).is_ok())
         .map(|(case, _)| case.clone())
         .collect()
 }
@@ -56,10 +58,10 @@ fn differs(
     Err(Box::new(Symptom::new(kind, place, expected, actual)))
 }
 
-fn compare(bound: &Bound<'_>, case: &Case, outcome: Outcome<'_>) -> Comparison {
+fn compare(prepared: &PreparedTest<'_>, case: &Case, outcome: Outcome<'_>) -> Comparison {
     let expected = &case.expected;
     for (index, (call, actual)) in expected.calls.iter().zip(outcome.calls()).enumerate() {
-        compare_call(bound, case, index + 1, call, &actual)?;
+        compare_call(prepared, case, index + 1, call, &actual)?;
     }
     let returned = match outcome.result() {
         Ok(_) | Err(Failure::UnexpectedCall) if outcome.calls().len() != expected.calls.len() => {
@@ -87,12 +89,12 @@ fn compare(bound: &Bound<'_>, case: &Case, outcome: Outcome<'_>) -> Comparison {
                 kind,
                 "the run",
                 should,
-                failure.to_string().replace(&bound.suffix, ""),
+                failure.to_string().replace(&prepared.source.suffix, ""),
             );
         }
     };
-    let result = bound.signature().result;
-    if bound.is_wrapped {
+    let result = prepared.signature().result;
+    if prepared.source.is_wrapped {
         let written =
             returned.memory.buffers().last().unwrap_or_default().as_chunks::<LANE_BYTES>().0;
         let actual = |lane: usize| {
@@ -101,15 +103,15 @@ fn compare(bound: &Bound<'_>, case: &Case, outcome: Outcome<'_>) -> Comparison {
         compare_lanes(Kind::WrongValue, &"the result", result.ty, &expected.result, actual)?;
     } else {
         let place = std::fmt::from_fn(|out| {
-            write!(out, "the result ({})", result_register(bound, result.ty))
+            write!(out, "the result ({})", result_register(prepared, result.ty))
         });
         compare_register(Kind::WrongValue, &place, result, &expected.result, returned.bits)?;
     }
-    compare_memory(bound, case, &"", &expected.memory, &returned.memory)
+    compare_memory(prepared, case, &"", &expected.memory, &returned.memory)
 }
 
-fn result_register(bound: &Bound<'_>, ty: Type) -> &'static str {
-    let in_vfp = bound.target.has_hard_float() && (ty.is_float() || ty.is_vector());
+fn result_register(prepared: &PreparedTest<'_>, ty: Type) -> &'static str {
+    let in_vfp = prepared.target.float_abi == FloatAbi::Hard && (ty.is_float() || ty.is_vector());
     match (in_vfp, ty.total_bits()) {
         (true, ..=32) => "s0",
         (true, ..=64) => "d0",
@@ -120,7 +122,7 @@ fn result_register(bound: &Bound<'_>, ty: Type) -> &'static str {
 }
 
 fn compare_call(
-    bound: &Bound<'_>,
+    prepared: &PreparedTest<'_>,
     case: &Case,
     number: usize,
     expected: &Call,
@@ -128,10 +130,16 @@ fn compare_call(
 ) -> Comparison {
     let name = |func| {
         std::fmt::from_fn(move |out| {
-            write!(out, "@{}", bound.module.functions[func].name.trim_end_matches(&bound.suffix))
+            write!(
+                out,
+                "@{}",
+                prepared.source.module.functions[func]
+                    .name
+                    .trim_end_matches(&prepared.source.suffix)
+            )
         })
     };
-    let called = bound.callees[actual.callee];
+    let called = prepared.emulation.callees[actual.callee];
     if called != expected.callee {
         return differs(
             Kind::WrongCalls,
@@ -142,7 +150,7 @@ fn compare_call(
     }
     let call = std::fmt::from_fn(|out| write!(out, "call {number}, to {}", name(called)));
     let mut lanes = &expected.args[..];
-    let params = &bound.module.functions[called].signature().params;
+    let params = &prepared.source.module.functions[called].signature().params;
     for (index, (&param, &bits)) in params.iter().zip(actual.arguments).enumerate() {
         let (own, rest) = lanes.split_at(param.ty.lane_count());
         compare_register(
@@ -162,7 +170,7 @@ fn compare_call(
             bytes,
         )?;
     }
-    compare_memory(bound, case, &format_args!(" at {call}"), &expected.memory, &actual.memory)
+    compare_memory(prepared, case, &format_args!(" at {call}"), &expected.memory, &actual.memory)
 }
 
 fn compare_register(
@@ -182,7 +190,7 @@ fn compare_register(
         }
         Extension::Zero => (actual as u64 & width.mask()) as u32,
         Extension::Sign => width.signed(actual as u64) as u32,
-        _ => return Ok(()),
+        Extension::None => return Ok(()),
     };
     if extended == actual as u32 {
         return Ok(());
@@ -244,14 +252,14 @@ fn hex_digits(bits: u64, unknown: u64, count: u32) -> String {
 }
 
 fn compare_memory(
-    bound: &Bound<'_>,
+    prepared: &PreparedTest<'_>,
     case: &Case,
     when: &dyn Display,
     expected: &Snapshot,
     actual: &emu::Snapshot<'_>,
 ) -> Comparison {
     let mut start = 0;
-    for ((global, variable), bytes) in bound.module.globals.iter().zip(actual.globals()) {
+    for ((global, variable), bytes) in prepared.source.module.globals.iter().zip(actual.globals()) {
         if !variable.read_only {
             compare_bytes(&format_args!("@{global}{when}"), expected, start, bytes)?;
             start += bytes.len();

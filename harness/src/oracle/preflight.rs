@@ -1,12 +1,11 @@
 //! One trivial function before the real work, so that a broken set-up gives one message and not a
 //! thousand findings.
 
-use foldcheck_ir::Case;
-use foldcheck_ir::{Input, Interpreter, parse};
+use foldcheck_ir::{Case, Input, Interpreter, parse};
+use foldcheck_toolchain::Subject;
 
-use super::{Bound, Oracle, Test, Verdict};
-use crate::subject::Compiler;
-use crate::{Error, Subject};
+use super::{CompilerInput, Oracle, Test, Verdict};
+use crate::error::Error;
 
 const INTEGERS: &str = "define i32 @f(i32 %a, i32 %b) {  %sum = add i32 %a, %b  ret i32 %sum  }";
 /// Shows the float ABI, which an object need not state.
@@ -14,18 +13,10 @@ const FLOATS: &str = "define float @f(i32 %a, float %b) {  ret float %b  }";
 
 impl Oracle {
     pub(crate) fn preflight(&mut self, subject: &Subject, with_floats: bool) -> Result<(), Error> {
-        let integers = trivial(INTEGERS).ok_or_else(|| subject.problem("cannot be tried out"))?;
-        if let (Compiler::External(pipeline), Ok(bound)) =
-            (&subject.compiler, Bound::new(&integers, None, self.setup.target))
-        {
-            let (_, printed) =
-                pipeline.run(&bound.module, &self.setup, pipeline.stages.len(), "o")?;
-            // A mistyped -mcpu or -mattr only warns.
-            if let Some(warning) = printed.lines().find(|line| line.contains("is not a recognized"))
-            {
-                return Err(subject.problem(format!("says: {warning}")));
-            }
-        }
+        let integers =
+            trivial(INTEGERS).ok_or_else(|| Error::subject(subject, "cannot be tried out"))?;
+        let source = CompilerInput::new(&integers.program, None, self.setup.target);
+        subject.check_flags(&source.module, &self.setup)?;
         self.try_out(subject, &integers, "a trivial function")?;
         match trivial(FLOATS).filter(|_| with_floats) {
             Some(floats) => self.try_out(
@@ -51,7 +42,10 @@ impl Oracle {
                 symptom.place, symptom.expected, symptom.actual
             ),
         };
-        Err(subject.problem(format!("fails for {} on {what}: {problem}", self.setup.target)))
+        Err(Error::subject(
+            subject,
+            format!("fails for {} on {what}: {problem}", self.setup.target),
+        ))
     }
 }
 

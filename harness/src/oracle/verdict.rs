@@ -1,27 +1,8 @@
-//! What the oracle is asked, and what it answers.
+//! What the oracle answers.
 
-use foldcheck_ir::Case;
-use foldcheck_ir::Program;
+use foldcheck_toolchain::BuildError;
 
-use super::{Kind, Symptom};
-use crate::subject::Breakdown;
-
-/// A program with its inputs.
-#[derive(Clone, Debug)]
-pub(crate) struct Test {
-    pub(crate) program: Program,
-    pub(crate) cases: Vec<Case>,
-}
-
-impl Test {
-    /// The same program on one of its inputs.
-    pub(crate) fn narrowed(&self, case: Option<usize>) -> Self {
-        Self {
-            program: self.program.clone(),
-            cases: self.cases.iter().skip(case.unwrap_or(0)).take(1).cloned().collect(),
-        }
-    }
-}
+use crate::finding::{Kind, Symptom};
 
 /// What one build did on one test.
 #[derive(Clone, Debug)]
@@ -43,17 +24,17 @@ impl Verdict {
     pub(crate) fn symptom(&self) -> Option<&Symptom> {
         match self {
             Self::Wrong(_, symptom) => Some(symptom),
-            _ => None,
+            Self::Right | Self::Skipped(_) => None,
         }
     }
 }
 
-impl From<Breakdown> for Verdict {
-    fn from(breakdown: Breakdown) -> Self {
-        let (kind, actual, output) = match breakdown {
-            Breakdown::Unsupported(reason) => return Self::Skipped(reason),
-            Breakdown::Crash { how, output } => (Kind::CompilerCrash, how, output),
-            Breakdown::Timeout { output } => {
+impl From<BuildError> for Verdict {
+    fn from(error: BuildError) -> Self {
+        let (kind, actual, output) = match error {
+            BuildError::Unsupported(reason) => return Self::Skipped(reason),
+            BuildError::Crash { how, output } => (Kind::CompilerCrash, how, output),
+            BuildError::Timeout { output } => {
                 (Kind::CompilerTimeout, "did not finish in time".to_owned(), output)
             }
         };

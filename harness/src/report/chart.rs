@@ -6,7 +6,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::overview::{Overview, names};
+use super::overview::Overview;
 use super::text::{counted, duration};
 
 /// Longer times, and negative ones, come from a damaged file.
@@ -32,7 +32,7 @@ pub(super) struct Chart {
 /// When each finding was first seen, earliest first, and when the campaign ended.
 fn sightings<'a>(overview: &Overview<'a>) -> (Vec<(f64, &'a str)>, f64) {
     let stored: HashMap<&String, &'a str> = (overview.findings.iter())
-        .flat_map(|&stored| names(stored).map(|name| (name, stored.finding.id.as_str())))
+        .flat_map(|&stored| stored.ids().map(|name| (name, stored.finding.id.as_str())))
         .collect();
     let (mut seen, mut end) = (Vec::new(), 0.0_f64);
     let mut previous = (0, 0.0);

@@ -3,7 +3,7 @@
 use super::markdown::{code, fenced, prose, table};
 use super::text::{clip, counted};
 use super::wording;
-use crate::{Confirmation, Finding};
+use crate::finding::{Confirmation, Finding};
 
 /// GitHub refuses an issue of more than 65,536 characters.
 const MAX_LISTING_CHARACTERS: usize = 16_000;
@@ -96,7 +96,7 @@ fn diagnosis(finding: &Finding) -> Vec<String> {
     if !triage.releases.is_empty() {
         let rows = (triage.releases.iter())
             .map(|row| [row.release.to_string(), row.at_level.to_string(), row.at_o0.to_string()]);
-        blocks.push(table(["LLVM", "With these flags", "At `-O0`"], rows));
+        blocks.push(table(["Release", "With these flags", "At `-O0`"], rows));
     }
     blocks
 }

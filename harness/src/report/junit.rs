@@ -5,7 +5,7 @@ use askama::Template;
 use super::overview::{Ending, Overview, Run};
 use super::text::counted;
 use super::{issue_text, wording};
-use crate::Stored;
+use crate::finding::Stored;
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]

@@ -13,28 +13,22 @@ mod marks;
 mod overview;
 mod page;
 mod summary;
+mod terminal;
 mod text;
 mod wording;
 
-use std::path::Path;
-
 pub(crate) use self::issue::issue_text;
 use self::overview::Overview;
-use crate::{Error, Results, store};
+pub use self::terminal::describe;
+use crate::finding::Results;
 
-/// Writes `index.html`, `summary.md` and `junit.xml` to the folder `out`, each of them whole or not
-/// at all. Call [`Results::merge`] first, to have one finding for each bug.
-pub fn write_report(results: &Results, out: &Path) -> Result<(), Error> {
+/// The name and the text of `index.html`, `summary.md` and `junit.xml`.
+pub(crate) fn render(results: &Results) -> [(&'static str, askama::Result<String>); 3] {
     let overview = Overview::new(results);
-    std::fs::create_dir_all(out).map_err(Error::file(out))?;
-    for (name, text) in [
+    let files = [
         ("index.html", page::render(&overview)),
         ("summary.md", Ok(summary::render(&overview))),
         ("junit.xml", junit::render(&overview)),
-    ] {
-        let path = out.join(name);
-        let text = text.map_err(|error| Error::content(&path, error))?;
-        store::replace(&path, &text::printable(&text)).map_err(Error::file(&path))?;
-    }
-    Ok(())
+    ];
+    files.map(|(name, text)| (name, text.map(|text| text::printable(&text))))
 }

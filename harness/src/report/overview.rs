@@ -1,33 +1,12 @@
 //! Sorts and adds up results once, so that the three files agree.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::text::{counted, number, total};
 use super::wording;
-use crate::{FindingSummary, Kind, Results, RunRecord, Stored, Summary};
-
-impl Results {
-    /// The findings and untriaged hits that fail a job: all but those that the runs met only as
-    /// known ones, which are here if the folder given to `--known` was read too.
-    pub fn new_findings(&self) -> impl Iterator<Item = &Stored> {
-        let ids = |list: fn(&Summary) -> &[FindingSummary]| -> HashSet<&String> {
-            self.runs.iter().flat_map(|run| list(&run.summary)).map(|entry| &entry.id).collect()
-        };
-        let (known, found) = (ids(|summary| &summary.known), ids(|summary| &summary.findings));
-        self.findings.iter().filter(move |stored| {
-            stored.finding.triage.is_none()
-                || names(stored).any(|id| found.contains(id))
-                || !names(stored).any(|id| known.contains(id))
-        })
-    }
-}
-
-/// Every id by which a run may speak of a finding.
-pub(super) fn names(stored: &Stored) -> impl Iterator<Item = &String> {
-    [&stored.finding.id].into_iter().chain(&stored.aliases)
-}
+use crate::finding::{FindingSummary, Kind, Results, RunRecord, Stored, Summary};
 
 /// How a run ended.
 #[derive(Clone, Copy, PartialEq, Eq, strum::Display)]

@@ -7,7 +7,7 @@ use super::listing::{Row, side_by_side};
 use super::marks::Marked;
 use super::overview::{Overview, is_fixed};
 use super::{text, wording};
-use crate::{Build, Example, Finding, Stored};
+use crate::finding::{Build, Example, Finding, Stored};
 
 #[derive(Template)]
 #[template(path = "index.html")]

@@ -1,7 +1,7 @@
 //! What is said of a finding, in the same words in every format.
 
 use super::text::clip;
-use crate::{Confirmation, Finding, Kind, Party, Release};
+use crate::finding::{Confirmation, Finding, Kind, Party, Release};
 
 /// Enough for a failed assertion and its stack trace.
 const MAX_OUTPUT_CHARACTERS: usize = 16_000;

@@ -4,9 +4,7 @@
 //! a name before it is removed. Readers skip those names, so neither `kill -9` nor a full disk
 //! leaves half a finding. A lock lets several processes share one folder.
 
-mod diagnosis;
-mod finding;
-mod results;
+mod read;
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
@@ -15,15 +13,11 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-pub use self::diagnosis::{Build, Confirmation, Evidence, Judgement, Release, Triage};
-pub use self::finding::{Example, Finding, Party};
-pub(crate) use self::finding::{FORMAT, id_of};
-use self::results::{FINDING_FILE, RUNS_FOLDER};
-pub use self::results::{Results, RunRecord, Stored};
-use crate::{Checkpoint, Error};
-
-/// The name and text of each file of a finding's folder, but for those made from its JSON.
-pub(crate) type Files = Vec<(&'static str, String)>;
+use self::read::{FINDING_FILE, RUNS_FOLDER};
+use crate::error::Error;
+use crate::finding::{Checkpoint, Finding, Results, RunRecord, Stored};
+use crate::report::{issue_text, render};
+use crate::reproducer::TextFile;
 
 pub(crate) struct Store {
     root: PathBuf,
@@ -33,19 +27,41 @@ fn json(value: &impl Serialize) -> io::Result<String> {
     Ok(serde_json::to_string_pretty(value)? + "\n")
 }
 
+fn report_file(finding: &Finding) -> TextFile {
+    ("report.md", issue_text(finding))
+}
+
 /// The JSON comes last, so that no other file is ever older than it.
-fn derived_files(finding: &Finding) -> io::Result<Files> {
-    Ok(vec![("report.md", crate::report::issue_text(finding)), (FINDING_FILE, json(finding)?)])
+fn derived_files(finding: &Finding) -> io::Result<[TextFile; 2]> {
+    Ok([report_file(finding), (FINDING_FILE, json(finding)?)])
 }
 
 /// Writes a file so that a reader sees either the old one or the new one.
-pub(crate) fn replace(path: &Path, text: &str) -> io::Result<()> {
+fn replace(path: &Path, text: &str) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
     let mut file = tempfile::Builder::new()
         .permissions(fs::Permissions::from_mode(0o666))
         .tempfile_in(folder)?;
     file.write_all(text.as_bytes())?;
     Ok(file.persist(path).map(drop)?)
+}
+
+/// Writes `index.html`, `summary.md` and `junit.xml` to the folder `out`, each of them whole or not
+/// at all. Call [`Results::merge`] first, to have one finding for each bug.
+pub fn write_report(results: &Results, out: &Path) -> Result<(), Error> {
+    fs::create_dir_all(out).map_err(Error::file(out))?;
+    render(results).into_iter().try_for_each(|(name, text)| {
+        let path = out.join(name);
+        replace(&path, &text.map_err(|error| Error::content(&path, error))?)
+            .map_err(Error::file(&path))
+    })
+}
+
+/// Writes these files and `report.md` beside a finding's JSON, which stays as it is.
+pub(crate) fn restore(stored: &Stored, files: &[TextFile]) -> Result<(), Error> {
+    let report = [report_file(&stored.finding)];
+    let write = |(name, text): &TextFile| replace(&stored.folder.join(name), text);
+    files.iter().chain(&report).try_for_each(write).map_err(Error::file(&stored.folder))
 }
 
 impl Store {
@@ -70,7 +86,7 @@ impl Store {
     }
 
     /// Stores a finding in a folder of its own, and says whether it did: one that is there stays.
-    pub(crate) fn add(&self, finding: &Finding, files: &Files) -> Result<bool, Error> {
+    pub(crate) fn add(&self, finding: &Finding, files: &[TextFile]) -> Result<bool, Error> {
         let folder = self.folder_of(finding);
         let write = || {
             let draft = tempfile::Builder::new()
@@ -93,9 +109,9 @@ impl Store {
     /// Counts a hit in the finding that is stored in `folder`.
     pub(crate) fn count(&self, folder: &Path, hit: &Finding) -> Result<(), Error> {
         self.locked(|| {
-            let mut finding: Finding = results::read(&folder.join(FINDING_FILE))?;
+            let mut finding: Finding = read::read(&folder.join(FINDING_FILE))?;
             finding.absorb(hit);
-            rewrite(folder, &finding, &Files::new())
+            rewrite(folder, &finding, &[])
         })
     }
 
@@ -104,7 +120,7 @@ impl Store {
         &self,
         folder: &Path,
         finding: &Finding,
-        files: &Files,
+        files: &[TextFile],
     ) -> Result<(), Error> {
         self.locked(|| rewrite(folder, finding, files))
     }
@@ -148,7 +164,7 @@ impl Store {
     }
 }
 
-fn rewrite(folder: &Path, finding: &Finding, files: &Files) -> Result<(), Error> {
+fn rewrite(folder: &Path, finding: &Finding, files: &[TextFile]) -> Result<(), Error> {
     let write = || {
         files
             .iter()

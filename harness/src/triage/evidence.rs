@@ -1,51 +1,30 @@
 //! What a finding's folder holds beside its JSON, and what a report shows of its builds.
 
-use foldcheck_ir::Module;
+use foldcheck_toolchain::process::scratch_folder;
+use foldcheck_toolchain::{Judgement, Reference, Setup, Subject};
 
-use super::blame::Inquiry;
-use super::lit::{Expectation, Product, lit_test};
-use super::{Failure, releases};
-use crate::emit::assembly;
-use crate::oracle::{Bound, Oracle, Test};
-use crate::store::Files;
-use crate::subject::{Builtin, Compiler};
-use crate::{Build, Error, Finding, Judgement, Kind, Setup, Subject, standalone};
+use super::inquire;
+use crate::error::Error;
+use crate::finding::{Build, Confirmation, Finding, Kind};
+use crate::oracle::{Oracle, PreparedTest, SymptomClass, Test};
+use crate::reproducer::{REPRO, TextFile, disassembly, lit_test, plain_files, standalone};
 
-const REPRO: &str = "repro.ll";
-
-/// The files that need no compiler: the original, and the reproducer without checks.
-pub(crate) fn plain_files(finding: &mut Finding, subject: &Subject, setup: &Setup) -> Files {
-    finding.evidence.command = standalone::compile_command(subject, setup);
-    finding.evidence.versions = subject.versions();
-    let module = |example: &crate::Example| {
-        let test = Test { program: example.parse().ok()?, cases: Vec::new() };
-        Bound::new(&test, None, setup.target).ok().map(|bound| bound.module)
-    };
-    let original = module(&finding.original).unwrap_or_default();
-    let repro = module(finding.reproducer()).unwrap_or_default();
-    finding.evidence.module = setup.target.text_of(&repro, subject.dialect(setup));
-    vec![
-        ("original.ll", setup.target.text_of(&original, subject.dialect(setup))),
-        (REPRO, lit_test(finding, subject, setup, &repro, Product::Assembly, None)),
-    ]
-}
-
-/// Fills in a triaged finding's evidence, and gives all the files of its folder.
+/// Fills in a triaged finding's evidence but for qemu's, and gives all the files of its folder.
 pub(super) fn document(
     oracle: &mut Oracle,
     subject: &Subject,
     finding: &mut Finding,
-) -> Result<Files, Error> {
+) -> Result<Vec<TextFile>, Error> {
     let setup = oracle.setup.clone();
     let mut files = plain_files(finding, subject, &setup);
-    let Ok(test) = finding.reproducer().test() else { return Ok(files) };
-    let Ok(bound) = Bound::new(&test, None, setup.target) else { return Ok(files) };
-    let failure = Failure::of(&finding.reproducer().symptom);
-    let (reference, is_release) = reference(oracle, subject, finding, &failure, &test)?;
+    let Ok(test) = Test::of(finding.reproducer()) else { return Ok(files) };
+    let Ok(prepared) = PreparedTest::new(&test, None, setup.target) else { return Ok(files) };
+    let class = SymptomClass::of(&finding.reproducer().symptom);
+    let (reference, is_release) = reference(oracle, subject, finding, &class, &test)?;
     let listing = |build: &Subject, judgement| -> Result<Option<Build>, Error> {
-        let object = build.build(&bound.module, &setup)?.ok();
-        let assembly =
-            object.and_then(|object| assembly(&object, build.machine(setup.target).cpu).ok());
+        let (object, target) =
+            (build.build(&prepared.source.module, &setup)?, build.target_in_effect(setup.target));
+        let assembly = object.ok().and_then(|object| disassembly(&object, target).ok());
         Ok(assembly.map(|assembly| Build { spec: build.to_string(), judgement, assembly }))
     };
     if let Some((build, judgement)) = &reference {
@@ -57,73 +36,43 @@ pub(super) fn document(
     }
     finding.evidence.wrong = listing(subject, Judgement::Wrong)?;
 
-    if let Some((right, Judgement::Right)) = &reference {
-        let mut product = Product::Assembly;
-        if let Compiler::External(pipeline) = &subject.compiler
-            && is_release
-            && pipeline.is_all_llvm()
-        {
-            let stage =
-                Inquiry { oracle, failure: &failure, test: &test }.guilty_stage(pipeline)?;
-            if stage + 1 < pipeline.stages.len() {
-                product = Product::Ir(stage + 1);
-            }
-        }
-        let text = expected_text(subject, right, product, finding, &bound.module, &setup)?;
-        let expectation = text.map(|text| Expectation { spec: right.to_string(), text });
+    if let Some((build, Judgement::Right)) = &reference {
+        let disassembly = finding.evidence.reference.as_ref().map(|build| &*build.assembly);
+        let right = Reference { build, is_release, disassembly };
+        let checked = inquire(oracle, &test, &finding.reproducer().symptom, |inquiry| {
+            subject.regression_test_against(&right, inquiry)
+        })?;
         files.retain(|(name, _)| *name != REPRO);
-        files.push((
-            REPRO,
-            lit_test(finding, subject, &setup, &bound.module, product, expectation.as_ref()),
-        ));
+        files.push((REPRO, lit_test(finding, &checked)));
     }
-
-    files.extend(standalone::files(&bound, subject, &setup));
-    let scratch = tempfile::Builder::new()
-        .prefix("foldcheck-")
-        .tempdir()
-        .map_err(Error::file(&std::env::temp_dir()))?;
-    files
-        .iter()
-        .try_for_each(|(name, text)| std::fs::write(scratch.path().join(name), text))
-        .map_err(Error::file(scratch.path()))?;
-    finding.evidence.qemu = standalone::confirm(scratch.path(), &setup)?;
+    files.extend(standalone::files(&prepared, subject, &setup));
     Ok(files)
 }
 
-/// What a build that is right makes of the reproducer, in the form that `wrong` would print.
-fn expected_text(
-    wrong: &Subject,
-    right: &Subject,
-    product: Product,
-    finding: &Finding,
-    module: &Module,
+/// What qemu-arm says of the files of [`document`].
+pub(super) fn second_opinion(
+    files: &[TextFile],
+    subject: &Subject,
     setup: &Setup,
-) -> Result<Option<String>, Error> {
-    Ok(match (&wrong.compiler, &right.compiler, product) {
-        (_, Compiler::External(right), Product::Ir(count)) => {
-            right.text(module, setup, count)?.ok()
-        }
-        (Compiler::External(wrong), Compiler::External(right), _)
-            if wrong.is_all_llvm() && right.is_all_llvm() =>
-        {
-            right.text(module, setup, right.stages.len())?.ok()
-        }
-        // An LLVM tool's assembly cannot be checked against a disassembly.
-        (Compiler::External(wrong), ..) if wrong.is_all_llvm() => None,
-        _ => finding.evidence.reference.as_ref().map(|build| build.assembly.clone()),
-    })
+) -> Result<Confirmation, Error> {
+    if files.iter().all(|(name, _)| *name != standalone::SCRIPT) {
+        return Ok(Confirmation::NotTried);
+    }
+    let scratch = scratch_folder()?;
+    let write = |(name, text): &TextFile| std::fs::write(scratch.path().join(name), text);
+    files.iter().try_for_each(write).map_err(Error::file(scratch.path()))?;
+    standalone::confirm(scratch.path(), subject, setup)
 }
 
 /// The build whose code is best to compare with, and whether it is the subject in another release.
 ///
-/// That is the release that fixed the bug, the last one before it, the built-in compiler without
-/// its faults, or the baseline, whichever is the first to be right.
+/// That is the release that fixed the bug, the last one before it, the subject without its
+/// planted faults, or the baseline, whichever is the first to be right.
 fn reference(
     oracle: &mut Oracle,
     subject: &Subject,
     finding: &Finding,
-    failure: &Failure,
+    class: &SymptomClass,
     test: &Test,
 ) -> Result<(Option<(Subject, Judgement)>, bool), Error> {
     let rows = finding.triage.as_ref().map_or(&[][..], |triage| &triage.releases);
@@ -131,20 +80,16 @@ fn reference(
     let mut nearest = rows[last_wrong..].iter().chain(rows[..last_wrong].iter().rev());
     let right = nearest.find(|row| row.at_level == Judgement::Right).map(|row| row.release);
     if let Some((_, build)) =
-        releases::builds(subject).into_iter().find(|(release, _)| Some(*release) == right)
+        subject.releases().into_iter().find(|(release, _)| Some(*release) == right)
     {
         return Ok((Some((build, Judgement::Right)), true));
     }
-    let sound = match &subject.compiler {
-        Compiler::Builtin(builtin) => {
-            Some(Builtin { faults: Vec::new(), ..builtin.clone() }.into())
-        }
-        Compiler::External(_) => None,
-    };
     let baseline = finding.baseline.as_deref().and_then(|spec| Subject::new(spec).ok());
     let mut best = None;
-    for build in [sound, baseline].into_iter().flatten().filter(|build| build != subject) {
-        let judgement = failure.ask(oracle, &build, test)?;
+    for build in
+        [subject.without_faults(), baseline].into_iter().flatten().filter(|build| build != subject)
+    {
+        let judgement = class.ask(oracle, &build, test)?;
         best = Some((build, judgement));
         if judgement == Judgement::Right {
             break;

@@ -1,26 +1,24 @@
 //! From a hit to a finding: reduces it, finds its blame and its releases, and gathers the evidence.
 
-mod blame;
-mod cabinet;
 mod evidence;
-mod failure;
-mod lit;
+mod index;
+mod inquiry;
 mod novelty;
-mod pass_names;
 mod releases;
+mod revisit;
 mod shrink;
 
-use self::blame::Inquiry;
-pub(crate) use self::cabinet::{Cabinet, Filed};
-use self::evidence::document;
-pub(crate) use self::evidence::plain_files;
-pub(crate) use self::failure::Failure;
-pub(crate) use self::novelty::Ingredients;
+use foldcheck_toolchain::{Cancel, Judgement, Setup, Subject, distinctive_crash_message};
+
+pub(crate) use self::index::{Filed, FindingIndex};
+use self::inquiry::inquire;
+pub(crate) use self::novelty::OpcodeSet;
+pub use self::revisit::{Reduced, Replay, Revisit};
 use self::shrink::Shrunk;
 pub(crate) use self::shrink::shrink;
-use crate::oracle::{Oracle, Test, Verdict};
-use crate::store::id_of;
-use crate::{Cancel, Error, Example, Finding, Judgement, Party, Setup, Subject, Triage};
+use crate::error::Error;
+use crate::finding::{Finding, Party, Triage, id_of};
+use crate::oracle::{Oracle, SymptomClass, Test, Verdict};
 
 /// What became of a hit.
 enum Triaged {
@@ -33,11 +31,11 @@ enum Triaged {
 
 /// `subject` is the hit's own; `oracle` is for its target.
 fn triage(oracle: &mut Oracle, subject: &Subject, hit: &Finding) -> Result<Triaged, Error> {
-    let test = match hit.reproducer().test() {
+    let test = match Test::of(hit.reproducer()) {
         Ok(test) => test,
         Err(reason) => return Ok(Triaged::Gone(reason)),
     };
-    let (failure, builds) = (Failure::of(&hit.reproducer().symptom), releases::builds(subject));
+    let (class, builds) = (SymptomClass::of(&hit.reproducer().symptom), subject.releases());
     // A baseline that the user chose, such as the build before a patch, must stay right too.
     let baseline = hit
         .baseline
@@ -47,7 +45,7 @@ fn triage(oracle: &mut Oracle, subject: &Subject, hit: &Finding) -> Result<Triag
     let chosen = baseline.filter(|baseline| Some(baseline) != subject.default_baseline().as_ref());
     let witnesses: Vec<Subject> =
         builds.iter().map(|(_, build)| build.clone()).chain(chosen).collect();
-    let (test, at_level) = match shrink(oracle, subject, &witnesses, &failure, &test)? {
+    let (test, at_level) = match shrink(oracle, subject, &witnesses, &class, &test)? {
         Shrunk::Done(test, judgements) => (test, judgements[..builds.len()].to_vec()),
         Shrunk::Interrupted(test) => return keep_best(oracle, subject, hit, &test),
     };
@@ -68,7 +66,7 @@ fn with_reproducer(
     Ok(Some(Finding {
         kind: symptom.kind,
         instructions: test.program.module.instruction_count(),
-        reduced: Some(Example::new(&hit.original.origin, test, symptom)),
+        reduced: Some(test.example(&hit.original.origin, symptom)),
         ..hit.clone()
     }))
 }
@@ -87,7 +85,8 @@ fn keep_best(
     };
     let smaller = with_reproducer(&mut Oracle::new(setup), subject, hit, test)?;
     let same_failure = |smaller: &Finding| {
-        Failure::of(&smaller.reproducer().symptom) == Failure::of(&hit.reproducer().symptom)
+        SymptomClass::of(&smaller.reproducer().symptom)
+            == SymptomClass::of(&hit.reproducer().symptom)
     };
     Ok(Triaged::Interrupted(smaller.filter(same_failure).unwrap_or_else(|| hit.clone())))
 }
@@ -103,11 +102,11 @@ fn diagnose(
         return Ok(Triaged::Gone(format!("`{subject}` does not get it wrong now")));
     };
     let symptom = &finding.reproducer().symptom;
-    let failure = Failure::of(symptom);
-    let blame = Inquiry { oracle, failure: &failure, test }.blame(subject, symptom)?;
-    let releases = releases::table(oracle, &releases::builds(subject), at_level, &failure, test)?;
+    let class = SymptomClass::of(symptom);
+    let blame = inquire(oracle, test, symptom, |inquiry| subject.blame(inquiry))?;
+    let releases = releases::table(oracle, &subject.releases(), at_level, &class, test)?;
     // A crash that says what went wrong is one bug whatever program reaches it.
-    let shape = failure::telling_message(&symptom.output)
+    let shape = distinctive_crash_message(&symptom.output)
         .unwrap_or_else(|| foldcheck_reduce::shape(&test.program));
     let wrong_releases: Vec<u32> = releases
         .iter()
@@ -119,7 +118,7 @@ fn diagnose(
         Some(Triage { blame: blame.name, explanation: blame.explanation, shape, releases });
     // The smaller program may be one that the baseline treats differently.
     if let Some(Ok(baseline)) = finding.baseline.as_deref().map(Subject::new) {
-        let judgement = failure.ask(oracle, &baseline, test)?;
+        let judgement = class.ask(oracle, &baseline, test)?;
         finding.baseline.take_if(|_| judgement == Judgement::Unknown);
         finding.wrong = Party::blamed(Some(judgement), hit.wrong != Party::Baseline);
     }

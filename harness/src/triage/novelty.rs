@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use foldcheck_ir::{Op, Type};
 
-use super::Failure;
-use crate::Finding;
+use crate::finding::Finding;
+use crate::oracle::SymptomClass;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Ingredient {
+struct TypedOpcode {
     opcode: &'static str,
     is_vector: bool,
     has_odd_width: bool,
@@ -16,12 +16,12 @@ struct Ingredient {
 
 /// The kinds of instruction in a finding's reproducer, and how it fails.
 #[derive(Clone, Debug)]
-pub(crate) struct Ingredients {
-    failure: Failure,
-    kinds: BTreeSet<Ingredient>,
+pub(crate) struct OpcodeSet {
+    class: SymptomClass,
+    kinds: BTreeSet<TypedOpcode>,
 }
 
-impl Ingredients {
+impl OpcodeSet {
     pub(crate) fn of(finding: &Finding) -> Self {
         let example = finding.reproducer();
         let mut kinds = BTreeSet::new();
@@ -33,18 +33,18 @@ impl Ingredients {
                 .filter(|(_, op)| !matches!(op, Op::Cast { .. } | Op::ExtractElement { .. }));
             kinds.extend(telling.map(|(_, op)| {
                 let ty = op.operands().next().map_or(Type::Void, |first| function.ty(first));
-                Ingredient {
+                TypedOpcode {
                     opcode: op.name(),
                     is_vector: ty.is_vector(),
                     has_odd_width: ![1, 8, 16, 32, 64].contains(&ty.width().bits()),
                 }
             }));
         }
-        Self { failure: Failure::of(&example.symptom), kinds }
+        Self { class: SymptomClass::of(&example.symptom), kinds }
     }
 
     /// Whether this hit has all that a reduced finding needs, and so may well reduce to it.
     pub(crate) fn could_be(&self, reduced: &Self) -> bool {
-        self.failure == reduced.failure && reduced.kinds.is_subset(&self.kinds)
+        self.class == reduced.class && reduced.kinds.is_subset(&self.kinds)
     }
 }

@@ -1,13 +1,13 @@
 //! Drives the reducer, without letting it slide from one bug to another.
 
-use foldcheck_ir::Case;
-use foldcheck_ir::Interpreter;
+use foldcheck_ir::{Case, Interpreter};
 use foldcheck_reduce::{Candidate, Judge, reduce};
+use foldcheck_toolchain::{Judgement, Subject};
 
-use super::{Failure, releases};
-use crate::oracle::{Oracle, Test};
-use crate::subject::Compiler;
-use crate::{Error, Judgement, Kind, Subject};
+use super::releases;
+use crate::error::Error;
+use crate::finding::Kind;
+use crate::oracle::{Oracle, SymptomClass, Test};
 
 /// How many candidates one reduction may judge. It counts steps, so that load changes no result.
 const MAX_STEPS: u32 = 6000;
@@ -21,9 +21,9 @@ pub(crate) enum Shrunk {
     Interrupted(Test),
 }
 
-struct Examiner<'a> {
+struct ReductionJudge<'a> {
     oracle: &'a mut Oracle,
-    failure: &'a Failure,
+    class: &'a SymptomClass,
     /// The builds that a candidate must pass, each with what it must say.
     demands: Vec<(&'a Subject, Judgement)>,
     /// Whether a candidate must also fail in a module of its own.
@@ -39,33 +39,33 @@ fn test_of(candidate: &Candidate) -> Test {
     Test { program: candidate.program.clone(), cases: Vec::from_iter(case) }
 }
 
-impl Examiner<'_> {
+impl ReductionJudge<'_> {
     fn examine(&mut self, candidates: &[Candidate]) -> Result<Vec<bool>, Error> {
         let tests: Vec<Test> = candidates.iter().map(test_of).collect();
         let mut passing: Vec<usize> = (0..tests.len()).collect();
         for &(build, demanded) in &self.demands {
-            let bound = self.oracle.bind(passing.iter().map(|&index| &tests[index]));
-            let mut verdicts = self.oracle.judge_all(build, &bound)?.into_iter();
+            let prepared = self.oracle.prepare(passing.iter().map(|&index| &tests[index]));
+            let mut verdicts = self.oracle.judge_all(build, &prepared)?.into_iter();
             passing.retain(|_| {
-                verdicts.next().is_some_and(|verdict| self.failure.judgement(&verdict) == demanded)
+                verdicts.next().is_some_and(|verdict| self.class.judgement(&verdict) == demanded)
             });
         }
         let mut answers = vec![false; tests.len()];
         for index in passing {
             answers[index] = !self.confirms_alone
-                || self.failure.ask(self.oracle, self.demands[0].0, &tests[index])?
+                || self.class.ask(self.oracle, self.demands[0].0, &tests[index])?
                     == Judgement::Wrong;
         }
         Ok(answers)
     }
 }
 
-impl Judge for Examiner<'_> {
+impl Judge for ReductionJudge<'_> {
     fn batch_size(&self) -> usize {
-        match (&self.demands[0].0.compiler, self.failure) {
-            (_, Failure::Other(Kind::CompilerTimeout)) => 1,
+        match (self.demands[0].0.is_in_process(), self.class) {
+            (_, SymptomClass::Other(Kind::CompilerTimeout)) => 1,
             // Each candidate that crashes splits its batch.
-            (Compiler::Builtin(_), _) | (_, Failure::Crash(_)) => 4,
+            (true, _) | (_, SymptomClass::Crash(_)) => 4,
             _ => 64,
         }
     }
@@ -83,18 +83,18 @@ pub(crate) fn shrink(
     oracle: &mut Oracle,
     subject: &Subject,
     builds: &[Subject],
-    failure: &Failure,
+    class: &SymptomClass,
     test: &Test,
 ) -> Result<Shrunk, Error> {
-    let before = releases::judgements(oracle, subject, builds, failure, test)?;
-    let max_steps = if *failure == Failure::Other(Kind::CompilerTimeout) {
+    let before = releases::judgements(oracle, subject, builds, class, test)?;
+    let max_steps = if *class == SymptomClass::Other(Kind::CompilerTimeout) {
         MAX_STEPS_FOR_A_TIMEOUT
     } else {
         MAX_STEPS
     };
-    let mut examiner = Examiner {
+    let mut judge = ReductionJudge {
         oracle,
-        failure,
+        class,
         demands: vec![(subject, Judgement::Wrong)],
         confirms_alone: false,
         error: None,
@@ -102,10 +102,10 @@ pub(crate) fn shrink(
     loop {
         let start =
             Candidate::new(test.program.clone(), test.cases.first().map(|case| case.input.clone()));
-        let best = test_of(&reduce(start, max_steps, &mut examiner).best);
-        let verdicts = examiner.error.take().map_or(Ok(()), Err).and_then(|()| {
-            let alone = failure.ask(examiner.oracle, subject, &best)?;
-            Ok((alone, releases::judgements(examiner.oracle, subject, builds, failure, &best)?))
+        let best = test_of(&reduce(start, max_steps, &mut judge).best);
+        let verdicts = judge.error.take().map_or(Ok(()), Err).and_then(|()| {
+            let alone = class.ask(judge.oracle, subject, &best)?;
+            Ok((alone, releases::judgements(judge.oracle, subject, builds, class, &best)?))
         });
         let (alone, after) = match verdicts {
             Err(Error::Interrupted) => return Ok(Shrunk::Interrupted(best)),
@@ -114,14 +114,13 @@ pub(crate) fn shrink(
         let changed = (0..builds.len())
             .filter(|&index| before[index] != after[index] && before[index] != Judgement::Unknown);
         let demands: Vec<_> = changed.map(|index| (&builds[index], before[index])).collect();
-        if alone != Judgement::Wrong && !examiner.confirms_alone {
-            examiner.confirms_alone = true;
+        if alone != Judgement::Wrong && !judge.confirms_alone {
+            judge.confirms_alone = true;
         } else if alone == Judgement::Wrong && demands.is_empty() {
             return Ok(Shrunk::Done(best, after));
-        } else if let Some(new) =
-            demands.into_iter().find(|demand| !examiner.demands.contains(demand))
+        } else if let Some(new) = demands.into_iter().find(|demand| !judge.demands.contains(demand))
         {
-            examiner.demands.push(new);
+            judge.demands.push(new);
         } else {
             // A compiler that answers differently each time cannot guide a reduction.
             return Ok(Shrunk::Done(test.clone(), before));

@@ -3,8 +3,9 @@
 use foldcheck_gen::{Features, InputSearch, Inputs};
 use foldcheck_ir::{Func, Function, Interpreter, Op, Program};
 
-use super::{Origin, values};
-use crate::{Error, Source};
+use super::{Source, values};
+use crate::error::Error;
+use crate::finding::Origin;
 
 #[derive(Debug)]
 struct Entry {
@@ -16,7 +17,6 @@ struct Entry {
 
 /// Each defined function is one program, with all that it calls.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Files {
     /// Decides the inputs that are searched for.
     pub seed: u64,

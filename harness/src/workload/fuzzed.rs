@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::Error;
+use crate::error::Error;
 
 /// Far more than the generator reads, and than libFuzzer writes.
 const MAX_BYTES: u64 = 1 << 20;

@@ -3,17 +3,18 @@
 use std::path::PathBuf;
 
 use arbitrary::Unstructured;
+use foldcheck_arch::{Target, VectorPassing};
 use foldcheck_gen::{
     Corpus, Exhaustive, Feature, Features, InputSearch, Inputs, generate, seeded_program,
 };
 use foldcheck_ir::{Program, Rng};
 
-use super::{Files, Origin, Shard, fuzzed};
-use crate::{Error, Target};
+use super::{Files, Shard, fuzzed};
+use crate::error::Error;
+use crate::finding::Origin;
 
 /// Program K depends only on the seed, K and the features.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Generated {
     /// Decides every program and input.
     pub seed: u64,
@@ -23,11 +24,11 @@ pub struct Generated {
     pub shard: Shard,
     /// What they may use.
     pub features: Features,
-    pub(super) maker: Maker,
+    pub(super) source: ProgramSource,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Maker {
+pub(super) enum ProgramSource {
     Generator,
     Corpus(Corpus),
     Exhaustive(Exhaustive),
@@ -43,7 +44,7 @@ impl Generated {
             count: None,
             shard: Shard::default(),
             features: Features::ALL,
-            maker: Maker::Generator,
+            source: ProgramSource::Generator,
         }
     }
 
@@ -53,7 +54,7 @@ impl Generated {
             (0..files.size()).filter_map(|position| files.program(position).ok()),
             self.features,
         );
-        self.maker = Maker::Corpus(corpus.ok_or_else(|| {
+        self.source = ProgramSource::Corpus(corpus.ok_or_else(|| {
             Error::Usage("the corpus has no function that can be used".to_owned())
         })?);
         Ok(())
@@ -63,19 +64,20 @@ impl Generated {
     pub fn use_exhaustive(&mut self, operations: usize) -> Result<(), Error> {
         let too_many =
             || Error::Usage(format!("--exhaustive takes at most {}", Exhaustive::MAX_OPERATIONS));
-        self.maker =
-            Maker::Exhaustive(Exhaustive::new(operations, self.features).ok_or_else(too_many)?);
+        self.source = ProgramSource::Exhaustive(
+            Exhaustive::new(operations, self.features).ok_or_else(too_many)?,
+        );
         Ok(())
     }
 
     /// Takes the program of each of cargo-fuzz's files instead: a corpus, or a crash artifact.
     pub fn use_fuzz_inputs(&mut self, paths: &[PathBuf]) -> Result<(), Error> {
-        self.maker = Maker::Bytes(fuzzed::read(paths)?);
+        self.source = ProgramSource::Bytes(fuzzed::read(paths)?);
         Ok(())
     }
 
     pub(crate) fn of_bytes(inputs: impl Into<Vec<(String, Vec<u8>)>>) -> Self {
-        Self { maker: Maker::Bytes(inputs.into()), ..Self::new(0) }
+        Self { source: ProgramSource::Bytes(inputs.into()), ..Self::new(0) }
     }
 
     /// Text that the shards of these programs share, and that other programs hardly do.
@@ -94,16 +96,16 @@ impl Generated {
 
     /// Program number `index`, as a campaign for that target makes it.
     pub(super) fn program(&self, index: u64, target: Target) -> Program {
-        let features = if target.has_neon() {
+        let features = if target.vector_passing == VectorPassing::Containerized {
             self.features
         } else {
             self.features.without(Feature::VectorCalls)
         };
-        match &self.maker {
-            Maker::Generator => seeded_program(self.seed, index, features),
-            Maker::Corpus(corpus) => corpus.mutant(self.seed, index),
-            Maker::Exhaustive(all) => all.program(index).0,
-            Maker::Bytes(inputs) => {
+        match &self.source {
+            ProgramSource::Generator => seeded_program(self.seed, index, features),
+            ProgramSource::Corpus(corpus) => corpus.mutant(self.seed, index),
+            ProgramSource::Exhaustive(all) => all.program(index).0,
+            ProgramSource::Bytes(inputs) => {
                 generate(&mut Unstructured::new(&inputs[index as usize].1), features)
             }
         }
@@ -111,9 +113,9 @@ impl Generated {
 
     /// How many programs all shards have together.
     fn total(&self) -> Option<u64> {
-        let available = match &self.maker {
-            Maker::Exhaustive(all) => all.count(),
-            Maker::Bytes(inputs) => inputs.len() as u64,
+        let available = match &self.source {
+            ProgramSource::Exhaustive(all) => all.count(),
+            ProgramSource::Bytes(inputs) => inputs.len() as u64,
             _ => return self.count,
         };
         Some(available.min(self.count.unwrap_or(u64::MAX)))
@@ -129,25 +131,25 @@ impl Generated {
 
     pub(super) fn origin(&self, position: u64) -> Origin {
         let (index, seed) = (self.index(position), self.seed);
-        let function = match &self.maker {
-            Maker::Generator => format!("program {index} of seed {seed}"),
-            Maker::Corpus(_) => format!("mutant {index} of seed {seed}"),
-            Maker::Exhaustive(_) => format!("expression {index}"),
-            Maker::Bytes(inputs) => inputs[index as usize].0.escape_debug().to_string(),
+        let function = match &self.source {
+            ProgramSource::Generator => format!("program {index} of seed {seed}"),
+            ProgramSource::Corpus(_) => format!("mutant {index} of seed {seed}"),
+            ProgramSource::Exhaustive(_) => format!("expression {index}"),
+            ProgramSource::Bytes(inputs) => inputs[index as usize].0.escape_debug().to_string(),
         };
         Origin { function, file: None }
     }
 
     pub(super) fn make(&self, position: u64, target: Target) -> (Program, Inputs) {
         let index = self.index(position);
-        if let Maker::Exhaustive(all) = &self.maker {
+        if let ProgramSource::Exhaustive(all) = &self.source {
             let (program, assignments) = all.program(index);
             let inputs = Inputs::given(&program, assignments);
             return (program, inputs);
         }
         let program = self.program(index, target);
         // A fuzz input has the inputs that it had in the fuzzer, wherever it stands.
-        let stream = if matches!(self.maker, Maker::Bytes(_)) { 0 } else { index };
+        let stream = if matches!(self.source, ProgramSource::Bytes(_)) { 0 } else { index };
         let mut search = InputSearch::new(Rng::stream(!self.seed, stream).bits());
         search.features = self.features;
         let inputs = search.run(&program);

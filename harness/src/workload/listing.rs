@@ -4,14 +4,18 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::generated::{Generated, Maker};
+use foldcheck_arch::Target;
+use foldcheck_ir::Dialect;
+use foldcheck_toolchain::{module_header, module_text};
+
+use super::generated::{Generated, ProgramSource};
+use crate::error::Error;
 use crate::oracle::{canonical, rename};
-use crate::{Dialect, Error, Target};
 
 impl Generated {
     /// Writes the programs as one module, in which program K is `@f_K`.
     pub fn write(&self, out: &mut dyn Write, target: Target, dialect: Dialect) -> io::Result<()> {
-        write!(out, "{}", target.header())?;
+        write!(out, "{}", module_header(target))?;
         let mut intrinsics = BTreeSet::new();
         for position in 0..self.size().unwrap_or(u64::MAX) {
             let index = self.index(position);
@@ -42,20 +46,16 @@ impl Generated {
         let mut names = BTreeSet::new();
         for position in 0..size {
             let index = self.index(position);
-            let path = folder.join(match &self.maker {
-                Maker::Bytes(inputs) => match &inputs[index as usize].0 {
+            let path = folder.join(match &self.source {
+                ProgramSource::Bytes(inputs) => match &inputs[index as usize].0 {
                     name if names.insert(name) => format!("{name}.ll"),
                     taken => format!("{taken}-{index}.ll"),
                 },
                 _ => format!("seed-{}-program-{index}.ll", self.seed),
             });
             let module = canonical(&self.program(index, target)).module;
-            let text = format!(
-                "; {}
-{}",
-                self.origin(position),
-                target.text_of(&module, dialect)
-            );
+            let text =
+                format!("; {}\n{}", self.origin(position), module_text(&module, target, dialect));
             std::fs::write(&path, text).map_err(Error::file(&path))?;
         }
         Ok(size)

@@ -5,40 +5,26 @@ mod fuzzed;
 mod generated;
 mod listing;
 mod shard;
+mod source;
 mod values;
 
+use foldcheck_arch::Target;
 use foldcheck_gen::{Feature, Inputs};
 use foldcheck_ir::Program;
 
 pub use self::files::Files;
 pub use self::generated::Generated;
 pub use self::shard::Shard;
-use crate::Target;
+pub use self::source::Source;
+use crate::finding::Origin;
 
 /// The programs of a campaign.
 #[derive(Debug)]
-#[non_exhaustive]
 pub enum Workload {
     /// Programs from a seed.
     Generated(Generated),
     /// The functions of the user's files.
     Files(Files),
-}
-
-/// Where a program comes from.
-#[derive(Clone, Debug)]
-pub(crate) struct Origin {
-    pub(crate) function: String,
-    pub(crate) file: Option<String>,
-}
-
-impl std::fmt::Display for Origin {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match &self.file {
-            Some(file) => write!(out, "@{} in {file}", self.function),
-            None => out.write_str(&self.function),
-        }
-    }
 }
 
 impl Workload {

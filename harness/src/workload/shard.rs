@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::Error;
+use crate::error::Error;
 
 /// Every Nth program, starting with number I.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -28,7 +28,6 @@ const MAX_NESTING: usize = 64;
 
 /// A parsed and verified module.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Parsed {
     /// The module. A skipped function is a declaration here, if its signature is in the subset.
     pub module: Module,
@@ -38,7 +37,6 @@ pub struct Parsed {
 
 /// A function that uses something outside the subset.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SkippedFunction {
     /// Its name, without `@`.
     pub name: String,
@@ -49,7 +47,6 @@ pub struct SkippedFunction {
 /// Why a source is not valid IR.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
-#[non_exhaustive]
 pub struct ParseError {
     /// What is wrong.
     pub message: String,

@@ -1,0 +1,25 @@
+//! 32-bit ARM targets as data, and where the AAPCS puts each argument.
+//!
+//! ```
+//! use foldcheck_arch::{Assignment, Features, Signature, Target, Type};
+//!
+//! let target: Target = "thumbv7em-unknown-none-eabihf".parse()?;
+//! assert!(target.features.contains(Features::DSP));
+//!
+//! let signature = Signature::new([Type::I32, Type::I64], None);
+//! let assignment = Assignment::new(&signature, target.float_abi);
+//! assert_eq!(assignment.arguments[1].registers(), 2..4);
+//! # Ok::<(), foldcheck_arch::UnknownTarget>(())
+//! ```
+
+mod aapcs;
+mod cpu;
+mod signature;
+mod target;
+mod triple;
+
+pub use aapcs::{Assigner, Assignment, Location, S0};
+pub use cpu::{Architecture, Cpu, Features};
+pub use signature::{Extension, Signature, Type};
+pub use target::{ByteOrder, FloatAbi, InstructionSet, Target, ToolFlags, VectorPassing};
+pub use triple::UnknownTarget;

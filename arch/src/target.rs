@@ -1,0 +1,191 @@
+//! The table of targets. A triple does not fix a target, so each has its flags for each tool too.
+
+use std::fmt;
+
+use crate::{Architecture, Cpu, Features};
+
+/// The instructions that a compiler emits unless a function asks for the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum InstructionSet {
+    /// A32.
+    Arm,
+    /// T32.
+    Thumb,
+}
+
+/// The order of a value's bytes in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ByteOrder {
+    /// The least significant first.
+    Little,
+    /// The most significant first.
+    Big,
+}
+
+/// Where floats and vectors are passed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FloatAbi {
+    /// In core registers: the base standard, whether or not the code uses an FPU inside.
+    Soft,
+    /// In VFP registers.
+    Hard,
+}
+
+impl fmt::Display for FloatAbi {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::Soft => "soft-float",
+            Self::Hard => "hard-float",
+        })
+    }
+}
+
+/// How a vector of 64 or 128 bits crosses a call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum VectorPassing {
+    /// Whole, as the AAPCS's containerized vector.
+    Containerized,
+    /// As the compiler likes: without a vector unit, LLVM splits it into lanes.
+    Unspecified,
+}
+
+/// What each tool needs beside the triple.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ToolFlags {
+    /// For `llc` and `opt`.
+    pub llc: &'static [&'static str],
+    /// For `clang`.
+    pub clang: &'static [&'static str],
+}
+
+/// What code is compiled for, and run on. Its text and its JSON are its triple.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Target {
+    /// The triple, as foldcheck spells it.
+    pub triple: &'static str,
+    /// The architecture whose instructions the code may use.
+    pub architecture: Architecture,
+    /// The processor.
+    pub cpu: &'static Cpu,
+    /// The features that the code may use.
+    pub features: Features,
+    /// Whether the user's flags choose a CPU or features, which `cpu` then only stands in for.
+    pub is_approximate: bool,
+    /// ARM or Thumb.
+    pub instruction_set: InstructionSet,
+    /// The byte order of data.
+    pub byte_order: ByteOrder,
+    /// The variant of the procedure call standard.
+    pub float_abi: FloatAbi,
+    /// How vectors are passed.
+    pub vector_passing: VectorPassing,
+    /// How each tool is told of all this.
+    pub flags: ToolFlags,
+}
+
+const STRICT_ALIGN: ToolFlags = ToolFlags {
+    llc: &["-mattr=+strict-align"],
+    clang: &["-mfloat-abi=soft", "-mno-unaligned-access"],
+};
+
+impl Target {
+    /// A32 with NEON.
+    pub const ARMV7A: Self = Self {
+        float_abi: FloatAbi::Hard,
+        vector_passing: VectorPassing::Containerized,
+        flags: ToolFlags { llc: &["-mattr=+neon"], clang: &["-mfpu=neon"] },
+        ..Self::plain("armv7a-linux-gnueabihf", Cpu::CORTEX_A9, InstructionSet::Arm)
+    };
+    /// Thumb-2 with NEON.
+    pub const THUMBV7A: Self = Self {
+        float_abi: FloatAbi::Hard,
+        vector_passing: VectorPassing::Containerized,
+        flags: ToolFlags { llc: &["-mattr=+neon"], clang: &["-mthumb", "-mfpu=neon"] },
+        ..Self::plain("thumbv7a-linux-gnueabihf", Cpu::CORTEX_A9, InstructionSet::Thumb)
+    };
+    /// AArch32 with NEON, `vsel` and division.
+    pub const ARMV8A: Self = Self {
+        float_abi: FloatAbi::Hard,
+        vector_passing: VectorPassing::Containerized,
+        flags: ToolFlags { llc: &["-mattr=+neon"], clang: &["-mfpu=neon-fp-armv8"] },
+        ..Self::plain("armv8a-linux-gnueabihf", Cpu::CORTEX_A53, InstructionSet::Arm)
+    };
+    /// A32 without an FPU or misaligned access.
+    pub const ARMV5TE: Self = Self {
+        flags: STRICT_ALIGN,
+        ..Self::plain("armv5te-none-eabi", Cpu::ARM926, InstructionSet::Arm)
+    };
+    /// Cortex-M4 with its single-precision FPU.
+    pub const THUMBV7EM: Self = Self {
+        float_abi: FloatAbi::Hard,
+        flags: ToolFlags {
+            llc: &["-mcpu=cortex-m4"],
+            clang: &["-mcpu=cortex-m4", "-mfpu=fpv4-sp-d16"],
+        },
+        ..Self::plain("thumbv7em-none-eabihf", Cpu::CORTEX_M4, InstructionSet::Thumb)
+    };
+    /// Cortex-M3.
+    pub const THUMBV7M: Self = Self {
+        flags: ToolFlags { llc: &[], clang: &["-mfloat-abi=soft"] },
+        ..Self::plain("thumbv7m-none-eabi", Cpu::CORTEX_M3, InstructionSet::Thumb)
+    };
+    /// Cortex-M0: Thumb-1.
+    pub const THUMBV6M: Self = Self {
+        flags: STRICT_ALIGN,
+        ..Self::plain("thumbv6m-none-eabi", Cpu::CORTEX_M0, InstructionSet::Thumb)
+    };
+
+    /// Every target that a triple can name.
+    pub const ALL: &[Self] = &[
+        Self::ARMV7A,
+        Self::THUMBV7A,
+        Self::ARMV8A,
+        Self::ARMV5TE,
+        Self::THUMBV7EM,
+        Self::THUMBV7M,
+        Self::THUMBV6M,
+    ];
+
+    /// Little-endian and soft-float, with all that the CPU has.
+    const fn plain(
+        triple: &'static str,
+        cpu: &'static Cpu,
+        instruction_set: InstructionSet,
+    ) -> Self {
+        Self {
+            triple,
+            architecture: cpu.architecture,
+            cpu,
+            features: cpu.features,
+            is_approximate: false,
+            instruction_set,
+            byte_order: ByteOrder::Little,
+            float_abi: FloatAbi::Soft,
+            vector_passing: VectorPassing::Unspecified,
+            flags: ToolFlags { llc: &[], clang: &[] },
+        }
+    }
+
+    /// The same triple and ABI on another processor.
+    pub fn with_cpu(self, cpu: &'static Cpu) -> Self {
+        Self { cpu, architecture: cpu.architecture, features: cpu.features, ..self }
+    }
+
+    /// For a compiler that is told of another CPU: the one of this profile that has the most.
+    pub fn approximated(self) -> Self {
+        let cpu = if self.architecture.is_m_profile() { Cpu::CORTEX_M7 } else { Cpu::CORTEX_A53 };
+        Self { is_approximate: true, ..self.with_cpu(cpu) }
+    }
+}
+
+impl Default for Target {
+    fn default() -> Self {
+        Self::ARMV7A
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(self.triple)
+    }
+}

@@ -1,0 +1,63 @@
+//! A program and an input that a build gets wrong.
+
+use foldcheck_ir::{Input, Program, Type};
+use serde::{Deserialize, Serialize};
+
+use super::Symptom;
+
+/// The name of the function under test.
+pub(crate) const ENTRY: &str = "f";
+
+/// A program and an input that a build gets wrong.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Example {
+    /// The seed and number, or the file and function, that it comes from.
+    pub origin: String,
+    /// The IR; `@f` is the function under test.
+    pub program: String,
+    /// None if the compiler itself fails.
+    pub input: Option<Input>,
+    /// What goes wrong.
+    pub symptom: Symptom,
+}
+
+impl Example {
+    pub(crate) fn parse(&self) -> Result<Program, String> {
+        let module = foldcheck_ir::parse(&self.program)
+            .map_err(|error| format!("its program is not valid: {error}"))?
+            .module;
+        let entry =
+            module.function_named(ENTRY).filter(|&entry| !module.functions[entry].is_declaration());
+        Ok(Program::new(module, entry.ok_or("its program does not define @f")?))
+    }
+
+    /// The input, a line for the arguments and one for each piece of memory.
+    pub(crate) fn input_lines(&self) -> Vec<String> {
+        let (Some(input), Ok(program)) = (&self.input, self.parse()) else { return Vec::new() };
+        let mut lanes = input.args.iter();
+        let mut show = |ty: Type| {
+            let lanes: Vec<String> =
+                lanes.by_ref().take(ty.lane_count()).map(|bits| format!("{bits:#x}")).collect();
+            if ty.is_scalar() { lanes.concat() } else { format!("<{}>", lanes.join(", ")) }
+        };
+        let args: Vec<String> =
+            program.function().signature().params.iter().map(|param| show(param.ty)).collect();
+        let mut lines = vec![format!("@{ENTRY}({})", args.join(", "))];
+        for (index, bytes) in input.buffers.iter().enumerate() {
+            lines.push(format!(
+                "buffer {index} at {:#x}: {}",
+                Input::buffer_address(index),
+                hex(bytes)
+            ));
+        }
+        let globals = input.globals.iter().enumerate().filter(|(_, bytes)| !bytes.is_empty());
+        lines.extend(globals.map(|(index, bytes)| format!("@g{index}: {}", hex(bytes))));
+        lines
+    }
+}
+
+fn hex(bytes: &[u8]) -> String {
+    const SHOWN: usize = 64;
+    let digits: Vec<String> = bytes.iter().take(SHOWN).map(|byte| format!("{byte:02x}")).collect();
+    digits.join(" ") + if bytes.len() > SHOWN { " ..." } else { "" }
+}

@@ -1,0 +1,144 @@
+//! Findings, runs and summaries as plain data, in the form that the store and `--json` have.
+
+mod checkpoint;
+mod diagnosis;
+mod example;
+mod queue;
+mod reach;
+mod results;
+mod summary;
+mod symptom;
+
+use std::fmt::Display;
+
+use foldcheck_arch::Target;
+use foldcheck_toolchain::Judgement;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+pub(crate) use self::checkpoint::{Checkpoint, WaitingHit};
+pub(crate) use self::diagnosis::{Build, Confirmation, Evidence, Release, Triage};
+pub(crate) use self::example::{ENTRY, Example};
+pub(crate) use self::queue::Queue;
+pub(crate) use self::reach::Reach;
+pub use self::results::{Results, RunRecord, Stored};
+pub use self::summary::Summary;
+pub(crate) use self::summary::{FindingSummary, Origin};
+pub use self::symptom::{Kind, Symptom};
+
+/// How many programs a finding keeps beside its first.
+const MAX_OTHERS: usize = 3;
+/// The format of the files that this release writes.
+pub(crate) const FORMAT: u32 = 1;
+
+/// Which builds of a run were wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Party {
+    /// The subject, while its baseline was right, or there was none.
+    Subject,
+    /// The baseline, while the subject was right.
+    Baseline,
+    /// Both.
+    Both,
+}
+
+impl Party {
+    /// Who is wrong, if one build is and `other` is the judgement of the one it is compared with.
+    pub(crate) fn blamed(other: Option<Judgement>, is_subject: bool) -> Self {
+        match (other, is_subject) {
+            (Some(Judgement::Wrong), _) => Self::Both,
+            (_, true) => Self::Subject,
+            (_, false) => Self::Baseline,
+        }
+    }
+}
+
+/// One bug.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    /// The version of this format.
+    pub format: u32,
+    /// The name of its folder.
+    pub id: String,
+    /// Its kind.
+    pub kind: Kind,
+    /// The SPEC of the build that is wrong. If only a run's baseline was, it is that.
+    pub subject: String,
+    /// The SPEC of the build that it was compared with.
+    pub baseline: Option<String>,
+    /// Which builds of the run were wrong.
+    pub wrong: Party,
+    /// What they compiled for.
+    pub target: Target,
+    /// Whether the subject was given typed pointers.
+    pub typed_pointers: bool,
+    /// How many programs have shown it.
+    pub hits: u64,
+    /// The size of the reproducer, terminators not counted.
+    pub instructions: usize,
+    /// The first program that showed it.
+    pub original: Example,
+    /// That program at its smallest, once it has been reduced.
+    #[serde(default)]
+    pub reduced: Option<Example>,
+    /// A few more programs that reduced to the same bug.
+    #[serde(default)]
+    pub others: Vec<Example>,
+    /// What tells it from other bugs. `None` for a hit that is untriaged.
+    #[serde(default)]
+    pub triage: Option<Triage>,
+    /// What a report shows of the reproducer's builds.
+    #[serde(default)]
+    pub evidence: Evidence,
+}
+
+/// A short name that depends only on `parts`.
+pub(crate) fn id_of(parts: &[&dyn Display]) -> String {
+    let digest = parts
+        .iter()
+        .fold(Sha256::new(), |digest, part| digest.chain_update(format!("{part}\0")))
+        .finalize();
+    digest[..5].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+impl Finding {
+    /// The smallest example.
+    pub fn reproducer(&self) -> &Example {
+        self.reduced.as_ref().unwrap_or(&self.original)
+    }
+
+    /// The guilty pass, or `untriaged`.
+    pub fn blame(&self) -> &str {
+        self.triage.as_ref().map_or("untriaged", |triage| &triage.blame)
+    }
+
+    /// Whether it is worth filing: "still wrong in 22" or "fixed in 15", if releases were tried.
+    pub fn status(&self) -> Option<String> {
+        self.triage.as_ref()?.status()
+    }
+
+    /// Whether two findings are one bug. One that is untriaged is only ever itself.
+    pub(crate) fn is_same_bug(&self, other: &Self) -> bool {
+        match (&self.triage, &other.triage) {
+            (Some(ours), Some(theirs)) => self.kind == other.kind && ours.agrees_with(theirs),
+            (None, None) => self.id == other.id,
+            _ => false,
+        }
+    }
+
+    /// Counts another finding of the same bug, and keeps its program if there is room.
+    pub(crate) fn absorb(&mut self, other: &Self) {
+        self.hits += other.hits;
+        for example in [&other.original].into_iter().chain(&other.others) {
+            let is_new = [&self.original]
+                .into_iter()
+                .chain(&self.others)
+                .all(|kept| kept.program != example.program);
+            if is_new && self.others.len() < MAX_OTHERS {
+                self.others.push(example.clone());
+            }
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! The runs and the findings of some results folders.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::PathBuf;
+
+use foldcheck_arch::Target;
+use serde::{Deserialize, Serialize};
+
+use super::{Checkpoint, Finding, FindingSummary, Summary};
+use crate::error::Error;
+
+/// What one `run` or `check` did, as `runs/` holds it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RunRecord {
+    /// The version of this format.
+    pub format: u32,
+    /// Tells it from every other run.
+    pub id: String,
+    /// When it started, in seconds since 1970.
+    pub started: u64,
+    /// The SPECs under test.
+    pub subjects: Vec<String>,
+    /// What they compiled for.
+    pub target: Target,
+    /// False while it runs, and if it was killed.
+    pub finished: bool,
+    /// Its counts and findings.
+    pub summary: Summary,
+    /// Which shard it is, if it is one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Checkpoint>,
+}
+
+impl RunRecord {
+    /// Whether it ended with a subject that was compared on nothing.
+    pub fn compared_nothing(&self) -> bool {
+        self.finished && self.summary.compared_nothing()
+    }
+
+    fn is_repeated_in(&self, runs: &[Self]) -> bool {
+        let mut shards = runs.iter().filter_map(|run| run.shard.as_ref());
+        self.shard.as_ref().is_some_and(|own| shards.any(|other| other.repeats(own)))
+    }
+
+    /// Whether it came to its own end, neither killed nor interrupted.
+    pub fn is_complete(&self) -> bool {
+        self.finished && !self.summary.interrupted
+    }
+}
+
+/// A finding and its folder.
+#[derive(Clone, Debug)]
+pub struct Stored {
+    /// The finding.
+    pub finding: Finding,
+    /// Where it is.
+    pub folder: PathBuf,
+    /// The ids of the findings that were merged into it.
+    pub aliases: Vec<String>,
+}
+
+impl Stored {
+    /// Every id by which a run may speak of it.
+    pub(crate) fn ids(&self) -> impl Iterator<Item = &String> {
+        [&self.finding.id].into_iter().chain(&self.aliases)
+    }
+}
+
+/// Everything in some folders.
+#[derive(Debug, Default)]
+pub struct Results {
+    /// The findings, by path.
+    pub findings: Vec<Stored>,
+    /// The runs, oldest first.
+    pub runs: Vec<RunRecord>,
+    /// The files that could not be read. They spoil no other.
+    pub errors: Vec<Error>,
+    /// How many shards the caller has started, for a report to miss those that left nothing.
+    pub expected_shards: Option<u64>,
+}
+
+impl Results {
+    /// The findings and untriaged hits that fail a job: all but those that the runs met only as
+    /// known ones, which are here if the folder given to `--known` was read too.
+    pub fn new_findings(&self) -> impl Iterator<Item = &Stored> {
+        let ids = |list: fn(&Summary) -> &[FindingSummary]| -> HashSet<&String> {
+            self.runs.iter().flat_map(|run| list(&run.summary)).map(|entry| &entry.id).collect()
+        };
+        let (known, found) = (ids(|summary| &summary.known), ids(|summary| &summary.findings));
+        self.findings.iter().filter(move |stored| {
+            stored.finding.triage.is_none()
+                || stored.ids().any(|id| found.contains(id))
+                || !stored.ids().any(|id| known.contains(id))
+        })
+    }
+
+    /// How many shards have no complete run: of the campaigns that are here, or of those expected.
+    pub fn missing_shards(&self) -> u64 {
+        let (mut started, mut covered, mut complete) = (BTreeMap::new(), BTreeSet::new(), 0);
+        for run in self.runs.iter().filter(|run| !run.is_repeated_in(&self.runs)) {
+            let Some(shard) = &run.shard else { continue };
+            started.insert(&shard.campaign, shard.count);
+            if run.is_complete() {
+                covered.insert((&shard.campaign, shard.index));
+                complete += 1;
+            }
+        }
+        let of_those_here =
+            started.into_values().fold(0, u64::saturating_add).saturating_sub(covered.len() as u64);
+        of_those_here.max(self.expected_shards.unwrap_or(0).saturating_sub(complete))
+    }
+
+    /// Makes one finding of those that are one bug, in the folder of the first, and keeps only the
+    /// last run of a shard that was run again.
+    pub fn merge(&mut self) {
+        let repeated: Vec<bool> =
+            self.runs.iter().map(|run| run.is_repeated_in(&self.runs)).collect();
+        let mut repeated = repeated.into_iter();
+        self.runs.retain(|_| repeated.next() == Some(false));
+        let mut merged: Vec<Stored> = Vec::new();
+        for stored in std::mem::take(&mut self.findings) {
+            match merged.iter_mut().find(|earlier| earlier.finding.is_same_bug(&stored.finding)) {
+                Some(earlier) => {
+                    earlier.finding.absorb(&stored.finding);
+                    earlier.aliases.push(stored.finding.id);
+                }
+                None => merged.push(stored),
+            }
+        }
+        self.findings = merged;
+    }
+}

@@ -1,0 +1,194 @@
+//! What a campaign did, as `--json` prints it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::reach::{Reach, add_counts};
+use super::{Finding, Kind};
+
+/// How many skips are listed by name. All are counted.
+const MAX_LISTED_SKIPS: usize = 10_000;
+/// The same for generated programs, whose list would be what grows in a long campaign.
+const MAX_LISTED_GENERATED_SKIPS: usize = 1000;
+
+/// The counts and findings of a campaign.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Summary {
+    /// The seed.
+    pub seed: u64,
+    /// The functions of which at least one defined bit or call was compared.
+    pub programs: u64,
+    /// The same for each subject alone.
+    pub programs_by_subject: BTreeMap<String, u64>,
+    /// The emulated calls, of all builds.
+    pub executions: u64,
+    /// The time that has passed.
+    pub seconds: f64,
+    /// The first functions that some subject was not compared on.
+    pub skipped: Vec<Skip>,
+    /// How many those are, by reason.
+    pub skip_reasons: BTreeMap<String, u64>,
+    /// What was found.
+    pub findings: Vec<FindingSummary>,
+    /// What was found, but is on file already.
+    pub known: Vec<FindingSummary>,
+    /// The subjects that crash in a known way on a checked file, which may have no other function.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub excused: BTreeSet<String>,
+    /// The hits that there was no time to reduce, or no wish.
+    pub untriaged: u64,
+    /// Those among them that were only counted, since so many were stored already.
+    pub unstored: u64,
+    /// The time that all workers together spent on triage.
+    pub reduction_seconds: f64,
+    /// The programs that were looked at, compared or not.
+    pub attempted: u64,
+    /// The instructions of all of them.
+    pub instructions: u64,
+    /// The inputs that the interpreter ran.
+    pub inputs: u64,
+    /// Those that said nothing, by reason.
+    pub dropped_inputs: BTreeMap<String, u64>,
+    /// The hits, and the failures of a compiler, that showed in a batch but not alone.
+    pub unconfirmed: u64,
+    /// How often each rule of the built-in compiler fired, by `pass/rule`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub rules: BTreeMap<String, u64>,
+    /// What the inputs have reached.
+    pub reach: Reach,
+    /// Whether the campaign was cancelled.
+    pub interrupted: bool,
+}
+
+/// Where a program comes from.
+#[derive(Clone, Debug)]
+pub(crate) struct Origin {
+    pub(crate) function: String,
+    pub(crate) file: Option<String>,
+}
+
+impl std::fmt::Display for Origin {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.file {
+            Some(file) => write!(out, "@{} in {file}", self.function),
+            None => out.write_str(&self.function),
+        }
+    }
+}
+
+/// A function that was not compared.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Skip {
+    /// Its file, if it has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    /// Its name.
+    pub function: String,
+    /// Why.
+    pub reason: String,
+}
+
+/// A finding in one line.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FindingSummary {
+    /// The name of its folder.
+    pub id: String,
+    /// Its kind.
+    pub kind: Kind,
+    /// The SPEC of the build that is wrong.
+    pub subject: String,
+    /// The guilty pass, or `untriaged`.
+    pub blame: String,
+    /// The size of the reproducer.
+    pub instructions: usize,
+    /// How many programs of this campaign showed it.
+    pub hits: u64,
+    /// Its folder.
+    pub dir: PathBuf,
+    /// When the campaign first hit it, in seconds from its start.
+    pub first_seen: f64,
+}
+
+impl FindingSummary {
+    pub(crate) fn new(finding: &Finding, dir: PathBuf, first_seen: f64) -> Self {
+        let Finding { id, kind, subject, instructions, hits, .. } = finding.clone();
+        Self {
+            id,
+            kind,
+            subject,
+            blame: finding.blame().to_owned(),
+            instructions,
+            hits,
+            dir,
+            first_seen,
+        }
+    }
+}
+
+impl Summary {
+    /// Whether anything was found that is not known. An untriaged hit is never taken for known.
+    pub fn has_findings(&self) -> bool {
+        !self.findings.is_empty() || self.untriaged > 0
+    }
+
+    /// The subjects that were compared on no program, and have no excuse.
+    pub fn idle_subjects(&self) -> impl Iterator<Item = &str> {
+        let idle = self.programs_by_subject.iter().filter(|(_, count)| **count == 0);
+        idle.map(|(subject, _)| &**subject).filter(|subject| !self.excused.contains(*subject))
+    }
+
+    /// Whether there is such a subject, or no program was even looked at.
+    pub fn compared_nothing(&self) -> bool {
+        self.idle_subjects().next().is_some() || (self.programs == 0 && self.excused.is_empty())
+    }
+
+    pub(crate) fn skip(&mut self, origin: Origin, reason: String) {
+        *self.skip_reasons.entry(reason.clone()).or_default() += 1;
+        self.skipped.push(Skip { file: origin.file, function: origin.function, reason });
+    }
+
+    /// Adds the counts of one batch.
+    pub(crate) fn absorb(&mut self, batch: Self) {
+        self.programs += batch.programs;
+        self.executions += batch.executions;
+        self.attempted += batch.attempted;
+        self.instructions += batch.instructions;
+        self.inputs += batch.inputs;
+        self.unconfirmed += batch.unconfirmed;
+        self.reach.absorb(batch.reach);
+        add_counts(&mut self.skip_reasons, batch.skip_reasons);
+        add_counts(&mut self.dropped_inputs, batch.dropped_inputs);
+        add_counts(&mut self.programs_by_subject, batch.programs_by_subject);
+        add_counts(&mut self.rules, batch.rules);
+        for skip in batch.skipped {
+            let limit =
+                if skip.file.is_some() { MAX_LISTED_SKIPS } else { MAX_LISTED_GENERATED_SKIPS };
+            if self.skipped.len() < limit {
+                self.skipped.push(skip);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_skip_is_counted_and_the_first_are_listed() {
+        for (file, listed) in [(None, 1000), (Some("a.ll".to_owned()), 10_000)] {
+            let (mut whole, mut batch) = (Summary::default(), Summary::default());
+            for _ in 0..700 {
+                batch.skip(
+                    Origin { function: "f".to_owned(), file: file.clone() },
+                    "why".to_owned(),
+                );
+            }
+            (0..20).for_each(|_| whole.absorb(batch.clone()));
+            assert_eq!((whole.skipped.len(), whole.skip_reasons["why"]), (listed, 14_000));
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! How a build is wrong.
+
+use serde::{Deserialize, Serialize};
+
+/// The kinds of finding.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display, Serialize, Deserialize,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Kind {
+    /// The result is wrong.
+    WrongValue,
+    /// A byte of a global or a buffer is wrong, or one outside them was written.
+    WrongMemory,
+    /// The calls to declared functions, or their arguments, are wrong.
+    WrongCalls,
+    /// The code breaks the AAPCS.
+    Abi,
+    /// The code faults.
+    Trap,
+    /// The code does not end.
+    Hang,
+    /// The compiler dies, refuses valid IR or writes no usable object.
+    CompilerCrash,
+    /// The compiler does not end.
+    CompilerTimeout,
+    /// A built-in fold gives IR that does not verify.
+    InvalidIr,
+    /// A built-in fold makes the program less defined.
+    MorePoison,
+    /// A built-in fold that must not add instructions does.
+    CodeGrowth,
+}
+
+/// The first difference between a build and the interpreter.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Symptom {
+    /// Its kind.
+    pub kind: Kind,
+    /// The register, the bytes or the call.
+    pub place: String,
+    /// What should be there; `?` is a digit that may be anything.
+    pub expected: String,
+    /// What is there.
+    pub actual: String,
+    /// What a compiler that failed has printed.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub output: String,
+}
+
+impl Symptom {
+    pub(crate) fn new(
+        kind: Kind,
+        place: impl ToString,
+        expected: impl ToString,
+        actual: impl ToString,
+    ) -> Self {
+        Self {
+            kind,
+            place: place.to_string(),
+            expected: expected.to_string(),
+            actual: actual.to_string(),
+            output: String::new(),
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! What is done to a program before any compiler sees it.
+
+use foldcheck_arch::Target;
+use foldcheck_ir::{Func, Linkage, Module, Program};
+
+use super::{abi, wrapper};
+use crate::finding::ENTRY;
+
+/// A program as a compiler gets it.
+pub(crate) struct CompilerInput {
+    /// Its functions and globals have the same indices as the program's.
+    pub(crate) module: Module,
+    /// The function that the emulator calls.
+    pub(super) entry: Func,
+    /// Whether that is a wrapper, whose arguments and result pass through a last buffer.
+    pub(crate) is_wrapped: bool,
+    /// What makes the names unique in a batch.
+    pub(super) suffix: String,
+}
+
+impl CompilerInput {
+    /// `slot` is the program's place in its batch, or `None` if it is alone.
+    pub(crate) fn new(program: &Program, slot: Option<usize>, target: Target) -> Self {
+        let mut module = program.module.clone();
+        let is_wrapped = abi::lower(program.function().signature(), target).is_err();
+        let entry =
+            if is_wrapped { wrapper::wrap(&mut module, program.entry) } else { program.entry };
+        let suffix = slot.map(|slot| format!("_{slot}")).unwrap_or_default();
+        rename(&mut module, entry, &suffix);
+        Self { module, entry, is_wrapped, suffix }
+    }
+
+    /// Whether a compiler's message speaks of one of its functions.
+    pub(super) fn is_named_in(&self, message: &str) -> bool {
+        let mut words =
+            message.split(|character: char| !character.is_ascii_alphanumeric() && character != '_');
+        words.any(|word| word.ends_with(&self.suffix) && self.module.function_named(word).is_some())
+    }
+}
+
+/// The one module of a batch.
+pub(crate) fn joined<'a>(parts: impl IntoIterator<Item = &'a Module>) -> Module {
+    let mut module = Module::default();
+    parts.into_iter().for_each(|part| module.append(part.clone()));
+    module
+}
+
+/// The program under neutral names, so that no compiler takes a function for one of libc's, and
+/// with everything that is compared visible from outside.
+pub(crate) fn canonical(program: &Program) -> Program {
+    let mut program = program.clone();
+    rename(&mut program.module, program.entry, "");
+    program
+}
+
+pub(crate) fn rename(module: &mut Module, entry: Func, suffix: &str) {
+    let (mut declared, mut defined) = (0.., 0..);
+    for (func, function) in module.functions.iter_mut() {
+        function.name = if func == entry {
+            function.linkage = Linkage::External;
+            format!("{ENTRY}{suffix}")
+        } else if function.is_declaration() {
+            format!("ext{}{suffix}", declared.next().unwrap_or(0))
+        } else {
+            format!("helper{}{suffix}", defined.next().unwrap_or(0))
+        };
+    }
+    for (global, variable) in module.globals.iter_mut() {
+        variable.name = format!("{global}{suffix}");
+        if !variable.read_only {
+            variable.linkage = Linkage::External;
+        }
+    }
+}

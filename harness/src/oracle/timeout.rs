@@ -1,0 +1,27 @@
+//! How long to wait for a compiler before looking for the function that hangs it.
+//!
+//! Only a function alone, with the whole time limit, can be a `compiler-timeout`. So a batch may be
+//! given up early, and the wait follows what the compiler has needed so far.
+
+use std::time::Duration;
+
+const SHORTEST: Duration = Duration::from_secs(1);
+const MARGIN: u32 = 4;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct AdaptiveTimeout {
+    /// The least time limit that would have done for every module so far.
+    needed: Duration,
+    /// Whether a hang is stored, so that another is not worth the whole limit.
+    pub(super) has_stored_hang: bool,
+}
+
+impl AdaptiveTimeout {
+    pub(super) fn learn(&mut self, needed: Duration) {
+        self.needed = self.needed.max(needed);
+    }
+
+    pub(super) fn limit(self, whole: Duration) -> Duration {
+        (self.needed * MARGIN).max(SHORTEST).min(whole)
+    }
+}

@@ -1,0 +1,100 @@
+//! A function that passes through memory what the AAPCS does not pass in registers.
+
+use foldcheck_ir::{
+    Align, CastOp, Constant, Flags, Func, Function, Linkage, Module, Op, Scalar, Signature,
+    Terminator, Type, Value, Values,
+};
+
+/// The bytes that a wrapper's buffer has for each lane.
+pub(crate) const LANE_BYTES: usize = 8;
+
+/// What a lane is in a wrapper's buffer.
+fn carrier(lane: Scalar) -> Type {
+    match lane {
+        Scalar::Int(width) if width.bits() <= 32 => Type::I32,
+        Scalar::Int(_) => Type::I64,
+        Scalar::Float | Scalar::Double | Scalar::Ptr => lane.into(),
+    }
+}
+
+/// Adds a function that takes one pointer, reads every lane of `inner`'s arguments from behind it,
+/// calls `inner`, and writes every lane of the result after them.
+pub(super) fn wrap(module: &mut Module, inner: Func) -> Func {
+    module.functions[inner].attributes.noinline = true;
+    module.functions[inner].linkage = Linkage::External;
+    let signature = module.functions[inner].signature();
+    let mut wrapper = Wrapper {
+        function: Function::new("", Signature::new([Type::PTR.into()], Type::Void.into())),
+        lanes: 0,
+    };
+    let block = wrapper.function.add_block();
+    let args: Values = signature.params.iter().map(|param| wrapper.read(param.ty)).collect();
+    let result = wrapper.push(signature.result.ty, Op::Call { callee: inner, args, tail: false });
+    wrapper.write(result);
+    *wrapper.function.terminator_mut(block) = Terminator::Return(None);
+    module.functions.push(wrapper.function)
+}
+
+struct Wrapper {
+    function: Function,
+    /// How many lanes of the buffer have been used.
+    lanes: u64,
+}
+
+impl Wrapper {
+    fn push(&mut self, ty: Type, op: Op) -> Value {
+        self.function.push(self.function.blocks()[0], ty, op)
+    }
+
+    fn next_lane(&mut self) -> (Value, Align) {
+        let indices =
+            [self.function.bits(Type::I32, self.lanes * LANE_BYTES as u64)].into_iter().collect();
+        self.lanes += 1;
+        let gep = Op::Gep {
+            flags: Flags::NONE,
+            layout: Scalar::I8.into(),
+            base: self.function.params()[0],
+            indices,
+        };
+        (self.push(Type::PTR, gep), Type::I64.align())
+    }
+
+    fn resized(&mut self, op: CastOp, value: Value, ty: Type) -> Value {
+        if self.function.ty(value) == ty { value } else { self.push(ty, Op::cast(op, value)) }
+    }
+
+    fn read(&mut self, ty: Type) -> Value {
+        let mut whole = self.function.constant(ty, Constant::ZERO);
+        for (index, lane) in ty.lanes().enumerate() {
+            let (address, align) = self.next_lane();
+            let loaded = self.push(carrier(lane), Op::Load { address, align, volatile: false });
+            let element = self.resized(CastOp::Trunc, loaded, lane.into());
+            whole = if ty.is_scalar() {
+                element
+            } else if ty.is_vector() {
+                let index = self.function.bits(Type::I32, index as u64);
+                self.push(ty, Op::InsertElement { vector: whole, element, index })
+            } else {
+                self.push(ty, Op::InsertValue { aggregate: whole, element, index: index as u8 })
+            };
+        }
+        whole
+    }
+
+    fn write(&mut self, whole: Value) {
+        let ty = self.function.ty(whole);
+        for (index, lane) in ty.lanes().enumerate() {
+            let element = if ty.is_scalar() {
+                whole
+            } else if ty.is_vector() {
+                let index = self.function.bits(Type::I32, index as u64);
+                self.push(lane.into(), Op::ExtractElement { vector: whole, index })
+            } else {
+                self.push(lane.into(), Op::ExtractValue { aggregate: whole, index: index as u8 })
+            };
+            let (value, (address, align)) =
+                (self.resized(CastOp::ZExt, element, carrier(lane)), self.next_lane());
+            self.push(Type::Void, Op::Store { value, address, align, volatile: false });
+        }
+    }
+}

@@ -1,0 +1,51 @@
+//! A finding as a terminal shows it.
+
+use std::fmt::{self, Display};
+use std::path::Path;
+
+use crate::finding::{Confirmation, Finding, Party};
+
+/// A finding, and the folder that it is saved in.
+pub fn describe(finding: &Finding, folder: &Path) -> impl Display {
+    fmt::from_fn(move |out| {
+        write_finding(out, finding)?;
+        writeln!(out, "  saved:    {}", folder.display())
+    })
+}
+
+fn write_finding(out: &mut fmt::Formatter<'_>, finding: &Finding) -> fmt::Result {
+    let example = finding.reproducer();
+    writeln!(out, "{} in `{}` for {}", finding.kind, finding.subject, finding.target)?;
+    if let Some(triage) = &finding.triage {
+        let status = finding.status().map(|status| format!(", {status}")).unwrap_or_default();
+        writeln!(out, "  blame:    {}{status}", triage.blame)?;
+    }
+    if finding.evidence.qemu == Confirmation::NotConfirmed {
+        writeln!(
+            out,
+            "  warning:  the code is right under qemu-arm, so the emulator may be at fault"
+        )?;
+    }
+    writeln!(out, "  from:     {}", example.origin)?;
+    match (&finding.baseline, finding.wrong) {
+        (Some(baseline), Party::Both) => writeln!(out, "  as wrong: `{baseline}`")?,
+        (Some(baseline), _) => writeln!(out, "  right:    `{baseline}`")?,
+        (None, _) => {}
+    }
+    writeln!(out, "\n{}", example.program)?;
+    for (index, line) in example.input_lines().iter().enumerate() {
+        writeln!(out, "  {:9} {line}", if index == 0 { "input:" } else { "" })?;
+    }
+    let symptom = &example.symptom;
+    writeln!(
+        out,
+        "  wrong:    {}\n  expected: {}\n  actual:   {}",
+        symptom.place, symptom.expected, symptom.actual
+    )?;
+    let printable = |line: &str| line.replace(|character: char| character.is_control(), " ");
+    symptom
+        .output
+        .lines()
+        .take(12)
+        .try_for_each(|line| writeln!(out, "  | {:.200}", printable(line)))
+}

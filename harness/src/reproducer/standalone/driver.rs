@@ -1,0 +1,316 @@
+//! Writes `driver.s`: one input, and what the interpreter says of it, in the macros of `checks.s`.
+//!
+//! It makes the checks of `oracle::judge` in the same order, so both name the same difference.
+
+use foldcheck_arch::{Assignment, FloatAbi, Location, S0, Target};
+use foldcheck_emu::{self as emu, Entry, buffer_address};
+use foldcheck_ir::{Call, Case, Extension, Lane, Param, Snapshot, Type};
+
+use crate::oracle::{LANE_BYTES, PreparedTest};
+
+/// As in `checks.s`.
+const JUNK: u128 = u128::from_le_bytes([0xa5; 16]);
+/// What is mapped for each buffer: the largest, and a page in which a stray store shows.
+const BUFFER_WINDOW: usize = emu::MAX_BUFFER_SIZE + 4096;
+/// How much of the top of the stack starts as junk.
+const JUNK_STACK: u32 = 64 << 10;
+
+/// The driver for the test's first case, if it has one.
+pub(super) fn source(prepared: &PreparedTest<'_>, target: Target) -> Option<String> {
+    let (case, input) = prepared.test.cases.first().zip(prepared.emulation.inputs.first())?;
+    let abi = target.float_abi;
+    let entry = Entry::new(&prepared.emulation.function.signature, abi, input);
+    let mut driver = Driver { prepared, case, input, abi, text: String::new() };
+    driver.label("@ Calls the function of repro.ll on one input. checks.s defines the macros.\n");
+    driver.line(format!(".set HARD_FLOAT, {}", u8::from(abi == FloatAbi::Hard)));
+    driver.line(format!(".set MAY_USE_OTHER_INSTRUCTIONS, {}", u8::from(target.is_approximate)));
+    driver.line(format!(".set STACK_BOTTOM, {:#x}", entry.stack.start));
+    let caller_frame = entry.sp() + entry.stack_arguments.len() as u32;
+    driver.line(format!(".set CALLER_FRAME, {caller_frame:#x}"));
+    driver.label("\nmain:");
+    driver.set_up(&entry);
+    driver.line(format!("call_tested {}, {:#x}", prepared.emulation.function.symbol, entry.flags));
+    driver.check_return(&entry);
+    driver.line("b right");
+    driver.callees();
+    driver.tables(&entry);
+    Some(driver.text)
+}
+
+struct Driver<'a> {
+    prepared: &'a PreparedTest<'a>,
+    case: &'a Case,
+    input: &'a emu::Input,
+    abi: FloatAbi,
+    text: String,
+}
+
+/// The name of the first register of a location.
+fn first_register(location: Location) -> String {
+    match location.registers().start {
+        index if location.is_vfp() => format!("s{}", index - S0),
+        index => format!("r{index}"),
+    }
+}
+
+/// A location as an engineer would name it.
+fn describe(location: Location) -> String {
+    let (registers, stack) = (location.registers(), location.stack());
+    let single = registers.start.saturating_sub(S0);
+    match (location.is_vfp(), registers.len()) {
+        (_, 0) => format!("[sp, #{}]", stack.start),
+        _ if !stack.is_empty() => format!("{} and up, then the stack", first_register(location)),
+        (_, 1) => first_register(location),
+        (true, 2) => format!("d{}", single / 2),
+        (true, _) => format!("q{}", single / 4),
+        (false, _) => format!("r{}:r{}", registers.end - 1, registers.start),
+    }
+}
+
+impl Driver<'_> {
+    fn label(&mut self, text: impl AsRef<str>) {
+        self.text.extend([text.as_ref(), "\n"]);
+    }
+
+    fn line(&mut self, text: impl AsRef<str>) {
+        self.text.extend(["        ", text.as_ref(), "\n"]);
+    }
+
+    fn comment(&mut self, text: impl AsRef<str>) {
+        self.label(format!("\n        @ {}", text.as_ref()));
+    }
+
+    fn table(&mut self, start: impl AsRef<str>, directive: &str, items: Vec<String>) {
+        self.line(start);
+        items.chunks(8).for_each(|row| self.line(format!("  {directive} {}", row.join(", "))));
+        self.line("end_table");
+    }
+
+    fn write(&mut self, start: impl AsRef<str>, bytes: &[u8]) {
+        if !bytes.is_empty() {
+            self.table(start, ".byte", bytes.iter().map(|byte| format!("{byte:#04x}")).collect());
+        }
+    }
+
+    fn set_up(&mut self, entry: &Entry) {
+        let Self { prepared, input, .. } = *self;
+        self.line("@ The stack, with any arguments on it. The registers are at_entry, below.");
+        self.line(format!("map STACK_BOTTOM, {:#x}, {JUNK_STACK:#x}", entry.stack.len()));
+        self.write(format!("write {:#x}", entry.sp()), &entry.stack_arguments);
+        for (index, bytes) in input.buffers.iter().enumerate() {
+            self.comment(match index < self.case.input.buffers.len() {
+                true => format!("Buffer {index}."),
+                false => "Eight bytes for each lane of the arguments, then of the result.".into(),
+            });
+            let address = buffer_address(index);
+            self.line(format!("map {address:#x}, {BUFFER_WINDOW:#x}, {BUFFER_WINDOW:#x}"));
+            self.write(format!("write {address:#x}"), bytes);
+        }
+        for (global, bytes) in prepared.emulation.function.globals.iter().zip(&input.globals) {
+            self.write(format!("write {}", global.symbol), bytes.as_deref().unwrap_or_default());
+        }
+        self.label("");
+    }
+
+    fn check_return(&mut self, entry: &Entry) {
+        let Self { prepared, case, input, .. } = *self;
+        self.comment("What every function must keep to.");
+        self.line("bl check_preserved_registers");
+        let top = entry.stack.end;
+        self.line(format!("expect_untouched \"the caller's frame\", CALLER_FRAME, {top:#x}"));
+        for (index, bytes) in input.buffers.iter().enumerate() {
+            let start = buffer_address(index) as usize;
+            self.line(format!(
+                "expect_untouched \"the memory after buffer {index}\", {:#x}, {:#x}",
+                start + bytes.len(),
+                start + BUFFER_WINDOW
+            ));
+        }
+        self.comment("What this one must do.");
+        self.line(format!("expect_calls {}", case.expected.calls.len()));
+        let result = prepared.signature().result;
+        if prepared.source.is_wrapped {
+            let buffer = buffer_address(case.input.buffers.len()) as usize;
+            let address =
+                |lane| format!("{:#x}", buffer + LANE_BYTES * (case.input.args.len() + lane));
+            self.expect_lanes("the result", result.ty, &case.expected.result, address);
+        } else if result.ty != Type::Void {
+            let location = Assignment::new(&prepared.emulation.function.signature, self.abi).result;
+            self.expect_value("the result", result, location, &case.expected.result);
+        }
+        self.expect_memory("", &case.expected.memory);
+    }
+
+    fn fetch(&mut self, location: Location) {
+        let (words, stack) = (location.registers().len(), location.stack());
+        if words > 0 {
+            self.line(format!("from_registers {}, {words}", first_register(location)));
+        }
+        if !stack.is_empty() {
+            self.line(format!("from_stack {}, {}, {words}", stack.start, stack.len() / 4));
+        }
+    }
+
+    fn expect_value(&mut self, place: &str, param: Param, location: Location, lanes: &[Lane]) {
+        let (place, bits) = (format!("{place} ({})", describe(location)), param.ty.width().bits());
+        self.fetch(location);
+        self.expect_lanes(&place, param.ty, lanes, |lane| match lane {
+            0 => "value".to_owned(),
+            _ => format!("value+{}", lane * bits as usize / 8),
+        });
+        let shift = match param.extension {
+            _ if bits >= 32 || lanes.iter().any(|lane| lane.is_indeterminate()) => return,
+            Extension::Zero => "lsr",
+            Extension::Sign => "asr",
+            Extension::None => return,
+        };
+        self.line(format!("expect_extension \"{place}\", {bits}, {shift}"));
+    }
+
+    fn expect_lanes(
+        &mut self,
+        place: &str,
+        ty: Type,
+        lanes: &[Lane],
+        address: impl Fn(usize) -> String,
+    ) {
+        for (index, (lane, scalar)) in lanes.iter().zip(ty.lanes()).enumerate() {
+            let place =
+                if ty.is_scalar() { place.to_owned() } else { format!("lane {index} of {place}") };
+            let width = scalar.width();
+            let (bits, known) = (lane.known_bits(), lane.known_mask(width));
+            let (shown, infinity) = match known {
+                _ if lane.is_any_nan() && width.bits() == 32 => {
+                    ("a NaN".to_owned(), format!(", {:#x}", f32::INFINITY.to_bits()))
+                }
+                _ if lane.is_any_nan() => {
+                    ("a NaN".to_owned(), format!(", {:#x}", f64::INFINITY.to_bits()))
+                }
+                0 => {
+                    self.line(format!("@ {place} may be anything"));
+                    continue;
+                }
+                _ if known == width.mask() => (format!("{bits:#x}"), String::new()),
+                _ => (format!("{bits:#x} under the mask {known:#x}"), String::new()),
+            };
+            self.line(format!(
+                "expect \"{place}\", \"{shown}\", {}, {}, {bits:#x}, {known:#x}{infinity}",
+                address(index),
+                width.bits()
+            ));
+        }
+    }
+
+    fn expect_bytes(&mut self, start: String, snapshot: &Snapshot, skip: usize, size: usize) {
+        let bytes = snapshot.known.iter().zip(&snapshot.bytes).skip(skip).take(size);
+        let items: Vec<_> = bytes.map(|(known, byte)| format!("{known:#04x}{byte:02x}")).collect();
+        if !items.is_empty() {
+            self.table(start, ".hword", items);
+        }
+    }
+
+    fn expect_memory(&mut self, when: &str, snapshot: &Snapshot) {
+        let Self { prepared, case, .. } = *self;
+        let globals =
+            prepared.emulation.function.globals.iter().filter(|global| global.writable).map(
+                |global| {
+                    (format!("@{}", global.symbol), global.symbol.clone(), global.size as usize)
+                },
+            );
+        let buffers = case.input.buffers.iter().enumerate().map(|(index, bytes)| {
+            (format!("buffer {index}"), format!("{:#x}", buffer_address(index)), bytes.len())
+        });
+        let mut skip = 0;
+        for (name, address, size) in globals.chain(buffers) {
+            let start = format!("expect_bytes \"{name}{when}\", {address}");
+            self.expect_bytes(start, snapshot, skip, size);
+            skip += size;
+        }
+    }
+
+    fn callees(&mut self) {
+        let Self { prepared, case, input, .. } = *self;
+        for callee in &prepared.emulation.function.callees {
+            self.label("");
+            self.line(format!("declared {}", callee.symbol));
+        }
+        for (index, (call, reply)) in case.expected.calls.iter().zip(&input.replies).enumerate() {
+            self.label(format!("\ncall_{}:", index + 1));
+            let callee = &prepared.emulation.function.callees[reply.callee];
+            let assignment = Assignment::new(&callee.signature, self.abi);
+            self.line(format!("expect_callee \"call {}\", {}", index + 1, callee.symbol));
+            let place = format!("call {}, to @{}", index + 1, callee.symbol);
+            self.check_call(&place, call, &assignment);
+            self.reply(reply, callee.signature.result, &assignment);
+        }
+    }
+
+    fn check_call(&mut self, place: &str, call: &Call, assignment: &Assignment) {
+        let params = &self.prepared.source.module.functions[call.callee].signature().params;
+        let mut lanes = call.args.iter().copied();
+        for (index, (&param, &location)) in params.iter().zip(&assignment.arguments).enumerate() {
+            let own: Vec<Lane> = lanes.by_ref().take(param.ty.lane_count()).collect();
+            self.expect_value(&format!("argument {} of {place}", index + 1), param, location, &own);
+        }
+        self.line(format!("expect_aligned_sp \"{place}\""));
+        for (index, pointee) in &call.pointees {
+            self.fetch(assignment.arguments[*index]);
+            let start =
+                format!("expect_pointee \"the memory behind argument {} of {place}\"", index + 1);
+            self.expect_bytes(start, pointee, 0, pointee.bytes.len());
+        }
+        self.expect_memory(&format!(" at {place}"), &call.memory);
+    }
+
+    fn reply(&mut self, reply: &emu::Reply, result: Option<emu::Type>, assignment: &Assignment) {
+        self.comment("What the callee does.");
+        for write in &reply.writes {
+            let base = match write.place {
+                emu::Place::Buffer(index) => format!("{:#x}", buffer_address(index)),
+                emu::Place::Global(index) => {
+                    self.prepared.emulation.function.globals[index].symbol.clone()
+                }
+                // Such a write has no offset.
+                emu::Place::Argument(index) => {
+                    self.fetch(assignment.arguments[index]);
+                    self.write("write_pointee", &write.bytes);
+                    continue;
+                }
+            };
+            self.write(format!("write {base}{:+}", write.offset), &write.bytes);
+        }
+        self.line(format!("clobber {}", assignment.stack_size));
+        if let Some(ty) = result {
+            let bytes = ty.widen(reply.result, JUNK).to_le_bytes();
+            let start = format!("write saved_{}", first_register(assignment.result));
+            self.write(start, &bytes[..4 * ty.words()]);
+        }
+        self.line("reply");
+    }
+
+    fn tables(&mut self, entry: &Entry) {
+        self.label("");
+        self.line(".section .rodata");
+        self.line(".balign 4");
+        self.label("scripts:");
+        (1..=self.input.replies.len()).for_each(|call| self.line(format!(".word call_{call}")));
+        self.line(".word 0");
+        self.label("\n@ What is no argument is junk, and so are a narrow argument's upper bits");
+        self.label("@ unless it is zeroext or signext.");
+        let arguments =
+            Assignment::new(&self.prepared.emulation.function.signature, self.abi).arguments;
+        for (index, &location) in arguments.iter().enumerate() {
+            self.label(format!("@ Argument {} is in {}.", index + 1, describe(location)));
+        }
+        self.label("at_entry:");
+        for (row, words) in entry.registers.chunks(4).enumerate() {
+            let words: Vec<String> = words.iter().map(|word| format!("{word:#010x}")).collect();
+            let names = match 4 * row {
+                first if first < S0 => format!("r{first} to r{}", first + 3),
+                first => format!("q{}", (first - S0) / 4),
+            };
+            self.line(format!(".word {}    @ {names}", words.join(", ")));
+        }
+        self.label("");
+    }
+}

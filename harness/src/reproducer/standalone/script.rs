@@ -1,0 +1,82 @@
+//! `run.sh`, and the commands with which it compiles.
+//!
+//! The commands come from the code that runs the subject in a campaign, so they cannot drift
+//! apart. Every word of a SPEC is quoted: no shell has read it before, and none may now.
+
+use std::path::Path;
+
+use foldcheck_toolchain::{FileNames, Setup, Subject, join};
+
+use super::REPRO;
+use super::blind_spot::BlindSpot;
+
+const TEMPLATE: &str = include_str!("run.sh");
+/// The script's last line for each verdict.
+pub(super) const RIGHT: &str = "the code is right";
+pub(super) const WRONG: &str = "the code is wrong";
+/// Stands for the folder of a file within a word. No word that can be run contains it.
+const FOLDER: &str = "\0";
+
+/// The shell command that compiles `repro.ll` to `repro.o` as the subject does.
+pub(crate) fn compile_command(subject: &Subject, setup: &Setup) -> String {
+    let commands: Vec<String> =
+        commands(subject, setup).iter().map(|words| shell_words(words, "")).collect();
+    commands.join(" && ")
+}
+
+pub(super) fn text(subject: &Subject, setup: &Setup, blind_spot: Option<BlindSpot>) -> String {
+    let commands = commands(subject, setup);
+    let in_tmp = |words: &[String]| shell_words(words, r#""$tmp"/"#);
+    let mut steps = Vec::new();
+    if subject.is_in_process() {
+        let call =
+            |words: &Vec<String>| format!(r#""${{FOLDCHECK:-foldcheck}}" {}"#, in_tmp(&words[1..]));
+        steps.extend(commands.iter().map(call));
+    } else {
+        let is_relative = commands.iter().flatten().any(|word| names_relative_path(word));
+        if let Some(folder) = std::env::current_dir().ok().filter(|_| is_relative) {
+            let folder = quoted(&folder.to_string_lossy());
+            steps.push(format!(r#"folder={folder} && cd -- "${{COMPILER_DIR:-$folder}}""#));
+        }
+        // With `env`, the first word is a program even if the shell has a meaning for it.
+        steps.extend(commands.iter().map(|words| format!("env {}", in_tmp(words))));
+    }
+    let name = subject.to_string();
+    let right = blind_spot.map_or(RIGHT.to_owned(), |reason| format!("{RIGHT} here, but {reason}"));
+    // Line by line, so that nothing in the user's words is taken for a placeholder.
+    let lines = TEMPLATE.lines().map(|line| match line.trim() {
+        "# Subject: @SUBJECT@" => format!("# Subject: {}\n", name.replace(char::is_control, " ")),
+        "@COMPILE@" => format!("    {}\n", steps.join(" &&\n        ")),
+        "echo @RIGHT@" => format!("    echo {}\n", quoted(&right)),
+        _ => format!("{line}\n"),
+    });
+    lines.collect()
+}
+
+/// The words of each command, with [`FOLDER`] before each file's name.
+fn commands(subject: &Subject, setup: &Setup) -> Vec<Vec<String>> {
+    let files = FileNames { folder: FOLDER, input: REPRO, output: "repro.o" };
+    subject.steps(setup.target, &files).into_iter().map(|step| step.words).collect()
+}
+
+/// Whether a word, or the value of a flag, is a file that only the current folder leads to.
+fn names_relative_path(word: &str) -> bool {
+    word.split('=').map(Path::new).any(|path| path.is_relative() && path.exists())
+}
+
+fn shell_words(words: &[String], folder: &str) -> String {
+    let word = |word: &String| {
+        if !word.contains(FOLDER) {
+            return quoted(word);
+        }
+        let part = |part: &str| if part.is_empty() { String::new() } else { quoted(part) };
+        word.split(FOLDER).map(part).collect::<Vec<_>>().join(folder)
+    };
+    words.iter().map(word).collect::<Vec<_>>().join(" ")
+}
+
+fn quoted(word: &str) -> String {
+    let joined = join(&[word.to_owned()]);
+    // Where `sh` is bash, it expands `{a,b}`.
+    if joined == word && word.contains('{') { format!("'{word}'") } else { joined }
+}

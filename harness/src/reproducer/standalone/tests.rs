@@ -1,0 +1,351 @@
+//! Runs the scripts, with real LLVM tools and qemu-arm.
+
+use std::fmt::Write;
+use std::path::Path;
+use std::process::Command;
+
+use foldcheck_arch::Target;
+use foldcheck_gen::{Feature, Features};
+use foldcheck_ir::{Case, Element, Lane};
+use foldcheck_toolchain::{join, module_text};
+use tempfile::TempDir;
+
+use super::*;
+use crate::oracle::{Oracle, Test, Verdict, canonical};
+use crate::workload::{Files, Generated, Workload};
+
+/// A finding's folder.
+struct Folder {
+    dir: TempDir,
+    subject: Subject,
+    setup: Setup,
+}
+
+impl Folder {
+    fn new(test: &Test, spec: &str, target: Target) -> Self {
+        let (subject, setup) = (Subject::new(spec).unwrap(), Setup { target, ..Setup::default() });
+        let prepared = PreparedTest::new(test, None, target).unwrap();
+        let dir = tempfile::Builder::new().prefix("it's a $finding ").tempdir().unwrap();
+
+        let repro =
+            ("repro.ll", module_text(&prepared.source.module, target, subject.dialect(&setup)));
+        for (name, text) in files(&prepared, &subject, &setup).into_iter().chain([repro]) {
+            std::fs::write(dir.path().join(name), text).unwrap();
+        }
+        Self { dir, subject, setup }
+    }
+
+    fn confirm(&self) -> Confirmation {
+        let confirmation = confirm(self.dir.path(), &self.subject, &self.setup).unwrap();
+        assert_eq!(self.dir.path().read_dir().unwrap().count(), 5);
+        confirmation
+    }
+
+    #[track_caller]
+    fn expect(&self, status: i32, message: &str) {
+        let (actual, output) = run(self.dir.path(), &self.subject, &self.setup).unwrap();
+        let repro = std::fs::read_to_string(self.dir.path().join("repro.ll")).unwrap();
+        assert!(
+            actual == Some(status) && output.contains(message),
+            "not {status} with `{message}`, but {actual:?}:\n{output}\n{repro}"
+        );
+    }
+
+    /// Runs the script as a user does, from somewhere else.
+    fn run_with(&self, variable: &str, value: &str) -> Option<i32> {
+        let mut command = Command::new("sh");
+        command.arg(self.dir.path().join("run.sh")).current_dir("/").env(variable, value);
+        command.output().unwrap().status.code()
+    }
+}
+
+fn is_installed(tool: &str) -> bool {
+    Command::new(tool).arg("--version").output().is_ok()
+}
+
+fn newest_llvm() -> u32 {
+    (14..40).rev().find(|release| is_installed(&format!("llc-{release}"))).expect("an llc-N")
+}
+
+fn first_case(workload: &Workload, position: u64, target: Target) -> Test {
+    let (program, inputs) = workload.make(position, target).unwrap();
+    Test { program: canonical(&program), cases: inputs.cases }.narrowed(None)
+}
+
+/// The function `@f` of a module, on one input.
+fn test_of(text: &str, input: &str) -> Test {
+    let parsed = foldcheck_ir::parse(text).unwrap();
+    let mut files = Files::new(vec![Source { path: "test.ll".into(), parsed }]);
+    files.select(&["f".to_owned()]).unwrap();
+    files.inputs.push(input.to_owned());
+    let test = first_case(&files.into(), 0, Target::default());
+    assert_eq!(test.cases.len(), 1, "the input is dropped");
+    test
+}
+
+/// A "compiler" whose `f` is this assembly, whatever it is given.
+fn assembler(body: &str) -> String {
+    let script = r#"echo "$1" | llvm-mc-14 -triple=armv7a-linux-gnueabihf -filetype=obj -o "$2""#;
+    let source = format!(".global f; .type f, %function; f: {body}");
+    join(&["sh", "-c", script, "{in}", &source, "{out}"].map(str::to_owned))
+}
+
+#[test]
+fn real_bugs_show_on_a_wrong_release_and_not_on_a_right_one() {
+    let newest = newest_llvm();
+    let bugs = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/real-bugs").read_dir().unwrap();
+    let (mut shown, mut fixed) = (0, 0);
+    for bug in bugs {
+        let text = std::fs::read_to_string(bug.unwrap().path()).unwrap();
+        let header = |name: &str| {
+            let line = text.lines().find_map(|line| line.strip_prefix(&format!("; {name}: ")));
+            line.unwrap().split('(').next().unwrap().trim()
+        };
+        let test = test_of(&text, header("input"));
+        let folder_on = |releases: &str| {
+            let mut releases = header(releases).split(' ');
+            let release = releases.rfind(|release| is_installed(&format!("llc-{release}")))?;
+            let spec = header("subject").replace("llc-22", &format!("llc-{newest}"));
+            let target = header("target").parse().unwrap();
+            Some(Folder::new(&test, &spec.replace("{v}", release), target))
+        };
+        let wrong = folder_on("wrong on").expect("a release that is wrong");
+        let (expected, actual) = (header("right value"), header("wrong value"));
+        wrong.expect(1, &format!("expected {expected}, actual {actual}\n"));
+        assert_eq!(wrong.confirm(), Confirmation::Confirmed);
+        shown += 1;
+        if let Some(right) = folder_on("right on") {
+            assert_eq!(right.confirm(), Confirmation::NotConfirmed, "{text}");
+            fixed += 1;
+        }
+    }
+    assert!(shown >= 9 && fixed >= 6, "{shown} shown, {fixed} fixed");
+}
+
+/// Flips a bit of the first lane that is wholly specified.
+fn perturb_lanes(lanes: &mut [Lane]) -> Option<()> {
+    let (bits, lane) = lanes.iter_mut().find_map(|lane| Some((lane.as_exact()?, lane)))?;
+    *lane = Element::Bits(bits ^ 1).into();
+    Some(())
+}
+
+type Perturbation = fn(&mut Case) -> Option<()>;
+
+/// Each makes an expectation wrong, if the case has one of its kind, at a place with this name.
+const PERTURBATIONS: [(&str, Perturbation); 3] = [
+    ("the result", |case| perturb_lanes(&mut case.expected.result)),
+    ("byte ", |case| {
+        let memory = &mut case.expected.memory;
+        let index = memory.known.iter().rposition(|known| known & 1 == 1)?;
+        memory.bytes[index] ^= 1;
+        Some(())
+    }),
+    ("argument ", |case| perturb_lanes(&mut case.expected.calls.last_mut()?.args)),
+];
+
+/// Takes at least `count` programs for each target, and more until each perturbation has shown.
+fn assert_generated_programs_pass_until_perturbed(count: u64) {
+    for (seed, &target) in (1..).zip(Target::ALL) {
+        let mut programs = Generated::new(seed);
+        programs.features =
+            Features::ALL.without(Feature::FloatVectors).without(Feature::SignallingNans);
+        let (workload, spec) = (programs.into(), format!("llc-{} -O2", newest_llvm()));
+        let subject = Subject::new(&spec).unwrap();
+        let mut oracle = Oracle::new(Setup { target, ..Setup::default() });
+        let (mut passed, mut untried) = (0, PERTURBATIONS.to_vec());
+        for position in 0..1000 {
+            let test = first_case(&workload, position, target);
+            let Some(case) = test.cases.first() else { continue };
+            let applies = |(_, perturb): &(_, Perturbation)| perturb(&mut case.clone()).is_some();
+            if (passed >= count && !untried.iter().any(applies))
+                || !matches!(oracle.judge_alone(&subject, &test).unwrap(), Verdict::Right)
+            {
+                continue;
+            }
+            Folder::new(&test, &spec, target).expect(0, script::RIGHT);
+            passed += 1;
+            for (place, perturb) in untried.extract_if(.., |each| applies(each)) {
+                let mut test = test.clone();
+                perturb(&mut test.cases[0]);
+                Folder::new(&test, &spec, target).expect(1, place);
+            }
+            if passed >= count && untried.is_empty() {
+                break;
+            }
+        }
+        assert!(passed >= count && untried.is_empty(), "{target}");
+    }
+}
+
+#[test]
+fn a_few_generated_programs_pass_until_perturbed() {
+    assert_generated_programs_pass_until_perturbed(3);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn many_generated_programs_pass_until_perturbed() {
+    assert_generated_programs_pass_until_perturbed(40);
+}
+
+/// A function that stores the result of every operation that may need a helper, on hard numbers.
+fn every_operation() -> String {
+    let mut text = String::new();
+    let mut operations = Vec::new();
+    for (int, a, b, float, x, y) in
+        [("i64", "%a", "%b", "double", "%x", "%y"), ("i32", "%c", "%d", "float", "%z", "%w")]
+    {
+        for op in ["sdiv", "udiv", "srem", "urem", "mul"] {
+            operations.push((int, format!("{op} {int} {a}, {b}")));
+        }
+        for op in ["fadd", "fsub", "fmul", "fdiv", "frem"] {
+            operations.push((float, format!("{op} {float} {x}, {y}")));
+        }
+        for predicate in ["oeq", "olt", "ole", "ogt", "oge", "uno"] {
+            operations.push(("i1", format!("fcmp {predicate} {float} {x}, {y}")));
+        }
+        for (other, value) in [("i64", "%a"), ("i32", "%c")] {
+            for sign in ["s", "u"] {
+                operations.push((float, format!("{sign}itofp {other} {value} to {float}")));
+                operations.push((other, format!("fpto{sign}i {float} {x} to {other}")));
+            }
+        }
+    }
+    operations.extend(["shl", "lshr", "ashr"].map(|op| ("i64", format!("{op} i64 %a, %n"))));
+    operations.push(("double", "fpext float %z to double".to_owned()));
+    writeln!(text, "@out = global [64 x [64 x i64]] zeroinitializer").unwrap();
+    text.push_str(
+        "define void @each(i64 %a, i64 %b, i32 %row) noinline {
+           %c = trunc i64 %a to i32
+           %d = trunc i64 %b to i32
+           %n = and i64 %b, 63
+           %x = bitcast i64 %a to double
+           %y = bitcast i64 %b to double
+           %z = fptrunc double %x to float
+           %w = fptrunc double %y to float\n",
+    );
+    for (index, (ty, operation)) in operations.iter().enumerate() {
+        let slot = format!("getelementptr [64 x i64], ptr @out, i32 %row, i32 {index}");
+        writeln!(text, "%r{index} = {operation}\n%p{index} = {slot}").unwrap();
+        writeln!(text, "store {ty} %r{index}, ptr %p{index}").unwrap();
+    }
+    text.push_str("ret void\n}\ndefine void @f() {\n");
+    let floats = [-0.0, 7.3, -1e18, 1.7e19, 2e9, -5e-324, 1e300, f64::INFINITY, f64::NAN];
+    // The last three round the wrong way if they become a double before they become a float.
+    let integers =
+        [5, -77, (1 << 60) + (1 << 36) + 1, -(1 << 60) - (1 << 36) - 1, i64::MIN + (1 << 39) + 1];
+    let dividends = floats.map(|float| float.to_bits() as i64).into_iter().chain(integers);
+    let divisors = [7.3f64.to_bits() as i64, (-0.1f64).to_bits() as i64, 35, -3];
+    for (row, (a, b)) in dividends.flat_map(|a| divisors.map(|b| (a, b))).enumerate() {
+        writeln!(text, "call void @each(i64 {a}, i64 {b}, i32 {row})").unwrap();
+    }
+    text + "ret void\n}\n"
+}
+
+#[test]
+fn the_runtime_computes_what_the_interpreter_does() {
+    let (test, llc) = (test_of(&every_operation(), ""), format!("llc-{}", newest_llvm()));
+    // Without `eabi` in its triple, llc calls the helpers by libgcc's names.
+    let libgcc = format!("{llc} -mtriple=thumbv6m-none-elf -filetype=obj {{in}} -o {{out}}");
+    for (spec, target) in
+        [(&llc, Target::THUMBV6M), (&llc, Target::THUMBV7EM), (&libgcc, Target::THUMBV6M)]
+    {
+        Folder::new(&test, spec, target).expect(0, script::RIGHT);
+    }
+}
+
+#[test]
+fn the_rare_helpers_are_right() {
+    let test = test_of("define i32 @f() {\nret i32 0\n}", "");
+    let spec = format!(
+        "clang-{} --target=armv7a-linux-gnueabihf -fno-builtin -DUNUSED={{in}} \
+         -c src/standalone/rare_helpers.c -o {{out}}",
+        newest_llvm()
+    );
+    Folder::new(&test, &spec, Target::default()).expect(0, script::RIGHT);
+}
+
+#[test]
+fn every_kind_of_misbehaviour_shows() {
+    let store =
+        test_of("define zeroext i1 @f(ptr %p) {\nstore i8 0, ptr %p\nret i1 0\n}", "buffer");
+    let call = test_of("declare void @g()\ndefine void @f() {\ncall void @g()\nret void\n}", "");
+    let nan = test_of("define float @f(float %x) {\n%y = fdiv float %x, %x\nret float %y\n}", "0");
+    for (test, body, message) in [
+        (&store, "udf #0", "a trap with signal 0x4"),
+        (&store, "mov sp, #0; push {r0}", "a trap with signal 0xb"),
+        (&store, "b f", "a hang"),
+        (&store, "mov r4, #0; bx lr", "register r4"),
+        (&store, "vmov s31, r0; bx lr", "register s31"),
+        (&store, "push {r0}; bx lr", "register sp"),
+        (&store, "str r0, [sp]; bx lr", "byte 0x0 of the caller's frame"),
+        (&store, "str r0, [r0, #256]; bx lr", "byte 0x0 of the memory after buffer 0"),
+        (&store, "mov r0, #2; bx lr", "extension of the result (r0): expected 0x0, actual 0x2"),
+        (&call, "bx lr", "the number of calls: expected 0x1, actual 0x0"),
+        (&call, "push {r4, lr}; bl ext0; bl ext0", "of calls: expected 0x1, actual 0x2"),
+        (&call, "push {lr}; bl ext0; pop {pc}", "sp modulo 8 at call 1"),
+        (&call, "push {r4, lr}; mov ip, r5; bl ext0; mov r5, ip; pop {r4, pc}", "register r5"),
+        (&nan, "movw r0, #0; movt r0, #0xff80; vmov s0, r0; bx lr", "a NaN, actual 0xff800000"),
+    ] {
+        Folder::new(test, &assembler(body), Target::default()).expect(1, message);
+    }
+}
+
+#[test]
+fn what_cannot_be_built_or_seen_is_unavailable() {
+    let test = test_of("define i1 @f() {\nret i1 1\n}", "");
+    let stray_store = "ldr r1, =x; str r1, [r1]; mov r0, #1; bx lr; .ltorg; .data; x: .word 0";
+    // Bit 0 is set in every byte of the driver's junk, but not of the emulator's.
+    let stack_junk = "ldrb r0, [sp, #-1]; ldrb r1, [sp, #-2]; and r0, r0, r1; bx lr";
+    for (spec, reason) in [
+        ("false {in} {out}".to_owned(), "does not compile"),
+        (assembler("b __no_such_helper"), "__no_such_helper"),
+        (assembler(stray_store), "stray store"),
+        (assembler(stack_junk), "junk"),
+    ] {
+        let confirmation = Folder::new(&test, &spec, Target::default()).confirm();
+        let is_as_expected =
+            matches!(&confirmation, Confirmation::Unavailable(why) if why.contains(reason));
+        assert!(is_as_expected, "{spec}: {confirmation:?}");
+    }
+    let folder = Folder::new(&test, "llc-14", Target::default());
+    for (variable, tool) in
+        [("LLVM_MC", "no-such-tool"), ("LD_LLD", "false"), ("QEMU_ARM", "false")]
+    {
+        assert_eq!(folder.run_with(variable, tool), Some(125), "{variable}");
+    }
+}
+
+#[test]
+fn a_relative_path_works_from_anywhere_and_words_stay_text() {
+    let test = test_of("define i1 @f() {\nret i1 1\n}", "");
+    let script = r#"test -f "$1" && test ${#2} = 17 && llc-14 -filetype=obj "${0#in=}" -o "$3""#;
+    let words = ["sh", "-c", script, "in={in}", "./Cargo.toml", "$(exit) '{a,b}\n;*", "{out}"];
+    let spec = join(&words.map(str::to_owned));
+    let folder = Folder::new(&test, &spec, Target::default());
+    assert_eq!(folder.run_with("COMPILER_DIR", ""), Some(0));
+    assert_eq!(folder.run_with("COMPILER_DIR", "/"), Some(125));
+}
+
+#[test]
+fn the_built_in_compiler_needs_no_executable() {
+    let test = test_of("define i8 @f(i8 %x) {\n%y = mul i8 %x, 3\nret i8 %y\n}", "5");
+    let folder = Folder::new(&test, "builtin --no-fold", Target::default());
+    assert_eq!(folder.confirm(), Confirmation::NotConfirmed);
+    assert_eq!(folder.run_with("FOLDCHECK", "false"), Some(125));
+}
+
+#[test]
+fn the_compile_command_has_every_stage() {
+    let command = |spec| compile_command(&Subject::new(spec).unwrap(), &Setup::default());
+    assert_eq!(
+        command("builtin --no-fold"),
+        "foldcheck compile repro.ll --subject 'builtin --no-fold' --emit obj -o repro.o"
+    );
+    assert_eq!(
+        command("opt-14 '-passes=default<O2>' | llc-14 -O0"),
+        "opt-14 -mtriple=armv7a-linux-gnueabihf -mattr=+neon '-passes=default<O2>' repro.ll \
+         -o stage0.bc && llc-14 -mtriple=armv7a-linux-gnueabihf -mattr=+neon -O0 -filetype=obj \
+         stage0.bc -o repro.o"
+    );
+}

@@ -1,0 +1,193 @@
+//! Blame, the release table, deduplication, the lit test, `--known`, `replay` and `reduce`.
+
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::common::bury::bury;
+use crate::common::real_bugs::RealBug;
+use crate::common::{Sandbox, finish, newest_llvm};
+
+fn folder(finding: &Value) -> &str {
+    finding["dir"].as_str().expect("a folder")
+}
+
+/// Runs a lit test's RUN line with the tools of one release.
+fn passes_lit_test(test: &Path, release: u32) -> bool {
+    let text = std::fs::read_to_string(test).expect("a lit test");
+    let line = text.lines().find_map(|line| line.strip_prefix("; RUN: ")).expect("a RUN line");
+    assert!(line.ends_with("| FileCheck %s"), "{line}");
+    let tools = [("llc", release), ("opt", release), ("FileCheck", 14)]
+        .map(|(tool, release)| format!("{tool}() {{ {tool}-{release} \"$@\"; }}; "))
+        .concat();
+    finish(Command::new("sh").arg("-c").arg(tools + &line.replace("%s", "\"$0\"")).arg(test)).status
+        == Some(0)
+}
+
+#[test]
+fn a_real_bug_gets_its_blame_its_releases_and_a_lit_test_that_tells_them_apart() {
+    for (name, blame) in [
+        ("typepromo-gep", "type-promotion"),
+        ("ic-clamp-inverted", "instcombine"),
+        ("smulo-i2", "codegen"),
+    ] {
+        let (sandbox, bug) = (Sandbox::new(), RealBug::named(name));
+        let [finding] = &bug.check(&sandbox, 14, &[]).expect(1).findings()[..] else {
+            panic!("{name}")
+        };
+        assert_eq!(finding["blame"], blame);
+        let stored = sandbox.stored(finding);
+        let rows = stored["triage"]["releases"].as_array().unwrap();
+        let judged = |judgement: &str| -> Vec<u32> {
+            rows.iter()
+                .filter(|row| row["at_level"] == judgement)
+                .map(|row| row["release"].as_u64().unwrap() as u32)
+                .collect()
+        };
+        assert!(judged("wrong").contains(&14) && judged("unknown").is_empty(), "{stored}");
+        assert!(
+            judged("wrong").iter().all(|release| !bug.releases("right on").contains(release)),
+            "{stored}"
+        );
+        assert!(
+            judged("right").iter().all(|release| !bug.releases("wrong on").contains(release)),
+            "{stored}"
+        );
+        assert_eq!(stored["evidence"]["qemu"], "confirmed");
+
+        let repro = sandbox.path(folder(finding)).join("repro.ll");
+        assert!(!passes_lit_test(&repro, 14));
+        let (test, report) =
+            (sandbox.read(&repro), sandbox.read(repro.with_file_name("report.md")));
+        assert!(report.contains(&test[test.find("target datalayout").unwrap()..]), "{report}");
+        if let Some(fixed) = judged("right").into_iter().find(|release| *release > 14) {
+            assert!(passes_lit_test(&repro, fixed), "{}", sandbox.read(&repro));
+            assert!(
+                sandbox
+                    .read(Path::new(folder(finding)).join("report.md"))
+                    .to_lowercase()
+                    .contains(&format!("fixed in {fixed}"))
+            );
+        }
+    }
+}
+
+fn assert_stay_apart(names: [&str; 2]) {
+    let sandbox = Sandbox::new();
+    let [first, second] = names.map(|name| {
+        let (bug, path) = (RealBug::named(name), sandbox.path(format!("{name}.ll")));
+        std::fs::write(&path, bury(&bug, 1).text).expect("a writable file");
+        RealBug { path, ..bug }
+    });
+    first.check(&sandbox, 14, &["--out", "known"]).expect(1);
+    let again = first.check(&sandbox, 14, &["--known", "known", "--seed", "5"]).expect(0).json();
+    assert_eq!(again["known"][0]["hits"], 1);
+    assert_eq!(second.check(&sandbox, 14, &["--known", "known"]).expect(1).findings().len(), 1);
+    first.check(&sandbox, 14, &["--known", "known", "--no-reduce", "--out", "late"]).expect(1);
+    sandbox.run(&["reduce", "late", "--known", "known"]).expect(0);
+    assert_eq!(
+        first.check(&sandbox, 14, &[second.file(), "--out", "both"]).expect(1).findings().len(),
+        2
+    );
+}
+
+#[test]
+fn two_bugs_in_one_pass_stay_two() {
+    assert_stay_apart(["typepromo-const-lhs", "typepromo-gep"]);
+}
+
+#[test]
+#[ignore = "needs LLVM 15, which tells them apart: make test-llvm"]
+fn two_bugs_of_one_shape_stay_two() {
+    assert_stay_apart(["rot-rot-large-amount", "rot-rot-odd-width"]);
+}
+
+#[test]
+fn replay_says_whether_a_finding_still_fails() {
+    let sandbox = Sandbox::new();
+    let finding =
+        &RealBug::named("typepromo-const-lhs").check(&sandbox, 14, &[]).expect(1).findings()[0];
+    for path in [folder(finding), "results", &format!("{}/finding.json", folder(finding))] {
+        assert_eq!(
+            sandbox.run(&["replay", path, "--json"]).expect(1).findings()[0]["result"],
+            "reproduces"
+        );
+    }
+    assert!(newest_llvm() > 14, "this needs a release that has the fix");
+    let fixed = sandbox
+        .run(&["replay", "results", "--subject", &format!("llc-{} -O2", newest_llvm())])
+        .expect(0);
+    assert!(fixed.stdout.contains("1 fixed"));
+    sandbox.run(&["replay", "results", "--subject", "llc-99"]).assert_refused("cannot be run");
+    sandbox.run(&["replay", "tmp"]).assert_refused("no finding");
+    sandbox.run(&["replay", "absent"]).assert_refused("absent");
+    sandbox.run(&["run", "--known", "absent"]).assert_refused("absent");
+}
+
+#[test]
+fn reduce_finishes_the_untriaged_hits_and_loses_none() {
+    let sandbox = Sandbox::new();
+    let subject = "builtin --passes=bool-fold --fault subzero-dirty-bool";
+    let summary = sandbox
+        .run(&[
+            "run",
+            "--seed",
+            "1",
+            "--count",
+            "1000",
+            "--subject",
+            subject,
+            "--no-reduce",
+            "--json",
+        ])
+        .expect(1)
+        .json();
+    let hits = summary["untriaged"].as_u64().unwrap();
+    assert!(hits >= 5 && summary["findings"][0]["blame"] == "untriaged", "{summary}");
+    sandbox.run(&["reduce", "results/latest"]).expect(1);
+    let left: Vec<Value> = sandbox
+        .run(&["replay", "results", "--json"])
+        .expect(1)
+        .findings()
+        .iter()
+        .map(|line| sandbox.stored(line))
+        .collect();
+    assert!(
+        left.len() <= 3 && left.iter().all(|finding| finding["triage"]["blame"] == "bool-fold")
+    );
+    assert_eq!(left.iter().map(|finding| finding["hits"].as_u64().unwrap()).sum::<u64>(), hits);
+
+    let reduced = format!("results/latest/{}", left[0]["id"].as_str().unwrap());
+    assert_eq!(left[0]["evidence"]["qemu"], "confirmed");
+    let mut script = Command::new("sh");
+    finish(
+        script
+            .arg(sandbox.path(&reduced).join("run.sh"))
+            .env("FOLDCHECK", env!("CARGO_BIN_EXE_foldcheck")),
+    )
+    .expect(1);
+    sandbox.run(&["reduce", &reduced]).expect(1);
+    assert_eq!(sandbox.run(&["replay", "results", "--json"]).findings().len(), left.len());
+}
+
+#[test]
+fn a_crash_is_reduced_and_counted_once() {
+    let sandbox = Sandbox::new();
+    let script = r#"if grep -q ' srem ' "$1"; then echo "LLVM ERROR: no srem in $1 at $$" >&2; exit 1; fi; exec llc-14 -filetype=obj "$1" -o "$2""#;
+    let function = |name, ty| {
+        format!(
+            "define {ty} @{name}({ty} %a, {ty} %b) {{  %s = add {ty} %a, %b  %r = srem {ty} %s, 7  %x = xor {ty} %r, %a  ret {ty} %x  }}\n"
+        )
+    };
+    sandbox.write("f.ll", function("one", "i32") + &function("two", "i16"));
+    let findings = sandbox
+        .run(&["check", "f.ll", "--subject", &sandbox.compiler("cc", script), "--json"])
+        .expect(1)
+        .findings();
+    let [finding] = &findings[..] else { panic!("{findings:?}") };
+    assert_eq!(
+        [&finding["kind"], &finding["instructions"], &finding["hits"]],
+        [&Value::from("compiler-crash"), &1.into(), &2.into()]
+    );
+}

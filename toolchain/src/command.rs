@@ -1,0 +1,82 @@
+//! Any commands that turn a `.ll` file into an ELF object, with `{in}` and `{out}` for the files.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use foldcheck_arch::Target;
+use foldcheck_ir::{Dialect, Module};
+
+use crate::pipeline::{self, Output};
+use crate::spec::Words;
+use crate::{
+    Blame, Built, Error, FileNames, Inquiry, Setup, Step, Subject, Toolchain, diagnostics, spec,
+};
+
+#[derive(Clone, Debug)]
+struct Commands {
+    /// The last writes the object.
+    stages: Vec<Words>,
+}
+
+pub(crate) fn read(stages: &[Words]) -> Result<Subject, Error> {
+    stages.iter().try_for_each(check)?;
+    Ok(Commands { stages: stages.to_vec() }.into())
+}
+
+/// Refuses a command that does not say where its files go.
+pub(crate) fn check(words: &Words) -> Result<(), Error> {
+    let problem = "is not `builtin`, `llc`, `opt` or `clang`, so it needs both {in} and {out}";
+    let is_whole = words.mentions("{in}") && words.mentions("{out}");
+    if is_whole { Ok(()) } else { Err(Error::subject(words, problem)) }
+}
+
+pub(crate) fn with_files(words: &Words, input: &str, output: &str) -> Vec<String> {
+    words.iter().map(|word| word.replace("{in}", input).replace("{out}", output)).collect()
+}
+
+pub(crate) fn blame() -> Blame {
+    Blame::unknown("The compiler is not one of LLVM's tools, so its passes cannot be bisected.")
+}
+
+impl Toolchain for Commands {
+    fn build(&self, module: &Module, setup: &Setup) -> Built<Vec<u8>> {
+        Ok(pipeline::run(self, module, setup, Output::Object)?.file)
+    }
+
+    fn final_ir(&self, module: &Module, setup: &Setup) -> Built<String> {
+        let front = Self { stages: self.stages[..self.stages.len() - 1].to_vec() };
+        Ok(pipeline::run(&front, module, setup, Output::Ir)?.text())
+    }
+
+    fn steps(&self, _: Target, files: &FileNames<'_>) -> Vec<Step> {
+        let words =
+            |index, input: &str, output: &str| with_files(&self.stages[index], input, output);
+        files.chain(self.stages.len(), |_| "ll", words)
+    }
+
+    fn dialect(&self, setup: &Setup) -> Dialect {
+        setup.dialect
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        self.stages.iter().flat_map(Words::files).collect()
+    }
+
+    fn blame(&self, inquiry: &mut Inquiry<'_>) -> Result<Blame, Error> {
+        Ok(diagnostics::blame(inquiry.complaint).unwrap_or_else(blame))
+    }
+
+    fn target_in_effect(&self, target: Target) -> Target {
+        if self.stages.iter().any(Words::chooses_cpu) { target.approximated() } else { target }
+    }
+
+    fn check_flags(&self, trivial: &Module, setup: &Setup) -> Result<(), Error> {
+        pipeline::check_flags(self, trivial, setup)
+    }
+}
+
+impl fmt::Display for Commands {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        spec::write_stages(out, &self.stages)
+    }
+}

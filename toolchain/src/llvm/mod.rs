@@ -1,0 +1,143 @@
+//! LLVM's `opt`, `llc` and `clang`, alone or in a pipeline, where any command may join them.
+
+mod blame;
+mod flags;
+mod releases;
+mod stage;
+mod suite;
+mod tool;
+
+use std::fmt;
+use std::path::PathBuf;
+
+use foldcheck_arch::Target;
+use foldcheck_ir::{Dialect, Module};
+
+use self::stage::Stage;
+use self::tool::Tool;
+use crate::pipeline::{self, Output};
+use crate::spec::Words;
+use crate::{
+    Blame, Built, Error, FileNames, Inquiry, LitTest, Reference, Setup, Step, Subject, Toolchain,
+    diagnostics, spec,
+};
+
+#[derive(Clone, Debug)]
+struct Llvm {
+    /// The last writes the object.
+    stages: Vec<Stage>,
+}
+
+pub(crate) fn read(stages: &[Words]) -> Option<Result<Subject, Error>> {
+    let has_tool = stages.iter().any(|words| Tool::named_by(words).is_some());
+    has_tool.then(|| Llvm::new(stages).map(Subject::from))
+}
+
+impl Llvm {
+    fn new(stages: &[Words]) -> Result<Self, Error> {
+        let llvm = Self { stages: stages.iter().map(Stage::new).collect::<Result<_, _>>()? };
+        let is_misplaced = |(index, stage): (usize, &Stage)| {
+            stage.tool().is_some_and(|tool| (tool == Tool::Opt) == (index == llvm.last()))
+        };
+        if llvm.stages.iter().enumerate().any(is_misplaced) {
+            let problem = "must end with its one code generator, as `opt -O2 | llc -O0` does";
+            return Err(Error::subject(llvm, problem));
+        }
+        Ok(llvm)
+    }
+
+    /// The index of the code generator.
+    fn last(&self) -> usize {
+        self.stages.len() - 1
+    }
+
+    /// Its first stages.
+    fn front(&self, count: usize) -> Self {
+        Self { stages: self.stages[..count].to_vec() }
+    }
+
+    fn is_all_llvm(&self) -> bool {
+        self.stages.iter().all(|stage| stage.installed.is_some())
+    }
+
+    /// The release of its first stage, which decides the syntax that it reads.
+    fn release(&self) -> Option<u32> {
+        Some(self.stages.first()?.installed.as_ref()?.release)
+    }
+}
+
+impl Toolchain for Llvm {
+    fn build(&self, module: &Module, setup: &Setup) -> Built<Vec<u8>> {
+        Ok(pipeline::run(self, module, setup, Output::Object)?.file)
+    }
+
+    fn final_ir(&self, module: &Module, setup: &Setup) -> Built<String> {
+        let setup = Setup { dialect: self.dialect(setup), ..setup.clone() };
+        Ok(pipeline::run(&self.front(self.last()), module, &setup, Output::Ir)?.text())
+    }
+
+    fn steps(&self, target: Target, files: &FileNames<'_>) -> Vec<Step> {
+        // Every later release reads bitcode, but not always the text.
+        let ending = |index: usize| {
+            let is_between_tools = self.stages[index..][..2].iter().all(|s| s.installed.is_some());
+            if is_between_tools { "bc" } else { "ll" }
+        };
+        let words = |index: usize, input: &str, output: &str| {
+            self.stages[index].command_on(target, input, output)
+        };
+        files.chain(self.stages.len(), ending, words)
+    }
+
+    fn dialect(&self, setup: &Setup) -> Dialect {
+        self.release().map_or(setup.dialect, Dialect::llvm)
+    }
+
+    fn files(&self) -> Vec<PathBuf> {
+        self.stages.iter().flat_map(|stage| stage.words.files()).collect()
+    }
+
+    fn blame(&self, inquiry: &mut Inquiry<'_>) -> Result<Blame, Error> {
+        diagnostics::blame(inquiry.complaint).map_or_else(|| blame::bisect(self, inquiry), Ok)
+    }
+
+    fn versions(&self) -> Vec<String> {
+        let tools = self.stages.iter().filter_map(|stage| stage.installed.as_ref());
+        tools.map(|installed| format!("{}: {}", installed.tool, installed.version)).collect()
+    }
+
+    fn target_in_effect(&self, target: Target) -> Target {
+        let chooses_cpu = self.stages.iter().any(|stage| stage.words.chooses_cpu());
+        if chooses_cpu { target.approximated() } else { target }
+    }
+
+    fn check_flags(&self, trivial: &Module, setup: &Setup) -> Result<(), Error> {
+        pipeline::check_flags(self, trivial, setup)
+    }
+
+    /// The last tool alone, at `-O0`.
+    fn default_baseline(&self) -> Option<Subject> {
+        Some(Self { stages: vec![self.stages.last()?.unoptimized()?] }.into())
+    }
+
+    fn releases(&self) -> Vec<(u32, Subject)> {
+        releases::all(self)
+    }
+
+    fn suite_test(&self, target: Target) -> Option<LitTest> {
+        self.is_all_llvm().then(|| suite::test(self, target))
+    }
+
+    fn suite_test_against(
+        &self,
+        right: &Reference<'_>,
+        inquiry: &mut Inquiry<'_>,
+    ) -> Result<Option<LitTest>, Error> {
+        self.is_all_llvm().then(|| suite::test_against(self, right, inquiry)).transpose()
+    }
+}
+
+impl fmt::Display for Llvm {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        spec::write_stages(out, self.stages.iter().map(|stage| &stage.words))
+    }
+}

@@ -1,0 +1,49 @@
+//! The same build with every other installed release of LLVM.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use super::Llvm;
+use super::stage::Stage;
+use super::tool::Installed;
+use crate::Subject;
+use crate::spec::Words;
+
+/// Every `NAME-N` on the `PATH`, as Debian and apt.llvm.org install their releases side by side.
+static ON_PATH: LazyLock<BTreeSet<(u32, String)>> = LazyLock::new(|| {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let folders = std::env::split_paths(&path).filter_map(|folder| folder.read_dir().ok());
+    let versioned = folders.flatten().flatten().filter_map(|entry| {
+        let name = entry.file_name().into_string().ok()?;
+        let (tool, release) = name.rsplit_once('-')?;
+        Some((release.parse().ok()?, tool.to_owned()))
+    });
+    versioned.collect()
+});
+
+/// In its own release a pipeline is itself, wherever its tools are.
+pub(super) fn all(llvm: &Llvm) -> Vec<(u32, Subject)> {
+    let Some(own) = llvm.release() else { return Vec::new() };
+    let releases: BTreeSet<u32> =
+        ON_PATH.iter().map(|(release, _)| *release).chain([own]).collect();
+    let build = |release| {
+        let stages = llvm.stages.iter().map(|stage| in_release(stage, own, release));
+        Some((release, Llvm { stages: stages.collect::<Option<_>>()? }.into()))
+    };
+    releases.into_iter().filter_map(build).collect()
+}
+
+/// A tool of another release than the first tool's stays, as long as it can read that one's output.
+fn in_release(stage: &Stage, own: u32, release: u32) -> Option<Stage> {
+    let moves = |installed: &&Installed| {
+        release != own && (installed.release == own || installed.release < release)
+    };
+    let Some(&Installed { tool, .. }) = stage.installed.as_ref().filter(moves) else {
+        return Some(stage.clone());
+    };
+    let program = format!("{tool}-{release}");
+    ON_PATH.contains(&(release, tool.to_string())).then(|| Stage {
+        words: Words::new(&program, stage.words[1..].iter().cloned()),
+        installed: Some(Installed { tool, release, version: program }),
+    })
+}

@@ -1,0 +1,100 @@
+//! What the rest of foldcheck asks of a compiler.
+
+use std::any::Any;
+use std::fmt::{Debug, Display};
+use std::path::PathBuf;
+
+use foldcheck_arch::Target;
+use foldcheck_compiler::RuleCounts;
+use foldcheck_ir::{Dialect, Module};
+
+use crate::{
+    Blame, Built, Error, FileNames, Inquiry, IrPass, LitTest, Reference, Setup, Step, Subject,
+};
+
+/// A compiler with its options. It prints as a SPEC, the same for all that run the same.
+///
+/// The methods that have a default are for what only some compilers offer.
+pub trait Toolchain: Any + Debug + Display + Send + Sync {
+    /// The ELF object of a module.
+    fn build(&self, module: &Module, setup: &Setup) -> Built<Vec<u8>>;
+
+    /// The IR that reaches the code generator.
+    fn final_ir(&self, module: &Module, setup: &Setup) -> Built<String>;
+
+    /// The commands that do what [`build`](Self::build) does, for people to run.
+    fn steps(&self, target: Target, files: &FileNames<'_>) -> Vec<Step>;
+
+    /// The syntax in which it is given its input.
+    fn dialect(&self, setup: &Setup) -> Dialect;
+
+    /// The files that change when it is rebuilt. Some may not exist.
+    fn files(&self) -> Vec<PathBuf>;
+
+    /// Finds the pass that is guilty of a failure.
+    fn blame(&self, inquiry: &mut Inquiry<'_>) -> Result<Blame, Error>;
+
+    /// The version that each of its tools states.
+    fn versions(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Whether it runs inside foldcheck, so that a build has no start-up cost.
+    fn is_in_process(&self) -> bool {
+        false
+    }
+
+    /// What its code is for, given that its own flags may refine `target`.
+    fn target_in_effect(&self, target: Target) -> Target {
+        target
+    }
+
+    /// Refuses flags that the compiler only warns of, by compiling a trivial module.
+    fn check_flags(&self, _trivial: &Module, _setup: &Setup) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// The build to compare with if the user names none: the same compiler, not optimizing.
+    fn default_baseline(&self) -> Option<Subject> {
+        None
+    }
+
+    /// The same build in each installed release, oldest first, its own included.
+    fn releases(&self) -> Vec<(u32, Subject)> {
+        Vec::new()
+    }
+
+    /// The same build without the faults that were planted in it.
+    fn without_faults(&self) -> Option<Subject> {
+        None
+    }
+
+    /// The IR passes that its caller may run one by one, to check the IR after each.
+    fn ir_passes(&self) -> Vec<IrPass> {
+        Vec::new()
+    }
+
+    /// What is left to do after [`ir_passes`](Self::ir_passes), if it has any.
+    fn back_end(&self) -> Option<Subject> {
+        None
+    }
+
+    /// How often each of its rules has fired in those passes, by `pass/rule`.
+    fn rule_counts(&self, _fired: &RuleCounts) -> Vec<(String, u64)> {
+        Vec::new()
+    }
+
+    /// A test without checks for the compiler's own test suite, if it has one.
+    fn suite_test(&self, _target: Target) -> Option<LitTest> {
+        None
+    }
+
+    /// The same, with checks from a build that is right.
+    fn suite_test_against(
+        &self,
+        _right: &Reference<'_>,
+        _inquiry: &mut Inquiry<'_>,
+    ) -> Result<Option<LitTest>, Error> {
+        Ok(None)
+    }
+}
