@@ -199,7 +199,7 @@ impl Op {
             Self::InsertElement { .. } => "insertelement",
             Self::Shuffle { .. } => "shufflevector",
             Self::Call { .. } => "call",
-            Self::Intrinsic { intrinsic, .. } => intrinsic.into(),
+            Self::Intrinsic { intrinsic, .. } => intrinsic.name(),
             Self::Assume { .. } => "assume",
             Self::MemCopy { may_overlap: false, .. } => "memcpy",
             Self::MemCopy { may_overlap: true, .. } => "memmove",

@@ -6,6 +6,15 @@ use super::builder::{Builder, Lane, Lanes, Operation};
 use crate::lir::Sign::{self, Signed, Unsigned};
 use crate::lir::{BitOp, IntOp, Op};
 
+/// Gives the wrapped result of an operation, and whether it overflowed.
+type Checked = fn(&mut Builder, Sign, Lane, Lane) -> [Lane; 2];
+
+/// One lane of each row, if there are `N` rows and all have that lane.
+fn operands<const N: usize>(rows: &[Lanes], index: usize) -> Option<[Lane; N]> {
+    let lanes: Lanes = rows.iter().map(|row| row.get(index).copied()).collect::<Option<_>>()?;
+    lanes[..].try_into().ok()
+}
+
 impl Builder {
     /// `rows` are the operands without any poison flag, which only allows more results.
     pub(super) fn intrinsic(
@@ -14,89 +23,102 @@ impl Builder {
         rows: &[Lanes],
         ty: Type,
     ) -> Option<Lanes> {
+        use IntPredicate::{Sgt, Slt, Ugt, Ult};
         use Intrinsic::*;
-        if intrinsic.is_reduction() {
-            let (&first, rest) = rows.first()?.split_first()?;
-            let total = rest.iter().try_fold(first, |a, &b| self.combine(intrinsic, a, b))?;
-            return Some(Lanes::from_elem(total, 1));
+        let to = ty.element();
+        match intrinsic {
+            SAddOverflow => self.with_overflow(rows, Self::checked_add, Signed),
+            UAddOverflow => self.with_overflow(rows, Self::checked_add, Unsigned),
+            SSubOverflow => self.with_overflow(rows, Self::checked_sub, Signed),
+            USubOverflow => self.with_overflow(rows, Self::checked_sub, Unsigned),
+            SMulOverflow => self.with_overflow(rows, Self::checked_mul, Signed),
+            UMulOverflow => self.with_overflow(rows, Self::checked_mul, Unsigned),
+            SAddSat => {
+                self.lanewise(rows, |b, [x, y]| b.saturating(Self::checked_add, Signed, x, y))
+            }
+            UAddSat => {
+                self.lanewise(rows, |b, [x, y]| b.saturating(Self::checked_add, Unsigned, x, y))
+            }
+            SSubSat => {
+                self.lanewise(rows, |b, [x, y]| b.saturating(Self::checked_sub, Signed, x, y))
+            }
+            USubSat => self.lanewise(rows, |b, [x, y]| {
+                let [difference, borrow] = b.checked_sub(Unsigned, x, y);
+                b.select_imm(borrow, 0, difference)
+            }),
+            SShlSat => {
+                self.lanewise(rows, |b, [x, y]| b.saturating(Self::checked_shift, Signed, x, y))
+            }
+            UShlSat => {
+                self.lanewise(rows, |b, [x, y]| b.saturating(Self::checked_shift, Unsigned, x, y))
+            }
+            FpToSiSat => self.lanewise(rows, |b, [x]| b.saturating_convert(Signed, x, to)),
+            FpToUiSat => self.lanewise(rows, |b, [x]| b.saturating_convert(Unsigned, x, to)),
+            SMin => self.lanewise(rows, |b, [x, y]| b.first_if(Slt, x, y)),
+            SMax => self.lanewise(rows, |b, [x, y]| b.first_if(Sgt, x, y)),
+            UMin => self.lanewise(rows, |b, [x, y]| b.first_if(Ult, x, y)),
+            UMax => self.lanewise(rows, |b, [x, y]| b.first_if(Ugt, x, y)),
+            Abs => self.lanewise(rows, |b, [x]| b.absolute(x)),
+            Fshl => self.lanewise(rows, |b, [x, y, by]| b.funnel_shift(true, x, y, by)),
+            Fshr => self.lanewise(rows, |b, [x, y, by]| b.funnel_shift(false, x, y, by)),
+            Bswap => self.lanewise(rows, |b, [x]| b.reverse(BitOp::ReverseBytes, x)),
+            Bitreverse => self.lanewise(rows, |b, [x]| b.reverse(BitOp::ReverseBits, x)),
+            Ctlz => self.lanewise(rows, |b, [x]| b.leading_zeros(x)),
+            Cttz => self.lanewise(rows, |b, [x]| {
+                let reversed = b.reverse(BitOp::ReverseBits, x);
+                b.leading_zeros(reversed)
+            }),
+            Ctpop => self.lanewise(rows, |b, [x]| b.count_ones(x)),
+            Fabs => self.lanewise(rows, |b, [x]| b.push(x.ty, Op::FloatAbs(x.value))),
+            Copysign => self.lanewise(rows, |b, [x, y]| b.copy_sign(x, y)),
+            ReduceAdd => self.reduce(rows, |b, x, y| b.int(IntOp::Add, x, y)),
+            ReduceMul => self.reduce(rows, |b, x, y| b.int(IntOp::Mul, x, y)),
+            ReduceAnd => self.reduce(rows, |b, x, y| b.int(IntOp::And, x, y)),
+            ReduceOr => self.reduce(rows, |b, x, y| b.int(IntOp::Or, x, y)),
+            ReduceXor => self.reduce(rows, |b, x, y| b.int(IntOp::Xor, x, y)),
+            ReduceSMin => self.reduce(rows, |b, x, y| b.first_if(Slt, x, y)),
+            ReduceSMax => self.reduce(rows, |b, x, y| b.first_if(Sgt, x, y)),
+            ReduceUMin => self.reduce(rows, |b, x, y| b.first_if(Ult, x, y)),
+            ReduceUMax => self.reduce(rows, |b, x, y| b.first_if(Ugt, x, y)),
         }
-        let operands =
-            |index| rows.iter().map(|row| row.get(index).copied()).collect::<Option<Lanes>>();
-        if intrinsic.is_overflow() {
-            let [a, b] = operands(0)?[..] else { return None };
-            let sign =
-                Sign::signed_if(matches!(intrinsic, SAddOverflow | SSubOverflow | SMulOverflow));
-            let pair = match intrinsic {
-                SAddOverflow | UAddOverflow => self.checked_add(sign, a, b),
-                SSubOverflow | USubOverflow => self.checked_sub(sign, a, b),
-                _ => self.checked_mul(sign, a, b),
-            };
-            return Some(pair.into());
-        }
-        let lanes = (0..ty.lane_count()).map(|index| match operands(index)?[..] {
-            [a] => self.unary(intrinsic, a, ty.element()),
-            [a, b] => self.combine(intrinsic, a, b),
-            [a, b, amount] => Some(self.funnel_shift(intrinsic == Fshl, a, b, amount)),
-            _ => None,
+    }
+
+    fn lanewise<const N: usize>(
+        &mut self,
+        rows: &[Lanes],
+        build: impl Fn(&mut Self, [Lane; N]) -> Lane,
+    ) -> Option<Lanes> {
+        (0..rows.first()?.len()).map(|index| Some(build(self, operands(rows, index)?))).collect()
+    }
+
+    fn reduce(
+        &mut self,
+        rows: &[Lanes],
+        combine: fn(&mut Self, Lane, Lane) -> Lane,
+    ) -> Option<Lanes> {
+        let total = rows.first()?.iter().copied().reduce(|a, b| combine(self, a, b))?;
+        Some(Lanes::from_elem(total, 1))
+    }
+
+    fn with_overflow(&mut self, rows: &[Lanes], checked: Checked, sign: Sign) -> Option<Lanes> {
+        let [a, b] = operands(rows, 0)?;
+        Some(checked(self, sign, a, b).into())
+    }
+
+    fn absolute(&mut self, a: Lane) -> Lane {
+        let zero = self.constant(a.ty, 0);
+        let (negated, negative) = (self.int(IntOp::Sub, zero, a), self.is_negative(a));
+        self.select(negative, negated, a)
+    }
+
+    fn copy_sign(&mut self, a: Lane, b: Lane) -> Lane {
+        let sign_bit = a.ty.width().sign_bit();
+        let [magnitude, sign] = [(a, !sign_bit), (b, sign_bit)].map(|(float, mask)| {
+            let int = self.bitcast_to_int(float);
+            self.int_imm(IntOp::And, int, mask)
         });
-        lanes.collect()
-    }
-
-    fn unary(&mut self, intrinsic: Intrinsic, a: Lane, to: Scalar) -> Option<Lane> {
-        Some(match intrinsic {
-            Intrinsic::Abs => {
-                let zero = self.constant(a.ty, 0);
-                let (negated, negative) = (self.int(IntOp::Sub, zero, a), self.is_negative(a));
-                self.select(negative, negated, a)
-            }
-            Intrinsic::Bswap => self.reverse(BitOp::ReverseBytes, a),
-            Intrinsic::Bitreverse => self.reverse(BitOp::ReverseBits, a),
-            Intrinsic::Ctlz => self.leading_zeros(a),
-            Intrinsic::Cttz => {
-                let reversed = self.reverse(BitOp::ReverseBits, a);
-                self.leading_zeros(reversed)
-            }
-            Intrinsic::Ctpop => self.count_ones(a),
-            Intrinsic::Fabs => self.push(a.ty, Op::FloatAbs(a.value)),
-            Intrinsic::FpToSiSat => self.saturating_convert(Signed, a, to),
-            Intrinsic::FpToUiSat => self.saturating_convert(Unsigned, a, to),
-            _ => return None,
-        })
-    }
-
-    /// An intrinsic of two operands, or one step of a reduction.
-    fn combine(&mut self, intrinsic: Intrinsic, a: Lane, b: Lane) -> Option<Lane> {
-        use Intrinsic::*;
-        Some(match intrinsic {
-            ReduceAdd => self.int(IntOp::Add, a, b),
-            ReduceMul => self.int(IntOp::Mul, a, b),
-            ReduceAnd => self.int(IntOp::And, a, b),
-            ReduceOr => self.int(IntOp::Or, a, b),
-            ReduceXor => self.int(IntOp::Xor, a, b),
-            SMin | ReduceSMin => self.first_if(IntPredicate::Slt, a, b),
-            SMax | ReduceSMax => self.first_if(IntPredicate::Sgt, a, b),
-            UMin | ReduceUMin => self.first_if(IntPredicate::Ult, a, b),
-            UMax | ReduceUMax => self.first_if(IntPredicate::Ugt, a, b),
-            SAddSat => self.saturating(Self::checked_add, Signed, a, b),
-            UAddSat => self.saturating(Self::checked_add, Unsigned, a, b),
-            SSubSat => self.saturating(Self::checked_sub, Signed, a, b),
-            USubSat => {
-                let [difference, borrow] = self.checked_sub(Unsigned, a, b);
-                self.select_imm(borrow, 0, difference)
-            }
-            SShlSat => self.saturating(Self::checked_shift, Signed, a, b),
-            UShlSat => self.saturating(Self::checked_shift, Unsigned, a, b),
-            Copysign => {
-                let sign_bit = a.ty.width().sign_bit();
-                let [magnitude, sign] = [(a, !sign_bit), (b, sign_bit)].map(|(float, mask)| {
-                    let int = self.bitcast_to_int(float);
-                    self.int_imm(IntOp::And, int, mask)
-                });
-                let both = self.int(IntOp::Or, magnitude, sign);
-                self.bitcast(both, a.ty)
-            }
-            _ => return None,
-        })
+        let both = self.int(IntOp::Or, magnitude, sign);
+        self.bitcast(both, a.ty)
     }
 
     fn is_negative(&mut self, a: Lane) -> Lane {
@@ -115,7 +137,6 @@ impl Builder {
         self.is_negative(both)
     }
 
-    /// Like the other `checked_` functions, gives the wrapped result and whether it overflowed.
     fn checked_add(&mut self, sign: Sign, a: Lane, b: Lane) -> [Lane; 2] {
         let sum = self.int(IntOp::Add, a, b);
         match sign {
@@ -185,13 +206,7 @@ impl Builder {
     }
 
     /// An operation that can only overflow away from zero, on the side of `a`.
-    fn saturating(
-        &mut self,
-        checked: fn(&mut Self, Sign, Lane, Lane) -> [Lane; 2],
-        sign: Sign,
-        a: Lane,
-        b: Lane,
-    ) -> Lane {
+    fn saturating(&mut self, checked: Checked, sign: Sign, a: Lane, b: Lane) -> Lane {
         let [result, overflow] = checked(self, sign, a, b);
         let limit = match sign {
             Unsigned => self.constant(a.ty, u64::MAX),

@@ -79,7 +79,7 @@ impl Builder<'_> {
         if intrinsic.is_overflow() {
             return self.with_overflow(intrinsic, operands[0], operands[1])[0];
         }
-        if matches!(intrinsic, Intrinsic::SShlSat | Intrinsic::UShlSat) {
+        if intrinsic.is_shift() {
             operands[1] = self.below_width(operands[1]);
         }
         self.intrinsic(intrinsic, &operands[..intrinsic.arity()])

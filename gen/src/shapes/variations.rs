@@ -1,9 +1,7 @@
 //! One operation twice, with one operand exchanged: what compilers merge, factor out, hoist, and
 //! thread through selects.
 
-use foldcheck_ir::{
-    BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Intrinsic, Op, Type, Value,
-};
+use foldcheck_ir::{BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Op, Type, Value};
 
 use crate::builder::Builder;
 use crate::{Feature, numbers};
@@ -55,7 +53,7 @@ impl Builder<'_> {
                 op: CastOp::Trunc | CastOp::ZExt | CastOp::SExt | CastOp::FpExt, ..
             } => 1,
             Op::Select { .. } | Op::Shuffle { .. } => 3,
-            Op::Intrinsic { intrinsic: Intrinsic::SShlSat | Intrinsic::UShlSat, .. } => 1,
+            Op::Intrinsic { intrinsic, .. } if intrinsic.is_shift() => 1,
             Op::Intrinsic { intrinsic, .. } => intrinsic.arity(),
             _ => 0,
         };

@@ -1,100 +1,132 @@
-//! The intrinsics that compute values.
+//! What each intrinsic computes.
 
 use super::lane::Lane;
 use super::{cast, float, integer};
-use crate::{BinaryOp, IntPredicate, Intrinsic, Scalar, Width};
+use crate::BinaryOp::{self, Add, Mul, Shl, Sub};
+use crate::IntPredicate::{self, Sgt, Slt};
+use crate::{Intrinsic, Scalar, Width};
 
-/// One lane of an intrinsic that works lane by lane. `args` end with the poison flag, if it has one.
-pub(super) fn lanewise(
-    intrinsic: Intrinsic,
-    operand: Scalar,
-    result: Scalar,
-    args: &[Lane],
-) -> Lane {
-    match intrinsic {
-        Intrinsic::Fabs => float::with_sign(operand, args[0], Lane::exact(0), false),
-        Intrinsic::Copysign => float::with_sign(operand, args[0], args[1], false),
-        _ if intrinsic.is_conversion() => match float::number(operand, args[0]) {
-            Some(value) => {
-                let nearest =
-                    cast::saturate(value, intrinsic == Intrinsic::FpToSiSat, result.width());
-                Lane::exact(nearest as u64 & result.width().mask())
-            }
-            None => Lane::opaque(false, args),
-        },
-        _ if args.iter().any(|lane| lane.unknown != 0) => {
-            let is_partial = matches!(intrinsic, Intrinsic::SShlSat | Intrinsic::UShlSat)
-                || (intrinsic.has_poison_flag() && args[1].bits != 0);
-            Lane::opaque(is_partial, args)
-        }
-        _ => {
-            let arg = |index: usize| args.get(index).map_or(0, |lane| lane.bits);
-            let width = operand.width();
-            exact(intrinsic, width, arg(0), arg(1), arg(2))
-                .map_or(Lane::POISON, |bits| Lane::exact(bits & width.mask()))
+/// Takes the operands, then any poison flag, then zeros. `None` is poison, and the caller drops
+/// the result's bits above the width.
+pub(super) type OnBits = fn(Width, [u64; 3]) -> Option<u64>;
+
+#[derive(Clone, Copy)]
+pub(super) enum Meaning {
+    /// Lane by lane. The result is unknown unless all bits of the operands are known.
+    Bits(OnBits),
+    /// Lane by lane, from the operands' type, the result's type and lanes that may be unknown.
+    Lanes(fn(Scalar, Scalar, &[Lane]) -> Lane),
+    /// Combines the lanes of one vector, two at a time.
+    Reduction(OnBits),
+    /// The wrapped result of an operator, and whether it overflowed.
+    Overflow { op: BinaryOp, signed: bool },
+}
+
+impl Meaning {
+    pub(super) fn of(intrinsic: Intrinsic) -> Self {
+        use Intrinsic::*;
+        use Meaning::{Bits, Lanes, Overflow, Reduction};
+        match intrinsic {
+            SAddOverflow => Overflow { op: Add, signed: true },
+            UAddOverflow => Overflow { op: Add, signed: false },
+            SSubOverflow => Overflow { op: Sub, signed: true },
+            USubOverflow => Overflow { op: Sub, signed: false },
+            SMulOverflow => Overflow { op: Mul, signed: true },
+            UMulOverflow => Overflow { op: Mul, signed: false },
+            SAddSat => Bits(|width, [a, b, _]| saturating(Add, true, width, a, b)),
+            UAddSat => Bits(|width, [a, b, _]| saturating(Add, false, width, a, b)),
+            SSubSat => Bits(|width, [a, b, _]| saturating(Sub, true, width, a, b)),
+            USubSat => Bits(|_, [a, b, _]| Some(a.saturating_sub(b))),
+            SShlSat => Bits(|width, [a, b, _]| saturating(Shl, true, width, a, b)),
+            UShlSat => Bits(|width, [a, b, _]| saturating(Shl, false, width, a, b)),
+            FpToSiSat => Lanes(|from, to, args| saturating_convert(true, from, to, args[0])),
+            FpToUiSat => Lanes(|from, to, args| saturating_convert(false, from, to, args[0])),
+            SMin => Bits(|width, [a, b, _]| Some(first_if(Slt, width, a, b))),
+            SMax => Bits(|width, [a, b, _]| Some(first_if(Sgt, width, a, b))),
+            UMin => Bits(|_, [a, b, _]| Some(a.min(b))),
+            UMax => Bits(|_, [a, b, _]| Some(a.max(b))),
+            Abs => Bits(|width, [a, flag, _]| {
+                (flag == 0 || a != width.sign_bit()).then(|| width.signed(a).unsigned_abs())
+            }),
+            Fshl => Bits(|width, [a, b, amount]| {
+                let size = u64::from(width.bits());
+                Some((concatenate(width, a, b) >> (size - amount % size)) as u64)
+            }),
+            Fshr => Bits(|width, [a, b, amount]| {
+                Some((concatenate(width, a, b) >> (amount % u64::from(width.bits()))) as u64)
+            }),
+            Bswap => Bits(|width, [a, ..]| Some(a.swap_bytes() >> (64 - width.bits()))),
+            Bitreverse => Bits(|width, [a, ..]| Some(a.reverse_bits() >> (64 - width.bits()))),
+            Ctlz => Bits(|width, [a, flag, _]| {
+                (flag == 0 || a != 0).then(|| (a.leading_zeros() - (64 - width.bits())).into())
+            }),
+            Cttz => Bits(|width, [a, flag, _]| {
+                (flag == 0 || a != 0).then(|| a.trailing_zeros().min(width.bits()).into())
+            }),
+            Ctpop => Bits(|_, [a, ..]| Some(a.count_ones().into())),
+            Fabs => Lanes(|ty, _, args| float::with_sign(ty, args[0], Lane::exact(0), false)),
+            Copysign => Lanes(|ty, _, args| float::with_sign(ty, args[0], args[1], false)),
+            ReduceAdd => Reduction(|_, [a, b, _]| Some(a.wrapping_add(b))),
+            ReduceMul => Reduction(|_, [a, b, _]| Some(a.wrapping_mul(b))),
+            ReduceAnd => Reduction(|_, [a, b, _]| Some(a & b)),
+            ReduceOr => Reduction(|_, [a, b, _]| Some(a | b)),
+            ReduceXor => Reduction(|_, [a, b, _]| Some(a ^ b)),
+            ReduceSMin => Reduction(|width, [a, b, _]| Some(first_if(Slt, width, a, b))),
+            ReduceSMax => Reduction(|width, [a, b, _]| Some(first_if(Sgt, width, a, b))),
+            ReduceUMin => Reduction(|_, [a, b, _]| Some(a.min(b))),
+            ReduceUMax => Reduction(|_, [a, b, _]| Some(a.max(b))),
         }
     }
 }
 
-/// `None` is poison.
-pub(super) fn exact(intrinsic: Intrinsic, width: Width, a: u64, b: u64, c: u64) -> Option<u64> {
-    use Intrinsic::*;
-    let (size, unused) = (u64::from(width.bits()), 64 - width.bits());
-    let is_negative = width.signed(a) < 0;
-    let saturating = |op, signed| match (integer::overflows(op, signed, width, a, b), signed) {
+/// For an operator that can only overflow away from zero, on the side of `a`.
+fn saturating(op: BinaryOp, signed: bool, width: Width, a: u64, b: u64) -> Option<u64> {
+    if op.is_shift() && b >= width.bits().into() {
+        return None;
+    }
+    Some(match (integer::overflows(op, signed, width, a, b), signed) {
         (false, _) => integer::wrapping(op, width, a, b),
-        (true, true) => width.sign_bit() - u64::from(!is_negative),
-        (true, false) if op == BinaryOp::Sub => 0,
+        (true, true) => width.sign_bit() - u64::from(width.signed(a) >= 0),
         (true, false) => u64::MAX,
-    };
-    let choose = |predicate: IntPredicate| if predicate.holds(width, a, b) { a } else { b };
-    let joined = u128::from(a) << size | u128::from(b);
-    Some(match intrinsic {
-        SShlSat | UShlSat if b >= size => return None,
-        Abs if b != 0 && a == width.sign_bit() => return None,
-        Ctlz | Cttz if b != 0 && a == 0 => return None,
-        SAddSat | UAddSat => saturating(BinaryOp::Add, intrinsic == SAddSat),
-        SSubSat | USubSat => saturating(BinaryOp::Sub, intrinsic == SSubSat),
-        SShlSat | UShlSat => saturating(BinaryOp::Shl, intrinsic == SShlSat),
-        SMin | ReduceSMin => choose(IntPredicate::Slt),
-        SMax | ReduceSMax => choose(IntPredicate::Sgt),
-        UMin | ReduceUMin => a.min(b),
-        UMax | ReduceUMax => a.max(b),
-        Abs => width.signed(a).unsigned_abs(),
-        Fshl => (joined >> (size - c % size)) as u64,
-        Fshr => (joined >> (c % size)) as u64,
-        Bswap => a.swap_bytes() >> unused,
-        Bitreverse => a.reverse_bits() >> unused,
-        Ctlz => (a.leading_zeros() - unused).into(),
-        Cttz => a.trailing_zeros().min(width.bits()).into(),
-        Ctpop => a.count_ones().into(),
-        ReduceAdd => a.wrapping_add(b),
-        ReduceMul => a.wrapping_mul(b),
-        ReduceAnd => a & b,
-        ReduceOr => a | b,
-        ReduceXor => a ^ b,
-        SAddOverflow | UAddOverflow | SSubOverflow | USubOverflow | SMulOverflow | UMulOverflow
-        | FpToSiSat | FpToUiSat | Fabs | Copysign => return None,
     })
 }
 
-pub(super) fn reduce(intrinsic: Intrinsic, scalar: Scalar, lanes: &[Lane]) -> Lane {
-    let combined =
-        lanes.iter().copied().reduce(|a, b| lanewise(intrinsic, scalar, scalar, &[a, b]));
-    combined.unwrap_or(Lane::POISON)
+fn saturating_convert(signed: bool, from: Scalar, to: Scalar, lane: Lane) -> Lane {
+    match float::number(from, lane) {
+        Some(value) => {
+            Lane::exact(cast::saturate(value, signed, to.width()) as u64 & to.width().mask())
+        }
+        None => Lane::opaque(false, &[lane]),
+    }
 }
 
-pub(super) fn with_overflow(intrinsic: Intrinsic, width: Width, lhs: Lane, rhs: Lane) -> [Lane; 2] {
-    use Intrinsic::*;
+fn first_if(predicate: IntPredicate, width: Width, a: u64, b: u64) -> u64 {
+    if predicate.holds(width, a, b) { a } else { b }
+}
+
+fn concatenate(width: Width, high: u64, low: u64) -> u128 {
+    u128::from(high) << width.bits() | u128::from(low)
+}
+
+/// Applies `compute` to lanes that may be unknown. `args` end with the poison flag, if there is one.
+pub(super) fn on_bits(intrinsic: Intrinsic, compute: OnBits, width: Width, args: &[Lane]) -> Lane {
+    if args.iter().any(|lane| lane.unknown != 0) {
+        return Lane::opaque(intrinsic.may_give_poison(|| args[intrinsic.arity()].bits != 0), args);
+    }
+    let bits = [0, 1, 2].map(|index| args.get(index).map_or(0, |lane| lane.bits));
+    compute(width, bits).map_or(Lane::POISON, |bits| Lane::exact(bits & width.mask()))
+}
+
+pub(super) fn with_overflow(
+    op: BinaryOp,
+    signed: bool,
+    width: Width,
+    lhs: Lane,
+    rhs: Lane,
+) -> [Lane; 2] {
     let Some((a, b)) = lhs.as_exact().zip(rhs.as_exact()) else {
         return [Lane::opaque(false, &[lhs, rhs]); 2];
     };
-    let op = match intrinsic {
-        SAddOverflow | UAddOverflow => BinaryOp::Add,
-        SSubOverflow | USubOverflow => BinaryOp::Sub,
-        _ => BinaryOp::Mul,
-    };
-    let signed = matches!(intrinsic, SAddOverflow | SSubOverflow | SMulOverflow);
     [integer::wrapping(op, width, a, b), integer::overflows(op, signed, width, a, b).into()]
         .map(Lane::exact)
 }

@@ -3,9 +3,10 @@
 //! It works on bare bits, and gives up at anything else: a pointer, a NaN that is computed, a broken
 //! promise. The instruction then starts again the long way.
 
+use super::intrinsic::Meaning;
 use super::lane::Lane;
 use super::plan::Step;
-use super::{State, float, integer, intrinsic};
+use super::{State, float, integer};
 use crate::{
     BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Intrinsic, Op, Scalar, Type, Width,
 };
@@ -54,7 +55,9 @@ impl Quick {
             Op::Cast { op: CastOp::Trunc | CastOp::ZExt, .. } => Action::Resize,
             Op::Cast { op: CastOp::SExt, .. } => Action::SignExtend,
             Op::Select { .. } => Action::Select,
-            Op::Intrinsic { intrinsic, .. } if !intrinsic.is_reduction() => {
+            Op::Intrinsic { intrinsic, .. }
+                if matches!(Meaning::of(intrinsic), Meaning::Bits(_)) =>
+            {
                 Action::Intrinsic(intrinsic)
             }
             _ => return None,
@@ -109,7 +112,8 @@ impl Quick {
                     2 => (operand(1)?, 0),
                     _ => (operand(1)?, operand(2)?),
                 };
-                intrinsic::exact(intrinsic, self.from, first, second, third)? & self.to.mask()
+                let Meaning::Bits(compute) = Meaning::of(intrinsic) else { return None };
+                compute(self.from, [first, second, third])? & self.to.mask()
             }
         })
     }

@@ -1,5 +1,6 @@
 //! Executes one instruction.
 
+use super::intrinsic::Meaning;
 use super::lane::{Kind, Lane};
 use super::plan::{Plan, Slot, Step};
 use super::{Dropped, Lanes, Machine, Run, State, cast, cells, float, integer, intrinsic, pointer};
@@ -201,28 +202,31 @@ impl State {
     }
 
     fn intrinsic(&self, step: &Step<'_>, intrinsic: Intrinsic, arg_count: usize) -> Lanes {
-        let operand = step.operand_type.element();
-        if intrinsic.is_overflow() {
-            intrinsic::with_overflow(
-                intrinsic,
-                operand.width(),
-                self.operand(step, 0),
-                self.operand(step, 1),
-            )
-            .into()
-        } else if intrinsic.is_reduction() {
-            let lanes = &self.slots[step.operands[0].lanes(step.operand_type)];
-            Lanes::from_elem(intrinsic::reduce(intrinsic, operand, lanes), 1)
-        } else {
+        let (from, to) = (step.operand_type.element(), step.ty.element());
+        let lanewise = |compute: &dyn Fn(&[Lane]) -> Lane| {
             let lane = |index| {
                 // The poison flag is a scalar even beside vectors.
                 let arg = |arg: usize| {
                     step.operands[arg].index() + if arg < intrinsic.arity() { index } else { 0 }
                 };
-                let args = [0, 1, 2].map(|position| self.slots[arg(position)]);
-                intrinsic::lanewise(intrinsic, operand, step.ty.element(), &args[..arg_count])
+                compute(&[0, 1, 2].map(|position| self.slots[arg(position)])[..arg_count])
             };
             (0..step.ty.lane_count()).map(lane).collect()
+        };
+        match Meaning::of(intrinsic) {
+            Meaning::Bits(compute) => {
+                lanewise(&|args| intrinsic::on_bits(intrinsic, compute, from.width(), args))
+            }
+            Meaning::Lanes(compute) => lanewise(&|args| compute(from, to, args)),
+            Meaning::Reduction(compute) => {
+                let lanes = self.slots[step.operands[0].lanes(step.operand_type)].iter().copied();
+                let combine = |a, b| intrinsic::on_bits(intrinsic, compute, from.width(), &[a, b]);
+                Lanes::from_elem(lanes.reduce(combine).unwrap_or(Lane::POISON), 1)
+            }
+            Meaning::Overflow { op, signed } => {
+                let (lhs, rhs) = (self.operand(step, 0), self.operand(step, 1));
+                intrinsic::with_overflow(op, signed, from.width(), lhs, rhs).into()
+            }
         }
     }
 

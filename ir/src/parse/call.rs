@@ -119,7 +119,7 @@ fn intrinsic_call(
     let mut values: Values = args.iter().map(|(value, _)| *value).collect();
     let align = |index: usize| args[index].1.align.unwrap_or(Align::BYTE);
     let is = |base| is_instance(name, base);
-    if let Some(&intrinsic) = Intrinsic::ALL.iter().find(|intrinsic| is((*intrinsic).into())) {
+    if let Some(&intrinsic) = Intrinsic::ALL.iter().find(|intrinsic| is(intrinsic.name())) {
         if intrinsic.has_poison_flag() && values.len() == 1 {
             values.push(body.function.bits(Type::I1, 0));
         }
