@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
-use foldcheck_ir::{Constant, Element, Global, Initializer, Linkage, Module, Type, Variable};
+use foldcheck_ir::{Constant, Global, Initializer, Linkage, Module, Type, Variable};
 use object::write::{
     Object, Relocation, SectionId, StandardSection, Symbol, SymbolId, SymbolSection,
 };
@@ -149,7 +149,7 @@ fn symbol(name: &str, kind: SymbolKind, linkage: Linkage, section: SectionId) ->
 fn symbol_in(name: &str, kind: SymbolKind, linkage: Linkage, section: SymbolSection) -> Symbol {
     let scope = match linkage {
         Linkage::Internal => SymbolScope::Compilation,
-        _ => SymbolScope::Dynamic,
+        Linkage::External => SymbolScope::Dynamic,
     };
     let flags = SymbolFlags::None;
     Symbol { name: name.into(), value: 0, size: 0, kind, scope, weak: false, section, flags }
@@ -174,7 +174,7 @@ fn image(variable: &Variable) -> (Vec<u8>, Vec<(u64, Global)>) {
             write(0, offset.cast_unsigned().into());
         }
         for index in 0..ty.lane_count() {
-            if let Some(Element::Bits(bits)) = constant.lane(index) {
+            if let Some(bits) = constant.lane_bits(index) {
                 write(ty.lane_bit_offset(index), bits);
             }
         }

@@ -2,7 +2,6 @@
 
 /// Why a module could not be compiled.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// One function is the cause.
     #[error("cannot compile @{name}: {problem}")]
@@ -37,7 +36,6 @@ impl Error {
 
 /// Why a function could not be compiled.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Problem {
     /// It has an instruction that the compiler does not know, or whose operands do not fit it.
     #[error("unsupported or malformed `{0}`")]

@@ -18,7 +18,6 @@ use crate::{Pass, UnknownName};
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, IntoStaticStr, VariantArray,
 )]
 #[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Fault {
     /// Inverts `fcmp one` or `ueq` by negating both of its conditions, but still ORs them:
     /// `br (and (fcmp one x, y), p)` always goes false.

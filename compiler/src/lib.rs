@@ -23,6 +23,9 @@
 //! has; `bool_fold`, which picks the booleans that need no register; and the back end in `arm`.
 //! `elf` collects the results.
 
+// A new type or operation must fail to compile wherever it needs thought.
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod arm;
 mod bool_fold;
 mod elf;

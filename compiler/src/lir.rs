@@ -1,8 +1,8 @@
 //! The legal IR: what `legalize` makes and instruction selection reads.
 //!
-//! It has only the types and operations that the machine has, or nearly. It is not the source IR
-//! with a promise attached, because a scalarized call has several results, and because a match on
-//! these enums is exhaustive.
+//! It has only the types and operations that the machine has, or nearly. It has enums of its own
+//! because a scalarized call has several results, and so that instruction selection need not handle
+//! what legalization has removed.
 //!
 //! There is no poison here: every value is some fixed bits. Above its type's width a value has
 //! junk. Blocks keep their numbers from the source.
@@ -32,14 +32,17 @@ pub(crate) enum Ty {
 impl Ty {
     /// The smallest legal type that holds a scalar.
     pub(crate) fn holding(scalar: Scalar) -> Self {
-        match (scalar, scalar.width().bits()) {
-            (Scalar::Float, _) => Self::F32,
-            (Scalar::Double, _) => Self::F64,
-            (_, 1) => Self::I1,
-            (_, ..=8) => Self::I8,
-            (_, ..=16) => Self::I16,
-            (_, ..=32) => Self::I32,
-            _ => Self::I64,
+        match scalar {
+            Scalar::Float => Self::F32,
+            Scalar::Double => Self::F64,
+            Scalar::Ptr => Self::I32,
+            Scalar::Int(width) => match width.bits() {
+                1 => Self::I1,
+                2..=8 => Self::I8,
+                9..=16 => Self::I16,
+                17..=32 => Self::I32,
+                _ => Self::I64,
+            },
         }
     }
 
@@ -59,7 +62,10 @@ impl Ty {
     }
 
     pub(crate) fn is_float(self) -> bool {
-        matches!(self, Self::F32 | Self::F64)
+        match self {
+            Self::F32 | Self::F64 => true,
+            Self::I1 | Self::I8 | Self::I16 | Self::I32 | Self::I64 => false,
+        }
     }
 }
 
@@ -265,9 +271,13 @@ pub(crate) enum Helper {
 
 impl Helper {
     pub(crate) fn convention(self) -> Convention {
+        use Helper::*;
         match self {
-            Self::Fmodf | Self::Fmod => Convention::HardFloat,
-            _ => Convention::Base,
+            Fmodf | Fmod => Convention::HardFloat,
+            DivideI32 | DivideU32 | DivideI64 | DivideU64 | F32ToI64 | F32ToU64 | F64ToI64
+            | F64ToU64 | I64ToF32 | U64ToF32 | I64ToF64 | U64ToF64 | Memcpy | Memmove | Memset => {
+                Convention::Base
+            }
         }
     }
 }
@@ -327,19 +337,16 @@ impl Function {
     }
 
     pub(crate) fn as_constant(&self, value: Value) -> Option<u64> {
-        match *self.op(value) {
-            Op::Constant(bits) => Some(bits),
-            _ => None,
-        }
+        if let Op::Constant(bits) = *self.op(value) { Some(bits) } else { None }
     }
 
     /// An address as a base and the constant that was added to it.
     pub(crate) fn base_and_offset(&self, address: Value) -> (Value, i32) {
-        match *self.op(address) {
-            Op::Int(IntOp::Add, base, offset) if let Some(offset) = self.as_constant(offset) => {
-                (base, offset as i32)
-            }
-            _ => (address, 0),
+        if let Op::Int(IntOp::Add, base, offset) = *self.op(address)
+            && let Some(offset) = self.as_constant(offset)
+        {
+            return (base, offset as i32);
         }
+        (address, 0)
     }
 }

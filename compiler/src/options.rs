@@ -12,7 +12,6 @@ use crate::{DeMorganForm, Fault, Rule, UnknownName};
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, IntoStaticStr, VariantArray,
 )]
 #[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Pass {
     /// Replaces an instruction by an existing value or a constant.
     Simplify,
@@ -59,7 +58,6 @@ impl FromStr for Pass {
 /// # Ok::<(), foldcheck_compiler::UnknownName>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Options {
     passes: u32,
     faults: u64,

@@ -179,18 +179,43 @@ impl<'a> Builder<'a> {
             Some(Constant::Lanes(lanes)) => {
                 lanes.iter().any(|lane| !matches!(lane, Element::Bits(_)))
             }
-            _ => false,
+            Some(Constant::Address { .. }) | None => false,
         };
         let by_opcode = match op {
             Op::Binary { op, rhs, .. } => op.is_shift() && function.as_constant(*rhs).is_none(),
-            Op::Cast { op: CastOp::FpToSi | CastOp::FpToUi | CastOp::PtrToInt, .. } => true,
-            Op::Cast { op: CastOp::Bitcast, value, .. } => may_be_any_nan(*value),
+            Op::Cast { op, value, .. } => {
+                use CastOp::*;
+                match op {
+                    FpToSi | FpToUi | PtrToInt => true,
+                    Bitcast => may_be_any_nan(*value),
+                    Trunc | ZExt | SExt | FpTrunc | FpExt | UiToFp | SiToFp | IntToPtr => false,
+                }
+            }
             Op::Intrinsic { intrinsic: Intrinsic::Copysign, args } => may_be_any_nan(args[1]),
             Op::Intrinsic { intrinsic, args } => {
                 intrinsic.has_poison_flag() && function.as_bits(args[1]) == Some(1)
             }
             Op::Shuffle { mask, .. } => mask.contains(&None),
-            _ => false,
+            Op::FNeg { .. }
+            | Op::ICmp { .. }
+            | Op::FCmp { .. }
+            | Op::Select { .. }
+            | Op::Freeze { .. }
+            | Op::Phi { .. }
+            | Op::Alloca { .. }
+            | Op::Load { .. }
+            | Op::Store { .. }
+            | Op::Gep { .. }
+            | Op::ExtractValue { .. }
+            | Op::InsertValue { .. }
+            | Op::ExtractElement { .. }
+            | Op::InsertElement { .. }
+            | Op::Call { .. }
+            | Op::Assume { .. }
+            | Op::MemCopy { .. }
+            | Op::MemSet { .. }
+            | Op::LifetimeStart { .. }
+            | Op::LifetimeEnd { .. } => false,
         };
         by_opcode || !op.flags().is_empty() || op.operands().any(is_indeterminate)
     }

@@ -33,18 +33,14 @@ impl Builder<'_> {
 
     /// `value` with as many lanes as `like`.
     fn reshape(&mut self, value: Value, like: Type) -> Value {
-        match (self.ty(value), like) {
-            (Type::Vector(from, lane), Type::Vector(to, _)) => {
-                let start = self.choices.below(2) as u8 * (from / 2);
-                let mask = (0..to).map(|index| Some((start + index) % from)).collect();
-                self.emit(Type::Vector(to, lane), Op::Shuffle { lhs: value, rhs: value, mask })
-            }
-            (Type::Vector(..), _) => self.extract_lane(value),
-            _ => {
-                let element = self.convert(value, like.element().into());
-                self.broadcast(element, like)
-            }
-        }
+        let Type::Vector(from, lane) = self.ty(value) else {
+            let element = self.convert(value, like.element().into());
+            return self.broadcast(element, like);
+        };
+        let Type::Vector(to, _) = like else { return self.extract_lane(value) };
+        let start = self.choices.below(2) as u8 * (from / 2);
+        let mask = (0..to).map(|index| Some((start + index) % from)).collect();
+        self.emit(Type::Vector(to, lane), Op::Shuffle { lhs: value, rhs: value, mask })
     }
 
     fn float_to_int(&mut self, value: Value, to: Type) -> Value {

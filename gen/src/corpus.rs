@@ -182,22 +182,19 @@ impl<'a> Site<'a> {
 
 /// The instruction, if it computes a value from values wherever it stands.
 fn copyable(function: &Function, value: Value) -> Option<&Op> {
-    let is_placed = |op: &Op| {
-        matches!(op, Op::Phi { .. } | Op::Load { .. } | Op::Alloca { .. }) || op.has_side_effects()
-    };
     let takes_numbers = |op: &Op| {
         op.operands().all(|operand| function.ty(operand).element() != foldcheck_ir::Scalar::Ptr)
     };
-    function.op(value).filter(|op| !is_placed(op) && takes_numbers(op))
+    function.op(value).filter(|op| op.is_pure() && takes_numbers(op))
 }
 
 /// The operators that are as safe as `op` on the same operands.
 fn relatives(op: BinaryOp) -> &'static [BinaryOp] {
     use BinaryOp::*;
     match op {
-        _ if op.is_float() => &[FAdd, FSub, FMul, FDiv],
-        _ if op.is_shift() => &[Shl, LShr, AShr],
-        _ if op.is_division() => &[UDiv, SDiv, URem, SRem],
-        _ => &[Add, Sub, Mul, And, Or, Xor],
+        FAdd | FSub | FMul | FDiv | FRem => &[FAdd, FSub, FMul, FDiv],
+        Shl | LShr | AShr => &[Shl, LShr, AShr],
+        UDiv | SDiv | URem | SRem => &[UDiv, SDiv, URem, SRem],
+        Add | Sub | Mul | And | Or | Xor => &[Add, Sub, Mul, And, Or, Xor],
     }
 }

@@ -99,7 +99,7 @@ impl Exhaustive {
         let consumers = CONSUMERS.into_iter().filter(|consumer| match consumer {
             Consumer::Branch | Consumer::Phi => features.has(Feature::Branches),
             Consumer::Select(ty) => allows(*ty),
-            _ => true,
+            Consumer::Return | Consumer::Extend(_) | Consumer::Twice => true,
         });
         let leaves = (0..LEAVES.len()).filter(|&leaf| allows(LEAVES[leaf].0.ty()));
         Some(Self {

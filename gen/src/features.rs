@@ -7,7 +7,6 @@ use strum::{Display, EnumString, VariantArray, VariantNames};
     Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString, VariantArray, VariantNames,
 )]
 #[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Feature {
     /// `float` and `double`.
     Floats,
@@ -56,7 +55,17 @@ impl Feature {
             Self::VectorCalls => &[Self::Vectors, Self::Calls],
             Self::Switches | Self::Loops => &[Self::Branches],
             Self::Subnormals | Self::SignallingNans => &[Self::Floats],
-            _ => &[],
+            Self::Floats
+            | Self::Vectors
+            | Self::OddWidths
+            | Self::WideIntegers
+            | Self::Memory
+            | Self::Calls
+            | Self::Intrinsics
+            | Self::Division
+            | Self::Branches
+            | Self::PoisonFlags
+            | Self::Undef => &[],
         }
     }
 }

@@ -50,7 +50,8 @@ impl Builder<'_> {
             Add | Sub | And | Or | Xor if self.slips() => {
                 self.choices.pick([Add, Sub, And, Or, Xor])
             }
-            _ => op,
+            Add | Sub | Mul | UDiv | SDiv | URem | SRem | Shl | LShr | AShr | And | Or | Xor
+            | FAdd | FSub | FMul | FDiv | FRem => op,
         };
         let lhs = self.slipped(lhs);
         let swaps = if op.is_commutative() { self.choices.one_in(5) } else { self.slips() };
@@ -121,7 +122,7 @@ impl Builder<'_> {
             Ult => (Ule, bits.wrapping_sub(1)),
             Sgt => (Sge, bits.wrapping_add(1)),
             Ugt => (Uge, bits.wrapping_add(1)),
-            _ => (predicate, bits),
+            Eq | Ne | Uge | Ule | Sge | Sle => (predicate, bits),
         };
         let wraps = !predicate.holds(width, other_bits & width.mask(), bits & width.mask());
         let (predicate, bits) =
@@ -165,10 +166,12 @@ impl Builder<'_> {
 
     fn inverted_compare(&mut self, condition: Value) -> Option<Value> {
         let mut op = self.frame.function.op(condition)?.clone();
-        match &mut op {
-            Op::ICmp { predicate, .. } => *predicate = predicate.inverse(),
-            Op::FCmp { predicate, .. } => *predicate = predicate.inverse(),
-            _ => return None,
+        if let Op::ICmp { predicate, .. } = &mut op {
+            *predicate = predicate.inverse();
+        } else if let Op::FCmp { predicate, .. } = &mut op {
+            *predicate = predicate.inverse();
+        } else {
+            return None;
         }
         // If nothing else wants the original, it dies.
         self.frame.facts[condition].consumed = true;

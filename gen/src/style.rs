@@ -144,7 +144,10 @@ impl Style {
     pub(crate) fn allows(&self, ty: Type) -> bool {
         match ty.element() {
             Scalar::Int(width) => self.int_near(width.bits()) == ty.element(),
-            _ => self.has(if ty.is_vector() { Feature::FloatVectors } else { Feature::Floats }),
+            Scalar::Float | Scalar::Double => {
+                self.has(if ty.is_vector() { Feature::FloatVectors } else { Feature::Floats })
+            }
+            Scalar::Ptr => self.has(Feature::Memory),
         }
     }
 }

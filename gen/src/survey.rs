@@ -41,11 +41,7 @@ fn uses(function: &Function, feature: Feature) -> bool {
         Feature::WideIntegers => any_type(|ty| ty.is_int() && ty.width().bits() > 32),
         Feature::Memory => any_type(|ty| ty == Type::PTR),
         Feature::Calls => any_op(|op| matches!(op, Op::Call { .. })),
-        Feature::Intrinsics => any_op(|op| {
-            matches!(op, Op::Intrinsic { .. })
-                || (op.has_side_effects()
-                    && !matches!(op, Op::Load { .. } | Op::Store { .. } | Op::Call { .. }))
-        }),
+        Feature::Intrinsics => any_op(is_intrinsic_call),
         Feature::Division => any_op(|op| matches!(op, Op::Binary { op, .. } if op.is_division())),
         Feature::Branches => function.blocks().len() > 1,
         Feature::Switches => function
@@ -69,5 +65,35 @@ fn uses(function: &Function, feature: Feature) -> bool {
         }
         Feature::Subnormals => any_float(numbers::is_subnormal),
         Feature::SignallingNans => any_float(numbers::is_signalling_nan),
+    }
+}
+
+/// Whether the instruction is written as a call to an `llvm.*` function.
+fn is_intrinsic_call(op: &Op) -> bool {
+    match op {
+        Op::Intrinsic { .. }
+        | Op::Assume { .. }
+        | Op::MemCopy { .. }
+        | Op::MemSet { .. }
+        | Op::LifetimeStart { .. }
+        | Op::LifetimeEnd { .. } => true,
+        Op::Binary { .. }
+        | Op::FNeg { .. }
+        | Op::ICmp { .. }
+        | Op::FCmp { .. }
+        | Op::Cast { .. }
+        | Op::Select { .. }
+        | Op::Freeze { .. }
+        | Op::Phi { .. }
+        | Op::Alloca { .. }
+        | Op::Load { .. }
+        | Op::Store { .. }
+        | Op::Gep { .. }
+        | Op::ExtractValue { .. }
+        | Op::InsertValue { .. }
+        | Op::ExtractElement { .. }
+        | Op::InsertElement { .. }
+        | Op::Shuffle { .. }
+        | Op::Call { .. } => false,
     }
 }

@@ -4,7 +4,6 @@ use crate::{Global, Layout, Type};
 
 /// One lane of a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Element {
     /// An integer, a float or a numeric address, with zeros above the lane's width.
     Bits(u64),
@@ -16,7 +15,6 @@ pub enum Element {
 
 /// A value that is known before the program runs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Constant {
     /// The same in every lane. Scalars are always written this way.
     Splat(Element),
@@ -56,11 +54,26 @@ impl Constant {
             Self::Address { .. } => None,
         }
     }
+
+    /// The bits of a lane, unless it is `undef`, `poison` or the address of a global.
+    pub fn lane_bits(&self, index: usize) -> Option<u64> {
+        match self.lane(index)? {
+            Element::Bits(bits) => Some(bits),
+            Element::Undef | Element::Poison => None,
+        }
+    }
+
+    /// The global that it points into, if any.
+    pub(crate) fn global_mut(&mut self) -> Option<&mut Global> {
+        match self {
+            Self::Address { global, .. } => Some(global),
+            Self::Splat(_) | Self::Lanes(_) => None,
+        }
+    }
 }
 
 /// What a global holds when the program starts. It mirrors the global's [`Layout`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Initializer {
     /// A scalar or a vector; for an array or a struct, a splat that fills all of it.
     Constant(Constant),
@@ -106,13 +119,13 @@ impl Initializer {
 
     pub(crate) fn for_each_global_mut(&mut self, visit: &mut dyn FnMut(&mut Global)) {
         match self {
-            Self::Constant(Constant::Address { global, .. }) => visit(global),
+            Self::Constant(constant) => constant.global_mut().into_iter().for_each(visit),
             Self::Members(members) => {
                 for member in members {
                     member.for_each_global_mut(visit);
                 }
             }
-            Self::Constant(_) | Self::Bytes(_) => {}
+            Self::Bytes(_) => {}
         }
     }
 }

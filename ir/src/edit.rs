@@ -76,10 +76,8 @@ impl Function {
         mut visit: impl FnMut(&mut Vec<(Block, Value)>),
     ) {
         for index in 0..self.insts(block).len() {
-            match self.op_mut(self.insts(block)[index]) {
-                Some(Op::Phi { incoming }) => visit(incoming),
-                _ => break,
-            }
+            let Some(Op::Phi { incoming }) = self.op_mut(self.insts(block)[index]) else { break };
+            visit(incoming);
         }
     }
 }

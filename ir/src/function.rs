@@ -22,7 +22,6 @@ entity_impl!(Block, "b");
 
 /// Where a value comes from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Def {
     /// It is one of [`Function::params`].
     Param,
@@ -147,7 +146,7 @@ impl Function {
     pub fn op(&self, value: Value) -> Option<&Op> {
         match self.def(value) {
             Def::Op(op) => Some(op),
-            _ => None,
+            Def::Param | Def::Constant(_) => None,
         }
     }
 
@@ -155,7 +154,7 @@ impl Function {
     pub fn op_mut(&mut self, value: Value) -> Option<&mut Op> {
         match &mut self.values[value].1 {
             Def::Op(op) => Some(op),
-            _ => None,
+            Def::Param | Def::Constant(_) => None,
         }
     }
 
@@ -163,16 +162,14 @@ impl Function {
     pub fn as_constant(&self, value: Value) -> Option<&Constant> {
         match self.def(value) {
             Def::Constant(constant) => Some(constant),
-            _ => None,
+            Def::Param | Def::Op(_) => None,
         }
     }
 
     /// The bits of a constant that has the same defined bits in every lane.
     pub fn as_bits(&self, value: Value) -> Option<u64> {
-        match self.as_constant(value)? {
-            Constant::Splat(Element::Bits(bits)) => Some(*bits),
-            _ => None,
-        }
+        let Constant::Splat(Element::Bits(bits)) = self.as_constant(value)? else { return None };
+        Some(*bits)
     }
 
     /// Whether two values are one value, or equal constants.

@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 /// Everything that decides what one call of a program does.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Input {
     /// The bits of every lane of every argument, in order. A pointer is its numeric address.
     pub args: Vec<u64>,

@@ -51,7 +51,7 @@ impl Type {
             Self::Pair(first, second) => Self::from(first).align().max(Self::from(second).align()),
             Self::Array(_, lane) => Self::from(lane).align(),
             Self::Vector(..) if self.total_bits() == 128 => Align::covering(8),
-            _ => Align::covering(self.store_size()),
+            Self::Void | Self::Scalar(_) | Self::Vector(..) => Align::covering(self.store_size()),
         }
     }
 
@@ -64,14 +64,15 @@ impl Type {
                 8 * lane.align().round_up(Layout::from(first).size())
             }
             Self::Array(..) => 8 * index * Layout::from(lane).size(),
-            _ => index * lane.width().bits(),
+            Self::Void | Self::Scalar(_) | Self::Vector(..) | Self::Pair(..) => {
+                index * lane.width().bits()
+            }
         }
     }
 }
 
 /// A type in memory: that of an `alloca`, a global or a `getelementptr`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Layout {
     /// A scalar or a vector.
     Value(Type),
@@ -156,9 +157,9 @@ impl Layout {
 
     /// The type of an SSA value that holds all of this, if it is flat and small enough.
     pub(crate) fn value_type(&self) -> Option<Type> {
-        let scalar = |layout: &Self| match layout {
-            Self::Value(Type::Scalar(scalar)) => Some(*scalar),
-            _ => None,
+        let scalar = |layout: &Self| {
+            let Self::Value(Type::Scalar(scalar)) = layout else { return None };
+            Some(*scalar)
         };
         match self {
             Self::Value(ty) => Some(*ty),
@@ -188,7 +189,7 @@ impl From<Type> for Layout {
         match ty {
             Type::Pair(first, second) => Self::structure([first.into(), second.into()], false),
             Type::Array(count, lane) => Self::array(count.into(), lane),
-            _ => Self::Value(ty),
+            Type::Void | Type::Scalar(_) | Type::Vector(..) => Self::Value(ty),
         }
     }
 }

@@ -18,7 +18,6 @@ entity_impl!(Global, "g");
 
 /// A global variable.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Variable {
     /// The symbol, without `@`.
     pub name: String,
@@ -50,7 +49,6 @@ impl Variable {
 
 /// The contents of one `.ll` file.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Module {
     /// Its global variables.
     pub globals: PrimaryMap<Global, Variable>,
@@ -73,20 +71,22 @@ impl Module {
     /// Moves everything from `other` to the end of this module. No name may be in both.
     pub fn append(&mut self, other: Self) {
         let (first_global, first_func) = (self.globals.len(), self.functions.len());
-        let mut move_global =
+        let move_global =
             |global: &mut Global| *global = Global::new(first_global + global.index());
         for (_, mut variable) in other.globals {
-            variable.initializer.for_each_global_mut(&mut move_global);
+            variable.initializer.for_each_global_mut(&mut { move_global });
             self.globals.push(variable);
         }
         for (_, mut function) in other.functions {
             for def in function.defs_mut() {
                 match def {
-                    Def::Constant(Constant::Address { global, .. }) => move_global(global),
+                    Def::Constant(constant) => {
+                        constant.global_mut().into_iter().for_each(move_global)
+                    }
                     Def::Op(Op::Call { callee, .. }) => {
                         *callee = Func::new(first_func + callee.index())
                     }
-                    _ => {}
+                    Def::Param | Def::Op(_) => {}
                 }
             }
             self.functions.push(function);
@@ -108,11 +108,13 @@ impl Module {
                 match def {
                     Def::Param => {}
                     _ if in_use[value] == 0 => *def = Def::Constant(Constant::POISON),
-                    Def::Constant(Constant::Address { global, .. }) => {
-                        *global = globals.number(*global)
+                    Def::Constant(constant) => {
+                        if let Some(global) = constant.global_mut() {
+                            *global = globals.number(*global);
+                        }
                     }
                     Def::Op(Op::Call { callee, .. }) => *callee = funcs.number(*callee),
-                    _ => {}
+                    Def::Op(_) => {}
                 }
             }
             module.functions.push(function);
@@ -150,7 +152,6 @@ impl<E: EntityRef> Renumbering<E> {
 
 /// The unit of testing: one function to call, and a module that holds all it needs.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Program {
     /// The functions and globals.
     pub module: Module,

@@ -12,7 +12,6 @@ pub type Values = SmallVec<[Value; 4]>;
 
 /// What an instruction does. Its result type is kept beside it, in the function.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "the fields are the LangRef's operands")]
 pub enum Op {
     /// Integer or floating-point arithmetic, lane by lane.
@@ -97,6 +96,51 @@ macro_rules! operands_of {
     };
 }
 
+/// One match that serves both `flags` and `flags_mut`.
+macro_rules! flags_of {
+    ($op:expr) => {
+        match $op {
+            Op::Binary { flags, .. }
+            | Op::FNeg { flags, .. }
+            | Op::ICmp { flags, .. }
+            | Op::FCmp { flags, .. }
+            | Op::Cast { flags, .. }
+            | Op::Select { flags, .. }
+            | Op::Gep { flags, .. } => Some(flags),
+            Op::Freeze { .. }
+            | Op::Phi { .. }
+            | Op::Alloca { .. }
+            | Op::Load { .. }
+            | Op::Store { .. }
+            | Op::ExtractValue { .. }
+            | Op::InsertValue { .. }
+            | Op::ExtractElement { .. }
+            | Op::InsertElement { .. }
+            | Op::Shuffle { .. }
+            | Op::Call { .. }
+            | Op::Intrinsic { .. }
+            | Op::Assume { .. }
+            | Op::MemCopy { .. }
+            | Op::MemSet { .. }
+            | Op::LifetimeStart { .. }
+            | Op::LifetimeEnd { .. } => None,
+        }
+    };
+}
+
+/// What an instruction depends on or changes, apart from its operands and its result.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Effect {
+    None,
+    /// Its result depends on where it stands.
+    Position,
+    /// Its result depends on memory.
+    Read,
+    /// It changes memory, is observed, or makes a promise.
+    Write,
+    ReadAndWrite,
+}
+
 impl Op {
     /// A binary operation without flags.
     pub fn binary(op: BinaryOp, lhs: Value, rhs: Value) -> Self {
@@ -137,45 +181,56 @@ impl Op {
 
     /// The instruction's poison flags.
     pub fn flags(&self) -> Flags {
-        match self {
-            Self::Binary { flags, .. }
-            | Self::FNeg { flags, .. }
-            | Self::ICmp { flags, .. }
-            | Self::FCmp { flags, .. }
-            | Self::Cast { flags, .. }
-            | Self::Select { flags, .. }
-            | Self::Gep { flags, .. } => *flags,
-            _ => Flags::NONE,
-        }
+        flags_of!(self).copied().unwrap_or(Flags::NONE)
     }
 
     /// The poison flags, if the instruction can have any.
     pub fn flags_mut(&mut self) -> Option<&mut Flags> {
-        match self {
-            Self::Binary { flags, .. }
-            | Self::FNeg { flags, .. }
-            | Self::ICmp { flags, .. }
-            | Self::FCmp { flags, .. }
-            | Self::Cast { flags, .. }
-            | Self::Select { flags, .. }
-            | Self::Gep { flags, .. } => Some(flags),
-            _ => None,
-        }
+        flags_of!(self)
     }
 
     /// Whether the instruction must stay even if nothing uses its result.
     pub fn has_side_effects(&self) -> bool {
-        matches!(
-            self,
+        matches!(self.effect(), Effect::Write | Effect::ReadAndWrite)
+    }
+
+    /// Whether the instruction may read memory.
+    pub fn reads_memory(&self) -> bool {
+        matches!(self.effect(), Effect::Read | Effect::ReadAndWrite)
+    }
+
+    /// Whether the instruction only computes a value from its operands, wherever it stands.
+    pub fn is_pure(&self) -> bool {
+        self.effect() == Effect::None
+    }
+
+    fn effect(&self) -> Effect {
+        match self {
+            Self::Binary { .. }
+            | Self::FNeg { .. }
+            | Self::ICmp { .. }
+            | Self::FCmp { .. }
+            | Self::Cast { .. }
+            | Self::Select { .. }
+            | Self::Freeze { .. }
+            | Self::Gep { .. }
+            | Self::ExtractValue { .. }
+            | Self::InsertValue { .. }
+            | Self::ExtractElement { .. }
+            | Self::InsertElement { .. }
+            | Self::Shuffle { .. }
+            | Self::Intrinsic { .. } => Effect::None,
+            Self::Phi { .. } | Self::Alloca { .. } => Effect::Position,
+            Self::Load { volatile: false, .. } => Effect::Read,
             Self::Store { .. }
-                | Self::Load { volatile: true, .. }
-                | Self::Call { .. }
-                | Self::Assume { .. }
-                | Self::MemCopy { .. }
-                | Self::MemSet { .. }
-                | Self::LifetimeStart { .. }
-                | Self::LifetimeEnd { .. }
-        )
+            | Self::Assume { .. }
+            | Self::MemSet { .. }
+            | Self::LifetimeStart { .. }
+            | Self::LifetimeEnd { .. } => Effect::Write,
+            Self::Load { volatile: true, .. } | Self::Call { .. } | Self::MemCopy { .. } => {
+                Effect::ReadAndWrite
+            }
+        }
     }
 
     /// The opcode, or the intrinsic's name without `llvm.` and types.
@@ -212,7 +267,6 @@ impl Op {
 
 /// How a block ends.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "the fields are the LangRef's operands")]
 pub enum Terminator {
     /// `ret`.

@@ -9,7 +9,6 @@ use crate::Width;
 /// An operator whose operands and result have one type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each variant is the LLVM opcode of its name")]
 pub enum BinaryOp {
     Add,
@@ -32,27 +31,48 @@ pub enum BinaryOp {
     FRem,
 }
 
+/// The groups of operators that are defined for the same operands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Class {
+    Wrapping,
+    Division,
+    Shift,
+    Float,
+}
+
 impl BinaryOp {
+    fn class(self) -> Class {
+        use BinaryOp::*;
+        match self {
+            Add | Sub | Mul | And | Or | Xor => Class::Wrapping,
+            UDiv | SDiv | URem | SRem => Class::Division,
+            Shl | LShr | AShr => Class::Shift,
+            FAdd | FSub | FMul | FDiv | FRem => Class::Float,
+        }
+    }
+
     /// Whether the operands are floating-point numbers.
     pub fn is_float(self) -> bool {
-        use BinaryOp::*;
-        matches!(self, FAdd | FSub | FMul | FDiv | FRem)
+        self.class() == Class::Float
     }
 
     /// Whether this is an integer division or remainder, which some operands make undefined.
     pub fn is_division(self) -> bool {
-        matches!(self, Self::UDiv | Self::SDiv | Self::URem | Self::SRem)
+        self.class() == Class::Division
     }
 
     /// Whether this is `shl`, `lshr` or `ashr`.
     pub fn is_shift(self) -> bool {
-        matches!(self, Self::Shl | Self::LShr | Self::AShr)
+        self.class() == Class::Shift
     }
 
     /// Whether the operands may be exchanged.
     pub fn is_commutative(self) -> bool {
         use BinaryOp::*;
-        matches!(self, Add | Mul | And | Or | Xor | FAdd | FMul)
+        match self {
+            Add | Mul | And | Or | Xor | FAdd | FMul => true,
+            Sub | UDiv | SDiv | URem | SRem | Shl | LShr | AShr | FSub | FDiv | FRem => false,
+        }
     }
 
     /// The flags that the operator may carry.
@@ -71,7 +91,6 @@ impl BinaryOp {
 /// A conversion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each variant is the LLVM opcode of its name")]
 pub enum CastOp {
     Trunc,
@@ -91,10 +110,13 @@ pub enum CastOp {
 impl CastOp {
     /// The flags that the conversion may carry.
     pub fn allowed_flags(self) -> Flags {
+        use CastOp::*;
         match self {
-            Self::Trunc => Flags::NUW | Flags::NSW,
-            Self::ZExt | Self::UiToFp => Flags::NNEG,
-            _ => Flags::NONE,
+            Trunc => Flags::NUW | Flags::NSW,
+            ZExt | UiToFp => Flags::NNEG,
+            SExt | FpTrunc | FpExt | FpToUi | FpToSi | SiToFp | PtrToInt | IntToPtr | Bitcast => {
+                Flags::NONE
+            }
         }
     }
 }
@@ -102,7 +124,6 @@ impl CastOp {
 /// What an `icmp` asks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each variant is the LLVM predicate of its name")]
 pub enum IntPredicate {
     Eq,
@@ -189,7 +210,6 @@ impl IntPredicate {
 /// holds for equal (1), greater (2), less (4) and unordered (8) operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "each variant is the LLVM predicate of its name")]
 pub enum FloatPredicate {
     False,

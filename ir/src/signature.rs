@@ -4,7 +4,6 @@ use crate::Type;
 
 /// What the upper bits of a narrow integer hold when it crosses a call.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Extension {
     /// Anything.
     #[default]
@@ -32,7 +31,6 @@ impl From<Type> for Param {
 
 /// The parameters and the result of a function.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Signature {
     /// Every argument that a call passes.
     pub params: Vec<Param>,
@@ -52,7 +50,6 @@ impl Signature {
 
 /// The function attributes that steer code generation without changing what the function means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Attributes {
     /// `optsize`.
     pub optsize: bool,
@@ -66,7 +63,6 @@ pub struct Attributes {
 
 /// Whether other objects can see a function or a global.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub enum Linkage {
     /// They can.
     #[default]

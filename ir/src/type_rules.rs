@@ -99,8 +99,26 @@ pub(crate) fn check(
         Op::Cast { op, .. } => op.allowed_flags(),
         Op::ICmp { .. } => Flags::SAMESIGN,
         Op::Gep { .. } => Flags::INBOUNDS,
-        Op::Select { .. } if !result.is_float() => Flags::NONE,
-        _ => Flags::FLOAT,
+        Op::FNeg { .. } | Op::FCmp { .. } => Flags::FLOAT,
+        Op::Select { .. } if result.is_float() => Flags::FLOAT,
+        Op::Select { .. }
+        | Op::Freeze { .. }
+        | Op::Phi { .. }
+        | Op::Alloca { .. }
+        | Op::Load { .. }
+        | Op::Store { .. }
+        | Op::ExtractValue { .. }
+        | Op::InsertValue { .. }
+        | Op::ExtractElement { .. }
+        | Op::InsertElement { .. }
+        | Op::Shuffle { .. }
+        | Op::Call { .. }
+        | Op::Intrinsic { .. }
+        | Op::Assume { .. }
+        | Op::MemCopy { .. }
+        | Op::MemSet { .. }
+        | Op::LifetimeStart { .. }
+        | Op::LifetimeEnd { .. } => Flags::NONE,
     };
     require(allowed.contains(op.flags()), "this instruction cannot have that flag")
 }
@@ -155,7 +173,8 @@ fn is_valid_intrinsic(
 pub(crate) fn check_constant(ty: Type, constant: &Constant) -> Result<(), String> {
     let fits = ty.lanes().enumerate().all(|(index, lane)| match constant.lane(index) {
         Some(Element::Bits(bits)) => bits <= lane.width().mask(),
-        other => other.is_some(),
+        Some(Element::Undef | Element::Poison) => true,
+        None => false,
     });
     require(fits, "a constant does not fit its type")
 }

@@ -48,7 +48,6 @@ impl Width {
 
 /// The type of one lane.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub enum Scalar {
     /// `iN`.
     Int(Width),
@@ -83,12 +82,18 @@ impl Scalar {
 
     /// Whether this is `iN`.
     pub const fn is_int(self) -> bool {
-        matches!(self, Self::Int(_))
+        match self {
+            Self::Int(_) => true,
+            Self::Float | Self::Double | Self::Ptr => false,
+        }
     }
 
     /// Whether this is `float` or `double`.
     pub const fn is_float(self) -> bool {
-        matches!(self, Self::Float | Self::Double)
+        match self {
+            Self::Float | Self::Double => true,
+            Self::Int(_) | Self::Ptr => false,
+        }
     }
 
     /// The number that `bits` stands for, if this is a floating-point type.
@@ -104,14 +109,13 @@ impl Scalar {
     pub fn float_bits(self, value: f64) -> u64 {
         match self {
             Self::Float => (value as f32).to_bits().into(),
-            _ => value.to_bits(),
+            Self::Int(_) | Self::Double | Self::Ptr => value.to_bits(),
         }
     }
 }
 
 /// The type of a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub enum Type {
     /// No value.
     Void,
@@ -196,7 +200,9 @@ impl Type {
     pub const fn with_element(self, element: Scalar) -> Self {
         match self {
             Self::Vector(count, _) => Self::Vector(count, element),
-            _ => Self::Scalar(element),
+            Self::Void | Self::Scalar(_) | Self::Pair(..) | Self::Array(..) => {
+                Self::Scalar(element)
+            }
         }
     }
 
@@ -212,7 +218,10 @@ impl Type {
 
     /// Whether this is a pair or an array.
     pub const fn is_aggregate(self) -> bool {
-        matches!(self, Self::Pair(..) | Self::Array(..))
+        match self {
+            Self::Pair(..) | Self::Array(..) => true,
+            Self::Void | Self::Scalar(_) | Self::Vector(..) => false,
+        }
     }
 
     /// Whether this is an integer or a vector of integers.

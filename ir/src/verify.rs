@@ -10,7 +10,6 @@ use crate::{Block, Cfg, Constant, Def, Function, Module, Op, Terminator, Type, V
 /// What is wrong with a module.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("in @{function}, at {place}: {message}")]
-#[non_exhaustive]
 pub struct VerifyError {
     /// The function's name.
     pub function: String,
@@ -79,26 +78,23 @@ struct Verifier<'a> {
 
 impl Verifier<'_> {
     fn instruction(&self, block: Block, index: usize, op: &Op) -> Result<(), String> {
-        match op {
-            Op::Phi { incoming } => {
-                let previous = self.function.insts(block)[..index].last();
-                let after_phis = previous
-                    .is_none_or(|&inst| matches!(self.function.op(inst), Some(Op::Phi { .. })));
-                require(after_phis, "phis come first in their block")?;
-                let mut sources: Vec<Block> = incoming.iter().map(|(from, _)| *from).collect();
-                let mut predecessors = self.cfg.predecessors(block).to_vec();
-                sources.sort_unstable();
-                predecessors.sort_unstable();
-                require(sources == predecessors, "a phi has one value for each predecessor")?;
-                require(block != self.function.blocks()[0], "the entry block cannot have a phi")?;
-                return incoming
-                    .iter()
-                    .try_for_each(|&(from, value)| self.operand(value, from, usize::MAX));
-            }
-            Op::Alloca { .. } => {
-                require(block == self.function.blocks()[0], "allocas belong in the entry block")?
-            }
-            _ => {}
+        if let Op::Phi { incoming } = op {
+            let previous = self.function.insts(block)[..index].last();
+            let after_phis =
+                previous.is_none_or(|&inst| matches!(self.function.op(inst), Some(Op::Phi { .. })));
+            require(after_phis, "phis come first in their block")?;
+            let mut sources: Vec<Block> = incoming.iter().map(|(from, _)| *from).collect();
+            let mut predecessors = self.cfg.predecessors(block).to_vec();
+            sources.sort_unstable();
+            predecessors.sort_unstable();
+            require(sources == predecessors, "a phi has one value for each predecessor")?;
+            require(block != self.function.blocks()[0], "the entry block cannot have a phi")?;
+            return incoming
+                .iter()
+                .try_for_each(|&(from, value)| self.operand(value, from, usize::MAX));
+        }
+        if let Op::Alloca { .. } = op {
+            require(block == self.function.blocks()[0], "allocas belong in the entry block")?;
         }
         op.operands().try_for_each(|value| self.operand(value, block, index))
     }

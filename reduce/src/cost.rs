@@ -5,8 +5,7 @@
 //! fail alike, which brings the hits of one bug to one shape.
 
 use foldcheck_ir::{
-    BinaryOp, CastOp, Constant, Def, Element, Extension, Function, Initializer, Op, Scalar,
-    Terminator, Type,
+    BinaryOp, CastOp, Constant, Def, Extension, Function, Initializer, Op, Scalar, Terminator, Type,
 };
 
 use crate::draft::Draft;
@@ -112,7 +111,27 @@ fn opcode_rank(op: &Op) -> usize {
         Op::Binary { op: BinaryOp::Add, .. } => 4,
         Op::Phi { .. } | Op::Select { .. } | Op::Intrinsic { .. } => COMMON + 1,
         _ if op.has_side_effects() => COMMON + 2,
-        _ => COMMON,
+        Op::Binary { .. }
+        | Op::FNeg { .. }
+        | Op::ICmp { .. }
+        | Op::FCmp { .. }
+        | Op::Cast { .. }
+        | Op::Freeze { .. }
+        | Op::Alloca { .. }
+        | Op::Load { .. }
+        | Op::Store { .. }
+        | Op::Gep { .. }
+        | Op::ExtractValue { .. }
+        | Op::InsertValue { .. }
+        | Op::ExtractElement { .. }
+        | Op::InsertElement { .. }
+        | Op::Shuffle { .. }
+        | Op::Call { .. }
+        | Op::Assume { .. }
+        | Op::MemCopy { .. }
+        | Op::MemSet { .. }
+        | Op::LifetimeStart { .. }
+        | Op::LifetimeEnd { .. } => COMMON,
     }
 }
 
@@ -124,16 +143,15 @@ fn type_rank(ty: Type) -> usize {
         (Scalar::Int(_), 8) => 2,
         (Scalar::Int(_), 16) | (Scalar::Double, _) => 3,
         (Scalar::Int(_), 64) => 4,
-        (_, bits) => 4 + bits as usize,
+        (Scalar::Int(_), bits) => 4 + bits as usize,
     };
     element + 4 * ty.lane_count().saturating_sub(1) + usize::from(ty.is_vector())
 }
 
 fn constant_rank(ty: Type, constant: &Constant) -> usize {
     const ABOVE_ANY_NUMBER: usize = 200;
-    let lanes = ty.lanes().enumerate().map(|(index, lane)| match constant.lane(index) {
-        Some(Element::Bits(bits)) => number(lane, bits),
-        _ => ABOVE_ANY_NUMBER,
+    let lanes = ty.lanes().enumerate().map(|(index, lane)| {
+        constant.lane_bits(index).map_or(ABOVE_ANY_NUMBER, |bits| number(lane, bits))
     });
     lanes.sum()
 }

@@ -60,7 +60,7 @@ impl<'a> Facts<'a> {
                 let case = cases.iter().find(|(case, _)| *case == bits);
                 Some(case.map_or(*default, |(_, target)| *target))
             }
-            _ => None,
+            Terminator::Return(_) | Terminator::Jump(_) | Terminator::Unreachable => None,
         }
     }
 }

@@ -37,6 +37,9 @@
 //! `propose` lists moves, boldest first; `edit` makes them on a `draft`, and `sweep` removes what
 //! they leave behind; `cost` says whether the result is simpler; `search` asks the [`Judge`].
 
+// A new type or operation must fail to compile wherever it needs thought.
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod cost;
 mod draft;
 mod edit;
@@ -53,7 +56,6 @@ pub use crate::shape::shape;
 
 /// A program, and the input on which it may fail.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Candidate {
     /// The program.
     pub program: Program,
@@ -84,7 +86,6 @@ pub trait Judge {
 
 /// What [`reduce`] achieved.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Reduction {
     /// The simplest candidate that the judge accepted, or else the start.
     pub best: Candidate,

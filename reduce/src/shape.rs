@@ -35,7 +35,7 @@ pub fn shape(program: &Program) -> String {
         words.extend(function.blocks().iter().filter_map(|&b| match function.terminator(b) {
             Terminator::Branch { .. } => Some("br".to_owned()),
             Terminator::Switch { value, .. } => Some(word("switch", function.ty(*value))),
-            _ => None,
+            Terminator::Return(_) | Terminator::Jump(_) | Terminator::Unreachable => None,
         }));
     }
     let mut counts = BTreeMap::<String, usize>::new();
@@ -67,23 +67,40 @@ fn instruction_word(function: &Function, inst: Value, op: &Op) -> Option<String>
             word(op.name(), function.ty(*value))
         }
         Op::Call { .. } => op.name().to_owned(),
-        _ => word(op.name(), function.ty(inst)),
+        Op::Binary { .. }
+        | Op::FNeg { .. }
+        | Op::Cast { .. }
+        | Op::Select { .. }
+        | Op::Freeze { .. }
+        | Op::Phi { .. }
+        | Op::Load { .. }
+        | Op::Gep { .. }
+        | Op::InsertValue { .. }
+        | Op::ExtractElement { .. }
+        | Op::InsertElement { .. }
+        | Op::Shuffle { .. }
+        | Op::Intrinsic { .. }
+        | Op::Assume { .. }
+        | Op::MemCopy { .. }
+        | Op::MemSet { .. } => word(op.name(), function.ty(inst)),
     })
 }
 
 fn word(name: &str, ty: Type) -> String {
-    let class = match (ty.element(), ty.width().bits()) {
-        (Scalar::Ptr, _) => "ptr",
-        (element, _) if element.is_float() => "fp",
-        (_, 1) => "i1",
-        (_, ..32) => "narrow",
-        (_, 32) => "i32",
-        _ => "wide",
+    let class = match ty.element() {
+        Scalar::Ptr => "ptr",
+        Scalar::Float | Scalar::Double => "fp",
+        Scalar::Int(width) => match width.bits() {
+            1 => "i1",
+            ..32 => "narrow",
+            32 => "i32",
+            _ => "wide",
+        },
     };
     match ty {
         Type::Void => name.to_owned(),
         Type::Vector(..) => format!("{name}.<{class}>"),
-        _ => format!("{name}.{class}"),
+        Type::Scalar(_) | Type::Pair(..) | Type::Array(..) => format!("{name}.{class}"),
     }
 }
 
@@ -91,11 +108,10 @@ fn word(name: &str, ty: Type) -> String {
 fn adapters(function: &Function) -> EntitySet<Value> {
     use CastOp::{Bitcast, IntToPtr, PtrToInt, SExt, Trunc, ZExt};
     let casts = || {
-        function.all_ops().filter_map(|(inst, op)| match op {
-            Op::Cast { op: Trunc | ZExt | SExt | Bitcast | PtrToInt | IntToPtr, value, .. } => {
-                Some((inst, *value))
-            }
-            _ => None,
+        function.all_ops().filter_map(|(inst, op)| {
+            let Op::Cast { op, value, .. } = *op else { return None };
+            matches!(op, Trunc | ZExt | SExt | Bitcast | PtrToInt | IntToPtr)
+                .then_some((inst, value))
         })
     };
     let mut adapters = EntitySet::new();

@@ -89,9 +89,9 @@ fn remove_dead_code(function: &mut Function, pins: &BTreeSet<Pin>) {
 
 /// The phis of a block that have one entry, each with its value.
 pub(crate) fn lone_phis(function: &Function, block: Block) -> Vec<(Value, Value)> {
-    let phis = function.ops(block).map_while(|(inst, op)| match op {
-        Op::Phi { incoming } if incoming.len() == 1 => Some((inst, incoming[0].1)),
-        _ => None,
+    let phis = function.ops(block).map_while(|(inst, op)| {
+        let Op::Phi { incoming } = op else { return None };
+        (incoming.len() == 1).then(|| (inst, incoming[0].1))
     });
     phis.collect()
 }
@@ -143,11 +143,9 @@ fn merge_blocks(function: &mut Function, pins: &BTreeSet<Pin>) -> bool {
 
 /// Sends each edge into a block that only jumps straight on, where the phis there allow it.
 fn bypass_empty_blocks(function: &mut Function, pins: &BTreeSet<Pin>) -> bool {
-    let only_jumps = |function: &Function, block| match *function.terminator(block) {
-        Terminator::Jump(target) if function.insts(block).is_empty() => {
-            Some(target).filter(|_| !pins.contains(&Pin::Block(block)))
-        }
-        _ => None,
+    let only_jumps = |function: &Function, block| {
+        let Terminator::Jump(target) = *function.terminator(block) else { return None };
+        (function.insts(block).is_empty() && !pins.contains(&Pin::Block(block))).then_some(target)
     };
     let mut changed = false;
     for from in function.blocks().to_vec() {

@@ -62,11 +62,9 @@ pub(super) fn emit(
 
 /// Where a jump to each block really goes: past blocks that only jump on.
 fn thread_jumps(function: &Allocated) -> SecondaryMap<Label, Label> {
-    let only_jumps_to = |label: Label| match &function.blocks[label] {
-        (insts, Exit::Jump(target)) if insts.is_empty() && label != Label::default() => {
-            Some(*target)
-        }
-        _ => None,
+    let only_jumps_to = |label: Label| {
+        let (insts, Exit::Jump(target)) = &function.blocks[label] else { return None };
+        (insts.is_empty() && label != Label::default()).then_some(*target)
     };
     let mut destinations = SecondaryMap::with_capacity(function.blocks.len());
     for label in function.blocks.keys().rev() {

@@ -205,7 +205,12 @@ impl<R: Copy> Inst<R> {
             Self::Arm(inst) => inst.reads_flags(),
             Self::TestIf(..) => true,
             Self::Update { when, .. } | Self::Set { when, .. } => when.reads_flags(),
-            _ => false,
+            Self::Constant { .. }
+            | Self::GlobalAddress { .. }
+            | Self::FrameAddress { .. }
+            | Self::Transfer { .. }
+            | Self::Entry { .. }
+            | Self::Call { .. } => false,
         }
     }
 
@@ -226,13 +231,13 @@ impl Inst<VReg> {
         let mut fixed = |bindings: &[Binding], role| {
             bindings.iter().for_each(|&(vreg, preg)| visit(vreg, Constraint::Fixed(role, preg)));
         };
-        match self {
-            Self::Entry { params } => fixed(params, Role::Def),
-            Self::Call { args, results, .. } => {
-                fixed(args, Role::Use);
-                fixed(results, Role::Def);
-            }
-            _ => drop(self.map(visit)),
+        if let Self::Entry { params } = self {
+            fixed(params, Role::Def);
+        } else if let Self::Call { args, results, .. } = self {
+            fixed(args, Role::Use);
+            fixed(results, Role::Def);
+        } else {
+            self.map(visit);
         }
     }
 }

@@ -174,7 +174,7 @@ impl<'a> View<'a> {
         for preg in output.allocs.iter().chain(moved_to).filter_map(|place| place.as_reg()) {
             match preg.class() {
                 RegClass::Int => allocated.core_used |= reg(preg).bit(),
-                _ => allocated.float_used |= reg(preg).bit(),
+                RegClass::Float | RegClass::Vector => allocated.float_used |= reg(preg).bit(),
             }
         }
         for (index, block) in self.blocks.iter().enumerate() {

@@ -12,7 +12,6 @@ use crate::{Fault, Options, faults};
 /// What `demorgan` does with the `not` of a compare that has other uses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::Display, strum::EnumString)]
 #[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
 pub enum DeMorganForm {
     /// `and (not c1), c2` becomes `not (or c1, c2')`, with `c2` inverted in place.
     #[default]
@@ -65,13 +64,16 @@ impl DeMorgan<'_> {
     /// The opposite of a compare.
     fn inverse(&self, compare: Value) -> Option<Op> {
         let mut op = self.function.op(compare)?.clone();
-        match &mut op {
-            Op::ICmp { predicate, .. } => *predicate = predicate.inverse(),
-            Op::FCmp { predicate, .. } if self.options.has(Fault::DemorganOrderedInverse) => {
-                *predicate = faults::inverse_of_same_orderedness(*predicate);
-            }
-            Op::FCmp { predicate, .. } => *predicate = predicate.inverse(),
-            _ => return None,
+        if let Op::ICmp { predicate, .. } = &mut op {
+            *predicate = predicate.inverse();
+        } else if let Op::FCmp { predicate, .. } = &mut op {
+            *predicate = if self.options.has(Fault::DemorganOrderedInverse) {
+                faults::inverse_of_same_orderedness(*predicate)
+            } else {
+                predicate.inverse()
+            };
+        } else {
+            return None;
         }
         Some(op)
     }
@@ -119,11 +121,12 @@ impl DeMorgan<'_> {
 
     /// Adds the dual operation to `block`, and makes `root` its `not`.
     fn sink_not(&mut self, block: Block, root: Value) -> Option<()> {
-        let (dual, lhs, rhs) = match *self.function.op(root)? {
-            Op::Binary { op: BinaryOp::And, lhs, rhs, .. } => (BinaryOp::Or, lhs, rhs),
-            Op::Binary { op: BinaryOp::Or, lhs, rhs, .. } => (BinaryOp::And, lhs, rhs),
-            _ => return None,
+        let Op::Binary { op: op @ (BinaryOp::And | BinaryOp::Or), lhs, rhs, .. } =
+            *self.function.op(root)?
+        else {
+            return None;
         };
+        let dual = if op == BinaryOp::And { BinaryOp::Or } else { BinaryOp::And };
         let (shared, other, inverse) =
             [(lhs, rhs), (rhs, lhs)].into_iter().find_map(|(not, other)| {
                 let shared =

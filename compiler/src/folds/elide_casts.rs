@@ -59,13 +59,15 @@ fn elide(function: &mut Function, fired: &mut RuleCounts) -> HashMap<Value, Elid
         let &Op::Cast { op, value: source, .. } = op else { continue };
         let is_object = matches!(function.op(source), Some(Op::Alloca { .. }))
             || matches!(function.as_constant(source), Some(Constant::Address { .. }));
-        let rule = match (op, function.ty(inst)) {
-            (CastOp::Bitcast, Type::PTR) if !uses[inst].not_as_address => Rule::ElideBitcast,
-            (CastOp::IntToPtr, _) if !uses[inst].not_as_address => Rule::ElideInttoptr,
-            (CastOp::PtrToInt, Type::I32) if is_object && !uses[inst].not_as_scalar => {
-                Rule::ElidePtrtoint
-            }
-            _ => continue,
+        let (ty, Uses { not_as_address, not_as_scalar }) = (function.ty(inst), uses[inst]);
+        let rule = if op == CastOp::Bitcast && ty == Type::PTR && !not_as_address {
+            Rule::ElideBitcast
+        } else if op == CastOp::IntToPtr && !not_as_address {
+            Rule::ElideInttoptr
+        } else if op == CastOp::PtrToInt && ty == Type::I32 && is_object && !not_as_scalar {
+            Rule::ElidePtrtoint
+        } else {
+            continue;
         };
         fired.count(rule);
         elided.insert(inst, Elided { op, source });

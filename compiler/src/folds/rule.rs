@@ -7,7 +7,6 @@ use crate::Pass;
 /// One rewrite. Each pass's rules stand together, in the order of the passes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Rule {
     /// An operation on constants.
     ConstantFold,
@@ -154,11 +153,14 @@ impl Rule {
 
     /// The pass that has it.
     pub fn pass(self) -> Pass {
-        match self {
-            _ if self < Self::InvertCompare => Pass::Simplify,
-            _ if self < Self::SplatOperand => Pass::Demorgan,
-            Self::SplatOperand => Pass::Splat,
-            _ => Pass::ElideCasts,
+        if self < Self::InvertCompare {
+            Pass::Simplify
+        } else if self < Self::SplatOperand {
+            Pass::Demorgan
+        } else if self == Self::SplatOperand {
+            Pass::Splat
+        } else {
+            Pass::ElideCasts
         }
     }
 }

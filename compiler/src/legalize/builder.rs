@@ -45,8 +45,8 @@ pub(super) enum Operation {
 }
 
 impl Operation {
-    pub(super) fn of(op: BinaryOp) -> Option<Self> {
-        Some(match op {
+    pub(super) fn of(op: BinaryOp) -> Self {
+        match op {
             BinaryOp::Add => Self::Int(IntOp::Add),
             BinaryOp::Sub => Self::Int(IntOp::Sub),
             BinaryOp::Mul => Self::Int(IntOp::Mul),
@@ -65,8 +65,7 @@ impl Operation {
             BinaryOp::FMul => Self::Float(FloatOp::Mul),
             BinaryOp::FDiv => Self::Float(FloatOp::Div),
             BinaryOp::FRem => Self::FloatRemainder,
-            _ => return None,
-        })
+        }
     }
 }
 
@@ -126,7 +125,11 @@ impl Builder {
             }
             Operation::Float(op) => self.push(lhs.ty, Op::Float(op, lhs.value, rhs.value)),
             Operation::FloatRemainder => {
-                let helper = if lhs.ty == Scalar::Float { Helper::Fmodf } else { Helper::Fmod };
+                let helper = match lhs.ty {
+                    Scalar::Float => Helper::Fmodf,
+                    Scalar::Double => Helper::Fmod,
+                    Scalar::Int(_) | Scalar::Ptr => unreachable!("`frem` of {}", lhs.ty),
+                };
                 let [remainder] = self.call_helper(helper, &[lhs, rhs], [lhs.ty]);
                 remainder
             }
@@ -137,7 +140,14 @@ impl Builder {
         let sign = match op {
             IntOp::ShiftLeft if lhs.is_odd() => Sign::Unsigned,
             IntOp::ShiftRight(sign) if lhs.is_odd() => sign,
-            _ => return self.push(lhs.ty, Op::Int(op, lhs.value, rhs.value)),
+            IntOp::Add
+            | IntOp::Sub
+            | IntOp::Mul
+            | IntOp::And
+            | IntOp::Or
+            | IntOp::Xor
+            | IntOp::ShiftLeft
+            | IntOp::ShiftRight(_) => return self.push(lhs.ty, Op::Int(op, lhs.value, rhs.value)),
         };
         let (value, amount) = (self.widen(sign, lhs), self.widen(Sign::Unsigned, rhs));
         let shifted = self.int(op, value, amount);

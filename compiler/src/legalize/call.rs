@@ -33,7 +33,7 @@ impl Builder {
             (Some(doubles), ..) => self.reinterpret(row, doubles),
             (_, Extension::Zero, &[lane]) => smallvec![self.widen(Sign::Unsigned, lane)],
             (_, Extension::Sign, &[lane]) => smallvec![self.widen(Sign::Signed, lane)],
-            _ => row.into(),
+            (None, Extension::None | Extension::Zero | Extension::Sign, _) => row.into(),
         };
         group(param.ty, &lanes)
     }

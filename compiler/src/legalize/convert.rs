@@ -7,9 +7,9 @@ use super::builder::{Builder, Lane, Lanes};
 use crate::lir::{Helper, IntOp, Op, Sign, Ty};
 
 impl Builder {
-    /// Any cast but `bitcast`, which does not go lane by lane.
-    pub(super) fn cast(&mut self, op: CastOp, lane: Lane, to: Scalar) -> Option<Lane> {
-        Some(match op {
+    /// A `bitcast` must be between lanes of one width; [`Self::reinterpret`] takes any.
+    pub(super) fn cast(&mut self, op: CastOp, lane: Lane, to: Scalar) -> Lane {
+        match op {
             CastOp::Trunc | CastOp::ZExt | CastOp::PtrToInt | CastOp::IntToPtr => {
                 self.resize(Sign::Unsigned, lane, to)
             }
@@ -19,8 +19,8 @@ impl Builder {
             CastOp::FpToSi => self.float_to_int(Sign::Signed, lane, to),
             CastOp::UiToFp => self.int_to_float(Sign::Unsigned, lane, to),
             CastOp::SiToFp => self.int_to_float(Sign::Signed, lane, to),
-            _ => return None,
-        })
+            CastOp::Bitcast => self.bitcast(lane, to),
+        }
     }
 
     /// Extends or truncates an integer or a pointer.
@@ -70,8 +70,9 @@ impl Builder {
             }
             (Scalar::Float, Sign::Signed) => Helper::F32ToI64,
             (Scalar::Float, Sign::Unsigned) => Helper::F32ToU64,
-            (_, Sign::Signed) => Helper::F64ToI64,
-            (_, Sign::Unsigned) => Helper::F64ToU64,
+            (Scalar::Double, Sign::Signed) => Helper::F64ToI64,
+            (Scalar::Double, Sign::Unsigned) => Helper::F64ToU64,
+            (Scalar::Int(_) | Scalar::Ptr, _) => unreachable!("{} is not a float", lane.ty),
         };
         let [wide] = self.call_helper(helper, &[lane], [Scalar::I64]);
         self.trunc(wide, to)
@@ -83,8 +84,9 @@ impl Builder {
             _ if wide.bits() == 32 => return self.push(to, Op::IntToFloat(sign, wide.value)),
             (Sign::Signed, Scalar::Float) => Helper::I64ToF32,
             (Sign::Unsigned, Scalar::Float) => Helper::U64ToF32,
-            (Sign::Signed, _) => Helper::I64ToF64,
-            (Sign::Unsigned, _) => Helper::U64ToF64,
+            (Sign::Signed, Scalar::Double) => Helper::I64ToF64,
+            (Sign::Unsigned, Scalar::Double) => Helper::U64ToF64,
+            (_, Scalar::Int(_) | Scalar::Ptr) => unreachable!("{to} is not a float"),
         };
         let [float] = self.call_helper(helper, &[wide], [to]);
         float

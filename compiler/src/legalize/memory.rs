@@ -58,16 +58,16 @@ impl Builder {
     /// `address + bytes`, in a form that selection can put in an addressing mode.
     pub(super) fn offset(&mut self, address: Lane, bytes: u32) -> Lane {
         let further = |offset: i32| offset.wrapping_add_unsigned(bytes);
-        match *self.function.op(address.value) {
-            _ if bytes == 0 => address,
-            Op::Local(offset) => self.unplaced(address.ty, Op::Local(further(offset))),
-            Op::Global(global, offset) => {
-                self.unplaced(address.ty, Op::Global(global, further(offset)))
-            }
-            _ => {
-                let (value, offset) = self.function.base_and_offset(address.value);
-                self.int_imm(IntOp::Add, Lane { value, ..address }, further(offset) as u64)
-            }
+        let op = self.function.op(address.value);
+        if bytes == 0 {
+            address
+        } else if let Op::Local(offset) = *op {
+            self.unplaced(address.ty, Op::Local(further(offset)))
+        } else if let Op::Global(global, offset) = *op {
+            self.unplaced(address.ty, Op::Global(global, further(offset)))
+        } else {
+            let (value, offset) = self.function.base_and_offset(address.value);
+            self.int_imm(IntOp::Add, Lane { value, ..address }, further(offset) as u64)
         }
     }
 

@@ -13,7 +13,7 @@ mod memory;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use foldcheck_ir::{
-    self as ir, Block, CastOp, Constant, Element, IntPredicate, Layout, Module, Scalar, Type,
+    self as ir, Block, CastOp, Constant, IntPredicate, Layout, Module, Scalar, Type,
 };
 use smallvec::{SmallVec, smallvec};
 
@@ -111,10 +111,9 @@ impl Legalizer<'_> {
             Some(&Constant::Address { global, offset }) => {
                 Ok(smallvec![self.builder.unplaced(Scalar::Ptr, Op::Global(global, offset))])
             }
-            Some(constant) => {
-                let lanes = ty.lanes().enumerate().map(|(index, ty)| match constant.lane(index) {
-                    Some(Element::Bits(bits)) => self.builder.constant(ty, bits),
-                    _ => self.builder.constant(ty, 0),
+            Some(constant @ (Constant::Splat(_) | Constant::Lanes(_))) => {
+                let lanes = ty.lanes().enumerate().map(|(index, ty)| {
+                    self.builder.constant(ty, constant.lane_bits(index).unwrap_or(0))
                 });
                 Ok(lanes.collect())
             }
@@ -147,7 +146,7 @@ impl Legalizer<'_> {
         let malformed = || Problem::Unsupported(op.name());
         Ok(match *op {
             ir::Op::Binary { op, lhs, rhs, .. } => {
-                let operation = builder::Operation::of(op).ok_or_else(malformed)?;
+                let operation = builder::Operation::of(op);
                 self.each_pair(lhs, rhs, |b, lhs, rhs| b.binary(operation, lhs, rhs))?
             }
             ir::Op::FNeg { value, .. } => {
@@ -164,9 +163,7 @@ impl Legalizer<'_> {
                 self.builder.reinterpret(&row, ty)
             }
             ir::Op::Cast { op, value, .. } => {
-                let row = self.row(value)?.into_iter();
-                let lanes = row.map(|lane| self.builder.cast(op, lane, ty.element()));
-                lanes.collect::<Option<_>>().ok_or_else(malformed)?
+                self.each(value, |b, lane| b.cast(op, lane, ty.element()))?
             }
             ir::Op::Select { condition, if_true, if_false, .. } => {
                 let conditions = self.row(condition)?.into_iter().cycle();
@@ -241,7 +238,6 @@ impl Legalizer<'_> {
             ir::Op::Assume { .. } | ir::Op::LifetimeStart { .. } | ir::Op::LifetimeEnd { .. } => {
                 Lanes::new()
             }
-            _ => return Err(malformed()),
         })
     }
 
@@ -325,7 +321,6 @@ impl Legalizer<'_> {
                 Terminator::Switch { value, default, cases: cases.clone() }
             }
             ir::Terminator::Unreachable => Terminator::Unreachable,
-            _ => return Err(Problem::Unsupported("terminator")),
         })
     }
 }

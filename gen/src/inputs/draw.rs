@@ -1,7 +1,7 @@
 //! Draws inputs at random, from boundary values and the program's own constants.
 
 use foldcheck_ir::{
-    CastOp, Constant, Dropped, Element, Input, Op, Program, Rng, Scalar, Terminator, Type, Variable,
+    CastOp, Constant, Dropped, Input, Op, Program, Rng, Scalar, Terminator, Type, Variable,
 };
 
 use super::{Case, Inputs, is_excluded};
@@ -76,8 +76,8 @@ impl Drawer {
         };
         for function in module.functions.values() {
             for value in function.uses() {
-                if let Some(Element::Bits(bits)) =
-                    function.as_constant(value).and_then(|constant| constant.lane(0))
+                if let Some(bits) =
+                    function.as_constant(value).and_then(|constant| constant.lane_bits(0))
                 {
                     drawer.constants.push((function.ty(value).element(), bits));
                 }
@@ -90,11 +90,10 @@ impl Drawer {
                 }
             }
             for (inst, op) in function.all_ops() {
-                match op {
-                    Op::Load { .. } => drawer.loaded.push(function.ty(inst).element()),
-                    Op::Cast { op: CastOp::IntToPtr, .. } => drawer.casts_to_pointers = true,
-                    _ => {}
+                if let Op::Load { .. } = op {
+                    drawer.loaded.push(function.ty(inst).element());
                 }
+                drawer.casts_to_pointers |= matches!(op, Op::Cast { op: CastOp::IntToPtr, .. });
             }
         }
         drawer
@@ -142,8 +141,7 @@ impl Drawer {
             2 => Mood::Small,
             _ => Mood::Boundaries,
         };
-        let mut input = Input::default();
-        input.seed = rng.bits();
+        let mut input = Input { seed: rng.bits(), ..Input::default() };
         input.args.reserve_exact(self.lanes.len());
         for (index, &scalar) in self.lanes.iter().enumerate() {
             let is_address = mood == Mood::Addresses
@@ -194,7 +192,9 @@ impl Drawer {
                             u64::from(Input::buffer_address(0))
                                 + 8 * rng.below(self.buffer_size / 16) as u64
                         }
-                        _ => self.number(rng, scalar, mood),
+                        Scalar::Int(_) | Scalar::Float | Scalar::Double => {
+                            self.number(rng, scalar, mood)
+                        }
                     };
                     chunk.copy_from_slice(&bits.to_le_bytes()[..chunk.len()]);
                 }

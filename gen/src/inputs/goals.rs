@@ -18,7 +18,6 @@ pub(crate) enum Ambition {
 
 /// How well inputs have exercised the conditions that depend on them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Reach {
     /// The executed compares, truncations to `i1` and overflow bits that depend on the input.
     pub conditions: u64,
@@ -90,8 +89,7 @@ pub(crate) fn input_dependent(function: &Function) -> SecondaryMap<Value, bool> 
     function.params().iter().for_each(|&param| depends[param] = true);
     for &block in Cfg::new(function).reverse_postorder() {
         for (inst, op) in function.ops(block) {
-            depends[inst] = matches!(op, Op::Load { .. } | Op::Call { .. })
-                || op.operands().any(|operand| depends[operand]);
+            depends[inst] = op.reads_memory() || op.operands().any(|operand| depends[operand]);
         }
     }
     depends
@@ -124,7 +122,26 @@ impl Goals {
                     Op::Binary { .. } | Op::Select { .. } if !is_modest => {
                         track(inst, Site::Combination, [false, false, true])
                     }
-                    _ => {}
+                    Op::Binary { .. }
+                    | Op::FNeg { .. }
+                    | Op::Select { .. }
+                    | Op::Freeze { .. }
+                    | Op::Phi { .. }
+                    | Op::Alloca { .. }
+                    | Op::Load { .. }
+                    | Op::Store { .. }
+                    | Op::Gep { .. }
+                    | Op::InsertValue { .. }
+                    | Op::ExtractElement { .. }
+                    | Op::InsertElement { .. }
+                    | Op::Shuffle { .. }
+                    | Op::Call { .. }
+                    | Op::Intrinsic { .. }
+                    | Op::Assume { .. }
+                    | Op::MemCopy { .. }
+                    | Op::MemSet { .. }
+                    | Op::LifetimeStart { .. }
+                    | Op::LifetimeEnd { .. } => {}
                 }
             }
             for &block in function.blocks() {
@@ -224,7 +241,7 @@ impl Goals {
         let aim = match goal.site {
             Site::Case(_, case) => Aim::Bits(case),
             Site::Condition(Some(_)) if outcome == 2 => Aim::Boundary,
-            _ => Aim::Bits((outcome & 1) as u64),
+            Site::Condition(_) | Site::Combination => Aim::Bits((outcome & 1) as u64),
         };
         Some(Goal { func: goal.func, value: goal.value, aim })
     }

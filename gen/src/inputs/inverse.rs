@@ -22,30 +22,28 @@ pub(super) fn invert_integer(
     other: u64,
     is_left: bool,
 ) -> Option<u64> {
+    use BinaryOp::*;
     let amount = u32::try_from(other).ok().filter(|&amount| amount < width.bits());
     Some(match (op, is_left) {
-        (BinaryOp::Add, _) => result.wrapping_sub(other),
-        (BinaryOp::Sub, true) => result.wrapping_add(other),
-        (BinaryOp::Sub, false) => other.wrapping_sub(result),
-        (BinaryOp::Xor, _) => result ^ other,
-        (BinaryOp::Mul, _) => {
+        (Add, _) => result.wrapping_sub(other),
+        (Sub, true) => result.wrapping_add(other),
+        (Sub, false) => other.wrapping_sub(result),
+        (Xor, _) => result ^ other,
+        (Mul, _) => {
             let odd = other.checked_shr(other.trailing_zeros())?;
             // Newton's iteration doubles the correct bits of the inverse modulo 2^64.
             let inverse =
                 (0..5).fold(odd, |x, _| x.wrapping_mul(2_u64.wrapping_sub(odd.wrapping_mul(x))));
             (result >> other.trailing_zeros()).wrapping_mul(inverse)
         }
-        (BinaryOp::Shl, true) => result >> amount? | own & !(width.mask() >> amount?),
-        (BinaryOp::LShr | BinaryOp::AShr, true) => result << amount? | own & ((1 << amount?) - 1),
-        (BinaryOp::Shl, false) => {
-            result.trailing_zeros().checked_sub(other.trailing_zeros())?.into()
-        }
-        (BinaryOp::LShr, false) => {
-            result.leading_zeros().checked_sub(other.leading_zeros())?.into()
-        }
-        (BinaryOp::UDiv | BinaryOp::SDiv, true) => result.wrapping_mul(other),
-        (BinaryOp::URem | BinaryOp::SRem, true) => result,
-        _ => return None,
+        (Shl, true) => result >> amount? | own & !(width.mask() >> amount?),
+        (LShr | AShr, true) => result << amount? | own & ((1 << amount?) - 1),
+        (Shl, false) => result.trailing_zeros().checked_sub(other.trailing_zeros())?.into(),
+        (LShr, false) => result.leading_zeros().checked_sub(other.leading_zeros())?.into(),
+        (UDiv | SDiv, true) => result.wrapping_mul(other),
+        (URem | SRem, true) => result,
+        (AShr | UDiv | SDiv | URem | SRem, false)
+        | (And | Or | FAdd | FSub | FMul | FDiv | FRem, _) => return None,
     })
 }
 
@@ -56,15 +54,19 @@ pub(super) fn invert_float(
     other: u64,
     is_left: bool,
 ) -> Option<u64> {
+    use BinaryOp::*;
     let (result, other) = (scalar.float_value(result)?, scalar.float_value(other)?);
     Some(scalar.float_bits(match (op, is_left) {
-        (BinaryOp::FAdd, _) => result - other,
-        (BinaryOp::FSub, true) => result + other,
-        (BinaryOp::FSub, false) => other - result,
-        (BinaryOp::FMul, _) => result / other,
-        (BinaryOp::FDiv, true) => result * other,
-        (BinaryOp::FDiv, false) => other / result,
-        _ => result,
+        (FAdd, _) => result - other,
+        (FSub, true) => result + other,
+        (FSub, false) => other - result,
+        (FMul, _) => result / other,
+        (FDiv, true) => result * other,
+        (FDiv, false) => other / result,
+        (FRem, _) => result,
+        (Add | Sub | Mul | UDiv | SDiv | URem | SRem | Shl | LShr | AShr | And | Or | Xor, _) => {
+            return None;
+        }
     }))
 }
 
@@ -76,6 +78,7 @@ pub(super) fn keeping_promise(
     lhs: u64,
     rhs: u64,
 ) -> Option<u64> {
+    use BinaryOp::*;
     let amount = u32::try_from(rhs).ok().filter(|&amount| amount < width.bits());
     let room = !rhs & width.mask();
     let shrunk = |bits: u32| match flags.contains(Flags::NUW) {
@@ -83,15 +86,13 @@ pub(super) fn keeping_promise(
         false => (width.signed(lhs) >> bits.min(63)) as u64,
     };
     Some(match op {
-        BinaryOp::UDiv => lhs - lhs.checked_rem(rhs)?,
-        BinaryOp::SDiv => {
-            lhs.wrapping_sub(width.signed(lhs).checked_rem(width.signed(rhs))? as u64)
-        }
-        BinaryOp::LShr | BinaryOp::AShr => lhs >> amount? << amount?,
-        BinaryOp::Shl => shrunk(amount?),
-        BinaryOp::Mul => shrunk(u64::BITS - rhs.min(room).leading_zeros() + 1),
-        BinaryOp::Sub => lhs & !width.sign_bit() | rhs,
-        BinaryOp::Add | BinaryOp::Or => lhs & room,
-        _ => return None,
+        UDiv => lhs - lhs.checked_rem(rhs)?,
+        SDiv => lhs.wrapping_sub(width.signed(lhs).checked_rem(width.signed(rhs))? as u64),
+        LShr | AShr => lhs >> amount? << amount?,
+        Shl => shrunk(amount?),
+        Mul => shrunk(u64::BITS - rhs.min(room).leading_zeros() + 1),
+        Sub => lhs & !width.sign_bit() | rhs,
+        Add | Or => lhs & room,
+        URem | SRem | And | Xor | FAdd | FSub | FMul | FDiv | FRem => return None,
     })
 }

@@ -24,7 +24,6 @@ use crate::Features;
 
 /// What a search found.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Inputs {
     /// The inputs on which the program is defined.
     pub cases: Vec<Case>,
@@ -57,7 +56,6 @@ impl Inputs {
 
 /// How hard to look for inputs.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct InputSearch {
     /// Decides every input.
     pub seed: u64,

@@ -78,7 +78,7 @@ impl Solver<'_> {
             _ if self.current(value, lane)? == bits => Some(()),
             Def::Param => self.set_param(value, lane, bits),
             Def::Op(op) => self.invert(value, op, lane, bits),
-            _ => None,
+            Def::Constant(_) => None,
         }
     }
 
@@ -96,11 +96,9 @@ impl Solver<'_> {
         }
         let (caller, argument) =
             self.program.module.functions.iter().find_map(|(caller, function)| {
-                function.all_ops().find_map(|(_, op)| match op {
-                    Op::Call { callee, args, .. } if *callee == self.func => {
-                        Some((caller, args[position]))
-                    }
-                    _ => None,
+                function.all_ops().find_map(|(_, op)| {
+                    let Op::Call { callee, args, .. } = op else { return None };
+                    (*callee == self.func).then(|| (caller, args[position]))
                 })
             })?;
         self.within(caller, |solver| solver.want(argument, lane, bits))
@@ -215,7 +213,14 @@ impl Solver<'_> {
                 let exit = exits.find(|&&block| solver.interpreter.entered(callee, block))?;
                 solver.want(function.terminator(*exit).operand()?, lane, bits)
             }),
-            _ => None,
+            Op::Alloca { .. }
+            | Op::Store { .. }
+            | Op::InsertValue { .. }
+            | Op::Assume { .. }
+            | Op::MemCopy { .. }
+            | Op::MemSet { .. }
+            | Op::LifetimeStart { .. }
+            | Op::LifetimeEnd { .. } => None,
         }
     }
 
@@ -283,7 +288,9 @@ impl Solver<'_> {
             CastOp::SiToFp | CastOp::UiToFp => to.float_value(bits)? as i128 as u64,
             CastOp::FpToSi => from.float_bits(to.width().signed(bits) as f64),
             CastOp::FpToUi => from.float_bits(bits as f64),
-            _ => bits,
+            CastOp::ZExt | CastOp::SExt | CastOp::PtrToInt | CastOp::IntToPtr | CastOp::Bitcast => {
+                bits
+            }
         };
         self.want(source, lane, wanted)
     }
@@ -298,54 +305,56 @@ impl Solver<'_> {
         use Intrinsic::*;
         let scalar = self.function.ty(args[0]).element();
         let (width, unused) = (scalar.width(), 64 - scalar.width().bits());
-        let arithmetic = match intrinsic {
-            SAddOverflow | UAddOverflow | SAddSat | UAddSat => Some(BinaryOp::Add),
-            SSubOverflow | USubOverflow | SSubSat | USubSat => Some(BinaryOp::Sub),
-            SMulOverflow | UMulOverflow => Some(BinaryOp::Mul),
-            _ => None,
-        };
-        let wanted = match (intrinsic, arithmetic) {
-            (_, Some(op)) if intrinsic.is_overflow() && lane == 1 => {
-                // The flag turns where the result passes zero or the sign bit.
-                let edge =
-                    [0, width.sign_bit()][self.rng.below(2)].wrapping_sub(self.rng.below(2) as u64);
-                return self.binary(op, scalar, args[0], args[1], 0, edge & width.mask());
+        let wanted = match intrinsic {
+            SAddOverflow | UAddOverflow => return self.overflow(BinaryOp::Add, args, lane, bits),
+            SSubOverflow | USubOverflow => return self.overflow(BinaryOp::Sub, args, lane, bits),
+            SMulOverflow | UMulOverflow => return self.overflow(BinaryOp::Mul, args, lane, bits),
+            SAddSat | UAddSat => {
+                return self.binary(BinaryOp::Add, scalar, args[0], args[1], lane, bits);
             }
-            (_, Some(op)) => return self.binary(op, scalar, args[0], args[1], lane, bits),
-            (SMin | SMax | UMin | UMax, _) => {
+            SSubSat | USubSat => {
+                return self.binary(BinaryOp::Sub, scalar, args[0], args[1], lane, bits);
+            }
+            SMin | SMax | UMin | UMax => {
                 let (first, second) =
                     (self.want(args[0], lane, bits), self.want(args[1], lane, bits));
                 return first.or(second);
             }
-            _ if intrinsic.is_reduction() => {
-                return (0..self.function.ty(args[0]).lane_count()).try_for_each(|lane| {
-                    self.want(
-                        args[0],
-                        lane,
-                        if lane > 0 && matches!(intrinsic, ReduceAdd | ReduceXor) {
-                            0
-                        } else {
-                            bits
-                        },
-                    )
-                });
-            }
-            (Bswap, _) => bits.swap_bytes() >> unused,
-            (Bitreverse, _) => bits.reverse_bits() >> unused,
-            (Ctlz, _) => width.sign_bit().checked_shr(bits as u32).unwrap_or(0),
-            (Cttz, _) => 1_u64.checked_shl(bits as u32).unwrap_or(0),
-            (Ctpop, _) => 1_u64.checked_shl(bits as u32).unwrap_or(0).wrapping_sub(1),
-            (Fshl | Fshr, _) => {
+            ReduceAdd | ReduceXor => return self.want_lanes(args[0], bits, 0),
+            ReduceMul | ReduceAnd | ReduceOr | ReduceSMin | ReduceSMax | ReduceUMin
+            | ReduceUMax => return self.want_lanes(args[0], bits, bits),
+            Bswap => bits.swap_bytes() >> unused,
+            Bitreverse => bits.reverse_bits() >> unused,
+            Ctlz => width.sign_bit().checked_shr(bits as u32).unwrap_or(0),
+            Cttz => 1_u64.checked_shl(bits as u32).unwrap_or(0),
+            Ctpop => 1_u64.checked_shl(bits as u32).unwrap_or(0).wrapping_sub(1),
+            Fshl | Fshr => {
                 let size = u64::from(width.bits());
                 let amount = self.current(args[2], lane)? % size;
                 let left = if intrinsic == Fshl { amount } else { (size - amount) % size };
                 bits >> left | bits.checked_shl((size - left) as u32).unwrap_or(0)
             }
-            (FpToSiSat | FpToUiSat, _) => scalar.float_bits(bits as f64),
-            (Abs | Fabs | Copysign, _) => bits,
-            _ => numbers::integer(self.rng, width),
+            FpToSiSat | FpToUiSat => scalar.float_bits(bits as f64),
+            Abs | Fabs | Copysign => bits,
+            SShlSat | UShlSat => numbers::integer(self.rng, width),
         };
         self.want(args[0], lane, wanted)
+    }
+
+    /// Lane 0 of a `*.with.overflow` is its result, and lane 1 its flag.
+    fn overflow(&mut self, op: BinaryOp, args: &[Value], lane: usize, mut bits: u64) -> Option<()> {
+        let scalar = self.function.ty(args[0]).element();
+        if lane == 1 {
+            // The flag changes where the result passes zero or the sign bit.
+            let edge = [0, scalar.width().sign_bit()][self.rng.below(2)];
+            bits = edge.wrapping_sub(self.rng.below(2) as u64) & scalar.width().mask();
+        }
+        self.binary(op, scalar, args[0], args[1], 0, bits)
+    }
+
+    fn want_lanes(&mut self, vector: Value, first: u64, others: u64) -> Option<()> {
+        (0..self.function.ty(vector).lane_count())
+            .try_for_each(|lane| self.want(vector, lane, if lane == 0 { first } else { others }))
     }
 
     fn set_memory(&mut self, address: Value, ty: Type, lane: usize, bits: u64) -> Option<()> {
@@ -355,7 +364,7 @@ impl Solver<'_> {
             Place::Global(global, offset) => {
                 (self.input.globals.get_mut(global.as_u32() as usize)?, offset)
             }
-            _ => return None,
+            Place::Argument(_) => return None,
         };
         let (start, size) = (
             (offset + ty.lane_bit_offset(lane) / 8) as usize,

@@ -191,10 +191,14 @@ pub(super) fn compare_pair(b: &mut Builder<'_>, ty: Type) -> Value {
         1 | 2 => (x, b.partner(x)),
         _ => (b.operand_besides(x), y),
     };
-    let second = match (b.frame.function.op(first), b.choices.one_in(2)) {
-        (Some(&Op::ICmp { predicate, .. }), true) => b.icmp(predicate, lhs, rhs),
-        (Some(&Op::FCmp { predicate, .. }), true) => b.fcmp(predicate, lhs, rhs),
-        _ => b.compare(lhs, rhs),
+    let keeps_predicate = b.choices.one_in(2);
+    let model = b.frame.function.op(first).filter(|_| keeps_predicate);
+    let second = if let Some(&Op::ICmp { predicate, .. }) = model {
+        b.icmp(predicate, lhs, rhs)
+    } else if let Some(&Op::FCmp { predicate, .. }) = model {
+        b.fcmp(predicate, lhs, rhs)
+    } else {
+        b.compare(lhs, rhs)
     };
     b.connect(first, second)
 }

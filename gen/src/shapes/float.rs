@@ -6,7 +6,10 @@ use crate::Feature;
 use crate::builder::Builder;
 
 fn other_float(ty: Type) -> Type {
-    ty.with_element(if ty.element() == Scalar::Float { Scalar::Double } else { Scalar::Float })
+    ty.with_element(match ty.element() {
+        Scalar::Float => Scalar::Double,
+        Scalar::Double | Scalar::Int(_) | Scalar::Ptr => Scalar::Float,
+    })
 }
 
 fn negate(b: &mut Builder<'_>, value: Value) -> Value {

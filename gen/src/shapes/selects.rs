@@ -70,7 +70,7 @@ impl Builder<'_> {
                 Slt | Sle => Intrinsic::SMin,
                 Sgt | Sge => Intrinsic::SMax,
                 Ult | Ule => Intrinsic::UMin,
-                _ => Intrinsic::UMax,
+                Ugt | Uge | Eq | Ne => Intrinsic::UMax,
             };
             return self.intrinsic(intrinsic, &[x, y]);
         }

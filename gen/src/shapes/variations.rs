@@ -55,7 +55,23 @@ impl Builder<'_> {
             Op::Select { .. } | Op::Shuffle { .. } => 3,
             Op::Intrinsic { intrinsic, .. } if intrinsic.is_shift() => 1,
             Op::Intrinsic { intrinsic, .. } => intrinsic.arity(),
-            _ => 0,
+            Op::Cast { .. }
+            | Op::Freeze { .. }
+            | Op::Phi { .. }
+            | Op::Alloca { .. }
+            | Op::Load { .. }
+            | Op::Store { .. }
+            | Op::Gep { .. }
+            | Op::ExtractValue { .. }
+            | Op::InsertValue { .. }
+            | Op::ExtractElement { .. }
+            | Op::InsertElement { .. }
+            | Op::Call { .. }
+            | Op::Assume { .. }
+            | Op::MemCopy { .. }
+            | Op::MemSet { .. }
+            | Op::LifetimeStart { .. }
+            | Op::LifetimeEnd { .. } => 0,
         };
         op.operands().enumerate().take(count).filter(|&(_, v)| self.ty(v) != Type::PTR).collect()
     }
@@ -64,9 +80,9 @@ impl Builder<'_> {
     fn repeat(&mut self, original: Value, position: usize, operand: Value) -> Value {
         let Some(mut op) = self.frame.function.op(original).cloned() else { return original };
         op.operands_mut().nth(position).into_iter().for_each(|old| *old = operand);
-        let flags = match (self.choices.below(6), &op) {
-            (0, &Op::Binary { op, .. }) => self.some_flags(op.allowed_flags()),
-            (1, _) => Flags::NONE,
+        let flags = match self.choices.below(6) {
+            0 if let Op::Binary { op, .. } = op => self.some_flags(op.allowed_flags()),
+            1 => Flags::NONE,
             _ => op.flags(),
         };
         op.flags_mut().into_iter().for_each(|old| *old = flags);

@@ -16,7 +16,9 @@ impl Builder<'_> {
                     && bits >= 8
                     && bits.is_power_of_two()
             }
-            _ => bits <= 32 || bits == 64,
+            Type::Scalar(Scalar::Float | Scalar::Double | Scalar::Ptr) => true,
+            Type::Scalar(Scalar::Int(_)) => bits <= 32 || bits == 64,
+            Type::Void | Type::Pair(..) | Type::Array(..) => false,
         }
     }
 

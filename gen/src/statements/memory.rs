@@ -26,10 +26,12 @@ impl Builder<'_> {
 
     /// A type that may be loaded from anywhere, as near to `ty` as can be.
     fn loadable(&mut self, ty: Type) -> Type {
-        match ty {
-            _ if ty.store_size() > REGION_BYTES => Type::I32,
-            _ if ty.total_bits().is_multiple_of(8) => ty,
-            _ => Type::I8,
+        if ty.store_size() > REGION_BYTES {
+            Type::I32
+        } else if ty.total_bits().is_multiple_of(8) {
+            ty
+        } else {
+            Type::I8
         }
     }
 

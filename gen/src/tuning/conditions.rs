@@ -39,12 +39,7 @@ impl Watched {
             let depends = input_dependent(function);
             watched.extend(conditions.iter().filter(|(value, _)| depends[*value]).map(
                 |&(condition, remedy)| {
-                    let operands = match function.op(condition) {
-                        Some(&(Op::ICmp { lhs, rhs, .. } | Op::FCmp { lhs, rhs, .. })) => {
-                            Some([lhs, rhs])
-                        }
-                        _ => None,
-                    };
+                    let operands = function.op(condition).and_then(compared);
                     Self { func, condition, remedy, operands, samples: Vec::new(), outcome: None }
                 },
             ));
@@ -87,10 +82,13 @@ impl Watched {
     /// Whether the samples fall on both sides of a compare.
     fn splits(&self, op: &Op, scalar: Scalar, operands: impl Fn([u64; 2]) -> [u64; 2]) -> bool {
         let number = |bits| scalar.float_value(bits).unwrap_or_default();
-        let mut outcomes = self.samples.iter().map(|&sample| match (op, operands(sample)) {
-            (Op::ICmp { predicate, .. }, [a, b]) => predicate.holds(scalar.width(), a, b),
-            (Op::FCmp { predicate, .. }, [a, b]) => predicate.holds(number(a), number(b)),
-            _ => false,
+        let mut outcomes = self.samples.iter().map(|&sample| {
+            let [a, b] = operands(sample);
+            if let Op::ICmp { predicate, .. } = op {
+                predicate.holds(scalar.width(), a, b)
+            } else {
+                matches!(op, Op::FCmp { predicate, .. } if predicate.holds(number(a), number(b)))
+            }
         });
         outcomes.next().is_some_and(|first| outcomes.any(|other| other != first))
     }
@@ -131,14 +129,10 @@ impl Watched {
         let start = rng.below(FloatPredicate::ALL.len() * IntPredicate::ALL.len());
         let mut variants = (start..start + FloatPredicate::ALL.len()).map(|index| {
             let mut variant = op.clone();
-            match &mut variant {
-                Op::ICmp { predicate, .. } => {
-                    *predicate = IntPredicate::ALL[index % IntPredicate::ALL.len()];
-                }
-                Op::FCmp { predicate, .. } => {
-                    *predicate = FloatPredicate::ALL[index % FloatPredicate::ALL.len()];
-                }
-                _ => {}
+            if let Op::ICmp { predicate, .. } = &mut variant {
+                *predicate = IntPredicate::ALL[index % IntPredicate::ALL.len()];
+            } else if let Op::FCmp { predicate, .. } = &mut variant {
+                *predicate = FloatPredicate::ALL[index % FloatPredicate::ALL.len()];
             }
             variant
         });
@@ -150,9 +144,10 @@ impl Watched {
     /// Brings a new parameter into an operand.
     fn stir(&self, program: &mut Program, rng: &mut Rng) -> bool {
         let function = &program.module.functions[self.func];
-        let user = match function.op(self.condition) {
-            Some(&Op::ExtractValue { aggregate, .. }) => aggregate,
-            _ => self.condition,
+        let user = if let Some(&Op::ExtractValue { aggregate, .. }) = function.op(self.condition) {
+            aggregate
+        } else {
+            self.condition
         };
         let operands: Vec<Value> = function.op(user).into_iter().flat_map(Op::operands).collect();
         // A constant that makes the condition trivial must go, or no other operand can help.
@@ -175,6 +170,12 @@ impl Watched {
         set_operand(function, user, position, new);
         true
     }
+}
+
+/// The operands of a compare.
+fn compared(op: &Op) -> Option<[Value; 2]> {
+    let (Op::ICmp { lhs, rhs, .. } | Op::FCmp { lhs, rhs, .. }) = *op else { return None };
+    Some([lhs, rhs])
 }
 
 fn set_operand(function: &mut Function, user: Value, position: usize, value: Value) {

@@ -53,10 +53,12 @@ fn make_defined(function: &mut Function, inst: Value) -> bool {
     op.flags_mut().into_iter().for_each(|flags| *flags = Flags::NONE);
     let has_kept_flags = function.op(inst) == Some(&op);
     // A shift's unmasked amount, or an intrinsic's poison flag.
-    let culprit = match op {
-        Op::Binary { op, rhs, .. } if op.is_shift() && has_kept_flags => Some(rhs),
-        Op::Intrinsic { intrinsic, ref args } if intrinsic.has_poison_flag() => Some(args[1]),
-        _ => None,
+    let culprit = if let Op::Binary { op, rhs, .. } = op {
+        (op.is_shift() && has_kept_flags).then_some(rhs)
+    } else if let Op::Intrinsic { intrinsic, ref args } = op {
+        intrinsic.has_poison_flag().then(|| args[intrinsic.arity()])
+    } else {
+        None
     };
     for operand in op.operands_mut() {
         let constant = function.as_constant(*operand);

@@ -5,7 +5,6 @@ use crate::{Func, Global};
 
 /// Why an input says nothing about a compiler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, thiserror::Error)]
-#[non_exhaustive]
 pub enum Dropped {
     /// The run has undefined behaviour.
     #[error("undefined behaviour: {0}")]
@@ -26,7 +25,6 @@ pub enum Dropped {
 
 /// What every correct build of a program does on one input.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Behaviour {
     /// The lanes of the result.
     pub result: Lanes,
@@ -51,7 +49,6 @@ impl Behaviour {
 
 /// Bytes of memory, of which some bits may be unspecified.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Snapshot {
     /// The bytes, with zeros for unspecified bits.
     pub bytes: Vec<u8>,
@@ -79,7 +76,6 @@ impl Snapshot {
 
 /// One call to a declared function: what it is given, and what it does in reply.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Call {
     /// The function.
     pub callee: Func,
@@ -97,7 +93,6 @@ pub struct Call {
 
 /// Where a declared function writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Place {
     /// Into a global, at an offset.
     Global(Global, u32),

@@ -74,8 +74,8 @@ fn reply(rng: &mut Rng, lane: Scalar) -> u64 {
         (Scalar::Ptr, true) => 0,
         (Scalar::Ptr, false) => Input::buffer_address(0).into(),
         (Scalar::Int(_), true) => small as u64,
-        (_, true) => lane.float_bits(small as f64),
-        (_, false) => rng.bits(),
+        (Scalar::Float | Scalar::Double, true) => lane.float_bits(small as f64),
+        (Scalar::Int(_) | Scalar::Float | Scalar::Double, false) => rng.bits(),
     };
     bits & lane.width().mask()
 }

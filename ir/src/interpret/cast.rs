@@ -51,10 +51,10 @@ pub(super) fn convert(op: CastOp, flags: Flags, from: Scalar, to: Scalar, lane: 
                     i128::from(bits)
                 };
                 // Not through `double`, which would round twice.
-                Lane::exact(if to == Scalar::Float {
-                    (value as f32).to_bits().into()
-                } else {
-                    (value as f64).to_bits()
+                Lane::exact(match to {
+                    Scalar::Float => (value as f32).to_bits().into(),
+                    Scalar::Double => (value as f64).to_bits(),
+                    Scalar::Int(_) | Scalar::Ptr => unreachable!("{to} is not a float"),
                 })
             }
             None => Lane::opaque(false, &[lane]),
@@ -67,11 +67,10 @@ fn resize_inexact(source: Width, target: Width, lane: Lane) -> Lane {
     let resized = Lane::partial(target, lane.bits, lane.unknown & source.mask(), &[lane]);
     // Zero-extending an address below its object's base would change its distance from that base.
     let keeps_distance = target < source || source.signed(lane.bits) >= 0;
-    match lane.kind {
-        Kind::Pointer(_) if target.bits() >= 32 && keeps_distance => {
-            Lane { bits: lane.bits & target.mask(), kind: lane.kind, ..resized }
-        }
-        _ => resized,
+    if matches!(lane.kind, Kind::Pointer(_)) && target.bits() >= 32 && keeps_distance {
+        Lane { bits: lane.bits & target.mask(), kind: lane.kind, ..resized }
+    } else {
+        resized
     }
 }
 

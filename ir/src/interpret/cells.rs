@@ -2,7 +2,7 @@
 
 use super::lane::{Kind, Lane};
 use super::{Dropped, Run, Snapshot};
-use crate::{Type, Width};
+use crate::{Scalar, Type, Width};
 
 /// What a load learns from the store that wrote a byte, if it reads all that the store wrote.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,8 +13,7 @@ enum Writer {
         width: Width,
         lanes: u8,
     },
-    /// A NaN of this many bytes.
-    Nan(u8),
+    Nan(Scalar),
     Pointer(super::memory::ObjectId),
 }
 
@@ -98,7 +97,7 @@ pub(super) fn write(cells: &mut [Cell], ty: Type, lanes: &[Lane]) {
         let (taint, writer) = match lane.kind {
             Kind::Poison | Kind::MaybePoison => (Taint::Poison, None),
             Kind::Undef => (Taint::Undef, None),
-            Kind::Nan => (Taint::None, Some(Writer::Nan(width as u8 / 8))),
+            Kind::Nan(scalar) => (Taint::None, Some(Writer::Nan(scalar))),
             Kind::Pointer(object) => (Taint::None, Some(Writer::Pointer(object))),
             Kind::Plain => (Taint::None, None),
         };
@@ -155,10 +154,10 @@ fn read_lane(cells: &[Cell], skipped_bits: usize, width: Width) -> Lane {
         writer @ Writer::Pointer(object) if cells.len() >= 4 && is_whole(writer) => {
             Lane { bits, kind: Kind::Pointer(object), ..lane }
         }
-        writer @ Writer::Nan(size) if cells.len() == size.into() && is_whole(writer) => {
-            Lane { kind: Kind::Nan, ..lane }
+        writer @ Writer::Nan(scalar) if width == scalar.width() && is_whole(writer) => {
+            Lane { kind: Kind::Nan(scalar), ..lane }
         }
-        _ => lane,
+        Writer::Any | Writer::Narrow { .. } | Writer::Nan(_) | Writer::Pointer(_) => lane,
     }
 }
 

@@ -5,9 +5,10 @@ use crate::{BinaryOp, Flags, FloatPredicate, Scalar};
 
 /// The number in a lane, if that much is known.
 pub(super) fn number(scalar: Scalar, lane: Lane) -> Option<f64> {
-    match lane.kind {
-        Kind::Nan => Some(f64::NAN),
-        _ => scalar.float_value(lane.as_exact()?),
+    if lane.kind == Kind::Nan(scalar) {
+        Some(f64::NAN)
+    } else {
+        scalar.float_value(lane.as_exact()?)
     }
 }
 
@@ -37,12 +38,16 @@ pub(super) fn promised(flags: Flags, scalar: Scalar, checked: &[Lane], result: L
 /// A `double` has over twice the digits of a `float`, so rounding this again gives the right `float`.
 #[inline]
 pub(super) fn arithmetic(op: BinaryOp, a: f64, b: f64) -> f64 {
+    use BinaryOp::*;
     match op {
-        BinaryOp::FAdd => a + b,
-        BinaryOp::FSub => a - b,
-        BinaryOp::FMul => a * b,
-        BinaryOp::FDiv => a / b,
-        _ => a % b,
+        FAdd => a + b,
+        FSub => a - b,
+        FMul => a * b,
+        FDiv => a / b,
+        FRem => a % b,
+        Add | Sub | Mul | UDiv | SDiv | URem | SRem | Shl | LShr | AShr | And | Or | Xor => {
+            unreachable!("an operator on integers")
+        }
     }
 }
 
@@ -74,8 +79,6 @@ pub(super) fn with_sign(scalar: Scalar, magnitude: Lane, sign: Lane, negate: boo
     let bits = magnitude.bits & !bit | (if negate { !sign.bits } else { sign.bits }) & bit;
     let unknown = magnitude.unknown & !bit | sign.unknown & bit;
     let result = Lane::partial(scalar.width(), bits, unknown, &[magnitude, sign]);
-    match (magnitude.kind, result.kind) {
-        (Kind::Nan, Kind::Plain) => Lane { kind: Kind::Nan, ..result },
-        _ => result,
-    }
+    let stays_nan = magnitude.kind == Kind::Nan(scalar) && result.kind == Kind::Plain;
+    if stays_nan { Lane { kind: magnitude.kind, ..result } } else { result }
 }

@@ -35,51 +35,59 @@ fn check_division(op: BinaryOp, width: Width, lhs: Lane, rhs: Lane) -> Run<()> {
 /// For a divisor other than zero, and a shift amount below the width.
 #[inline(always)]
 pub(super) fn wrapping(op: BinaryOp, width: Width, a: u64, b: u64) -> u64 {
+    use BinaryOp::*;
     let bits = match op {
-        BinaryOp::Add => a.wrapping_add(b),
-        BinaryOp::Sub => a.wrapping_sub(b),
-        BinaryOp::Mul => a.wrapping_mul(b),
-        BinaryOp::UDiv => a / b,
-        BinaryOp::URem => a % b,
-        BinaryOp::SDiv => width.signed(a).wrapping_div(width.signed(b)) as u64,
-        BinaryOp::SRem => width.signed(a).wrapping_rem(width.signed(b)) as u64,
-        BinaryOp::Shl => a << b,
-        BinaryOp::LShr => a >> b,
-        BinaryOp::AShr => (width.signed(a) >> b) as u64,
-        BinaryOp::And => a & b,
-        BinaryOp::Or => a | b,
-        _ => a ^ b,
+        Add => a.wrapping_add(b),
+        Sub => a.wrapping_sub(b),
+        Mul => a.wrapping_mul(b),
+        UDiv => a / b,
+        URem => a % b,
+        SDiv => width.signed(a).wrapping_div(width.signed(b)) as u64,
+        SRem => width.signed(a).wrapping_rem(width.signed(b)) as u64,
+        Shl => a << b,
+        LShr => a >> b,
+        AShr => (width.signed(a) >> b) as u64,
+        And => a & b,
+        Or => a | b,
+        Xor => a ^ b,
+        FAdd | FSub | FMul | FDiv | FRem => unreachable!("an operator on floats"),
     };
     bits & width.mask()
 }
 
 /// Whether `add`, `sub`, `mul` or `shl` wraps, when its operands are read as signed or unsigned.
 pub(super) fn overflows(op: BinaryOp, signed: bool, width: Width, a: u64, b: u64) -> bool {
+    use BinaryOp::*;
     let wide = |bits: u64| if signed { i128::from(width.signed(bits)) } else { i128::from(bits) };
     let true_result = match op {
-        BinaryOp::Add => Some(wide(a) + wide(b)),
-        BinaryOp::Sub => Some(wide(a) - wide(b)),
-        BinaryOp::Mul => wide(a).checked_mul(wide(b)),
-        _ => Some(wide(a) << b),
+        Add => Some(wide(a) + wide(b)),
+        Sub => Some(wide(a) - wide(b)),
+        Mul => wide(a).checked_mul(wide(b)),
+        Shl => Some(wide(a) << b),
+        UDiv | SDiv | URem | SRem | LShr | AShr | And | Or | Xor | FAdd | FSub | FMul | FDiv
+        | FRem => return false,
     };
     true_result != Some(wide(wrapping(op, width, a, b)))
 }
 
 fn breaks_promise(op: BinaryOp, flags: Flags, width: Width, a: u64, b: u64) -> bool {
+    use BinaryOp::*;
     match op {
-        BinaryOp::Or => a & b != 0,
-        BinaryOp::UDiv => wrapping(BinaryOp::URem, width, a, b) != 0,
-        BinaryOp::SDiv => wrapping(BinaryOp::SRem, width, a, b) != 0,
-        BinaryOp::LShr | BinaryOp::AShr => a >> b << b != a,
-        _ => {
+        Or => a & b != 0,
+        UDiv => wrapping(URem, width, a, b) != 0,
+        SDiv => wrapping(SRem, width, a, b) != 0,
+        LShr | AShr => a >> b << b != a,
+        Add | Sub | Mul | Shl => {
             (flags.contains(Flags::NUW) && overflows(op, false, width, a, b))
                 || (flags.contains(Flags::NSW) && overflows(op, true, width, a, b))
         }
+        URem | SRem | And | Xor | FAdd | FSub | FMul | FDiv | FRem => false,
     }
 }
 
 #[cold]
 fn inexact(op: BinaryOp, flags: Flags, width: Width, lhs: Lane, rhs: Lane) -> Lane {
+    use BinaryOp::*;
     let operands = [lhs, rhs];
     let (a, b) = (lhs.known_bits(), rhs.known_bits());
     let either = lhs.unknown | rhs.unknown;
@@ -92,16 +100,16 @@ fn inexact(op: BinaryOp, flags: Flags, width: Width, lhs: Lane, rhs: Lane) -> La
         return Lane::opaque(true, &operands);
     }
     let (bits, unknown) = match op {
-        BinaryOp::And => (a & b, either & (a | lhs.unknown) & (b | rhs.unknown)),
-        BinaryOp::Or => (a | b, either & !a & !b),
-        BinaryOp::Xor => (a ^ b, either),
-        BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul => {
-            (wrapping(op, width, a, b), either | either.wrapping_neg())
-        }
-        _ if op.is_shift() && rhs.unknown == 0 => {
+        And => (a & b, either & (a | lhs.unknown) & (b | rhs.unknown)),
+        Or => (a | b, either & !a & !b),
+        Xor => (a ^ b, either),
+        Add | Sub | Mul => (wrapping(op, width, a, b), either | either.wrapping_neg()),
+        Shl | LShr | AShr if rhs.unknown == 0 => {
             (wrapping(op, width, a, b), wrapping(op, width, lhs.unknown & width.mask(), b))
         }
-        _ => (0, u64::MAX),
+        Shl | LShr | AShr | UDiv | SDiv | URem | SRem | FAdd | FSub | FMul | FDiv | FRem => {
+            (0, u64::MAX)
+        }
     };
     Lane::partial(width, bits, unknown, &operands)
 }

@@ -10,8 +10,8 @@ use crate::{Element, Scalar, Width};
 #[repr(u32)]
 pub(super) enum Kind {
     Plain,
-    /// A NaN, though its sign and payload may be unknown.
-    Nan,
+    /// A NaN of this type, though its sign and payload may be unknown. A `bitcast` keeps it.
+    Nan(Scalar),
     /// An address in this object. Its `bits` count from the object's base even where unknown.
     Pointer(ObjectId),
     /// Some of the unknown bits are `undef`.
@@ -72,7 +72,7 @@ impl Lane {
     /// The NaN that arithmetic produces: any sign, any payload.
     pub(super) fn any_nan(scalar: Scalar) -> Self {
         let exponent = scalar.float_bits(f64::INFINITY);
-        Self { bits: exponent, unknown: scalar.width().mask() & !exponent, kind: Kind::Nan }
+        Self { bits: exponent, unknown: scalar.width().mask() & !exponent, kind: Kind::Nan(scalar) }
     }
 
     /// The bits, for a branch, an address or a divisor.
@@ -82,7 +82,9 @@ impl Lane {
             Kind::Poison | Kind::Undef => {
                 Err(Dropped::Undefined("a branch, an address or a divisor is poison or undef"))
             }
-            _ => Err(Dropped::Unspecified),
+            Kind::Plain | Kind::Nan(_) | Kind::Pointer(_) | Kind::MaybePoison => {
+                Err(Dropped::Unspecified)
+            }
         }
     }
 
@@ -124,14 +126,14 @@ impl Lane {
 
     /// Whether the lane must be a NaN, though not a particular one.
     pub fn is_any_nan(self) -> bool {
-        self.kind == Kind::Nan
+        matches!(self.kind, Kind::Nan(_))
     }
 
     /// Whether a correct build may have the low bits of `actual` here.
     pub fn admits(self, width: Width, actual: u64) -> bool {
-        let float = if width.bits() == 32 { Scalar::Float } else { Scalar::Double };
-        actual & self.known_mask(width) == self.known_bits()
-            && (!self.is_any_nan() || float.float_value(actual).is_some_and(f64::is_nan))
+        let has_known_bits = actual & self.known_mask(width) == self.known_bits();
+        let Kind::Nan(scalar) = self.kind else { return has_known_bits };
+        has_known_bits && scalar.float_value(actual).is_some_and(f64::is_nan)
     }
 }
 

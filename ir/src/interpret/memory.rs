@@ -71,7 +71,9 @@ impl Memory {
             Constant::Address { global, offset } if !self.is_too_large => {
                 self.pointer(global.index(), *offset as u32)
             }
-            _ => constant.lane(index).map_or(Lane::POISON, Lane::from),
+            Constant::Splat(_) | Constant::Lanes(_) | Constant::Address { .. } => {
+                constant.lane(index).map_or(Lane::POISON, Lane::from)
+            }
         })
     }
 

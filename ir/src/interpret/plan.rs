@@ -96,9 +96,10 @@ impl<'a> Plan<'a> {
         for &block in function.blocks() {
             let start = plan.steps.len();
             for (inst, op) in function.ops(block) {
-                match op {
-                    Op::Phi { incoming } => plan.add_phi(block, inst, incoming, state),
-                    _ => plan.add_step(inst, op, has_lifetime[inst], state),
+                if let Op::Phi { incoming } = op {
+                    plan.add_phi(block, inst, incoming, state);
+                } else {
+                    plan.add_step(inst, op, has_lifetime[inst], state);
                 }
             }
             plan.block_steps[block] = start..plan.steps.len();
@@ -135,9 +136,10 @@ impl<'a> Plan<'a> {
                 *own = slot;
             }
         }
-        let gep_steps = match op {
-            Op::Gep { layout, indices, .. } => self.function.gep_steps(layout, indices),
-            _ => None,
+        let gep_steps = if let Op::Gep { layout, indices, .. } = op {
+            self.function.gep_steps(layout, indices)
+        } else {
+            None
         };
         let ty = self.function.ty(inst);
         self.steps.push(Step {

@@ -24,17 +24,20 @@ pub(super) fn arithmetic(
     rhs: Lane,
 ) -> Option<Lane> {
     let is_number = |lane: Lane| lane.as_number().is_some();
-    match (op, lhs.kind, rhs.kind) {
-        _ if !flags.is_empty() => None,
-        (BinaryOp::Add, Kind::Pointer(_), _) if is_number(rhs) => Some(moved(width, lhs, rhs.bits)),
-        (BinaryOp::Add, _, Kind::Pointer(_)) if is_number(lhs) => Some(moved(width, rhs, lhs.bits)),
-        (BinaryOp::Sub, Kind::Pointer(_), _) if is_number(rhs) => {
-            Some(moved(width, lhs, rhs.bits.wrapping_neg()))
-        }
-        (BinaryOp::Sub, Kind::Pointer(a), Kind::Pointer(b)) if a == b => {
-            Some(Lane::exact(lhs.bits.wrapping_sub(rhs.bits) & width.mask()))
-        }
-        _ => None,
+    let is_address = |lane: Lane| matches!(lane.kind, Kind::Pointer(_));
+    let (adds, subtracts) = (op == BinaryOp::Add, op == BinaryOp::Sub);
+    if !flags.is_empty() {
+        None
+    } else if adds && is_address(lhs) && is_number(rhs) {
+        Some(moved(width, lhs, rhs.bits))
+    } else if adds && is_number(lhs) && is_address(rhs) {
+        Some(moved(width, rhs, lhs.bits))
+    } else if subtracts && is_address(lhs) && is_number(rhs) {
+        Some(moved(width, lhs, rhs.bits.wrapping_neg()))
+    } else if subtracts && is_address(lhs) && lhs.kind == rhs.kind {
+        Some(Lane::exact(lhs.bits.wrapping_sub(rhs.bits) & width.mask()))
+    } else {
+        None
     }
 }
 

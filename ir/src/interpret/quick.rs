@@ -60,7 +60,25 @@ impl Quick {
             {
                 Action::Intrinsic(intrinsic)
             }
-            _ => return None,
+            Op::FNeg { .. }
+            | Op::Cast { .. }
+            | Op::Phi { .. }
+            | Op::Alloca { .. }
+            | Op::Load { .. }
+            | Op::Store { .. }
+            | Op::Gep { .. }
+            | Op::ExtractValue { .. }
+            | Op::InsertValue { .. }
+            | Op::ExtractElement { .. }
+            | Op::InsertElement { .. }
+            | Op::Shuffle { .. }
+            | Op::Call { .. }
+            | Op::Intrinsic { .. }
+            | Op::Assume { .. }
+            | Op::MemCopy { .. }
+            | Op::MemSet { .. }
+            | Op::LifetimeStart { .. }
+            | Op::LifetimeEnd { .. } => return None,
         };
         let lanes = ty.lane_count() as u8;
         Some(Self { action, from: operand_type.width(), to: ty.width(), lanes })

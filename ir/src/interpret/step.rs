@@ -4,116 +4,72 @@ use super::intrinsic::Meaning;
 use super::lane::{Kind, Lane};
 use super::plan::{Plan, Slot, Step};
 use super::{Dropped, Lanes, Machine, Run, State, cast, cells, float, integer, intrinsic, pointer};
-use crate::{Align, CastOp, Flags, Intrinsic, Op, Scalar, Type};
+use crate::{
+    Align, BinaryOp, CastOp, Flags, FloatPredicate, Func, IntPredicate, Intrinsic, Layout, Op,
+    Scalar, Type, Value,
+};
 
 impl Machine<'_> {
+    /// The larger arms are functions that are not inlined, so that this one's frame stays small.
     #[inline(never)]
     pub(super) fn step(&self, state: &mut State, plan: &Plan<'_>, step: &Step<'_>) -> Run<()> {
         match *step.op {
-            Op::ExtractValue { index, .. } => {
-                state.set(step, 0, state.slots[step.operands[0].index() + usize::from(index)]);
-            }
-            Op::Shuffle { ref mask, .. } => state.shuffle(step, mask),
+            Op::Binary { op, flags, .. } => state.binary(step, op, flags)?,
+            Op::FNeg { flags, .. } => state.fneg(step, flags)?,
+            Op::ICmp { predicate, flags, .. } => state.icmp(step, predicate, flags)?,
+            Op::FCmp { predicate, flags, .. } => state.fcmp(step, predicate, flags)?,
+            Op::Cast { op, flags, .. } => state.cast(step, op, flags)?,
             Op::Select { flags, .. } => state.select(step, flags),
-            Op::Load { .. } | Op::Store { .. } => return state.memory_step(step),
-            Op::Binary { .. } | Op::ICmp { .. } | Op::FCmp { .. } | Op::Cast { .. } => {
-                return self.lanewise_step(state, plan, step);
+            Op::Freeze { .. } => state.lanewise(step, |_, [lane]| Ok(integer::freeze(lane)))?,
+            Op::Phi { .. } => unreachable!("a phi is copied on the edge to its block"),
+            Op::Alloca { ref layout, align } => state.alloca(step, layout, align)?,
+            Op::Load { align, .. } => state.load(step, align)?,
+            Op::Store { align, .. } => state.store(step, align)?,
+            Op::Gep { flags, .. } => state.gep(plan, step, flags),
+            Op::ExtractValue { index, .. } => {
+                state.set(step, 0, state.first(step)[usize::from(index)]);
             }
-            _ => return self.uncommon_step(state, plan, step),
+            Op::InsertValue { index, .. } => state.insert(step, Lane::exact(index.into())),
+            Op::ExtractElement { .. } => {
+                let lanes = state.first(step);
+                let index = lane_index(lanes, state.operand(step, 1));
+                state.set(step, 0, index.map_or_else(|poison| poison, |at| lanes[at]));
+            }
+            Op::InsertElement { .. } => state.insert(step, state.operand(step, 2)),
+            Op::Shuffle { ref mask, .. } => state.shuffle(step, mask),
+            Op::Call { callee, ref args, tail } => {
+                self.call_step(state, plan, step, callee, args, tail)?;
+            }
+            Op::Intrinsic { intrinsic, ref args } => {
+                state.set_all(step, &state.intrinsic(step, intrinsic, args.len()));
+            }
+            Op::Assume { .. } => {
+                if state.operand(step, 0).decide()? == 0 {
+                    return Err(Dropped::Undefined("a false `assume` or a trap"));
+                }
+            }
+            Op::MemCopy { align, may_overlap, .. } => state.memcpy(step, align, may_overlap)?,
+            Op::MemSet { align, .. } => state.memset(step, align)?,
+            Op::LifetimeStart { .. } => state.memory.set_live(state.operand(step, 0), true),
+            Op::LifetimeEnd { .. } => state.memory.set_live(state.operand(step, 0), false),
         }
         Ok(())
     }
 
     #[inline(never)]
-    fn lanewise_step(&self, state: &mut State, plan: &Plan<'_>, step: &Step<'_>) -> Run<()> {
-        let (from, to) = (step.operand_type.element(), step.ty.element());
-        match *step.op {
-            Op::Binary { op, flags, .. } if op.is_float() => {
-                state.lanewise(step, |_, [a, b]| Ok(float::binary(op, flags, to, a, b)))
-            }
-            Op::Binary { op, flags, .. } => state.lanewise(step, |_, [a, b]| {
-                let are_plain = a.kind == Kind::Plain && b.kind == Kind::Plain;
-                match (!are_plain)
-                    .then(|| pointer::arithmetic(op, flags, to.width(), a, b))
-                    .flatten()
-                {
-                    Some(lane) => Ok(lane),
-                    None => integer::binary(op, flags, to.width(), a, b),
-                }
-            }),
-            Op::ICmp { predicate, flags, .. } => state.lanewise(step, |state, [a, b]| {
-                let by_object = a.unknown | b.unknown != 0 && flags.is_empty();
-                let answer = by_object
-                    .then(|| pointer::compare(&state.memory, predicate, from.width(), a, b));
-                Ok(answer
-                    .flatten()
-                    .unwrap_or_else(|| integer::compare(predicate, flags, from.width(), a, b)))
-            }),
-            Op::FCmp { predicate, flags, .. } => {
-                state.lanewise(step, |_, [a, b]| Ok(float::compare(predicate, flags, from, a, b)))
-            }
-            Op::Cast { op, flags, .. } if op != CastOp::Bitcast || from.width() == to.width() => {
-                state.lanewise(step, |_, [lane]| Ok(cast::convert(op, flags, from, to, lane)))
-            }
-            _ => self.uncommon_step(state, plan, step),
-        }
-    }
-
-    #[inline(never)]
-    fn uncommon_step(&self, state: &mut State, plan: &Plan<'_>, step: &Step<'_>) -> Run<()> {
-        let scalar = step.ty.element();
-        let first = &state.slots[step.operands[0].lanes(step.operand_type)];
-        let lanes: Lanes = match *step.op {
-            Op::FNeg { flags, .. } => {
-                let negate = |lane| {
-                    float::promised(
-                        flags,
-                        scalar,
-                        &[lane],
-                        float::with_sign(scalar, lane, lane, true),
-                    )
-                };
-                first.iter().copied().map(negate).collect()
-            }
-            Op::Freeze { .. } => first.iter().copied().map(integer::freeze).collect(),
-            Op::Cast { .. } => cast::regroup(step.operand_type, step.ty, first),
-            Op::Gep { flags, .. } => {
-                let terms = step.gep_steps.iter().map(|term| match term.index {
-                    Some(index) => {
-                        (plan.function.ty(index).width(), state.lanes(plan, index)[0], term.bytes)
-                    }
-                    None => (Scalar::I32.width(), Lane::exact(1), term.bytes),
-                });
-                let is_in_bounds = flags.contains(Flags::INBOUNDS);
-                state.set(step, 0, pointer::gep(&state.memory, is_in_bounds, first[0], terms));
-                return Ok(());
-            }
-            Op::InsertValue { index, .. } => {
-                replaced(first, Lane::exact(index.into()), state.operand(step, 1))
-            }
-            Op::ExtractElement { .. } => Lanes::from_elem(
-                lane_index(first, state.operand(step, 1))
-                    .map_or_else(|poison| poison, |at| first[at]),
-                1,
-            ),
-            Op::InsertElement { .. } => {
-                replaced(first, state.operand(step, 2), state.operand(step, 1))
-            }
-            Op::Intrinsic { intrinsic, ref args } => state.intrinsic(step, intrinsic, args.len()),
-            Op::Call { callee, ref args, tail } => {
-                let args: Vec<Lane> =
-                    args.iter().flat_map(|&arg| state.lanes(plan, arg)).copied().collect();
-                self.call(state, callee, &args, tail)?
-            }
-            Op::Assume { .. } if first[0].decide()? == 0 => {
-                return Err(Dropped::Undefined("a false `assume` or a trap"));
-            }
-            Op::Assume { .. } => return Ok(()),
-            _ => return state.memory_step(step),
-        };
-        for (index, &lane) in lanes.iter().enumerate() {
-            state.set(step, index, lane);
-        }
+    fn call_step(
+        &self,
+        state: &mut State,
+        plan: &Plan<'_>,
+        step: &Step<'_>,
+        callee: Func,
+        args: &[Value],
+        tail: bool,
+    ) -> Run<()> {
+        let args: Vec<Lane> =
+            args.iter().flat_map(|&arg| state.lanes(plan, arg)).copied().collect();
+        let result = self.call(state, callee, &args, tail)?;
+        state.set_all(step, &result);
         Ok(())
     }
 }
@@ -127,16 +83,12 @@ fn lane_index(lanes: &[Lane], index: Lane) -> Result<usize, Lane> {
     }
 }
 
-fn replaced(lanes: &[Lane], index: Lane, element: Lane) -> Lanes {
-    let mut result = Lanes::from_slice(lanes);
-    match lane_index(lanes, index) {
-        Ok(at) => result[at] = element,
-        Err(poison) => result.fill(poison),
-    }
-    result
-}
-
 impl State {
+    /// All lanes of the first operand.
+    fn first(&self, step: &Step<'_>) -> &[Lane] {
+        &self.slots[step.operands[0].lanes(step.operand_type)]
+    }
+
     fn operand(&self, step: &Step<'_>, index: usize) -> Lane {
         self.slots[step.operands[index].index()]
     }
@@ -148,6 +100,12 @@ impl State {
         let outcomes = &mut self.outcomes[step.result.index()];
         outcomes.was_false |= lane.as_exact() == Some(0);
         outcomes.was_true |= lane.as_exact() == Some(1);
+    }
+
+    fn set_all(&mut self, step: &Step<'_>, lanes: &[Lane]) {
+        for (index, &lane) in lanes.iter().enumerate() {
+            self.set(step, index, lane);
+        }
     }
 
     #[inline(always)]
@@ -163,6 +121,79 @@ impl State {
             self.set(step, index, lane);
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn binary(&mut self, step: &Step<'_>, op: BinaryOp, flags: Flags) -> Run<()> {
+        let scalar = step.ty.element();
+        if op.is_float() {
+            return self.lanewise(step, |_, [a, b]| Ok(float::binary(op, flags, scalar, a, b)));
+        }
+        let width = scalar.width();
+        self.lanewise(step, |_, [a, b]| {
+            let are_plain = a.kind == Kind::Plain && b.kind == Kind::Plain;
+            match (!are_plain).then(|| pointer::arithmetic(op, flags, width, a, b)).flatten() {
+                Some(lane) => Ok(lane),
+                None => integer::binary(op, flags, width, a, b),
+            }
+        })
+    }
+
+    #[inline(never)]
+    fn fneg(&mut self, step: &Step<'_>, flags: Flags) -> Run<()> {
+        let scalar = step.ty.element();
+        self.lanewise(step, |_, [lane]| {
+            Ok(float::promised(flags, scalar, &[lane], float::with_sign(scalar, lane, lane, true)))
+        })
+    }
+
+    #[inline(never)]
+    fn icmp(&mut self, step: &Step<'_>, predicate: IntPredicate, flags: Flags) -> Run<()> {
+        let width = step.operand_type.width();
+        self.lanewise(step, |state, [a, b]| {
+            let by_object = a.unknown | b.unknown != 0 && flags.is_empty();
+            let answer = by_object.then(|| pointer::compare(&state.memory, predicate, width, a, b));
+            Ok(answer.flatten().unwrap_or_else(|| integer::compare(predicate, flags, width, a, b)))
+        })
+    }
+
+    #[inline(never)]
+    fn fcmp(&mut self, step: &Step<'_>, predicate: FloatPredicate, flags: Flags) -> Run<()> {
+        let scalar = step.operand_type.element();
+        self.lanewise(step, |_, [a, b]| Ok(float::compare(predicate, flags, scalar, a, b)))
+    }
+
+    #[inline(never)]
+    fn cast(&mut self, step: &Step<'_>, op: CastOp, flags: Flags) -> Run<()> {
+        let (from, to) = (step.operand_type.element(), step.ty.element());
+        if op == CastOp::Bitcast && from.width() != to.width() {
+            self.set_all(step, &cast::regroup(step.operand_type, step.ty, self.first(step)));
+            return Ok(());
+        }
+        self.lanewise(step, |_, [lane]| Ok(cast::convert(op, flags, from, to, lane)))
+    }
+
+    #[inline(never)]
+    fn gep(&mut self, plan: &Plan<'_>, step: &Step<'_>, flags: Flags) {
+        let terms = step.gep_steps.iter().map(|term| match term.index {
+            Some(index) => {
+                (plan.function.ty(index).width(), self.lanes(plan, index)[0], term.bytes)
+            }
+            None => (Scalar::I32.width(), Lane::exact(1), term.bytes),
+        });
+        let is_in_bounds = flags.contains(Flags::INBOUNDS);
+        self.set(step, 0, pointer::gep(&self.memory, is_in_bounds, self.operand(step, 0), terms));
+    }
+
+    /// Gives the first operand, with the second in the lane that `index` names.
+    #[inline(never)]
+    fn insert(&mut self, step: &Step<'_>, index: Lane) {
+        let mut lanes = Lanes::from_slice(self.first(step));
+        match lane_index(&lanes, index) {
+            Ok(at) => lanes[at] = self.operand(step, 1),
+            Err(poison) => lanes.fill(poison),
+        }
+        self.set_all(step, &lanes);
     }
 
     #[inline(always)]
@@ -201,6 +232,7 @@ impl State {
         }
     }
 
+    #[inline(never)]
     fn intrinsic(&self, step: &Step<'_>, intrinsic: Intrinsic, arg_count: usize) -> Lanes {
         let (from, to) = (step.operand_type.element(), step.ty.element());
         let lanewise = |compute: &dyn Fn(&[Lane]) -> Lane| {
@@ -219,7 +251,7 @@ impl State {
             }
             Meaning::Lanes(compute) => lanewise(&|args| compute(from, to, args)),
             Meaning::Reduction(compute) => {
-                let lanes = self.slots[step.operands[0].lanes(step.operand_type)].iter().copied();
+                let lanes = self.first(step).iter().copied();
                 let combine = |a, b| intrinsic::on_bits(intrinsic, compute, from.width(), &[a, b]);
                 Lanes::from_elem(lanes.reduce(combine).unwrap_or(Lane::POISON), 1)
             }
@@ -230,51 +262,48 @@ impl State {
         }
     }
 
-    fn memory_step(&mut self, step: &Step<'_>) -> Run<()> {
-        let [first, second, third] = [0, 1, 2].map(|index| self.operand(step, index));
-        match *step.op {
-            Op::Alloca { ref layout, align } => {
-                self.burn(layout.size() / 256)?;
-                self.slots[step.result.index()] =
-                    self.memory.allocate(layout.size(), align, !step.has_lifetime)?;
-            }
-            Op::Load { align, .. } => {
-                let range = self.memory.access(first, step.ty.store_size().into(), align, false)?;
-                cells::read(
-                    &self.memory.cells()[range],
-                    step.ty,
-                    &mut self.slots[step.result.lanes(step.ty)],
-                )?;
-            }
-            Op::Store { align, .. } => {
-                let ty = step.operand_type;
-                let range = self.memory.access(second, ty.store_size().into(), align, true)?;
-                cells::write(
-                    &mut self.memory.cells()[range],
-                    ty,
-                    &self.slots[step.operands[0].lanes(ty)],
-                );
-            }
-            Op::MemCopy { align, may_overlap, .. } => {
-                let dest = self.bulk_access(first, third, align, true)?;
-                let source = self.bulk_access(second, third, align, false)?;
-                if !may_overlap
-                    && dest != source
-                    && dest.start < source.end
-                    && source.start < dest.end
-                {
-                    return Err(Dropped::Undefined("a `memcpy` between overlapping ranges"));
-                }
-                self.memory.cells().copy_within(source, dest.start);
-            }
-            Op::MemSet { align, .. } => {
-                let dest = self.bulk_access(first, third, align, true)?;
-                let mut byte = [cells::Cell::UNDEF];
-                cells::write(&mut byte, Type::I8, &[second]);
-                self.memory.cells()[dest].fill(byte[0]);
-            }
-            _ => self.memory.set_live(first, matches!(step.op, Op::LifetimeStart { .. })),
+    #[inline(never)]
+    fn alloca(&mut self, step: &Step<'_>, layout: &Layout, align: Align) -> Run<()> {
+        self.burn(layout.size() / 256)?;
+        self.slots[step.result.index()] =
+            self.memory.allocate(layout.size(), align, !step.has_lifetime)?;
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn load(&mut self, step: &Step<'_>, align: Align) -> Run<()> {
+        let (ty, address) = (step.ty, self.operand(step, 0));
+        let range = self.memory.access(address, ty.store_size().into(), align, false)?;
+        cells::read(&self.memory.cells()[range], ty, &mut self.slots[step.result.lanes(ty)])
+    }
+
+    #[inline(never)]
+    fn store(&mut self, step: &Step<'_>, align: Align) -> Run<()> {
+        let (ty, address) = (step.operand_type, self.operand(step, 1));
+        let range = self.memory.access(address, ty.store_size().into(), align, true)?;
+        cells::write(&mut self.memory.cells()[range], ty, &self.slots[step.operands[0].lanes(ty)]);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn memcpy(&mut self, step: &Step<'_>, align: Align, may_overlap: bool) -> Run<()> {
+        let [dest, source, length] = [0, 1, 2].map(|index| self.operand(step, index));
+        let dest = self.bulk_access(dest, length, align, true)?;
+        let source = self.bulk_access(source, length, align, false)?;
+        if !may_overlap && dest != source && dest.start < source.end && source.start < dest.end {
+            return Err(Dropped::Undefined("a `memcpy` between overlapping ranges"));
         }
+        self.memory.cells().copy_within(source, dest.start);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn memset(&mut self, step: &Step<'_>, align: Align) -> Run<()> {
+        let [dest, byte, length] = [0, 1, 2].map(|index| self.operand(step, index));
+        let dest = self.bulk_access(dest, length, align, true)?;
+        let mut cell = [cells::Cell::UNDEF];
+        cells::write(&mut cell, Type::I8, &[byte]);
+        self.memory.cells()[dest].fill(cell[0]);
         Ok(())
     }
 

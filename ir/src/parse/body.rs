@@ -259,34 +259,36 @@ impl Parser<'_> {
 /// markers go, which only makes the function more defined.
 fn aim_lifetimes_at_allocas(function: &mut Function) {
     let alloca_behind = |function: &Function, pointer: Value| {
-        let cast_from = |value: &Value| match function.op(*value)? {
-            Op::Cast { op: CastOp::Bitcast, value, .. } => Some(*value),
-            Op::Gep { base, indices, .. } => {
-                indices.iter().all(|&index| function.as_bits(index) == Some(0)).then_some(*base)
+        let cast_from = |value: &Value| {
+            let op = function.op(*value)?;
+            if let Op::Gep { base, indices, .. } = op {
+                return indices
+                    .iter()
+                    .all(|&index| function.as_bits(index) == Some(0))
+                    .then_some(*base);
             }
-            _ => None,
+            let Op::Cast { op: CastOp::Bitcast, value, .. } = op else { return None };
+            Some(*value)
         };
         let mut chain = std::iter::successors(Some(pointer), cast_from).take(8);
         chain.find(|&value| matches!(function.op(value), Some(Op::Alloca { .. })))
     };
     let markers: Vec<(Value, Option<Value>)> = function
         .all_ops()
-        .filter_map(|(inst, op)| match op {
-            Op::LifetimeStart { alloca } | Op::LifetimeEnd { alloca } => {
-                Some((inst, alloca_behind(function, *alloca)))
-            }
-            _ => None,
+        .filter_map(|(inst, op)| {
+            let (Op::LifetimeStart { alloca } | Op::LifetimeEnd { alloca }) = op else {
+                return None;
+            };
+            Some((inst, alloca_behind(function, *alloca)))
         })
         .collect();
     for &(marker, found) in &markers {
-        match (function.op_mut(marker), found) {
-            (Some(Op::LifetimeStart { alloca } | Op::LifetimeEnd { alloca }), Some(found)) => {
-                *alloca = found
-            }
-            _ => {
-                let markers: HashSet<Value> = markers.iter().map(|(marker, _)| *marker).collect();
-                return function.retain_insts(|inst| !markers.contains(&inst));
-            }
-        }
+        let (Some(Op::LifetimeStart { alloca } | Op::LifetimeEnd { alloca }), Some(found)) =
+            (function.op_mut(marker), found)
+        else {
+            let markers: HashSet<Value> = markers.iter().map(|(marker, _)| *marker).collect();
+            return function.retain_insts(|inst| !markers.contains(&inst));
+        };
+        *alloca = found;
     }
 }

@@ -29,7 +29,9 @@ impl Parser<'_> {
         self.param_attributes()?;
         let ty = match self.any_type()? {
             AnyType::Function(result) => result.value_type()?,
-            other => other.value_type()?,
+            ty @ (AnyType::Void | AnyType::Sized(_) | AnyType::Unsupported(_)) => {
+                ty.value_type()?
+            }
         };
         let callee = match (self.peek().kind, self.peek_text()) {
             (Kind::Global, _) => self.advance(),

@@ -34,7 +34,7 @@ impl Parser<'_> {
                 let bytes = self.bytes(count.into())?;
                 Ok(Constant::from_lanes(bytes.into_iter().map(|byte| Element::Bits(byte.into()))))
             }
-            _ => self.lanes(ty, "[", "]"),
+            (Type::Array(..) | Type::Void, ..) => self.lanes(ty, "[", "]"),
         }
     }
 
@@ -65,7 +65,9 @@ impl Parser<'_> {
             (Scalar::Float | Scalar::Double, Kind::Float, text) => {
                 float_literal(token, text, scalar)?
             }
-            _ => return self.expected(&format!("a value of type {scalar}")),
+            (Scalar::Int(_) | Scalar::Float | Scalar::Double | Scalar::Ptr, ..) => {
+                return self.expected(&format!("a value of type {scalar}"));
+            }
         };
         self.advance();
         Ok(bits)
@@ -120,7 +122,9 @@ impl Parser<'_> {
         let token = self.advance();
         match self.symbol(token)? {
             Symbol::Variable(global) => Ok(Constant::Address { global: *global, offset: 0 }),
-            _ => unsupported("the address of a function"),
+            Symbol::Function(_) | Symbol::Unsupported(_) => {
+                unsupported("the address of a function")
+            }
         }
     }
 
@@ -136,7 +140,9 @@ impl Parser<'_> {
             Constant::Splat(Element::Bits(bits)) => {
                 Constant::Splat(Element::Bits(bits & 0xffff_ffff))
             }
-            other => other,
+            Constant::Splat(Element::Undef | Element::Poison)
+            | Constant::Lanes(_)
+            | Constant::Address { .. } => constant,
         })
     }
 
@@ -177,7 +183,7 @@ impl Parser<'_> {
             Constant::Splat(Element::Bits(bits)) => {
                 Constant::Splat(Element::Bits((bits as u32).wrapping_add_signed(distance).into()))
             }
-            other => other,
+            Constant::Splat(Element::Undef | Element::Poison) | Constant::Lanes(_) => base,
         })
     }
 
@@ -239,7 +245,8 @@ fn float_literal(token: Token, text: &str, scalar: Scalar) -> Parse<u64> {
     };
     let exact = double.and_then(|double| match scalar {
         Scalar::Float => narrow_exactly(double),
-        _ => Some(double),
+        Scalar::Double => Some(double),
+        Scalar::Int(_) | Scalar::Ptr => None,
     });
     exact.map_or_else(|| token.invalid(format!("this number is not exactly a {scalar}")), Ok)
 }

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::attributes::is_among;
 use super::body::Body;
 use super::{Parse, Parser, unsupported};
-use crate::{Align, BinaryOp, CastOp, Element, Flags, Layout, Op, Scalar, Type, Value, Values};
+use crate::{Align, BinaryOp, CastOp, Flags, Layout, Op, Scalar, Type, Value, Values};
 
 const OTHER_OPCODES: &str = "fneg icmp fcmp select freeze phi alloca load store getelementptr \
     extractvalue insertvalue extractelement insertelement shufflevector call tail musttail notail \
@@ -269,10 +269,7 @@ impl Parser<'_> {
         else {
             return token.invalid("a shuffle's mask is a constant vector of i32");
         };
-        let lane = |index| match mask.lane(index) {
-            Some(Element::Bits(bits)) => Some(u8::try_from(bits).unwrap_or(u8::MAX)),
-            _ => None,
-        };
+        let lane = |index| mask.lane_bits(index).map(|bits| u8::try_from(bits).unwrap_or(u8::MAX));
         let mask = (0..count.into()).map(lane).collect();
         Ok((Type::Vector(count, ty.element()), Op::Shuffle { lhs: vector, rhs: second, mask }))
     }

@@ -45,14 +45,14 @@ pub(super) fn split(source: &str, tokens: &[Token]) -> Result<Vec<Item>, ParseEr
             }
             _ => return Err(stray(*token, text(token))),
         }
-        match token.kind {
-            Kind::Open => open.push(*token),
-            Kind::Close => match open.pop() {
+        if token.kind == Kind::Open {
+            open.push(*token);
+        } else if token.kind == Kind::Close {
+            match open.pop() {
                 Some(bracket) if closes(text(&bracket), text(token)) => {}
                 Some(bracket) => return Err(never_closed(&bracket)),
                 None => return Err(token.error(format!("this `{}` closes nothing", text(token)))),
-            },
-            _ => {}
+            }
         }
     }
     open.last().map_or(Ok(items), |bracket| Err(never_closed(bracket)))

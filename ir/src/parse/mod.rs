@@ -28,7 +28,6 @@ const MAX_NESTING: usize = 64;
 
 /// A parsed and verified module.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Parsed {
     /// The module. A skipped function is a declaration here, if its signature is in the subset.
     pub module: Module,
@@ -38,7 +37,6 @@ pub struct Parsed {
 
 /// A function that uses something outside the subset.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct SkippedFunction {
     /// Its name, without `@`.
     pub name: String,
@@ -49,7 +47,6 @@ pub struct SkippedFunction {
 /// Why a source is not valid IR.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
-#[non_exhaustive]
 pub struct ParseError {
     /// What is wrong.
     pub message: String,
@@ -148,10 +145,10 @@ impl<'a> Parser<'a> {
 
     fn expected<T>(&self, what: &str) -> Parse<T> {
         let token = self.peek();
-        match token.kind {
-            Kind::End => token.invalid(format!("expected {what}, found the end of the file")),
-            _ => token.invalid(format!("expected {what}, found `{:.40}`", self.text(token))),
+        if token.kind == Kind::End {
+            return token.invalid(format!("expected {what}, found the end of the file"));
         }
+        token.invalid(format!("expected {what}, found `{:.40}`", self.text(token)))
     }
 
     fn number(&mut self) -> Parse<u32> {
@@ -182,11 +179,13 @@ impl<'a> Parser<'a> {
     fn skip_group(&mut self) {
         let mut depth = 0_usize;
         while depth > 0 || self.peek().kind == Kind::Open {
-            match self.advance().kind {
-                Kind::Open => depth += 1,
-                Kind::Close if depth > 1 => depth -= 1,
-                Kind::Close | Kind::End => break,
-                _ => {}
+            let kind = self.advance().kind;
+            if kind == Kind::Open {
+                depth += 1;
+            } else if kind == Kind::Close && depth > 1 {
+                depth -= 1;
+            } else if matches!(kind, Kind::Close | Kind::End) {
+                break;
             }
         }
     }

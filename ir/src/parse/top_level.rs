@@ -103,23 +103,22 @@ impl Parser<'_> {
         }
         let (name, token) = self.name_of(item)?;
         self.position = item.tokens.start;
-        let symbol = match item.kind {
-            ItemKind::Variable => settle(self.variable_header())?
-                .map(|(variable, _)| Symbol::Variable(self.module.globals.push(variable))),
+        let symbol = if item.kind == ItemKind::Variable {
+            settle(self.variable_header())?
+                .map(|(variable, _)| Symbol::Variable(self.module.globals.push(variable)))
+        } else if item.kind == ItemKind::Declaration && name.starts_with("llvm.") {
             // Calls to intrinsics are recognized by name alone.
-            ItemKind::Declaration if name.starts_with("llvm.") => {
-                Err("an intrinsic's address".to_owned())
-            }
-            _ => {
-                let header = match item.kind {
-                    ItemKind::Declaration => self.item(item, |parser| parser.header(item))?,
-                    _ => settle(self.header(item))?,
-                };
-                header.map(|Header { mut function, .. }| {
-                    function.linkage = Linkage::External;
-                    Symbol::Function(self.module.functions.push(function))
-                })
-            }
+            Err("an intrinsic's address".to_owned())
+        } else {
+            let header = if item.kind == ItemKind::Declaration {
+                self.item(item, |parser| parser.header(item))?
+            } else {
+                settle(self.header(item))?
+            };
+            header.map(|Header { mut function, .. }| {
+                function.linkage = Linkage::External;
+                Symbol::Function(self.module.functions.push(function))
+            })
         };
         match self.symbols.insert(name, symbol.unwrap_or_else(Symbol::Unsupported)) {
             Some(_) => Err(self.defined_twice(token)),
@@ -203,9 +202,14 @@ impl Parser<'_> {
         }
         let mut function = Function::new(lexer::name(self.text(name)), signature);
         function.linkage = linkage;
-        function.attributes = self.function_attributes(|parser| match item.kind {
-            ItemKind::Definition => parser.position < item.tokens.end && parser.peek_text() != "{",
-            _ => parser.position < item.tokens.end && parser.continues_statement(),
+        function.attributes = self.function_attributes(|parser| {
+            let is_definition = item.kind == ItemKind::Definition;
+            parser.position < item.tokens.end
+                && if is_definition {
+                    parser.peek_text() != "{"
+                } else {
+                    parser.continues_statement()
+                }
         });
         Ok(Header { function, param_names })
     }

@@ -33,12 +33,12 @@ impl AnyType {
     }
 
     pub(super) fn value_type(self) -> Parse<Type> {
-        match self {
-            Self::Void => Ok(Type::Void),
-            other => match other.layout()?.value_type() {
-                Some(ty) => Ok(ty),
-                None => unsupported("a struct or a nested array as an SSA value"),
-            },
+        if let Self::Void = self {
+            return Ok(Type::Void);
+        }
+        match self.layout()?.value_type() {
+            Some(ty) => Ok(ty),
+            None => unsupported("a struct or a nested array as an SSA value"),
         }
     }
 
@@ -91,10 +91,8 @@ impl Parser<'_> {
     /// The type of an operand.
     pub(super) fn value_type(&mut self) -> Parse<Type> {
         let token = self.peek();
-        match self.any_type()?.value_type()? {
-            Type::Void => token.invalid("`void` is not the type of a value"),
-            ty => Ok(ty),
-        }
+        let ty = self.any_type()?.value_type()?;
+        if ty == Type::Void { token.invalid("`void` is not the type of a value") } else { Ok(ty) }
     }
 
     pub(super) fn layout(&mut self) -> Parse<Layout> {
@@ -169,7 +167,9 @@ impl Parser<'_> {
                 return Ok(AnyType::Sized(Type::Vector(count as u8, lane).into()));
             }
             AnyType::Unsupported(reason) => reason,
-            _ => return element_token.invalid("a vector's lanes must be numbers or pointers"),
+            AnyType::Void | AnyType::Sized(_) | AnyType::Function(_) => {
+                return element_token.invalid("a vector's lanes must be numbers or pointers");
+            }
         };
         Ok(AnyType::Unsupported(reason))
     }

@@ -11,11 +11,16 @@ use crate::{
 
 /// The flags of an instruction that a release reads, each after a space.
 fn flags(op: &Op, dialect: Dialect) -> impl Display {
-    let introduced = move |flag| match (flag, op) {
-        (Flags::SAMESIGN, _) => 20,
-        (_, Op::Cast { op: CastOp::Trunc | CastOp::UiToFp, .. }) => 19,
-        (Flags::DISJOINT | Flags::NNEG, _) => 18,
-        _ => 0,
+    let introduced = move |flag| {
+        if flag == Flags::SAMESIGN {
+            20
+        } else if matches!(op, Op::Cast { op: CastOp::Trunc | CastOp::UiToFp, .. }) {
+            19
+        } else if matches!(flag, Flags::DISJOINT | Flags::NNEG) {
+            18
+        } else {
+            0
+        }
     };
     from_fn(move |out| {
         for (flag, spelling) in Flags::SPELLINGS {
@@ -33,6 +38,10 @@ fn volatility(volatile: bool) -> &'static str {
 
 /// An argument of an intrinsic: its type, and what is written after that.
 type Argument = (Type, String);
+
+fn not_volatile() -> Argument {
+    (Type::I1, "false".to_owned())
+}
 
 impl BodyPrinter<'_> {
     pub(super) fn instruction(&mut self, block: Block, inst: Value, op: &Op) -> fmt::Result {
@@ -133,7 +142,7 @@ impl BodyPrinter<'_> {
                 let base = self.pointer_to(layout, *base)?;
                 let pointee = indices.iter().skip(1).fold(layout, |layout, &index| match layout {
                     Layout::Array(_, element) => element,
-                    _ => layout
+                    Layout::Value(_) | Layout::Struct(_) => layout
                         .member(function.as_bits(index).unwrap_or_default() as u32)
                         .map_or(layout, |(_, field)| field),
                 });
@@ -147,15 +156,38 @@ impl BodyPrinter<'_> {
                 )
             }
             Op::Call { callee, args, tail } => self.call(inst, *callee, args, *tail),
-            _ => self.intrinsic(inst, op),
+            Op::Intrinsic { intrinsic, args } => {
+                let overloads = intrinsic.is_conversion().then(|| function.ty(inst)).into_iter();
+                let overloads = overloads.chain(args.first().map(|&first| function.ty(first)));
+                let args: Vec<Argument> = args.iter().map(|&arg| self.argument(arg)).collect();
+                self.intrinsic(inst, op, overloads, &args)
+            }
+            Op::Assume { condition } => self.intrinsic(inst, op, [], &[self.argument(*condition)]),
+            Op::MemCopy { dest, source, length, align, .. } => {
+                let [dest, source] = [dest, source].map(|pointer| self.aligned(*pointer, *align));
+                let args = [dest, source, self.argument(*length), not_volatile()];
+                self.intrinsic(inst, op, [Type::PTR, Type::PTR, function.ty(*length)], &args)
+            }
+            Op::MemSet { dest, byte, length, align } => {
+                let dest = self.aligned(*dest, *align);
+                let args = [dest, self.argument(*byte), self.argument(*length), not_volatile()];
+                self.intrinsic(inst, op, [Type::PTR, function.ty(*length)], &args)
+            }
+            Op::LifetimeStart { alloca } | Op::LifetimeEnd { alloca } => {
+                let size =
+                    (printer.dialect < Dialect::llvm(22)).then(|| (Type::I64, "-1".to_owned()));
+                let args: Vec<Argument> =
+                    size.into_iter().chain([self.argument(*alloca)]).collect();
+                self.intrinsic(inst, op, [Type::PTR], &args)
+            }
         }
     }
 
     fn line(&mut self, inst: Value, text: fmt::Arguments<'_>) -> fmt::Result {
-        match self.operands.function.ty(inst) {
-            Type::Void => writeln!(self.out, "  {text}"),
-            _ => writeln!(self.out, "  %{} = {text}", self.operands.names.value(inst)),
+        if self.operands.function.ty(inst) == Type::Void {
+            return writeln!(self.out, "  {text}");
         }
+        writeln!(self.out, "  %{} = {text}", self.operands.names.value(inst))
     }
 
     fn compare(
@@ -234,37 +266,26 @@ impl BodyPrinter<'_> {
         )
     }
 
-    fn intrinsic(&mut self, inst: Value, op: &Op) -> fmt::Result {
-        let operands = self.operands;
-        let (printer, function) = (operands.printer, operands.function);
-        let result = function.ty(inst);
-        let plain = |value: Value| (function.ty(value), operands.bare(value).to_string());
-        let aligned = |value: Value, align: Align| match align {
-            Align::BYTE => plain(value),
-            _ => (Type::PTR, format!("align {} {}", align.bytes(), operands.bare(value))),
-        };
-        let not_volatile = (Type::I1, "false".to_owned());
-        let (overloads, args): (Vec<Type>, Vec<Argument>) = match *op {
-            Op::Intrinsic { intrinsic, ref args } => {
-                let overloads = intrinsic.is_conversion().then_some(result).into_iter();
-                let overloads = overloads.chain(args.first().map(|&first| function.ty(first)));
-                (overloads.collect(), args.iter().copied().map(plain).collect())
-            }
-            Op::MemCopy { dest, source, length, align, .. } => (
-                vec![Type::PTR, Type::PTR, function.ty(length)],
-                vec![aligned(dest, align), aligned(source, align), plain(length), not_volatile],
-            ),
-            Op::MemSet { dest, byte, length, align } => (
-                vec![Type::PTR, function.ty(length)],
-                vec![aligned(dest, align), plain(byte), plain(length), not_volatile],
-            ),
-            Op::LifetimeStart { alloca } | Op::LifetimeEnd { alloca } => {
-                let size =
-                    (printer.dialect < Dialect::llvm(22)).then(|| (Type::I64, "-1".to_owned()));
-                (vec![Type::PTR], size.into_iter().chain([plain(alloca)]).collect())
-            }
-            _ => (Vec::new(), op.operands().map(plain).collect()),
-        };
+    fn argument(&self, value: Value) -> Argument {
+        (self.operands.function.ty(value), self.operands.bare(value).to_string())
+    }
+
+    fn aligned(&self, pointer: Value, align: Align) -> Argument {
+        if align == Align::BYTE {
+            return self.argument(pointer);
+        }
+        (Type::PTR, format!("align {} {}", align.bytes(), self.operands.bare(pointer)))
+    }
+
+    /// Calls an intrinsic whose name ends in the types of `overloads`.
+    fn intrinsic(
+        &mut self,
+        inst: Value,
+        op: &Op,
+        overloads: impl IntoIterator<Item = Type>,
+        args: &[Argument],
+    ) -> fmt::Result {
+        let (printer, result) = (self.operands.printer, self.operands.function.ty(inst));
         let suffixes: String =
             overloads.into_iter().map(|ty| mangle(ty, printer.dialect)).collect();
         let callee = format!("{} @llvm.{}{suffixes}", printer.ty(result), op.name());
@@ -281,10 +302,11 @@ fn mangle(ty: Type, dialect: Dialect) -> String {
         Scalar::Ptr if dialect.has_typed_pointers() => "p0i8".to_owned(),
         Scalar::Ptr => "p0".to_owned(),
         Scalar::Int(width) => format!("i{}", width.bits()),
-        float => format!("f{}", float.width().bits()),
+        Scalar::Float => "f32".to_owned(),
+        Scalar::Double => "f64".to_owned(),
     };
     match ty {
         Type::Vector(count, _) => format!(".v{count}{lane}"),
-        _ => format!(".{lane}"),
+        Type::Void | Type::Scalar(_) | Type::Pair(..) | Type::Array(..) => format!(".{lane}"),
     }
 }

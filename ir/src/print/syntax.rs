@@ -49,7 +49,9 @@ pub(super) fn element(scalar: Scalar, element: Element) -> impl Display {
         (Element::Poison, _) => out.write_str("poison"),
         (Element::Bits(bits), Scalar::I1) => write!(out, "{}", bits != 0),
         (Element::Bits(bits), Scalar::Int(width)) => write!(out, "{}", width.signed(bits)),
-        (Element::Bits(bits), _) => float(out, scalar, bits),
+        (Element::Bits(bits), Scalar::Float | Scalar::Double | Scalar::Ptr) => {
+            float(out, scalar, bits)
+        }
     })
 }
 
@@ -65,7 +67,7 @@ fn float(out: &mut Formatter<'_>, scalar: Scalar, bits: u64) -> fmt::Result {
             bits >> 31 << 63 | 0x7ff << 52 | (bits & 0x7f_ffff) << 29
         }
         Scalar::Float => value.to_bits(),
-        _ => bits,
+        Scalar::Double | Scalar::Int(_) | Scalar::Ptr => bits,
     };
     write!(out, "0x{double:016X}")
 }
@@ -74,8 +76,8 @@ impl Printer<'_> {
     pub(super) fn ty(self, ty: Type) -> impl Display {
         from_fn(move |out| match ty {
             Type::PTR if self.dialect.has_typed_pointers() => out.write_str("i8*"),
-            _ if ty.is_aggregate() => self.write_layout(out, &ty.into()),
-            _ => ty.fmt(out),
+            Type::Pair(..) | Type::Array(..) => self.write_layout(out, &ty.into()),
+            Type::Void | Type::Scalar(_) | Type::Vector(..) => ty.fmt(out),
         })
     }
 
@@ -111,7 +113,7 @@ impl Printer<'_> {
                 element(ty.element(), *lane).fmt(out)
             }
             (Constant::Splat(Element::Bits(0)), _) => out.write_str("zeroinitializer"),
-            _ => {
+            (Constant::Splat(Element::Bits(_)) | Constant::Lanes(_), _) => {
                 let (open, close) = brackets(&ty.into());
                 let lanes = commas(ty.lanes().enumerate().map(|(index, lane)| {
                     let value = Constant::Splat(constant.lane(index).unwrap_or(Element::Poison));

@@ -65,7 +65,7 @@ fn copy_body(function: &mut Function, callee: &Function, args: &[Value]) -> Opti
             _ if values.contains_key(&value) => continue,
             Def::Op(op) => function.create(callee.ty(value), op.clone()),
             Def::Constant(constant) => function.constant(callee.ty(value), constant.clone()),
-            _ => return None,
+            Def::Param => return None,
         };
         values.insert(value, copy);
     }

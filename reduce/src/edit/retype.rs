@@ -67,7 +67,7 @@ impl Retype {
                     let old = |index| constant.lane(index).unwrap_or(Element::Poison);
                     Def::Constant(Constant::from_lanes(self.lanes(ty, old)))
                 }
-                other => other.clone(),
+                Def::Op(op) => Def::Op(op.clone()),
             };
             function.redefine(value, self.ty(ty), def);
         }
@@ -85,21 +85,28 @@ impl Retype {
     }
 
     fn ty(self, ty: Type) -> Type {
-        match (self, ty) {
-            (Self::Element { from, to, .. }, _) => {
+        match self {
+            Self::Element { from, to, .. } => {
                 let lane = |lane| if lane == from { to } else { lane };
                 match ty {
+                    Type::Void => ty,
                     Type::Scalar(only) => Type::Scalar(lane(only)),
                     Type::Vector(count, each) => Type::Vector(count, lane(each)),
                     Type::Array(count, each) => Type::Array(count, lane(each)),
                     Type::Pair(first, second) => Type::Pair(lane(first), lane(second)),
-                    _ => ty,
                 }
             }
-            (Self::Lanes { from, to, .. }, Type::Vector(count, lane)) if count == from => {
-                if to == 1 { lane.into() } else { Type::Vector(to, lane) }
+            Self::Lanes { from, to, .. }
+                if let Type::Vector(count, lane) = ty
+                    && count == from =>
+            {
+                if to == 1 {
+                    lane.into()
+                } else {
+                    Type::Vector(to, lane)
+                }
             }
-            _ => ty,
+            Self::Lanes { .. } => ty,
         }
     }
 
@@ -109,7 +116,7 @@ impl Retype {
             Self::Lanes { from, first, .. } if self.ty(ty) != ty => {
                 (usize::from(first) + index) % usize::from(from)
             }
-            _ => index,
+            Self::Element { .. } | Self::Lanes { .. } => index,
         }
     }
 
@@ -122,7 +129,7 @@ impl Retype {
     fn lanes(self, ty: Type, old: impl Fn(usize) -> Element) -> impl Iterator<Item = Element> {
         (0..self.ty(ty).lane_count()).map(move |index| match old(self.source(ty, index)) {
             Element::Bits(bits) => Element::Bits(self.bits(ty.lane(index), bits)),
-            other => other,
+            other @ (Element::Undef | Element::Poison) => other,
         })
     }
 
@@ -151,10 +158,12 @@ impl Retype {
             Op::Cast { .. } if new_operand == new_result => return Some(first),
             Op::Cast { op: cast, .. } => {
                 let narrows = new_result.width() < new_operand.width();
-                op = match *cast {
-                    CastOp::ZExt | CastOp::SExt if narrows => Op::cast(CastOp::Trunc, first),
-                    CastOp::Trunc if !narrows => Op::cast(CastOp::ZExt, first),
-                    _ => return None,
+                op = if narrows && matches!(cast, CastOp::ZExt | CastOp::SExt) {
+                    Op::cast(CastOp::Trunc, first)
+                } else if !narrows && *cast == CastOp::Trunc {
+                    Op::cast(CastOp::ZExt, first)
+                } else {
+                    return None;
                 };
             }
             Op::InsertElement { element, .. } if !new_operand.is_vector() => return Some(*element),
@@ -178,7 +187,26 @@ impl Retype {
                     return Some(if mask.first() == Some(&Some(1)) { *rhs } else { first });
                 }
             }
-            _ => return None,
+            Op::Binary { .. }
+            | Op::FNeg { .. }
+            | Op::ICmp { .. }
+            | Op::FCmp { .. }
+            | Op::Select { .. }
+            | Op::Freeze { .. }
+            | Op::Phi { .. }
+            | Op::Alloca { .. }
+            | Op::Load { .. }
+            | Op::Store { .. }
+            | Op::Gep { .. }
+            | Op::ExtractValue { .. }
+            | Op::InsertValue { .. }
+            | Op::Call { .. }
+            | Op::Intrinsic { .. }
+            | Op::Assume { .. }
+            | Op::MemCopy { .. }
+            | Op::MemSet { .. }
+            | Op::LifetimeStart { .. }
+            | Op::LifetimeEnd { .. } => return None,
         }
         function.redefine(inst, result, Def::Op(op));
         None

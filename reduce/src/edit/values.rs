@@ -95,7 +95,7 @@ pub(super) fn purify(draft: &mut Draft, facts: &Facts<'_>) {
 }
 
 fn is_impure(op: &Op) -> bool {
-    op.has_side_effects() || matches!(op, Op::Load { .. })
+    op.has_side_effects() || op.reads_memory()
 }
 
 pub(super) fn respell(
@@ -117,12 +117,13 @@ pub(super) fn zero_extend(function: &mut Function, inst: Value) -> Option<()> {
 }
 
 pub(super) fn unmark(function: &mut Function, inst: Value) -> Option<()> {
-    match function.op_mut(inst)? {
-        Op::Load { volatile: mark, .. }
-        | Op::Store { volatile: mark, .. }
-        | Op::Call { tail: mark, .. } => std::mem::take(mark).then_some(()),
-        _ => None,
-    }
+    let (Op::Load { volatile: mark, .. }
+    | Op::Store { volatile: mark, .. }
+    | Op::Call { tail: mark, .. }) = function.op_mut(inst)?
+    else {
+        return None;
+    };
+    std::mem::take(mark).then_some(())
 }
 
 pub(super) fn set_constant(function: &mut Function, constant: Value, lanes: &[u64]) {

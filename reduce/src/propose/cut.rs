@@ -10,10 +10,12 @@ const SHORTEST_RUN: usize = 8;
 
 /// The cut that keeps most: a parameter, unlike a constant, gives a compiler nothing to fold.
 fn cut(scene: Scene<'_>, func: Func, function: &Function, inst: Value) -> Edit {
-    match function.ty(inst) {
-        Type::Void => Edit::Remove(func, inst),
-        _ if func == scene.func => Edit::ToParam(inst),
-        _ => Edit::ToConstant(func, inst),
+    if function.ty(inst) == Type::Void {
+        Edit::Remove(func, inst)
+    } else if func == scene.func {
+        Edit::ToParam(inst)
+    } else {
+        Edit::ToConstant(func, inst)
     }
 }
 
@@ -72,9 +74,9 @@ fn forward_edits(scene: Scene<'_>) -> Vec<Edit> {
         sources.extend(other_typed.filter_map(|value| function.op(value)).flat_map(Op::operands));
         if matches!(op, Op::Load { .. }) {
             let was = |value| scene.facts.lanes(func, value);
-            sources.extend(function.all_ops().filter_map(|(_, op)| match *op {
-                Op::Store { value, .. } if was(value) == was(inst) => Some(value),
-                _ => None,
+            sources.extend(function.all_ops().filter_map(|(_, op)| {
+                let Op::Store { value, .. } = *op else { return None };
+                (was(value) == was(inst)).then_some(value)
             }));
         }
         sources.retain(|&by| function.ty(by) == function.ty(inst));

@@ -28,11 +28,9 @@ pub(super) fn helpers(scene: Scene<'_>) -> Vec<Move> {
         func != scene.func && scene.facts.entered(func, function.blocks()[0])
     });
     let functions = &scene.draft.program.module.functions;
-    let calls = scene.insts().filter_map(|(func, _, inst, op)| match *op {
-        Op::Call { callee, .. } if callee != func && !functions[callee].is_declaration() => {
-            Some(Edit::Inline(func, inst))
-        }
-        _ => None,
+    let calls = scene.insts().filter_map(|(func, _, inst, op)| {
+        let Op::Call { callee, .. } = *op else { return None };
+        (callee != func && !functions[callee].is_declaration()).then_some(Edit::Inline(func, inst))
     });
     called.map(|(func, _)| Edit::Enter(func)).chain(calls).map(Move::from).collect()
 }

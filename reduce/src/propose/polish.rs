@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use foldcheck_ir::{
-    Attributes, BinaryOp, CastOp, Element, Extension, Function, Op, Scalar, Type, Value, Width,
+    Attributes, BinaryOp, CastOp, Extension, Function, Op, Scalar, Type, Value, Width,
 };
 
 use super::Scene;
@@ -80,7 +80,7 @@ fn plainer_elements(from: Scalar) -> Vec<Retype> {
         (Scalar::Int(_), bits @ (2..=31 | 33..)) => {
             vec![32, 8, bits.next_power_of_two(), (bits / 2) | 1]
         }
-        _ => Vec::new(),
+        (Scalar::Int(_) | Scalar::Float | Scalar::Ptr, _) => Vec::new(),
     };
     let targets = widths.into_iter().map(|bits| Scalar::Int(Width::clamped(bits)));
     let both = |to| [Keep::Value, Keep::TopBits].map(|keep| Retype::Element { from, to, keep });
@@ -123,16 +123,21 @@ fn is_expanded(op: &Op) -> bool {
 
 fn respellings(function: &Function, inst: Value, op: &Op) -> Vec<(BinaryOp, [usize; 2])> {
     let ty = function.ty(inst);
-    let plainest: &[BinaryOp] = match ty.element() {
-        _ if ty.is_float() => &[BinaryOp::FAdd],
-        Scalar::I1 => &[BinaryOp::Or, BinaryOp::And],
-        _ => &[BinaryOp::Or, BinaryOp::Add],
+    let plainest: &[BinaryOp] = if ty.is_float() {
+        &[BinaryOp::FAdd]
+    } else if ty.element() == Scalar::I1 {
+        &[BinaryOp::Or, BinaryOp::And]
+    } else {
+        &[BinaryOp::Or, BinaryOp::Add]
     };
-    let pairs: &[[usize; 2]] = match op {
-        Op::Binary { .. } | Op::Intrinsic { .. } | Op::ICmp { .. } => &[[0, 1]],
-        Op::Select { .. } => &[[1, 2], [0, 1], [0, 2]],
-        _ => &[],
-    };
+    let pairs: &[[usize; 2]] =
+        if matches!(op, Op::Binary { .. } | Op::Intrinsic { .. } | Op::ICmp { .. }) {
+            &[[0, 1]]
+        } else if let Op::Select { .. } = op {
+            &[[1, 2], [0, 1], [0, 2]]
+        } else {
+            &[]
+        };
     let fits = |index: &usize| op.operands().nth(*index).is_some_and(|it| function.ty(it) == ty);
     let pairs = pairs.iter().filter(|pair| pair.iter().all(fits));
     pairs.flat_map(|&pair| plainest.iter().map(move |&op| (op, pair))).collect()
@@ -169,10 +174,7 @@ pub(super) fn constants(scene: Scene<'_>) -> Vec<Move> {
         for value in function.uses().collect::<BTreeSet<Value>>() {
             let Some(constant) = function.as_constant(value) else { continue };
             let ty = function.ty(value);
-            let lanes = (0..ty.lane_count()).map(|index| match constant.lane(index) {
-                Some(Element::Bits(bits)) => bits,
-                _ => 0,
-            });
+            let lanes = (0..ty.lane_count()).map(|index| constant.lane_bits(index).unwrap_or(0));
             let lanes: Vec<u64> = lanes.collect();
             // The lanes as they are come first, which does away with `undef` and `poison`.
             let choices = [lanes.clone()].into_iter().chain(simpler(ty, &lanes));
@@ -202,7 +204,7 @@ fn simpler(ty: Type, lanes: &[u64]) -> Vec<Vec<u64>> {
         |lane, bits| match lane {
             Scalar::Float => bits & !0 << 21,
             Scalar::Double => bits & !0 << 50,
-            _ => bits.checked_ilog2().map_or(0, |top| 1 << top),
+            Scalar::Int(_) | Scalar::Ptr => bits.checked_ilog2().map_or(0, |top| 1 << top),
         },
     ];
     let changed = |change: fn(Scalar, u64) -> u64| {

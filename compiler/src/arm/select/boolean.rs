@@ -30,11 +30,10 @@ pub(super) enum Logic {
 
 impl Selector<'_> {
     fn as_logic(&self, value: Value) -> Option<(Logic, Value, Value)> {
-        match *self.function.op(value) {
-            Op::Int(IntOp::And, lhs, rhs) => Some((Logic::And, lhs, rhs)),
-            Op::Int(IntOp::Or, lhs, rhs) => Some((Logic::Or, lhs, rhs)),
-            _ => None,
-        }
+        let Op::Int(op @ (IntOp::And | IntOp::Or), lhs, rhs) = *self.function.op(value) else {
+            return None;
+        };
+        Some((if op == IntOp::And { Logic::And } else { Logic::Or }, lhs, rhs))
     }
 
     /// The operator and the operands, if `value` is a folded `and` or `or`.
@@ -62,25 +61,29 @@ impl Selector<'_> {
     /// The same, if `value` is a compare. It inverts the predicate and not the answer, because the
     /// opposite of two conditions joined by OR is no [`When`].
     fn as_compare(&mut self, value: Value, outcome: bool) -> Option<When> {
-        Some(match *self.function.op(value) {
-            Op::ICmp(IntPredicate::Sgt, lhs, rhs)
-                if self.options.has(Fault::BoolSgtUnswapped)
-                    && self.folded.contains(value)
-                    && self.function.ty(lhs) == Ty::I64 =>
+        let op = self.function.op(value);
+        if let Op::ICmp(predicate, lhs, rhs) = *op {
+            if self.options.has(Fault::BoolSgtUnswapped)
+                && predicate == IntPredicate::Sgt
+                && self.folded.contains(value)
+                && self.function.ty(lhs) == Ty::I64
             {
-                self.sgt_by_gt(lhs, rhs, outcome)
+                return Some(self.sgt_by_gt(lhs, rhs, outcome));
             }
-            Op::FCmp(FloatPredicate::Olt, lhs, rhs)
-                if self.options.has(Fault::BoolOltUsesLt) && self.folded.contains(value) =>
-            {
-                self.olt_by_lt(lhs, rhs, outcome)
-            }
-            Op::ICmp(predicate, lhs, rhs) if outcome => self.icmp(predicate, lhs, rhs),
-            Op::ICmp(predicate, lhs, rhs) => self.icmp(predicate.inverse(), lhs, rhs),
-            Op::FCmp(predicate, lhs, rhs) if outcome => self.fcmp(predicate, lhs, rhs),
-            Op::FCmp(predicate, lhs, rhs) => self.fcmp(predicate.inverse(), lhs, rhs),
-            _ => return None,
-        })
+            return Some(self.icmp(
+                if outcome { predicate } else { predicate.inverse() },
+                lhs,
+                rhs,
+            ));
+        }
+        let Op::FCmp(predicate, lhs, rhs) = *op else { return None };
+        if self.options.has(Fault::BoolOltUsesLt)
+            && predicate == FloatPredicate::Olt
+            && self.folded.contains(value)
+        {
+            return Some(self.olt_by_lt(lhs, rhs, outcome));
+        }
+        Some(self.fcmp(if outcome { predicate } else { predicate.inverse() }, lhs, rhs))
     }
 
     /// An `i1` operand as a value.

@@ -78,7 +78,7 @@ impl Selector<'_> {
         self.finish(match when {
             When::Always => Exit::Jump(if_true),
             When::Never => Exit::Jump(if_false),
-            _ => Exit::Branch { when, if_true, if_false },
+            When::If(_) | When::Either(..) => Exit::Branch { when, if_true, if_false },
         });
     }
 

@@ -20,7 +20,7 @@ fn int_condition(predicate: IntPredicate) -> Cond {
         Sge => Cond::Ge,
         Slt => Cond::Lt,
         Sle => Cond::Le,
-        Eq | _ => Cond::Eq,
+        Eq => Cond::Eq,
     }
 }
 
@@ -44,7 +44,7 @@ fn float_condition(predicate: FloatPredicate) -> When {
         Ule => When::If(Cond::Le),
         Une => When::If(Cond::Ne),
         True => When::Always,
-        False | _ => When::Never,
+        False => When::Never,
     }
 }
 
@@ -96,14 +96,15 @@ impl Selector<'_> {
                 self.arm(high);
                 self.push(mir::Inst::TestIf(Cond::Eq, low));
             }
-            _ => {
+            Ty::F32 | Ty::F64 => unreachable!("{ty:?} is not an integer"),
+            Ty::I1 | Ty::I8 | Ty::I16 | Ty::I32 => {
                 // At the top of the register a narrow value loses its junk and has its sign right.
                 let spare = 32 - ty.bits();
                 let top = self.shift(Shift::Lsl, lhs[0], Word::Imm(spare));
                 let inst = match rhs[0] {
                     Word::Imm(bits) => self.cmp(top, Word::Imm(bits << spare)),
-                    word => {
-                        let rhs = self.shifted(Shift::Lsl, word, Word::Imm(spare));
+                    Word::Reg(_) => {
+                        let rhs = self.shifted(Shift::Lsl, rhs[0], Word::Imm(spare));
                         Inst::Test { op: TestOp::Cmp, lhs: self.reg(top), rhs }
                     }
                 };
@@ -115,9 +116,10 @@ impl Selector<'_> {
 
     /// After `cmp` and `sbcs`, Z speaks of the high words alone, so only LT and GE mean anything.
     fn compare_signed_long(&mut self, predicate: IntPredicate, lhs: Words, rhs: Words) -> When {
-        let (predicate, lhs, rhs) = match predicate {
-            IntPredicate::Sgt | IntPredicate::Sle => (predicate.swapped(), rhs, lhs),
-            _ => (predicate, lhs, rhs),
+        let (predicate, lhs, rhs) = if matches!(predicate, IntPredicate::Sgt | IntPredicate::Sle) {
+            (predicate.swapped(), rhs, lhs)
+        } else {
+            (predicate, lhs, rhs)
         };
         let low = self.cmp(lhs[0], rhs[0]);
         self.arm(low);
@@ -135,7 +137,7 @@ impl Selector<'_> {
             {
                 (TestOp::Cmn, Word::Imm(bits.wrapping_neg()))
             }
-            _ => (TestOp::Cmp, rhs),
+            Word::Reg(_) | Word::Imm(_) => (TestOp::Cmp, rhs),
         };
         Inst::Test { op, lhs: self.reg(lhs), rhs: self.operand(rhs) }
     }

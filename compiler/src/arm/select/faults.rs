@@ -24,20 +24,21 @@ impl Selector<'_> {
     ) {
         let (mut pending, mut first_homes) = (vec![condition], Vec::new());
         while let Some(value) = pending.pop() {
-            match *self.function.op(value) {
-                _ if !self.folded.contains(value) => {}
-                Op::Int(_, lhs, rhs) => pending.extend([lhs, rhs]),
-                Op::ICmp(_, lhs, rhs) | Op::FCmp(_, lhs, rhs) => {
-                    for operand in [lhs, rhs] {
-                        if let Op::Load { volatile: false, .. } = self.function.op(operand)
-                            && self.store_follows_compare(data, operand, value)
-                        {
-                            first_homes.push((operand, self.homes[operand]));
-                            self.inst(operand);
-                        }
+            if !self.folded.contains(value) {
+                continue;
+            }
+            let op = self.function.op(value);
+            if let Op::Int(_, lhs, rhs) = *op {
+                pending.extend([lhs, rhs]);
+            } else if let Op::ICmp(_, lhs, rhs) | Op::FCmp(_, lhs, rhs) = *op {
+                for operand in [lhs, rhs] {
+                    if let Op::Load { volatile: false, .. } = self.function.op(operand)
+                        && self.store_follows_compare(data, operand, value)
+                    {
+                        first_homes.push((operand, self.homes[operand]));
+                        self.inst(operand);
                     }
                 }
-                _ => {}
             }
         }
         self.short_circuit(condition, targets);

@@ -12,7 +12,11 @@ use crate::lir::{FloatOp, Sign, Ty, Value};
 pub(super) const REMEMBERED_CONSTANTS: usize = 4;
 
 fn precision_of(ty: Ty) -> Precision {
-    if ty == Ty::F64 { Precision::Double } else { Precision::Single }
+    match ty {
+        Ty::F32 => Precision::Single,
+        Ty::F64 => Precision::Double,
+        Ty::I1 | Ty::I8 | Ty::I16 | Ty::I32 | Ty::I64 => unreachable!("{ty:?} is not a float"),
+    }
 }
 
 impl Selector<'_> {

@@ -72,7 +72,7 @@ impl Selector<'_> {
     pub(super) fn operand(&mut self, word: Word) -> Operand {
         match word {
             Word::Imm(value) if let Some(imm) = Imm::new(value) => Operand::Imm(imm),
-            _ => Operand::Reg(self.reg(word)),
+            Word::Reg(_) | Word::Imm(_) => Operand::Reg(self.reg(word)),
         }
     }
 
@@ -139,10 +139,11 @@ impl Selector<'_> {
     }
 
     pub(super) fn shift(&mut self, shift: Shift, word: Word, amount: Word) -> Word {
-        match self.shifted(shift, word, amount) {
-            Operand::Reg(unmoved) => Word::Reg(unmoved),
-            src => self.make_word(|dst| Inst::Move { op: MoveOp::Mov, dst, src }),
+        let src = self.shifted(shift, word, amount);
+        if let Operand::Reg(unmoved) = src {
+            return Word::Reg(unmoved);
         }
+        self.make_word(|dst| Inst::Move { op: MoveOp::Mov, dst, src })
     }
 
     /// Bits move from the `source` word into the `target` word: upwards for a left shift.
@@ -157,7 +158,7 @@ impl Selector<'_> {
                 let fill = if shift == Shift::Asr { self.sign_of(source) } else { Word::ZERO };
                 (fill, self.shift(shift, source, Word::Imm(amount - 32)))
             }
-            _ => {
+            Word::Reg(_) | Word::Imm(_) => {
                 let source = Word::Reg(self.reg(source));
                 let rest = match amount {
                     Word::Imm(amount) => Word::Imm(32 - amount),

@@ -164,16 +164,16 @@ impl Selector<'_> {
     /// An integer operand, which must not be folded.
     fn words(&mut self, value: Value) -> Words {
         debug_assert!(!self.folded.contains(value));
-        let address = match *self.function.op(value) {
-            Op::Constant(bits) => return constant_words(bits),
-            Op::Global(global, offset) => {
-                self.make(RegClass::Int, |dst| mir::Inst::GlobalAddress { dst, global, offset })
-            }
-            Op::Local(offset) => {
-                let area = Area::Locals;
-                self.make(RegClass::Int, |dst| mir::Inst::FrameAddress { dst, area, offset })
-            }
-            _ => return self.homes[value],
+        let op = self.function.op(value);
+        let address = if let Op::Constant(bits) = *op {
+            return constant_words(bits);
+        } else if let Op::Global(global, offset) = *op {
+            self.make(RegClass::Int, |dst| mir::Inst::GlobalAddress { dst, global, offset })
+        } else if let Op::Local(offset) = *op {
+            let area = Area::Locals;
+            self.make(RegClass::Int, |dst| mir::Inst::FrameAddress { dst, area, offset })
+        } else {
+            return self.homes[value];
         };
         Word::Reg(address).alone()
     }

@@ -1,8 +1,6 @@
 //! Identities of `add`, `sub`, `mul`, the divisions and the shifts.
 
-use foldcheck_ir::BinaryOp::{
-    AShr, Add, And, LShr, Mul, Or, SDiv, SRem, Shl, Sub, UDiv, URem, Xor,
-};
+use foldcheck_ir::BinaryOp::*;
 use foldcheck_ir::{CastOp, Flags, Op, Scalar, Value};
 
 use super::{Binary, Budget, Found, Rule, Simplifier};
@@ -26,7 +24,7 @@ impl Simplifier<'_> {
                     And | Or => self.and_or(binary),
                     Shl | LShr | AShr => self.shift(binary),
                     UDiv | SDiv | URem | SRem => self.division(binary),
-                    _ => None,
+                    Xor | FAdd | FSub | FMul | FDiv | FRem => None,
                 },
             );
         found.or_else(|| {
@@ -50,7 +48,8 @@ impl Simplifier<'_> {
             URem | SRem if self.is(k, 1) || (binary.op == SRem && self.is(k, ONES)) => {
                 self.number(Rule::Absorb, self.ty(x), 0)
             }
-            _ => None,
+            Add | Sub | Mul | UDiv | SDiv | URem | SRem | Shl | LShr | AShr | And | Or | Xor
+            | FAdd | FSub | FMul | FDiv | FRem => None,
         })
     }
 
@@ -70,7 +69,8 @@ impl Simplifier<'_> {
             Add | And | Or | Xor if binary.commuted().into_iter().any(is_complement) => {
                 self.number(Rule::Complement, ty, if binary.op == And { 0 } else { u64::MAX })
             }
-            _ => None,
+            Add | Sub | Mul | UDiv | SDiv | URem | SRem | Shl | LShr | AShr | And | Or | Xor
+            | FAdd | FSub | FMul | FDiv | FRem => None,
         }
     }
 
@@ -161,11 +161,16 @@ impl Simplifier<'_> {
 
     fn shift(&self, shift: Binary) -> Found {
         let inner = self.as_binary(shift.lhs).filter(|inner| self.same(inner.rhs, shift.rhs));
-        let is_undone = inner.filter(|inner| match (inner.op, shift.op) {
-            (LShr | AShr, Shl) => inner.flags.contains(Flags::EXACT),
-            (Shl, LShr) => inner.flags.contains(Flags::NUW),
-            (Shl, AShr) => inner.flags.contains(Flags::NSW),
-            _ => false,
+        let is_undone = inner.filter(|inner| {
+            let lossless = if shift.op == Shl {
+                Flags::EXACT
+            } else if shift.op == LShr {
+                Flags::NUW
+            } else {
+                Flags::NSW
+            };
+            matches!((inner.op, shift.op), (LShr | AShr, Shl) | (Shl, LShr | AShr))
+                && inner.flags.contains(lossless)
         });
         if let Some(inner) = is_undone {
             return Some((Rule::ShiftUndone, inner.lhs));

@@ -33,15 +33,14 @@ impl Simplifier<'_> {
 
     fn has_at_most_one_bit(&self, value: Value, depth: u8) -> bool {
         let inner = |value| depth > 0 && self.has_at_most_one_bit(value, depth - 1);
-        match self.as_binary(value) {
-            Some(Binary { op: Shl | LShr, lhs, .. }) => inner(lhs),
-            Some(and @ Binary { op: And, .. }) => {
-                and.commuted().into_iter().any(|(x, other)| self.is_negation(other, x) || inner(x))
-            }
-            _ => {
-                self.function.as_bits(value).is_some_and(|bits| bits.count_ones() <= 1)
-                    || self.cast_from(CastOp::ZExt, value).is_some_and(inner)
-            }
+        let binary = self.as_binary(value);
+        if let Some(Binary { op: Shl | LShr, lhs, .. }) = binary {
+            inner(lhs)
+        } else if let Some(and @ Binary { op: And, .. }) = binary {
+            and.commuted().into_iter().any(|(x, other)| self.is_negation(other, x) || inner(x))
+        } else {
+            self.function.as_bits(value).is_some_and(|bits| bits.count_ones() <= 1)
+                || self.cast_from(CastOp::ZExt, value).is_some_and(inner)
         }
     }
 

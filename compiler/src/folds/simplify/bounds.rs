@@ -1,7 +1,7 @@
 //! What is known of an integer wherever it is not poison: some of its bits, and its range as an
 //! unsigned and as a signed number. For a vector it holds of every lane.
 
-use foldcheck_ir::{BinaryOp, CastOp, Element, Flags, Function, Intrinsic, Op, Value, Width};
+use foldcheck_ir::{BinaryOp, CastOp, Flags, Function, Intrinsic, Op, Value, Width};
 
 /// How many instructions back the analysis looks.
 const DEPTH: u8 = 4;
@@ -144,9 +144,8 @@ impl Bounds {
         let ty = function.ty(value);
         let unknown = Self::unknown(ty.width());
         if let Some(constant) = function.as_constant(value) {
-            let lanes = (0..ty.lane_count()).map(|index| match constant.lane(index) {
-                Some(Element::Bits(bits)) => Self::exactly(ty.width(), bits),
-                _ => unknown,
+            let lanes = (0..ty.lane_count()).map(|index| {
+                constant.lane_bits(index).map_or(unknown, |bits| Self::exactly(ty.width(), bits))
             });
             return lanes.reduce(Self::union).unwrap_or(unknown);
         }
@@ -173,41 +172,63 @@ impl Bounds {
                     .map(|&(_, value)| Self::looking_back(function, value, (depth - 1).min(1)));
                 values.reduce(Self::union).unwrap_or(unknown)
             }
-            Op::Intrinsic { intrinsic, ref args } => match intrinsic {
-                Intrinsic::UMin => unknown
-                    .with_unsigned(of(args[0]).unsigned.corners(of(args[1]).unsigned, i128::min)),
-                Intrinsic::UMax => unknown
-                    .with_unsigned(of(args[0]).unsigned.corners(of(args[1]).unsigned, i128::max)),
-                Intrinsic::SMin => {
-                    unknown.with_signed(of(args[0]).signed.corners(of(args[1]).signed, i128::min))
-                }
-                Intrinsic::SMax => {
-                    unknown.with_signed(of(args[0]).signed.corners(of(args[1]).signed, i128::max))
-                }
-                Intrinsic::Ctlz | Intrinsic::Cttz | Intrinsic::Ctpop => {
-                    unknown.with_unsigned(Range { least: 0, most: ty.width().bits().into() })
-                }
-                _ => unknown,
-            },
-            _ => unknown,
+            Op::Intrinsic { intrinsic: Intrinsic::UMin, ref args } => {
+                unknown.with_unsigned(of(args[0]).unsigned.corners(of(args[1]).unsigned, i128::min))
+            }
+            Op::Intrinsic { intrinsic: Intrinsic::UMax, ref args } => {
+                unknown.with_unsigned(of(args[0]).unsigned.corners(of(args[1]).unsigned, i128::max))
+            }
+            Op::Intrinsic { intrinsic: Intrinsic::SMin, ref args } => {
+                unknown.with_signed(of(args[0]).signed.corners(of(args[1]).signed, i128::min))
+            }
+            Op::Intrinsic { intrinsic: Intrinsic::SMax, ref args } => {
+                unknown.with_signed(of(args[0]).signed.corners(of(args[1]).signed, i128::max))
+            }
+            Op::Intrinsic {
+                intrinsic: Intrinsic::Ctlz | Intrinsic::Cttz | Intrinsic::Ctpop,
+                ..
+            } => unknown.with_unsigned(Range { least: 0, most: ty.width().bits().into() }),
+            Op::FNeg { .. }
+            | Op::ICmp { .. }
+            | Op::FCmp { .. }
+            | Op::Cast { .. }
+            | Op::Freeze { .. }
+            | Op::Phi { .. }
+            | Op::Alloca { .. }
+            | Op::Load { .. }
+            | Op::Store { .. }
+            | Op::Gep { .. }
+            | Op::ExtractValue { .. }
+            | Op::InsertValue { .. }
+            | Op::ExtractElement { .. }
+            | Op::InsertElement { .. }
+            | Op::Shuffle { .. }
+            | Op::Call { .. }
+            | Op::Intrinsic { .. }
+            | Op::Assume { .. }
+            | Op::MemCopy { .. }
+            | Op::MemSet { .. }
+            | Op::LifetimeStart { .. }
+            | Op::LifetimeEnd { .. } => unknown,
         };
         bounds.reconciled()
     }
 
     fn resized(self, op: CastOp, to: Width) -> Self {
         let extend = |bits| self.width.signed(bits) as u64;
-        match op {
-            CastOp::ZExt => Self::of_bits(to, self.zeros | !self.width.mask(), self.ones)
-                .with_unsigned(self.unsigned),
-            CastOp::SExt => {
-                Self::of_bits(to, extend(self.zeros), extend(self.ones)).with_signed(self.signed)
-            }
-            _ => Self::of_bits(to, self.zeros, self.ones)
-                .with_unsigned(Self::unknown(to).unsigned.holding(self.unsigned, false)),
+        if op == CastOp::ZExt {
+            Self::of_bits(to, self.zeros | !self.width.mask(), self.ones)
+                .with_unsigned(self.unsigned)
+        } else if op == CastOp::SExt {
+            Self::of_bits(to, extend(self.zeros), extend(self.ones)).with_signed(self.signed)
+        } else {
+            Self::of_bits(to, self.zeros, self.ones)
+                .with_unsigned(Self::unknown(to).unsigned.holding(self.unsigned, false))
         }
     }
 
     fn binary(self, op: BinaryOp, flags: Flags, other: Self) -> Self {
+        use BinaryOp::*;
         let (width, unknown) = (self.width, Self::unknown(self.width));
         let arithmetic = |bits: Self, apply| {
             let unsigned = unknown
@@ -221,25 +242,21 @@ impl Bounds {
         };
         let up_to = |most| Range { least: 0, most };
         match op {
-            BinaryOp::And => Self::of_bits(width, self.zeros | other.zeros, self.ones & other.ones)
+            And => Self::of_bits(width, self.zeros | other.zeros, self.ones & other.ones)
                 .with_unsigned(up_to(self.unsigned.most.min(other.unsigned.most))),
-            BinaryOp::Or => Self::of_bits(width, self.zeros & other.zeros, self.ones | other.ones)
+            Or => Self::of_bits(width, self.zeros & other.zeros, self.ones | other.ones)
                 .with_unsigned(Range {
                     least: self.unsigned.least.max(other.unsigned.least),
                     most: i128::MAX,
                 }),
-            BinaryOp::Xor => Self::of_bits(
+            Xor => Self::of_bits(
                 width,
                 self.zeros & other.zeros | self.ones & other.ones,
                 self.zeros & other.ones | self.ones & other.zeros,
             ),
-            BinaryOp::Add => {
-                arithmetic(self.sum_bits(other.zeros, other.ones, 0), i128::saturating_add)
-            }
-            BinaryOp::Sub => {
-                arithmetic(self.sum_bits(other.ones, other.zeros, 1), i128::saturating_sub)
-            }
-            BinaryOp::Mul => {
+            Add => arithmetic(self.sum_bits(other.zeros, other.ones, 0), i128::saturating_add),
+            Sub => arithmetic(self.sum_bits(other.ones, other.zeros, 1), i128::saturating_sub),
+            Mul => {
                 let low_zeros = self.zeros.trailing_ones() + other.zeros.trailing_ones();
                 arithmetic(
                     Self::of_bits(
@@ -250,30 +267,28 @@ impl Bounds {
                     i128::saturating_mul,
                 )
             }
-            BinaryOp::UDiv => {
+            UDiv => {
                 unknown.with_unsigned(self.unsigned.corners(other.unsigned, |a, b| a / b.max(1)))
             }
-            BinaryOp::SDiv if other.least_magnitude() > 0 => {
+            SDiv if other.least_magnitude() > 0 => {
                 unknown.with_signed(self.signed.corners(other.signed, |a, b| a / b))
             }
-            BinaryOp::SDiv => unknown.with_signed(Range::spanning([
+            SDiv => unknown.with_signed(Range::spanning([
                 -self.greatest_magnitude(),
                 self.greatest_magnitude(),
             ])),
-            BinaryOp::URem => {
-                unknown.with_unsigned(up_to(self.unsigned.most.min(other.unsigned.most - 1)))
-            }
-            BinaryOp::SRem => {
+            URem => unknown.with_unsigned(up_to(self.unsigned.most.min(other.unsigned.most - 1))),
+            SRem => {
                 let limit = other.greatest_magnitude() - 1;
                 unknown.with_signed(Range {
                     least: self.signed.least.min(0).max(-limit),
                     most: self.signed.most.max(0).min(limit),
                 })
             }
-            _ if op.is_shift() => {
+            Shl | LShr | AShr => {
                 self.shifts(op, flags, other).reduce(Self::union).unwrap_or(unknown)
             }
-            _ => unknown,
+            FAdd | FSub | FMul | FDiv | FRem => unknown,
         }
     }
 
@@ -300,15 +315,12 @@ impl Bounds {
             let (low, extend) = (!(u64::MAX << by), |bits| (width.signed(bits) >> by) as u64);
             let moved = |range: Range, apply| range.corners(Range::spanning([by.into()]), apply);
             if op != BinaryOp::Shl {
-                let shifted = match op {
-                    BinaryOp::LShr => Self::of_bits(
-                        width,
-                        self.zeros >> by | !(width.mask() >> by),
-                        self.ones >> by,
-                    )
-                    .with_unsigned(moved(self.unsigned, |a, by| a >> by)),
-                    _ => Self::of_bits(width, extend(self.zeros), extend(self.ones))
-                        .with_signed(moved(self.signed, |a, by| a >> by)),
+                let shifted = if op == BinaryOp::LShr {
+                    Self::of_bits(width, self.zeros >> by | !(width.mask() >> by), self.ones >> by)
+                        .with_unsigned(moved(self.unsigned, |a, by| a >> by))
+                } else {
+                    Self::of_bits(width, extend(self.zeros), extend(self.ones))
+                        .with_signed(moved(self.signed, |a, by| a >> by))
                 };
                 return (!flags.contains(Flags::EXACT) || self.ones & low == 0).then_some(shifted);
             }

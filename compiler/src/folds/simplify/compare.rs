@@ -147,9 +147,10 @@ impl Simplifier<'_> {
         lhs: Value,
         rhs: Value,
     ) -> Option<Op> {
+        use BinaryOp::*;
         let no_wrap = if predicate.is_signed() { Flags::NSW } else { Flags::NUW };
         let sum = |value| {
-            self.matching(BinaryOp::Add, value)
+            self.matching(Add, value)
                 .filter(|add| predicate.is_equality() || add.flags.contains(no_wrap))
         };
         let terms = |value| {
@@ -172,17 +173,17 @@ impl Simplifier<'_> {
             .filter(|(a, b)| a.op == b.op && self.same(a.rhs, b.rhs))?;
         let both = a.flags & b.flags;
         let keeps_order = match a.op {
-            BinaryOp::Shl => both.contains(no_wrap) || both.contains(Flags::NSW),
-            BinaryOp::UDiv | BinaryOp::LShr => {
-                both.contains(Flags::EXACT) && !predicate.is_signed()
-            }
-            BinaryOp::AShr => both.contains(Flags::EXACT),
+            Shl => both.contains(no_wrap) || both.contains(Flags::NSW),
+            UDiv | LShr => both.contains(Flags::EXACT) && !predicate.is_signed(),
+            AShr => both.contains(Flags::EXACT),
             // A negative divisor turns the order round.
-            BinaryOp::SDiv => {
+            SDiv => {
                 both.contains(Flags::EXACT)
                     && (predicate.is_equality() || self.options.has(Fault::SimplifyExactSdivOrder))
             }
-            _ => false,
+            Add | Sub | Mul | URem | SRem | And | Or | Xor | FAdd | FSub | FMul | FDiv | FRem => {
+                false
+            }
         };
         keeps_order.then(|| Op::icmp(predicate, a.lhs, b.lhs))
     }

@@ -26,7 +26,7 @@ impl Simplifier<'_> {
         let is_number = |operand| {
             self.function.as_constant(operand).is_some_and(|constant| constant.lane(0).is_some())
         };
-        if matches!(op, Op::Alloca { .. } | Op::Load { .. }) || !op.operands().all(is_number) {
+        if !op.is_pure() || !op.operands().all(is_number) {
             return None;
         }
         let constant = evaluate(self.function, ty, op.clone())?;

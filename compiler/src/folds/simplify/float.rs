@@ -23,10 +23,8 @@ impl Simplifier<'_> {
 
     /// The `x` of `fneg x`.
     pub(super) fn float_negated(&self, value: Value) -> Option<Value> {
-        match *self.function.op(value)? {
-            Op::FNeg { value, .. } => Some(value),
-            _ => None,
-        }
+        let Op::FNeg { value, .. } = *self.function.op(value)? else { return None };
+        Some(value)
     }
 
     pub(super) fn float_arithmetic(&mut self, binary: Binary) -> Found {
@@ -61,19 +59,21 @@ impl Simplifier<'_> {
     /// Whether a value is a NaN or else at least -0.0.
     fn is_never_below_zero(&self, value: Value, depth: u8) -> bool {
         let inner = |operand| depth > 0 && self.is_never_below_zero(operand, depth - 1);
-        match self.function.op(value) {
-            None => self.float(value).is_some_and(|number| number >= 0.0),
-            Some(
+        let Some(op) = self.function.op(value) else {
+            return self.float(value).is_some_and(|number| number >= 0.0);
+        };
+        if let Op::Cast { op: CastOp::FpExt | CastOp::FpTrunc, value, .. } = *op {
+            inner(value)
+        } else if let Op::Binary { op: op @ (FAdd | FMul), lhs, rhs, .. } = *op {
+            (op == FMul && lhs == rhs) || (inner(lhs) && inner(rhs))
+        } else if let Op::Select { if_true, if_false, .. } = *op {
+            inner(if_true) && inner(if_false)
+        } else {
+            matches!(
+                op,
                 Op::Intrinsic { intrinsic: Intrinsic::Fabs, .. }
-                | Op::Cast { op: CastOp::UiToFp, .. },
-            ) => true,
-            Some(&Op::Cast { op: CastOp::FpExt | CastOp::FpTrunc, value, .. }) => inner(value),
-            Some(&Op::Binary { op: FMul, lhs, rhs, .. }) if lhs == rhs => true,
-            Some(
-                &(Op::Binary { op: FAdd | FMul, lhs, rhs, .. }
-                | Op::Select { if_true: lhs, if_false: rhs, .. }),
-            ) => inner(lhs) && inner(rhs),
-            _ => false,
+                    | Op::Cast { op: CastOp::UiToFp, .. }
+            )
         }
     }
 

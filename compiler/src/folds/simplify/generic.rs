@@ -61,15 +61,13 @@ impl Simplifier<'_> {
     /// Tries an operation of two operands on each arm of a `select`, or each value of a `phi`.
     pub(super) fn thread(&mut self, ty: Type, op: &Op, budget: Budget) -> Found {
         op.operands().enumerate().find_map(|(position, operand)| {
-            match self.function.op(operand)? {
-                Op::Select { .. } => Some((
-                    Rule::ThreadSelect,
-                    self.thread_select(ty, op, position, operand, budget)?,
-                )),
-                Op::Phi { .. } => {
-                    Some((Rule::ThreadPhi, self.thread_phi(ty, op, position, operand, budget)?))
-                }
-                _ => None,
+            let source = self.function.op(operand)?;
+            if let Op::Select { .. } = source {
+                Some((Rule::ThreadSelect, self.thread_select(ty, op, position, operand, budget)?))
+            } else if let Op::Phi { .. } = source {
+                Some((Rule::ThreadPhi, self.thread_phi(ty, op, position, operand, budget)?))
+            } else {
+                None
             }
         })
     }

@@ -64,32 +64,23 @@ impl Simplifier<'_> {
     }
 
     pub(super) fn possible_answers(&self, first: Value, second: &Op) -> Option<Answers> {
-        match (self.function.op(first)?, second) {
-            (
-                &Op::ICmp { predicate: p, lhs: a, rhs: b, .. },
-                &Op::ICmp { predicate: q, lhs: c, rhs: d, .. },
-            ) if self.ty(a) == self.ty(c) => {
-                let compares = [
-                    Compare { predicate: p, lhs: a, rhs: b },
-                    Compare { predicate: q, lhs: c, rhs: d },
-                ];
-                self.of_one_variable(compares).or_else(|| self.of_two_variables(compares))
-            }
-            (
-                &Op::FCmp { predicate: p, lhs: a, rhs: b, .. },
-                &Op::FCmp { predicate: q, lhs: c, rhs: d, .. },
-            ) => {
-                let is_pair = |x, y| self.same(a, x) && self.same(b, y);
-                let q = if is_pair(c, d) { q } else { is_pair(d, c).then(|| q.swapped())? };
-                Some(
-                    [-1.0, 0.0, 1.0, f64::NAN]
-                        .into_iter()
-                        .map(|x| [p.holds(x, 0.0), q.holds(x, 0.0)])
-                        .collect(),
-                )
-            }
-            _ => None,
+        let first = self.function.op(first)?;
+        if let Op::ICmp { predicate: p, lhs: a, rhs: b, .. } = *first
+            && let Op::ICmp { predicate: q, lhs: c, rhs: d, .. } = *second
+            && self.ty(a) == self.ty(c)
+        {
+            let compares = [
+                Compare { predicate: p, lhs: a, rhs: b },
+                Compare { predicate: q, lhs: c, rhs: d },
+            ];
+            return self.of_one_variable(compares).or_else(|| self.of_two_variables(compares));
         }
+        let Op::FCmp { predicate: p, lhs: a, rhs: b, .. } = *first else { return None };
+        let Op::FCmp { predicate: q, lhs: c, rhs: d, .. } = *second else { return None };
+        let is_pair = |x, y| self.same(a, x) && self.same(b, y);
+        let q = if is_pair(c, d) { q } else { is_pair(d, c).then(|| q.swapped())? };
+        let samples = [-1.0, 0.0, 1.0, f64::NAN].into_iter();
+        Some(samples.map(|x| [p.holds(x, 0.0), q.holds(x, 0.0)]).collect())
     }
 
     fn threshold(&self, compare: Compare) -> Option<Threshold> {

@@ -122,9 +122,10 @@ impl Simplifier<'_> {
     fn instruction(&mut self, inst: Value) -> Found {
         let (ty, op) =
             (self.ty(inst), self.function.op(inst).filter(|op| !op.has_side_effects())?.clone());
-        let found = match &op {
-            Op::Phi { incoming } => self.phi(inst, incoming),
-            _ => self.operation(ty, &op, BUDGET),
+        let found = if let Op::Phi { incoming } = &op {
+            self.phi(inst, incoming)
+        } else {
+            self.operation(ty, &op, BUDGET)
         };
         found.filter(|&(_, value)| value != inst).or_else(|| {
             let bits = (ty.is_int() && ty.width().bits() > 1)
@@ -134,14 +135,10 @@ impl Simplifier<'_> {
     }
 
     fn operation(&mut self, ty: Type, op: &Op, budget: Budget) -> Found {
-        self.fold_constants(ty, op).or_else(|| self.by_opcode(ty, op, budget)).or_else(
-            || match op {
-                Op::Binary { .. } | Op::ICmp { .. } | Op::FCmp { .. } => {
-                    self.thread(ty, op, budget.spend()?)
-                }
-                _ => None,
-            },
-        )
+        self.fold_constants(ty, op).or_else(|| self.by_opcode(ty, op, budget)).or_else(|| {
+            let can_thread = matches!(op, Op::Binary { .. } | Op::ICmp { .. } | Op::FCmp { .. });
+            self.thread(ty, op, budget.spend().filter(|_| can_thread)?)
+        })
     }
 
     fn by_opcode(&mut self, ty: Type, op: &Op, budget: Budget) -> Found {
@@ -158,7 +155,32 @@ impl Simplifier<'_> {
             Op::Select { condition, if_true, if_false, .. } => {
                 self.select(condition, if_true, if_false, budget)
             }
-            _ => self.other(ty, op),
+            Op::Gep { base, .. } => {
+                (self.constant_distance(op)? == 0).then_some((Rule::GepZero, base))
+            }
+            Op::Cast { op, value, .. } => Some((Rule::CastUndone, self.cast(op, value, ty)?)),
+            Op::Freeze { value } => {
+                matches!(self.function.op(value)?, Op::Freeze { .. } | Op::Alloca { .. })
+                    .then_some((Rule::FreezeDefined, value))
+            }
+            Op::ExtractValue { aggregate, index } => self.inserted(aggregate, index.into()),
+            Op::ExtractElement { vector, index } => {
+                self.inserted(vector, self.function.as_bits(index)?)
+            }
+            Op::Intrinsic { intrinsic, ref args } => self.intrinsic(intrinsic, args),
+            Op::Phi { .. }
+            | Op::Alloca { .. }
+            | Op::Load { .. }
+            | Op::Store { .. }
+            | Op::InsertValue { .. }
+            | Op::InsertElement { .. }
+            | Op::Shuffle { .. }
+            | Op::Call { .. }
+            | Op::Assume { .. }
+            | Op::MemCopy { .. }
+            | Op::MemSet { .. }
+            | Op::LifetimeStart { .. }
+            | Op::LifetimeEnd { .. } => None,
         }
     }
 

@@ -58,7 +58,7 @@ impl Simplifier<'_> {
         value: Value,
         side: Side,
     ) -> impl Iterator<Item = (Value, Proof)> {
-        use BinaryOp::{Add, And, LShr, Or, Sub, UDiv, URem};
+        use BinaryOp::*;
         let at_most = |operand| Some((operand, Proof::AtMost));
         let limits = match (self.extreme(value), self.as_binary(value)) {
             (Some((predicate, x, y)), _)
@@ -79,7 +79,11 @@ impl Simplifier<'_> {
                 }
                 (UDiv | LShr, Side::Below) => [at_most(binary.lhs), None],
                 (URem, Side::Below) => [at_most(binary.lhs), Some((binary.rhs, Proof::Less))],
-                _ => [None; 2],
+                (
+                    Add | Sub | Mul | UDiv | SDiv | URem | SRem | Shl | LShr | AShr | And | Or
+                    | Xor | FAdd | FSub | FMul | FDiv | FRem,
+                    _,
+                ) => [None; 2],
             },
             _ => [None; 2],
         };
@@ -88,30 +92,24 @@ impl Simplifier<'_> {
 
     /// A min or a max, as `x` if `x predicate y` and else `y`.
     pub(super) fn extreme(&self, value: Value) -> Option<(IntPredicate, Value, Value)> {
-        match *self.function.op(value)? {
-            Op::Intrinsic { intrinsic, ref args } => {
-                Some((extreme_predicate(intrinsic)?, args[0], args[1]))
-            }
-            Op::Select { condition, if_true, if_false, .. } => {
-                let &Op::ICmp { predicate, lhs, rhs, .. } = self.function.op(condition)? else {
-                    return None;
-                };
-                let spellings = [(predicate, lhs, rhs), (predicate.swapped(), rhs, lhs)];
-                spellings.into_iter().find(|&(_, x, y)| {
-                    !predicate.is_equality() && self.same(x, if_true) && self.same(y, if_false)
-                })
-            }
-            _ => None,
+        let op = self.function.op(value)?;
+        if let Op::Intrinsic { intrinsic, ref args } = *op {
+            return Some((extreme_predicate(intrinsic)?, args[0], args[1]));
         }
+        let Op::Select { condition, if_true, if_false, .. } = *op else { return None };
+        let &Op::ICmp { predicate, lhs, rhs, .. } = self.function.op(condition)? else {
+            return None;
+        };
+        let spellings = [(predicate, lhs, rhs), (predicate.swapped(), rhs, lhs)];
+        spellings.into_iter().find(|&(_, x, y)| {
+            !predicate.is_equality() && self.same(x, if_true) && self.same(y, if_false)
+        })
     }
 }
 
 pub(super) fn extreme_predicate(intrinsic: Intrinsic) -> Option<IntPredicate> {
-    match intrinsic {
-        Intrinsic::SMin => Some(IntPredicate::Sle),
-        Intrinsic::SMax => Some(IntPredicate::Sge),
-        Intrinsic::UMin => Some(IntPredicate::Ule),
-        Intrinsic::UMax => Some(IntPredicate::Uge),
-        _ => None,
-    }
+    use IntPredicate::{Sge, Sle, Uge, Ule};
+    use Intrinsic::{SMax, SMin, UMax, UMin};
+    let extremes = [(SMin, Sle), (SMax, Sge), (UMin, Ule), (UMax, Uge)];
+    extremes.into_iter().find_map(|(of, predicate)| (of == intrinsic).then_some(predicate))
 }

@@ -1,4 +1,4 @@
-//! `phi`, `getelementptr`, casts, `freeze`, lanes and intrinsics.
+//! `phi`, casts, lanes and intrinsics.
 
 use foldcheck_ir::{Block, CastOp, Intrinsic, Op, Type, Value};
 
@@ -15,26 +15,7 @@ impl Simplifier<'_> {
         self.is_available_at(first, self.home[phi]?).then_some((Rule::PhiSame, first))
     }
 
-    pub(super) fn other(&mut self, ty: Type, op: &Op) -> Found {
-        match *op {
-            Op::Gep { base, .. } => {
-                (self.constant_distance(op)? == 0).then_some((Rule::GepZero, base))
-            }
-            Op::Cast { op, value, .. } => Some((Rule::CastUndone, self.cast(op, value, ty)?)),
-            Op::Freeze { value } => {
-                matches!(self.function.op(value)?, Op::Freeze { .. } | Op::Alloca { .. })
-                    .then_some((Rule::FreezeDefined, value))
-            }
-            Op::ExtractValue { aggregate, index } => self.inserted(aggregate, index.into()),
-            Op::ExtractElement { vector, index } => {
-                self.inserted(vector, self.function.as_bits(index)?)
-            }
-            Op::Intrinsic { intrinsic, ref args } => self.intrinsic(intrinsic, args),
-            _ => None,
-        }
-    }
-
-    fn cast(&self, op: CastOp, value: Value, to: Type) -> Option<Value> {
+    pub(super) fn cast(&self, op: CastOp, value: Value, to: Type) -> Option<Value> {
         // A pointer `bitcast` is left for `elide-casts`.
         if self.ty(value) == to {
             return (to != Type::PTR).then_some(value);
@@ -42,25 +23,27 @@ impl Simplifier<'_> {
         let &Op::Cast { op: inner, value: source, .. } = self.function.op(value)? else {
             return None;
         };
-        let is_undone = match (inner, op) {
+        let is_undone = matches!(
+            (inner, op),
             (CastOp::ZExt | CastOp::SExt, CastOp::Trunc)
-            | (CastOp::FpExt, CastOp::FpTrunc)
-            | (CastOp::Bitcast, CastOp::Bitcast) => true,
-            (CastOp::IntToPtr, CastOp::PtrToInt) => to.width().bits() <= 32,
-            _ => false,
-        };
+                | (CastOp::FpExt, CastOp::FpTrunc)
+                | (CastOp::Bitcast, CastOp::Bitcast)
+        ) || ((inner, op) == (CastOp::IntToPtr, CastOp::PtrToInt)
+            && to.width().bits() <= 32);
         (is_undone && self.ty(source) == to).then_some(source)
     }
 
     /// The value that a short chain of insertions has put at `wanted`.
-    fn inserted(&self, mut whole: Value, wanted: u64) -> Found {
+    pub(super) fn inserted(&self, mut whole: Value, wanted: u64) -> Found {
         for _ in 0..8 {
-            let (rest, element, index) = match *self.function.op(whole)? {
-                Op::InsertValue { aggregate, element, index } => (aggregate, element, index.into()),
-                Op::InsertElement { vector, element, index } => {
-                    (vector, element, self.function.as_bits(index)?)
-                }
-                _ => return None,
+            let op = self.function.op(whole)?;
+            let (rest, element, index) = if let Op::InsertValue { aggregate, element, index } = *op
+            {
+                (aggregate, element, index.into())
+            } else if let Op::InsertElement { vector, element, index } = *op {
+                (vector, element, self.function.as_bits(index)?)
+            } else {
+                return None;
             };
             if index == wanted {
                 return Some((Rule::ExtractInserted, element));
@@ -70,30 +53,30 @@ impl Simplifier<'_> {
         None
     }
 
-    fn intrinsic(&mut self, intrinsic: Intrinsic, args: &[Value]) -> Found {
+    pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, args: &[Value]) -> Found {
         use Intrinsic::*;
-        let first_of_same = |value| match self.function.op(value)? {
-            Op::Intrinsic { intrinsic: inner, args } if *inner == intrinsic => Some(args[0]),
-            _ => None,
+        let first_of_same = |value| {
+            let Op::Intrinsic { intrinsic: inner, args } = self.function.op(value)? else {
+                return None;
+            };
+            (*inner == intrinsic).then(|| args[0])
         };
         let is_whole_turn = |amount| {
             self.function
                 .as_bits(amount)
                 .is_some_and(|bits| bits % u64::from(self.ty(amount).width().bits()) == 0)
         };
-        match (intrinsic, args) {
-            (Abs | Fabs, &[x, ..]) => first_of_same(x).map(|_| (Rule::Idempotent, x)),
-            (Bswap | Bitreverse, &[x]) => Some((Rule::Involution, first_of_same(x)?)),
-            (SAddSat | UAddSat | SSubSat | USubSat | SShlSat | UShlSat, &[x, y])
-                if self.is(y, 0) =>
-            {
-                Some((Rule::IntrinsicIdentity, x))
+        let x = args[0];
+        match intrinsic {
+            Abs | Fabs => first_of_same(x).map(|_| (Rule::Idempotent, x)),
+            Bswap | Bitreverse => Some((Rule::Involution, first_of_same(x)?)),
+            SAddSat | UAddSat | SSubSat | USubSat | SShlSat | UShlSat => {
+                self.is(args[1], 0).then_some((Rule::IntrinsicIdentity, x))
             }
-            (Fshl, &[x, _, amount]) | (Fshr, &[_, x, amount]) if is_whole_turn(amount) => {
-                Some((Rule::IntrinsicIdentity, x))
-            }
-            (_, &[x, y]) => {
-                let predicate = extreme_predicate(intrinsic)?;
+            Fshl => is_whole_turn(args[2]).then_some((Rule::IntrinsicIdentity, x)),
+            Fshr => is_whole_turn(args[2]).then_some((Rule::IntrinsicIdentity, args[1])),
+            SMin | SMax | UMin | UMax => {
+                let (predicate, y) = (extreme_predicate(intrinsic)?, args[1]);
                 [(x, y), (y, x)].into_iter().find_map(|(x, y)| {
                     let rule = if self.extreme(x).is_some() {
                         Rule::Idempotent
@@ -104,7 +87,10 @@ impl Simplifier<'_> {
                     self.is(is_chosen, 1).then_some((rule, x))
                 })
             }
-            _ => None,
+            SAddOverflow | UAddOverflow | SSubOverflow | USubOverflow | SMulOverflow
+            | UMulOverflow | FpToSiSat | FpToUiSat | Ctlz | Cttz | Ctpop | Copysign | ReduceAdd
+            | ReduceMul | ReduceAnd | ReduceOr | ReduceXor | ReduceSMin | ReduceSMax
+            | ReduceUMin | ReduceUMax => None,
         }
     }
 }

@@ -43,15 +43,16 @@ impl Simplifier<'_> {
     fn offset(&self, mut pointer: Value) -> Offset {
         let (mut bytes, mut is_in_bounds) = (0_i32, true);
         for _ in 0..DEPTH {
-            match self.function.op(pointer) {
-                Some(&Op::Cast { op: CastOp::Bitcast, value, .. }) => pointer = value,
-                Some(gep @ &Op::Gep { flags, base, .. })
-                    if let Some(distance) = self.constant_distance(gep) =>
-                {
-                    (pointer, bytes) = (base, bytes.wrapping_add(distance));
-                    is_in_bounds &= flags.contains(Flags::INBOUNDS);
-                }
-                _ => break,
+            let op = self.function.op(pointer);
+            if let Some(&Op::Cast { op: CastOp::Bitcast, value, .. }) = op {
+                pointer = value;
+            } else if let Some(gep @ &Op::Gep { flags, base, .. }) = op
+                && let Some(distance) = self.constant_distance(gep)
+            {
+                (pointer, bytes) = (base, bytes.wrapping_add(distance));
+                is_in_bounds &= flags.contains(Flags::INBOUNDS);
+            } else {
+                break;
             }
         }
         match self.function.as_constant(pointer) {
@@ -60,7 +61,9 @@ impl Simplifier<'_> {
                 bytes: bytes.wrapping_add(offset),
                 is_in_bounds: is_in_bounds && offset == 0,
             },
-            _ => Offset { base: Base::Value(pointer), bytes, is_in_bounds },
+            Some(Constant::Splat(_) | Constant::Lanes(_)) | None => {
+                Offset { base: Base::Value(pointer), bytes, is_in_bounds }
+            }
         }
     }
 
@@ -79,9 +82,12 @@ impl Simplifier<'_> {
     /// An `inbounds` step stays in its object, and null has none to move in.
     fn is_not_null(&self, pointer: Value) -> bool {
         let offset = self.offset(pointer);
-        let base = match self.function.op(pointer) {
-            Some(&Op::Gep { flags: Flags::INBOUNDS, base, .. }) => Some(self.offset(base)),
-            _ => None,
+        let base = if let Some(&Op::Gep { flags: Flags::INBOUNDS, base, .. }) =
+            self.function.op(pointer)
+        {
+            Some(self.offset(base))
+        } else {
+            None
         };
         self.is_inside_object(offset)
             || (offset.is_in_bounds && offset.bytes != 0)

@@ -32,10 +32,13 @@ impl Simplifier<'_> {
         // Equal pointers may still be of different objects.
         let is_integer = self.ty(lhs).is_int();
         self.bit_test(predicate, lhs, rhs, if_true, if_false).or_else(|| {
-            let (if_equal, otherwise) = match predicate {
-                IntPredicate::Eq if is_integer => (if_true, if_false),
-                IntPredicate::Ne if is_integer => (if_false, if_true),
-                _ => return None,
+            if !(is_integer && predicate.is_equality()) {
+                return None;
+            }
+            let (if_equal, otherwise) = if predicate == IntPredicate::Eq {
+                (if_true, if_false)
+            } else {
+                (if_false, if_true)
             };
             let mut equalities = [(lhs, rhs), (rhs, lhs)].into_iter();
             equalities
@@ -107,27 +110,23 @@ impl Simplifier<'_> {
         let masked = self
             .matching(BinaryOp::And, lhs)
             .and_then(|and| Some((and.lhs, self.function.as_bits(and.rhs)?)));
-        let ((x, bit), is_set) = match predicate {
-            IntPredicate::Slt if self.is(rhs, 0) => ((lhs, width.sign_bit()), true),
-            IntPredicate::Sgt if self.is(rhs, u64::MAX) => ((lhs, width.sign_bit()), false),
-            _ if predicate.is_equality() && self.is(rhs, 0) => {
-                (masked.filter(|(_, bit)| bit.is_power_of_two())?, predicate == IntPredicate::Ne)
-            }
-            _ => return None,
+        let ((x, bit), is_set) = if predicate == IntPredicate::Slt && self.is(rhs, 0) {
+            ((lhs, width.sign_bit()), true)
+        } else if predicate == IntPredicate::Sgt && self.is(rhs, u64::MAX) {
+            ((lhs, width.sign_bit()), false)
+        } else if predicate.is_equality() && self.is(rhs, 0) {
+            (masked.filter(|(_, bit)| bit.is_power_of_two())?, predicate == IntPredicate::Ne)
+        } else {
+            return None;
         };
         let (if_set, if_clear) = if is_set { (if_true, if_false) } else { (if_false, if_true) };
         let changed = self.as_binary([if_true, if_false].into_iter().find(|&arm| arm != x)?)?;
         let is_choice =
             (if_true == x || if_false == x) && changed.lhs == x && changed.flags.is_empty();
         // Where the change does nothing the arms are equal, so only the other case decides.
-        match changed.op {
-            BinaryOp::And if is_choice && self.is(changed.rhs, !bit) => {
-                Some((Rule::SelectBitTest, if_set))
-            }
-            BinaryOp::Or if is_choice && self.is(changed.rhs, bit) => {
-                Some((Rule::SelectBitTest, if_clear))
-            }
-            _ => None,
-        }
+        let clears = changed.op == BinaryOp::And && self.is(changed.rhs, !bit);
+        let sets = changed.op == BinaryOp::Or && self.is(changed.rhs, bit);
+        (is_choice && (clears || sets))
+            .then_some((Rule::SelectBitTest, if clears { if_set } else { if_clear }))
     }
 }
