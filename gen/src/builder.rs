@@ -10,7 +10,7 @@ use crate::choices::Choices;
 use crate::statements::Address;
 use crate::style::Style;
 use crate::tuning::{Leeway, Remedy};
-use crate::{Feature, Features};
+use crate::{Config, Feature};
 
 /// What is known of a value's uses and of its safety.
 #[derive(Clone, Copy, Default)]
@@ -69,6 +69,7 @@ pub(crate) struct Scope {
 }
 
 pub(crate) struct Builder<'a> {
+    pub(crate) config: &'a Config,
     pub(crate) choices: Choices<'a>,
     pub(crate) style: Style,
     pub(crate) module: Module,
@@ -79,16 +80,17 @@ pub(crate) struct Builder<'a> {
     /// The global in which values are stored to be compared, and how much of it is taken.
     pub(crate) output: Option<(Global, u32)>,
     /// How many expressions, and how many statements, enclose this point.
-    pub(crate) expression_depth: u8,
-    pub(crate) statement_depth: u8,
+    pub(crate) expression_depth: u32,
+    pub(crate) statement_depth: u32,
     /// Whether what is built now must be neither poison nor unspecified.
     pub(crate) careful: bool,
 }
 
 impl<'a> Builder<'a> {
-    pub(crate) fn new(mut choices: Choices<'a>, features: Features) -> Self {
+    pub(crate) fn new(mut choices: Choices<'a>, config: &'a Config) -> Self {
         Self {
-            style: Style::new(&mut choices, features),
+            config,
+            style: Style::new(&mut choices, config),
             choices,
             module: Module::default(),
             frame: Frame::new("f".to_owned(), true),

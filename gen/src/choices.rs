@@ -8,6 +8,8 @@
 use arbitrary::Unstructured;
 use foldcheck_ir::Rng;
 
+use crate::config::scaled;
+
 /// The size of a record.
 pub(crate) const RECORD_BYTES: usize = 48;
 
@@ -78,6 +80,11 @@ impl<'a> Choices<'a> {
 
     pub(crate) fn pick<T: Copy, const N: usize>(&mut self, items: [T; N]) -> T {
         items[self.below(N)]
+    }
+
+    /// A number of at most `most`, from a rising distribution that is [`scaled`] to it.
+    pub(crate) fn up_to<const N: usize>(&mut self, most: u32, distribution: [u32; N]) -> u32 {
+        scaled(distribution, self.below(N), most)
     }
 
     /// An item of a slice that is not empty.

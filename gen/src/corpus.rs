@@ -8,42 +8,45 @@ use foldcheck_ir::{
     Value, verify,
 };
 
-use crate::{Feature, Features, numbers};
-
-/// How many levels of a donor's expression are copied.
-const SPLICE_DEPTH: usize = 3;
-const MAX_PARAMS: usize = 10;
+use crate::{Config, Feature, numbers};
 
 /// Programs to mutate and splice.
 #[derive(Clone, Debug)]
 pub struct Corpus {
     programs: Vec<Program>,
-    features: Features,
+    config: Config,
 }
 
 impl Corpus {
-    /// Keeps the programs that have an instruction and use only `features`, if there are any.
-    pub fn new(programs: impl IntoIterator<Item = Program>, features: Features) -> Option<Self> {
+    /// Keeps the programs that have an instruction and use only the allowed features, if there are any.
+    pub fn new(
+        programs: impl IntoIterator<Item = Program>,
+        config: impl Into<Config>,
+    ) -> Option<Self> {
+        let config = config.into().clamped();
         let is_usable = |program: &Program| {
-            program.function().instruction_count() > 0 && features.allow(program)
+            program.function().instruction_count() > 0 && config.features.allow(program)
         };
         let programs: Vec<Program> = programs.into_iter().filter(is_usable).collect();
-        (!programs.is_empty()).then_some(Self { programs, features })
+        (!programs.is_empty()).then_some(Self { programs, config })
     }
 
     /// Mutant number `index` of a seed. Each program of the corpus has its turn.
     pub fn mutant(&self, seed: u64, index: u64) -> Program {
         let mut rng = Rng::stream(seed, index);
         let mut program = self.programs[(index % self.programs.len() as u64) as usize].clone();
-        let changes = 1 + rng.below(4);
+        let changes = 1 + rng.below(self.config.max_mutations as usize);
         let (mut made, mut attempts) = (0, 0..8 * changes);
         while made < changes && attempts.next().is_some() {
             let mut changed = program.clone();
             let donor = self.programs[rng.below(self.programs.len())].function();
-            let has_changed = Site::draw(changed.function_mut(), &mut rng)
-                .and_then(|site| site.mutate(donor, self.features))
+            let has_changed = Site::draw(changed.function_mut(), &self.config, &mut rng)
+                .and_then(|site| site.mutate(donor))
                 .is_some();
-            if has_changed && verify(&changed.module).is_ok() && self.features.allow(&changed) {
+            if has_changed
+                && verify(&changed.module).is_ok()
+                && self.config.features.allow(&changed)
+            {
                 (program, made) = (changed, made + 1);
             }
         }
@@ -58,6 +61,7 @@ impl Corpus {
 /// The instruction being changed.
 struct Site<'a> {
     function: &'a mut Function,
+    config: &'a Config,
     rng: &'a mut Rng,
     block: Block,
     /// Where it stands in its block; what is spliced in goes before it.
@@ -65,13 +69,19 @@ struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    fn draw(function: &'a mut Function, rng: &'a mut Rng) -> Option<Self> {
+    fn draw(function: &'a mut Function, config: &'a Config, rng: &'a mut Rng) -> Option<Self> {
         let block = *rng.pick(function.blocks())?;
         let position = rng.below(function.insts(block).len());
-        (position < function.insts(block).len()).then_some(Self { function, rng, block, position })
+        (position < function.insts(block).len()).then_some(Self {
+            function,
+            config,
+            rng,
+            block,
+            position,
+        })
     }
 
-    fn mutate(mut self, donor: &Function, features: Features) -> Option<()> {
+    fn mutate(mut self, donor: &Function) -> Option<()> {
         let inst = self.function.insts(self.block)[self.position];
         let before = self.function.op(inst)?.clone();
         let mut op = before.clone();
@@ -95,7 +105,7 @@ impl<'a> Site<'a> {
             ) => {
                 std::mem::swap(lhs, rhs);
             }
-            (3, Op::Binary { op, flags, .. }) if features.has(Feature::PoisonFlags) => {
+            (3, Op::Binary { op, flags, .. }) if self.config.features.has(Feature::PoisonFlags) => {
                 *flags = op.allowed_flags().iter().nth(self.rng.below(3)).unwrap_or_default();
             }
             (choice, op) => {
@@ -130,7 +140,9 @@ impl<'a> Site<'a> {
             earlier.copied().filter(|&value| self.function.ty(value) == ty).collect();
         match self.rng.pick(&fitting) {
             Some(&value) if !self.rng.one_in(4) => value,
-            _ if self.function.params().len() < MAX_PARAMS => self.function.add_param(ty.into()),
+            _ if self.function.params().len() < self.config.max_mutant_params as usize => {
+                self.function.add_param(ty.into())
+            }
             _ => self.constant(ty, None),
         }
     }
@@ -142,14 +154,14 @@ impl<'a> Site<'a> {
         };
         let roots: Vec<Value> = donor.all_ops().map(|(inst, _)| inst).filter(fits).collect();
         let root = *self.rng.pick(&roots)?;
-        Some(self.copy(donor, root, SPLICE_DEPTH, &mut Some(old), &mut Vec::new()))
+        Some(self.copy(donor, root, self.config.max_splice_depth, &mut Some(old), &mut Vec::new()))
     }
 
     fn copy(
         &mut self,
         donor: &Function,
         value: Value,
-        depth: usize,
+        depth: u32,
         old: &mut Option<Value>,
         copies: &mut Vec<(Value, Value)>,
     ) -> Value {

@@ -15,6 +15,7 @@
 
 mod builder;
 mod choices;
+mod config;
 mod convert;
 mod corpus;
 mod exhaustive;
@@ -33,6 +34,7 @@ mod tuning;
 use arbitrary::Unstructured;
 use foldcheck_ir::{Program, Rng};
 
+pub use crate::config::Config;
 pub use crate::corpus::Corpus;
 pub use crate::exhaustive::Exhaustive;
 pub use crate::features::{Feature, Features};
@@ -42,23 +44,31 @@ use crate::{builder::Builder, choices::Choices};
 
 /// The program that these bytes stand for. It is valid and it ends, whatever they are; a small
 /// change in them makes a small change in it. All the bytes are consumed.
-pub fn generate(bytes: &mut Unstructured<'_>, features: Features) -> Program {
-    let (mut program, leeway) = Builder::new(Choices::new(bytes), features).program();
-    tuning::tune(&mut program, &leeway, features);
+pub fn generate(bytes: &mut Unstructured<'_>, config: impl Into<Config>) -> Program {
+    let config = &config.into().clamped();
+    let (mut program, leeway) = Builder::new(Choices::new(bytes), config).program();
+    tuning::tune(&mut program, &leeway, config);
     program
 }
 
-/// The bytes of program number `index` of a campaign.
+/// The bytes of program number `index` of a campaign with the default sizes.
 pub fn seeded_bytes(seed: u64, index: u64) -> Vec<u8> {
+    draw_bytes(seed, index, &Config::default())
+}
+
+fn draw_bytes(seed: u64, index: u64, config: &Config) -> Vec<u8> {
     let mut rng = Rng::stream(seed, index);
-    // Small programs hide the least; large ones have the pressure and the distances.
-    let statements = [1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 7, 8, 10, 16][rng.below(14)];
-    let mut bytes = vec![0; choices::RECORD_BYTES * (1 + statements)];
+    // Mostly small programs, in which little can mask a wrong value. The large ones have register
+    // pressure and long branches.
+    let counts = [1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 7, 8, 10, 16];
+    let statements = config::scaled(counts, rng.below(counts.len()), config.seeded_statements);
+    let mut bytes = vec![0; choices::RECORD_BYTES * (1 + statements as usize)];
     rng.fill(&mut bytes);
     bytes
 }
 
 /// Program number `index` of a campaign.
-pub fn seeded_program(seed: u64, index: u64, features: Features) -> Program {
-    generate(&mut Unstructured::new(&seeded_bytes(seed, index)), features)
+pub fn seeded_program(seed: u64, index: u64, config: impl Into<Config>) -> Program {
+    let config = config.into().clamped();
+    generate(&mut Unstructured::new(&draw_bytes(seed, index, &config)), config)
 }

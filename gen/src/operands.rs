@@ -6,8 +6,6 @@ use crate::builder::Builder;
 use crate::inputs::is_excluded;
 use crate::{Feature, numbers};
 
-const MAX_EXPRESSION_DEPTH: u8 = 3;
-
 impl Builder<'_> {
     /// One of the program's types that `wanted` accepts, or else its first scalar integer.
     pub(crate) fn type_where(&mut self, wanted: impl Fn(Type) -> bool) -> Type {
@@ -33,8 +31,13 @@ impl Builder<'_> {
     /// A value that is already there and that `wanted` accepts: a recent, unused one if possible.
     pub(crate) fn existing(&mut self, wanted: impl Fn(Type) -> bool) -> Option<Value> {
         let frame = &self.frame;
-        let newest_first =
-            frame.pool.iter().rev().take(64).chain(frame.function.params().iter().rev()).copied();
+        let newest_first = frame
+            .pool
+            .iter()
+            .rev()
+            .take(self.config.operand_window as usize)
+            .chain(frame.function.params().iter().rev())
+            .copied();
         let usable = newest_first.filter(|&value| {
             let ty = frame.function.ty(value);
             ty != Type::PTR && wanted(ty) && !(self.careful && frame.facts[value].risky)
@@ -50,9 +53,9 @@ impl Builder<'_> {
 
     /// A value that is seldom a constant.
     pub(crate) fn operand(&mut self, ty: Type) -> Value {
-        let nests =
-            self.choices.percent(self.style.nesting >> self.expression_depth.saturating_sub(1));
-        let value = if nests && self.expression_depth < MAX_EXPRESSION_DEPTH {
+        let chance = self.style.nesting.unbounded_shr(self.expression_depth.saturating_sub(1));
+        let nests = self.choices.percent(chance);
+        let value = if nests && self.expression_depth < self.config.max_expression_depth {
             self.expression(ty)
         } else {
             self.leaf(ty)

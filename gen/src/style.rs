@@ -6,24 +6,7 @@
 use foldcheck_ir::{Scalar, Type, Width};
 
 use crate::choices::Choices;
-use crate::{Feature, Features};
-
-/// How often, in percent, a program uses a feature that is allowed.
-const POPULARITY: [(Feature, u8); 13] = [
-    (Feature::Floats, 38),
-    (Feature::Vectors, 22),
-    (Feature::FloatVectors, 70),
-    (Feature::OddWidths, 35),
-    (Feature::WideIntegers, 50),
-    (Feature::Memory, 45),
-    (Feature::Calls, 22),
-    (Feature::Intrinsics, 70),
-    (Feature::Division, 30),
-    (Feature::Branches, 60),
-    (Feature::Loops, 40),
-    (Feature::PoisonFlags, 28),
-    (Feature::Undef, 12),
-];
+use crate::{Config, Feature, Features};
 
 pub(crate) struct Style {
     pub(crate) features: Features,
@@ -47,14 +30,16 @@ pub(crate) struct Style {
 }
 
 impl Style {
-    pub(crate) fn new(choices: &mut Choices<'_>, allowed: Features) -> Self {
+    pub(crate) fn new(choices: &mut Choices<'_>, config: &Config) -> Self {
         let is_algebraic = choices.one_in(7);
         let is_needed =
             |feature| is_algebraic && matches!(feature, Feature::PoisonFlags | Feature::Division);
-        let unpopular = POPULARITY
+        let left_out = config
+            .feature_percents
             .iter()
             .filter(|&&(feature, chance)| !choices.percent(chance) && !is_needed(feature));
-        let features = unpopular.fold(allowed, |features, (feature, _)| features.without(*feature));
+        let features =
+            left_out.fold(config.features, |features, (feature, _)| features.without(*feature));
         let mut rng = choices.rng();
         let mut style = Self {
             features,
@@ -64,7 +49,7 @@ impl Style {
             nesting: choices.pick([10, 20, 30, 45]),
             sharing: choices.pick([10, 30, 50, 80]),
             slips: choices.pick([0, 0, 4, 12]),
-            max_params: choices.pick([2, 3, 3, 4, 4, 4, 6, 8]),
+            max_params: choices.up_to(config.max_params, [2, 3, 3, 4, 4, 4, 6, 8]) as usize,
             flag_rarity: choices.pick([4, 4, 2, 1]),
             keeps_tautologies: choices.one_in(24),
         };

@@ -7,8 +7,6 @@ use foldcheck_ir::{
 use super::{Case, Inputs, is_excluded};
 use crate::{Features, numbers};
 
-/// The size at which buffers start, and on which generated programs rely.
-pub(crate) const SMALLEST_BUFFER: usize = 32;
 const LARGEST_BUFFER: usize = 8192;
 /// Larger globals keep their initializers.
 const LARGEST_SCRAMBLED_GLOBAL: u32 = 1024;
@@ -34,6 +32,8 @@ pub(crate) struct Drawer {
     global_sizes: Vec<usize>,
     has_declared_calls: bool,
     casts_to_pointers: bool,
+    /// The size at which buffers start, and the size that they have now.
+    first_buffer_size: usize,
     buffer_size: usize,
     /// Whether most inputs have been dropped so far.
     is_struggling: bool,
@@ -52,7 +52,7 @@ fn may_scramble(variable: &Variable) -> bool {
 }
 
 impl Drawer {
-    pub(crate) fn new(program: &Program, features: Features) -> Self {
+    pub(crate) fn new(program: &Program, features: Features, buffer_size: usize) -> Self {
         let module = &program.module;
         let scrambled_size = |variable: &Variable| {
             if may_scramble(variable) { variable.layout.size() as usize } else { 0 }
@@ -71,7 +71,8 @@ impl Drawer {
             global_sizes: module.globals.values().map(scrambled_size).collect(),
             has_declared_calls: module.functions.values().any(|function| function.is_declaration()),
             casts_to_pointers: false,
-            buffer_size: SMALLEST_BUFFER,
+            first_buffer_size: buffer_size,
+            buffer_size,
             is_struggling: false,
         };
         for function in module.functions.values() {
@@ -112,7 +113,8 @@ impl Drawer {
         let is_hopeless =
             so_far.cases.len() * 16 < so_far.tried as usize && so_far.tried.is_multiple_of(32);
         if is_hopeless && matches!(dropped, Dropped::Undefined(_)) {
-            self.buffer_size = (self.buffer_size * 4).min(LARGEST_BUFFER);
+            self.buffer_size =
+                (self.buffer_size * 4).min(LARGEST_BUFFER.max(self.first_buffer_size));
         }
     }
 
@@ -172,7 +174,7 @@ impl Drawer {
             buffers.len() - 1
         };
         // A larger buffer may be needed for negative offsets.
-        let offset = if self.buffer_size > SMALLEST_BUFFER && rng.one_in(3) {
+        let offset = if self.buffer_size > self.first_buffer_size && rng.one_in(3) {
             self.buffer_size / 2
         } else {
             0

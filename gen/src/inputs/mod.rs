@@ -14,13 +14,13 @@ use std::collections::BTreeMap;
 
 use foldcheck_ir::{Case, Dropped, Input, Interpreter, Program, Rng};
 
-pub(crate) use self::draw::{Drawer, SMALLEST_BUFFER};
+pub(crate) use self::draw::Drawer;
 pub(crate) use self::exclusion::is_excluded;
 use self::exclusion::run_under;
 pub use self::goals::Reach;
 pub(crate) use self::goals::{Ambition, Goals, input_dependent};
 pub(crate) use self::steer::steer;
-use crate::Features;
+use crate::{Config, Features};
 
 /// What a search found.
 #[derive(Clone, Debug, Default)]
@@ -67,12 +67,16 @@ pub struct InputSearch {
     pub max_steps: u64,
     /// Only those that speak of inputs matter.
     pub features: Features,
+    /// The size at which buffers start. They grow if nearly every input is dropped.
+    pub buffer_bytes: usize,
 }
 
 impl InputSearch {
     /// The search of a campaign: 64 inputs, quickly.
     pub fn new(seed: u64) -> Self {
-        Self { seed, count: 64, max_runs: 96, max_steps: 1_000_000, features: Features::ALL }
+        let Config { features, region_bytes, .. } = Config::default();
+        let buffer_bytes = region_bytes as usize;
+        Self { seed, count: 64, max_runs: 96, max_steps: 1_000_000, features, buffer_bytes }
     }
 
     /// The search for a program that somebody suspects.
@@ -85,8 +89,8 @@ impl InputSearch {
         let mut rng = Rng::new(self.seed);
         let mut interpreter = Interpreter::new(program);
         let fuel = Interpreter::fuel_for(program);
-        let (mut drawer, mut goals) =
-            (Drawer::new(program, self.features), Goals::new(program, Ambition::Everything));
+        let mut drawer = Drawer::new(program, self.features, self.buffer_bytes);
+        let mut goals = Goals::new(program, Ambition::Everything);
         let count = if drawer.has_one_input() { self.count.min(4) } else { self.count };
         let mut found = Inputs { cases: Vec::with_capacity(count), ..Inputs::default() };
         let (mut steps, mut steered) = (0, None);

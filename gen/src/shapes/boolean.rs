@@ -70,7 +70,7 @@ impl Builder<'_> {
 }
 
 pub(crate) fn tree(b: &mut Builder<'_>, ty: Type) -> Value {
-    let leaves = b.choices.pick([2, 2, 2, 3, 3, 4, 4, 5, 5, 7]);
+    let leaves = b.choices.up_to(b.config.max_tree_leaves, [2, 2, 2, 3, 3, 4, 4, 5, 5, 7]);
     let is_pure = b.choices.one_in(2);
     b.expression_depth += 2;
     let root = subtree(b, ty, leaves, is_pure);

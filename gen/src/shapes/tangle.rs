@@ -79,7 +79,7 @@ impl Tangle {
             nodes: Vec::new(),
             spice: b.choices.pick([0, 10, 40]),
         };
-        let size = b.choices.pick([1, 2, 2, 2, 3, 3, 4, 5]);
+        let size = b.choices.up_to(b.config.max_tree_operators, [1, 2, 2, 2, 3, 3, 4, 5]);
         let root = tangle.node(b, size);
         if ty.is_float() || !b.choices.one_in(3) {
             return root;

@@ -7,9 +7,7 @@ use foldcheck_ir::{
 
 use crate::Feature;
 use crate::builder::Builder;
-use crate::inputs::SMALLEST_BUFFER;
 
-pub(super) const REGION_BYTES: u32 = SMALLEST_BUFFER as u32;
 const WIDEST_ALIGN: Align = Align::new(8).expect("a power of two");
 
 /// A pointer, and how much initialized memory lies behind it.
@@ -23,8 +21,8 @@ pub(crate) struct Address {
 
 impl Builder<'_> {
     fn new_region(&mut self, writable: bool) -> Address {
-        let region =
-            |pointer| Address { pointer, size: REGION_BYTES, align: WIDEST_ALIGN, writable: true };
+        let size = self.config.region_bytes;
+        let region = |pointer| Address { pointer, size, align: WIDEST_ALIGN, writable: true };
         let address = match self.choices.below(8) {
             0..4 if self.frame.is_entry => region(self.add_param(Type::PTR)),
             4 | 5 => self.new_alloca(),
@@ -39,10 +37,10 @@ impl Builder<'_> {
 
     pub(super) fn new_global(&mut self, read_only: bool) -> Value {
         let name = format!("g{}", self.module.globals.len());
-        let mut variable = Variable::new(name, Layout::array(REGION_BYTES, Scalar::I8));
+        let mut variable = Variable::new(name, Layout::array(self.config.region_bytes, Scalar::I8));
         (variable.align, variable.read_only) = (WIDEST_ALIGN, read_only);
         if read_only {
-            let mut bytes = vec![0; REGION_BYTES as usize];
+            let mut bytes = vec![0; self.config.region_bytes as usize];
             self.choices.rng().fill(&mut bytes);
             variable.initializer = Initializer::Bytes(bytes);
         }
@@ -52,9 +50,10 @@ impl Builder<'_> {
 
     /// Some are large, so that the frame outgrows the offsets that one instruction can hold.
     fn new_alloca(&mut self) -> Address {
-        let unused_words = self.choices.pick([0, 0, 0, 0, 0, 2, 62, 254, 1022, 1100]);
+        let (size, most) = (self.config.region_bytes, self.config.max_alloca_padding_words);
+        let unused_words = self.choices.pick([0, 0, 0, 0, 0, 2, 62, 254, 1022, most]).min(most);
         let align = Align::new(self.choices.pick([8, 8, 8, 8, 16, 32])).unwrap_or(WIDEST_ALIGN);
-        let layout = Layout::array(unused_words + REGION_BYTES / 4, Scalar::I32);
+        let layout = Layout::array(unused_words + size / 4, Scalar::I32);
         let function = &mut self.frame.function;
         let alloca = function.create(Type::PTR, Op::Alloca { layout, align });
         function.insts_mut(self.frame.order[0]).insert(0, alloca);
@@ -67,10 +66,10 @@ impl Builder<'_> {
         if has_intrinsics {
             let (byte, length) = (
                 self.carefully(|b| b.operand_or_constant(Type::I8)),
-                self.bits(Type::I32, REGION_BYTES.into()),
+                self.bits(Type::I32, size.into()),
             );
             self.emit(Type::Void, Op::MemSet { dest: pointer, byte, length, align: WIDEST_ALIGN });
-            return Address { pointer, size: REGION_BYTES, align: WIDEST_ALIGN, writable: true };
+            return Address { pointer, size, align: WIDEST_ALIGN, writable: true };
         }
         for start in [0, 4] {
             let (value, address) =
@@ -144,7 +143,7 @@ impl Builder<'_> {
             large_enough if large_enough.size >= size => large_enough,
             _ => Address {
                 pointer: self.new_global(false),
-                size: REGION_BYTES,
+                size: self.config.region_bytes,
                 align: WIDEST_ALIGN,
                 writable: true,
             },
@@ -198,7 +197,9 @@ impl Builder<'_> {
     ) -> Address {
         let ty = self.type_where(|ty| ty.is_scalar() && ty.is_int() && ty.width().bits() >= 8);
         let ty = if ty.width().bits() >= 8 { ty } else { Type::I8 };
-        let (any, count) = (self.carefully(|b| b.operand(ty)), 1_u32 << slots.ilog2());
+        let any = self.carefully(|b| b.operand(ty));
+        // An index is signed, so its top bit cannot count slots.
+        let count = 1_u32 << slots.ilog2().min(ty.width().bits() - 1);
         let counts_back = self.choices.one_in(3) && count * stride <= region.size;
         let (op, mask) = if counts_back {
             (BinaryOp::Or, !u64::from(count - 1))

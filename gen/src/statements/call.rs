@@ -36,7 +36,7 @@ impl Builder<'_> {
 
     /// More parameters than there are registers for.
     pub(super) fn long_signature(&mut self) {
-        for _ in 0..self.choices.between(5, 12) {
+        for _ in 0..self.choices.between(5, self.config.max_long_signature) {
             let ty = self.argument_type();
             self.add_param(ty);
         }
@@ -63,7 +63,7 @@ impl Builder<'_> {
 }
 
 pub(super) fn declared(b: &mut Builder<'_>) {
-    let count = b.choices.pick([0, 1, 1, 2, 2, 3, 5, 7, 12]);
+    let count = b.choices.up_to(b.config.max_call_args, [0, 1, 1, 2, 2, 3, 5, 7, 12]);
     let argument = |b: &mut Builder<'_>| {
         let ty = b.argument_type();
         match b.choices.below(8) {
@@ -110,7 +110,8 @@ pub(super) fn register_pressure(b: &mut Builder<'_>) {
     } else {
         [BinaryOp::Add, BinaryOp::Xor]
     };
-    let count = b.choices.between(6, if ty.is_float() { 20 } else { 14 }) as usize;
+    let most = if ty.is_float() { b.config.max_live_floats } else { b.config.max_live_integers };
+    let count = b.choices.between(6, most) as usize;
     for index in 0..count {
         (previous, other) = (b.emit(ty, Op::binary(ops[index % 2], previous, other)), previous);
         live.push(previous);

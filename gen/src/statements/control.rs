@@ -121,8 +121,9 @@ pub(super) fn switch(b: &mut Builder<'_>) {
     let ty = b.scalar_int_type();
     let value = b.carefully(|b| b.operand(ty));
     let mut join = Join::new(b);
-    let arms: Vec<Block> =
-        (0..b.choices.between(1, 5)).map(|_| b.frame.function.add_block()).collect();
+    let arms: Vec<Block> = (0..b.choices.between(1, b.config.max_switch_arms))
+        .map(|_| b.frame.function.add_block())
+        .collect();
     let (start, stride) =
         (if b.choices.one_in(2) { b.integer(ty) } else { 0 }, b.choices.pick([1, 1, 1, 2, 16, 0]));
     let mut cases: Vec<(u64, Block)> = Vec::new();

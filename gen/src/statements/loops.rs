@@ -5,6 +5,8 @@ use foldcheck_ir::{BinaryOp, Flags, IntPredicate, Op, Terminator, Type, Value};
 use crate::Feature;
 use crate::builder::Builder;
 
+const MAX_STRIDE: u64 = 8;
+
 /// How a loop counts.
 struct Counter {
     first: Value,
@@ -25,7 +27,7 @@ impl Counter {
             let (masked, one) = (b.emit(ty, Op::binary(BinaryOp::And, any, mask)), b.bits(ty, 1));
             b.emit(ty, Op::binary(BinaryOp::Add, masked, one))
         };
-        let stride = b.choices.pick([1, 1, 1, 1, 2, 3, 4, 8]);
+        let stride = b.choices.pick([1, 1, 1, 1, 2, 3, 4, MAX_STRIDE]);
         let span = match b.frame.function.as_bits(trips) {
             Some(trips) => b.bits(ty, trips * stride),
             None if stride == 1 => trips,
@@ -79,13 +81,20 @@ fn next_value(b: &mut Builder<'_>, phi: Value) -> Value {
 
 /// A loop that tests at its end, so that all it computes is there afterwards.
 pub(super) fn counted_loop(b: &mut Builder<'_>) {
-    let ty = b.type_where(|ty| ty.is_scalar() && ty.is_int() && ty.width().bits() >= 8);
-    let ty = if ty.width().bits() >= 8 { ty } else { Type::I32 };
-    let most_trips = if b.statement_depth > 1 { 2 } else { b.choices.pick([2, 4, 4, 8]) };
-    let counter = Counter::new(b, ty, most_trips);
+    // The counter must hold the longest span as a signed number.
+    let longest_span = MAX_STRIDE * u64::from(b.config.max_trips.max(b.config.max_nested_trips));
+    let least_bits = (longest_span.ilog2() + 2).max(8);
+    let ty = b.type_where(|ty| ty.is_scalar() && ty.is_int() && ty.width().bits() >= least_bits);
+    let ty = if ty.width().bits() >= least_bits { ty } else { Type::I32 };
+    let most_trips = if b.statement_depth > 1 {
+        b.config.max_nested_trips
+    } else {
+        b.choices.up_to(b.config.max_trips, [2, 4, 4, 8])
+    };
+    let counter = Counter::new(b, ty, most_trips.into());
     let starts: Vec<Value> = (0..b.choices.between(1, 2)).map(|_| start(b)).collect();
-    let walk =
-        (b.has(Feature::Memory) && b.choices.one_in(2)).then(|| b.start_walk(most_trips as u32));
+    let may_walk = b.has(Feature::Memory) && most_trips <= b.config.region_bytes;
+    let walk = (may_walk && b.choices.one_in(2)).then(|| b.start_walk(most_trips));
 
     let (before, header) = (b.frame.block, b.frame.function.add_block());
     b.terminate(Terminator::Jump(header));

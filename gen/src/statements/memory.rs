@@ -2,7 +2,7 @@
 
 use foldcheck_ir::{Align, BinaryOp, CastOp, Constant, Layout, Op, Scalar, Type, Value, Variable};
 
-use super::address::{Address, REGION_BYTES};
+use super::address::Address;
 
 use crate::builder::Builder;
 
@@ -26,7 +26,7 @@ impl Builder<'_> {
 
     /// A type that may be loaded from anywhere, as near to `ty` as can be.
     fn loadable(&mut self, ty: Type) -> Type {
-        if ty.store_size() > REGION_BYTES {
+        if ty.store_size() > self.config.region_bytes {
             Type::I32
         } else if ty.total_bits().is_multiple_of(8) {
             ty
@@ -44,7 +44,7 @@ impl Builder<'_> {
         };
         let loadable = self.loadable(stored_type);
         if loadable != stored_type
-            && stored_type.store_size() <= REGION_BYTES
+            && stored_type.store_size() <= self.config.region_bytes
             && self.choices.one_in(2)
         {
             // Such a type may be loaded only from where it was stored, and leaves bits unspecified.
@@ -95,7 +95,8 @@ impl Builder<'_> {
 
     /// A pointer that a loop may advance `trips` times.
     pub(super) fn start_walk(&mut self, trips: u32) -> Walk {
-        let stride = self.choices.pick([1, 2, 4, 8]).min(REGION_BYTES / trips);
+        let widest = 1 << (self.config.region_bytes / trips).ilog2();
+        let stride = self.choices.pick([1, 2, 4, 8]).min(widest);
         Walk { pointer: self.region(stride * trips, true).pointer, stride }
     }
 
@@ -171,7 +172,7 @@ pub(super) fn neighbours(b: &mut Builder<'_>) {
 
 /// `memset`, `memmove`, or `memcpy` from a constant, where nothing can overlap.
 pub(super) fn bulk(b: &mut Builder<'_>) {
-    let size = b.choices.between(1, REGION_BYTES);
+    let size = b.choices.between(1, b.config.region_bytes);
     let dest = b.address(size, true);
     let mut length = b.bits(Type::I32, size.into());
     if b.choices.one_in(4) {

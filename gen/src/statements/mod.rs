@@ -14,15 +14,11 @@ use crate::Feature;
 use crate::builder::{Builder, Frame, Scope};
 use crate::tuning::Leeway;
 
-/// Bytes for more statements than this are ignored.
-const MAX_STATEMENTS: u32 = 64;
-const MAX_STATEMENT_DEPTH: u8 = 3;
-
 type Applies = fn(&Builder<'_>) -> bool;
 type Build = fn(&mut Builder<'_>);
 
 fn may_nest(b: &Builder<'_>, feature: Feature) -> bool {
-    b.has(feature) && b.statement_depth < MAX_STATEMENT_DEPTH
+    b.has(feature) && b.statement_depth < b.config.max_statement_depth
 }
 
 const STATEMENTS: &[(u16, Applies, Build)] = &[
@@ -70,7 +66,7 @@ impl Builder<'_> {
         if self.choices.one_in(10) {
             self.long_signature();
         }
-        self.statements(MAX_STATEMENTS);
+        self.statements(self.config.max_statements);
         let entry = self.finish_function(Frame::new(String::new(), false));
         self.leeway.may_be_poison = self.has(Feature::PoisonFlags) || self.has(Feature::Undef);
         (Program::new(self.module, entry), self.leeway)

@@ -10,11 +10,9 @@ use foldcheck_ir::{
 };
 
 use super::Remedy;
-use crate::Features;
-use crate::inputs::{input_dependent, is_excluded};
 
-/// A function with this many parameters gets no more.
-const MAX_PARAMS: usize = 12;
+use crate::inputs::{input_dependent, is_excluded};
+use crate::{Config, Features};
 
 /// A condition, and what a compare's operands have been.
 pub(super) struct Watched {
@@ -62,7 +60,7 @@ impl Watched {
     }
 
     /// Says whether it changed the program.
-    pub(super) fn loosen(&self, program: &mut Program, features: Features, rng: &mut Rng) -> bool {
+    pub(super) fn loosen(&self, program: &mut Program, config: &Config, rng: &mut Rng) -> bool {
         let function = &mut program.module.functions[self.func];
         match (self.outcome, self.remedy) {
             (None, _) => false,
@@ -72,9 +70,9 @@ impl Watched {
                 true
             }
             (Some(_), Remedy::Change) => {
-                self.move_constant(function, features, rng)
+                self.move_constant(function, config.features, rng)
                     || self.change_predicate(function, rng)
-                    || self.stir(program, rng)
+                    || self.stir(program, config, rng)
             }
         }
     }
@@ -142,7 +140,7 @@ impl Watched {
     }
 
     /// Brings a new parameter into an operand.
-    fn stir(&self, program: &mut Program, rng: &mut Rng) -> bool {
+    fn stir(&self, program: &mut Program, config: &Config, rng: &mut Rng) -> bool {
         let function = &program.module.functions[self.func];
         let user = if let Some(&Op::ExtractValue { aggregate, .. }) = function.op(self.condition) {
             aggregate
@@ -154,7 +152,7 @@ impl Watched {
         let position = operands.iter().position(|&operand| function.as_constant(operand).is_some());
         let position = position.unwrap_or_else(|| rng.below(operands.len()));
         let (old, ty) = (operands[position], function.ty(operands[position]));
-        let Some(param) = new_param(program, self.func, ty, rng) else { return false };
+        let Some(param) = new_param(program, config, self.func, ty, rng) else { return false };
         let function = &mut program.module.functions[self.func];
         let is_needed =
             function.op(old).is_some() && function.uses().filter(|&v| v == old).count() == 1;
@@ -194,9 +192,15 @@ fn insert_before(function: &mut Function, user: Value, ty: Type, op: Op) -> Valu
 }
 
 /// A helper's new parameter is handed down from the entry, which is its only caller.
-fn new_param(program: &mut Program, func: Func, ty: Type, rng: &mut Rng) -> Option<Value> {
+fn new_param(
+    program: &mut Program,
+    config: &Config,
+    func: Func,
+    ty: Type,
+    rng: &mut Rng,
+) -> Option<Value> {
     let entry = program.function_mut();
-    let outer = if entry.params().len() < MAX_PARAMS {
+    let outer = if entry.params().len() < config.max_tuned_params as usize {
         entry.add_param(ty.into())
     } else {
         let fitting: Vec<Value> =

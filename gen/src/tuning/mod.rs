@@ -12,13 +12,8 @@ use foldcheck_ir::{Func, Interpreter, Program, Rng, Value};
 
 use self::conditions::Watched;
 use self::poison::Spoilage;
-use crate::Features;
+use crate::Config;
 use crate::inputs::{Ambition, Drawer, Goals, steer};
-
-/// A mended condition opens blocks that have stuck conditions of their own.
-const ROUNDS: u64 = 2;
-const FEWEST_RUNS: usize = 6;
-const MOST_RUNS: usize = 32;
 
 /// What may be done about a condition that always goes one way.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,23 +31,26 @@ pub(crate) struct Leeway {
     pub(crate) may_be_poison: bool,
 }
 
-pub(crate) fn tune(program: &mut Program, leeway: &Leeway, features: Features) {
-    for round in 0..ROUNDS {
-        let mut rng = Rng::new(round);
+pub(crate) fn tune(program: &mut Program, leeway: &Leeway, config: &Config) {
+    for round in 0..config.tuning_rounds {
+        let mut rng = Rng::new(round.into());
+        let is_last_round = round + 1 == config.tuning_rounds;
         let mut stuck = Watched::all(program, &leeway.conditions);
-        let mut spoilage = leeway.may_be_poison.then(|| Spoilage::new(round + 1 == ROUNDS));
+        let mut spoilage = leeway.may_be_poison.then(|| Spoilage::new(is_last_round));
         if stuck.is_empty() && spoilage.is_none() {
             return;
         }
-        try_out(program, features, &mut rng, |interpreter, run| {
+        try_out(program, config, &mut rng, |interpreter, run| {
             stuck.retain_mut(|condition| condition.is_stuck_after(interpreter, run));
-            if let Some(spoilage) = spoilage.as_mut().filter(|_| run < 2 * FEWEST_RUNS) {
+            if let Some(spoilage) =
+                spoilage.as_mut().filter(|_| run < 2 * config.min_tuning_runs as usize)
+            {
                 spoilage.record(program, interpreter);
             }
         });
         let mut has_changed = spoilage.is_some_and(|spoilage| spoilage.remove_sources(program));
         for condition in &stuck {
-            has_changed |= condition.loosen(program, features, &mut rng);
+            has_changed |= condition.loosen(program, config, &mut rng);
         }
         if !has_changed {
             return;
@@ -64,19 +62,20 @@ pub(crate) fn tune(program: &mut Program, leeway: &Leeway, features: Features) {
 /// Runs the program until each condition has gone both ways, or has refused to.
 fn try_out(
     program: &Program,
-    features: Features,
+    config: &Config,
     rng: &mut Rng,
     mut watch: impl FnMut(&Interpreter<'_>, usize),
 ) {
-    let (mut interpreter, drawer) = (Interpreter::new(program), Drawer::new(program, features));
+    let mut interpreter = Interpreter::new(program);
+    let drawer = Drawer::new(program, config.features, config.region_bytes as usize);
     let (mut goals, mut steered) = (Goals::new(program, Ambition::BothWays), None);
-    for run in 0..MOST_RUNS {
+    for run in 0..config.max_tuning_runs as usize {
         let input = steered.take().unwrap_or_else(|| drawer.next(rng, &[]));
         // A dropped run has still computed the values that led to it.
         let is_defined = interpreter.run(&input).is_ok();
         watch(&interpreter, run);
         goals.record(&interpreter);
-        if run + 1 >= FEWEST_RUNS && !goals.are_worth_more_runs() {
+        if run + 1 >= config.min_tuning_runs as usize && !goals.are_worth_more_runs() {
             return;
         }
         let goal = goals.choose(rng, &interpreter).filter(|_| is_defined);

@@ -4,11 +4,11 @@ use cranelift_entity::SecondaryMap;
 use foldcheck_ir::{Constant, Flags, Func, Function, Interpreter, Op, Program, Value};
 
 /// A promise stays if one run in this many keeps it.
-const RUNS_PER_KEPT_PROMISE: i8 = 5;
+const RUNS_PER_KEPT_PROMISE: i32 = 5;
 
 pub(super) struct Spoilage {
     /// For each instruction, how far the runs in which it lost all its bits outweigh the others.
-    balances: SecondaryMap<Func, SecondaryMap<Value, i8>>,
+    balances: SecondaryMap<Func, SecondaryMap<Value, i32>>,
     /// Whether an instruction is suspected even if an operand was spoilt before it, and so hid it.
     is_last_chance: bool,
 }
