@@ -1,4 +1,4 @@
-//! The files of `cases/`, each with what fails and what must be left in its comments:
+//! The files of `tests/cases`, each with what fails and what must be left in its comments:
 //!
 //! - `; input:` the arguments, where `buffer` is a new buffer; without it the compiler "crashes";
 //! - `; needs:` text that a failing program has, as often as it is listed; without it, the failure
@@ -6,13 +6,12 @@
 //! - `; shape:` the shape of the result;
 //! - `; has:` and `; lacks:` text of the result, with its input.
 
-mod common;
-
 use std::path::Path;
 
-use common::{Strict, describe, shows_sub_as_add};
 use foldcheck_ir::{Input, Program, parse};
 use foldcheck_reduce::{Candidate, reduce, shape};
+
+use crate::common::{Strict, describe, shows_sub_as_add};
 
 fn program(text: &str) -> Program {
     let module = parse(text).expect("valid IR").module;

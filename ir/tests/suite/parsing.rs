@@ -110,8 +110,8 @@ fn line_endings_and_a_byte_order_mark_change_nothing() {
 fn a_damaged_file_never_panics_and_what_parses_survives_printing() {
     let sources = [
         DECORATED,
-        include_str!("semantics/memory.ll"),
-        include_str!("semantics/vectors-and-intrinsics.ll"),
+        include_str!("../semantics/memory.ll"),
+        include_str!("../semantics/vectors-and-intrinsics.ll"),
     ];
     let mut rng = foldcheck_ir::Rng::new(1);
     for source in sources.iter().cycle().take(6000) {

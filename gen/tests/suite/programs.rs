@@ -2,11 +2,11 @@
 
 use arbitrary::Unstructured;
 use foldcheck_gen::{
-    Corpus, Feature, Features, InputSearch, Inputs, Reach, generate, seeded_bytes, seeded_program,
+    Feature, Features, InputSearch, Inputs, Reach, generate, seeded_bytes, seeded_program,
 };
 use foldcheck_ir::{Dropped, Input, Program, Scalar, parse, verify};
 
-fn programs(count: u64, features: Features) -> impl Iterator<Item = Program> {
+pub(crate) fn programs(count: u64, features: Features) -> impl Iterator<Item = Program> {
     (0..count).map(move |index| seeded_program(1, index, features))
 }
 
@@ -123,26 +123,7 @@ fn the_search_finds_the_one_input_that_a_condition_wants() {
     assert!(inputs.cases.iter().any(|case| case.expected.result[0].as_exact() == Some(1)));
 }
 
-#[test]
-fn mutants_are_valid_and_new_and_keep_to_the_features() {
-    let features = Features::ALL.without(Feature::Floats);
-    let corpus = Corpus::new(programs(40, Features::ALL), features).unwrap();
-    let mut texts: std::collections::HashSet<String> =
-        programs(40, Features::ALL).map(|program| program.to_string()).collect();
-    let mut spliced = 0;
-    for index in 0..1000 {
-        let mutant = corpus.mutant(1, index);
-        verify(&mutant.module).unwrap();
-        assert!(!mutant.to_string().contains("float"), "{mutant}");
-        spliced += usize::from(
-            mutant.module.instruction_count() != corpus.mutant(2, index).module.instruction_count(),
-        );
-        texts.insert(mutant.to_string());
-    }
-    assert!(texts.len() > 950 && spliced > 200, "{} texts, {spliced} spliced", texts.len());
-}
-
-fn program_of(text: &str) -> Program {
+pub(crate) fn program_of(text: &str) -> Program {
     let module = parse(text).expect(text).module;
     module.extract(module.function_named("f").expect(text)).0
 }

@@ -1,4 +1,4 @@
-//! Runs the files of `semantics/`. A line `; @f ARGS -> RESULT` calls a function; the result is
+//! Runs the files of `tests/semantics`. A line `; @f ARGS -> RESULT` calls a function; the result is
 //! its lanes in hex with `?` for a digit that is not wholly specified, `poison`, `nan`, or why the
 //! input is dropped.
 

@@ -1,13 +1,12 @@
 //! Reductions of generated programs: the promises to the judge, the budget, and normalization.
 
-mod common;
-
 use std::collections::BTreeMap;
 
-use common::{Strict, describe, shows_sub_as_add};
 use foldcheck_gen::{Features, InputSearch, seeded_program};
 use foldcheck_ir::{Rng, Terminator};
 use foldcheck_reduce::{Candidate, reduce, shape};
+
+use crate::common::{Strict, describe, shows_sub_as_add};
 
 const STEPS: u32 = 5000;
 

@@ -1,0 +1,6 @@
+//! Generated programs, their inputs, and mutants of a corpus.
+#![cfg(test)]
+
+mod config;
+mod corpus;
+mod programs;

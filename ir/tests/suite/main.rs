@@ -1,0 +1,5 @@
+//! The parser, the printer and the interpreter, on IR text.
+#![cfg(test)]
+
+mod parsing;
+mod semantics;

@@ -1,0 +1,6 @@
+//! Reductions, under judges that need no compiler.
+#![cfg(test)]
+
+mod cases;
+mod common;
+mod generated;
