@@ -9,12 +9,12 @@ use foldcheck_ir::{
 use crate::choices::Choices;
 use crate::statements::Address;
 use crate::style::Style;
-use crate::tuning::{Leeway, Remedy};
+use crate::tuning::{Adjustment, Tunables};
 use crate::{Config, Feature};
 
 /// What is known of a value's uses and of its safety.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Facts {
+pub(crate) struct ValueInfo {
     /// It has been chosen as an operand, so a fresh value is a better choice.
     pub(crate) picked: bool,
     /// An instruction reads it, so it need not be observed in any other way.
@@ -33,11 +33,12 @@ pub(crate) struct Frame {
     pub(crate) pool: Vec<Value>,
     /// Likewise the pointers to initialized memory.
     pub(crate) addresses: Vec<Address>,
-    pub(crate) facts: SecondaryMap<Value, Facts>,
-    /// Blocks that return early, each with what it has to show, until the result's type is known.
+    pub(crate) info: SecondaryMap<Value, ValueInfo>,
+    /// Blocks that return early, each with its value. They get their `ret` once the result's type
+    /// is known.
     pub(crate) exits: Vec<(Block, Value)>,
     /// The conditions that may be changed once the program is whole.
-    pub(crate) adjustable: Vec<(Value, Remedy)>,
+    pub(crate) adjustable: Vec<(Value, Adjustment)>,
     /// Whether this is the function under test.
     pub(crate) is_entry: bool,
 }
@@ -46,14 +47,14 @@ impl Frame {
     pub(crate) fn new(name: String, is_entry: bool) -> Self {
         let mut function = Function::new(name, Signature::new([], Type::Void.into()));
         let block = function.add_block();
-        let (pool, addresses, facts, exits, adjustable) = Default::default();
+        let (pool, addresses, info, exits, adjustable) = Default::default();
         Self {
             function,
             block,
             order: vec![block],
             pool,
             addresses,
-            facts,
+            info,
             exits,
             adjustable,
             is_entry,
@@ -74,7 +75,7 @@ pub(crate) struct Builder<'a> {
     pub(crate) style: Style,
     pub(crate) module: Module,
     pub(crate) frame: Frame,
-    pub(crate) leeway: Leeway,
+    pub(crate) tunables: Tunables,
     /// The integer constants used so far.
     pub(crate) constants: Vec<u64>,
     /// The global in which values are stored to be compared, and how much of it is taken.
@@ -83,7 +84,7 @@ pub(crate) struct Builder<'a> {
     pub(crate) expression_depth: u32,
     pub(crate) statement_depth: u32,
     /// Whether what is built now must be neither poison nor unspecified.
-    pub(crate) careful: bool,
+    pub(crate) must_be_defined: bool,
 }
 
 impl<'a> Builder<'a> {
@@ -94,12 +95,12 @@ impl<'a> Builder<'a> {
             choices,
             module: Module::default(),
             frame: Frame::new("f".to_owned(), true),
-            leeway: Leeway::default(),
+            tunables: Tunables::default(),
             constants: Vec::new(),
             output: None,
             expression_depth: 0,
             statement_depth: 0,
-            careful: false,
+            must_be_defined: false,
         }
     }
 
@@ -107,9 +108,9 @@ impl<'a> Builder<'a> {
         self.style.has(feature)
     }
 
-    /// Whether to take a risk that `feature` allows, this once in `times`.
-    pub(crate) fn dares(&mut self, feature: Feature, times: usize) -> bool {
-        self.choices.one_in(times) && self.has(feature) && !self.careful
+    /// True once in `times`, if `feature` is on and poison is acceptable here.
+    pub(crate) fn takes_risk(&mut self, feature: Feature, times: usize) -> bool {
+        self.choices.one_in(times) && self.has(feature) && !self.must_be_defined
     }
 
     pub(crate) fn ty(&self, value: Value) -> Type {
@@ -124,19 +125,19 @@ impl<'a> Builder<'a> {
     pub(crate) fn emit(&mut self, ty: Type, op: Op) -> Value {
         let mut risky = self.is_partial(&op);
         for operand in op.operands() {
-            self.frame.facts[operand].consumed = true;
-            self.frame.facts[operand].picked = true;
-            risky |= self.frame.facts[operand].risky;
+            self.frame.info[operand].consumed = true;
+            self.frame.info[operand].picked = true;
+            risky |= self.frame.info[operand].risky;
         }
         let value = self.frame.function.push(self.frame.block, ty, op);
-        self.frame.facts[value].risky = risky;
+        self.frame.info[value].risky = risky;
         if ty.is_int() || ty.is_float() {
             self.frame.pool.push(value);
         }
         value
     }
 
-    /// Adds an instruction on whose outcome, if it is a condition, nothing relies to be defined.
+    /// Adds an instruction that guards nothing, so that tuning may change it if it is a condition.
     pub(crate) fn emit_adjustable(&mut self, ty: Type, op: Op) -> Value {
         let is_condition = ty.element() == Scalar::I1
             && matches!(
@@ -146,7 +147,7 @@ impl<'a> Builder<'a> {
             && op.operands().all(|operand| self.ty(operand) != Type::PTR);
         let value = self.emit(ty, op);
         if is_condition && !self.style.keeps_tautologies {
-            self.frame.adjustable.push((value, Remedy::Change));
+            self.frame.adjustable.push((value, Adjustment::Change));
         }
         value
     }
@@ -159,15 +160,15 @@ impl<'a> Builder<'a> {
         rhs: Value,
     ) -> Value {
         let guard = self.emit(self.ty(lhs).with_element(Scalar::I1), Op::fcmp(predicate, lhs, rhs));
-        self.frame.adjustable.push((guard, Remedy::Drop));
+        self.frame.adjustable.push((guard, Adjustment::Drop));
         guard
     }
 
-    /// Adds an instruction that its operands are known to keep defined.
+    /// Adds an instruction whose operands were chosen so that it adds no poison.
     pub(crate) fn emit_guarded(&mut self, ty: Type, op: Op) -> Value {
-        let risky = op.operands().any(|operand| self.frame.facts[operand].risky);
+        let risky = op.operands().any(|operand| self.frame.info[operand].risky);
         let value = self.emit(ty, op);
-        self.frame.facts[value].risky = risky;
+        self.frame.info[value].risky = risky;
         value
     }
 
@@ -222,7 +223,7 @@ impl<'a> Builder<'a> {
         by_opcode || !op.flags().is_empty() || op.operands().any(is_indeterminate)
     }
 
-    /// A parameter or a result of that type, extended if the dice say so.
+    /// A parameter or a result of that type, with a random extension if it is narrow.
     pub(crate) fn extended(&mut self, ty: Type) -> Param {
         let is_narrow = ty.is_scalar() && ty.is_int() && ty.width().bits() < 32;
         let extension =
@@ -238,7 +239,7 @@ impl<'a> Builder<'a> {
     /// Ends the current block.
     pub(crate) fn terminate(&mut self, terminator: Terminator) {
         if let Some(operand) = terminator.operand() {
-            self.frame.facts[operand].consumed = true;
+            self.frame.info[operand].consumed = true;
         }
         *self.frame.function.terminator_mut(self.frame.block) = terminator;
     }
@@ -258,10 +259,10 @@ impl<'a> Builder<'a> {
     }
 
     /// Builds something on which a branch, an address or a divisor will depend.
-    pub(crate) fn carefully<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
-        let was_careful = std::mem::replace(&mut self.careful, true);
+    pub(crate) fn without_poison<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
+        let was_careful = std::mem::replace(&mut self.must_be_defined, true);
         let built = build(self);
-        self.careful = was_careful;
+        self.must_be_defined = was_careful;
         built
     }
 }

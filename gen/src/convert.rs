@@ -9,7 +9,8 @@ impl Builder<'_> {
     /// `value` as any other type of numbers, by some route that is seldom poison.
     pub(crate) fn convert(&mut self, value: Value, to: Type) -> Value {
         let from = self.ty(value);
-        let keeps_bits = from.total_bits() == to.total_bits() && !(self.careful && from.is_float());
+        let keeps_bits =
+            from.total_bits() == to.total_bits() && !(self.must_be_defined && from.is_float());
         if from == to {
             value
         } else if keeps_bits && !self.choices.one_in(3) {
@@ -65,7 +66,7 @@ impl Builder<'_> {
         let fallback = self.integer(to);
         let fallback = self.bits(to, fallback);
         let result = self.emit(to, Op::select(fits, converted, fallback));
-        self.frame.facts[result].risky = self.frame.facts[value].risky;
+        self.frame.info[result].risky = self.frame.info[value].risky;
         self.frame.pool.retain(|&pooled| pooled != converted);
         result
     }

@@ -1,7 +1,7 @@
 //! New programs from existing ones, such as a compiler's own tests.
 //!
-//! Those tests stand exactly on the patterns that the compiler matches, so one small change away
-//! lie the near misses that it must not match. A change that does not verify is taken back.
+//! Such tests contain exactly the patterns that the compiler matches, so a small change gives a
+//! near miss that it must not match. A change that does not verify is undone.
 
 use foldcheck_ir::{
     BinaryOp, Block, Constant, FloatPredicate, Function, IntPredicate, Op, Program, Rng, Type,
@@ -31,7 +31,7 @@ impl Corpus {
         (!programs.is_empty()).then_some(Self { programs, config })
     }
 
-    /// Mutant number `index` of a seed. Each program of the corpus has its turn.
+    /// Mutant number `index` of a seed. Successive indices start from successive programs.
     pub fn mutant(&self, seed: u64, index: u64) -> Program {
         let mut rng = Rng::stream(seed, index);
         let mut program = self.programs[(index % self.programs.len() as u64) as usize].clone();
@@ -200,7 +200,7 @@ fn copyable(function: &Function, value: Value) -> Option<&Op> {
     function.op(value).filter(|op| op.is_pure() && takes_numbers(op))
 }
 
-/// The operators that are as safe as `op` on the same operands.
+/// The operators that are defined for the same operands as `op`.
 fn relatives(op: BinaryOp) -> &'static [BinaryOp] {
     use BinaryOp::*;
     match op {

@@ -19,6 +19,7 @@ mod config;
 mod convert;
 mod corpus;
 mod exhaustive;
+mod feature_use;
 mod features;
 mod inputs;
 mod mutate;
@@ -28,7 +29,6 @@ mod shapes;
 mod spelling;
 mod statements;
 mod style;
-mod survey;
 mod tuning;
 
 use arbitrary::Unstructured;
@@ -46,8 +46,8 @@ use crate::{builder::Builder, choices::Choices};
 /// change in them makes a small change in it. All the bytes are consumed.
 pub fn generate(bytes: &mut Unstructured<'_>, config: impl Into<Config>) -> Program {
     let config = &config.into().clamped();
-    let (mut program, leeway) = Builder::new(Choices::new(bytes), config).program();
-    tuning::tune(&mut program, &leeway, config);
+    let (mut program, tunables) = Builder::new(Choices::new(bytes), config).program();
+    tuning::tune(&mut program, &tunables, config);
     program
 }
 

@@ -1,4 +1,4 @@
-//! The numbers at which compilers and processors change their minds, for constants and inputs.
+//! Numbers that compilers and processors treat specially, for constants and inputs.
 
 use foldcheck_ir::{Rng, Scalar, Width};
 

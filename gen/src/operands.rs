@@ -40,14 +40,14 @@ impl Builder<'_> {
             .copied();
         let usable = newest_first.filter(|&value| {
             let ty = frame.function.ty(value);
-            ty != Type::PTR && wanted(ty) && !(self.careful && frame.facts[value].risky)
+            ty != Type::PTR && wanted(ty) && !(self.must_be_defined && frame.info[value].risky)
         });
         let shares = self.choices.percent(self.style.sharing);
         let count = usable.clone().count();
         let place = self.choices.below(count).min(self.choices.below(2 * count));
-        let fresh = usable.clone().find(|&value| !shares && !frame.facts[value].picked);
+        let fresh = usable.clone().find(|&value| !shares && !frame.info[value].picked);
         let value = fresh.or_else(|| usable.clone().nth(place))?;
-        self.frame.facts[value].picked = true;
+        self.frame.info[value].picked = true;
         Some(value)
     }
 
@@ -60,7 +60,7 @@ impl Builder<'_> {
         } else {
             self.leaf(ty)
         };
-        self.frame.facts[value].picked = true;
+        self.frame.info[value].picked = true;
         value
     }
 
@@ -100,7 +100,7 @@ impl Builder<'_> {
         let route = self.choices.below(10);
         let same_type = (route < 7).then(|| self.existing(|found| found == ty)).flatten();
         let direct = same_type.or_else(|| (route < 9).then(|| self.new_param(ty)).flatten());
-        // A boolean says too little to be the source of a wider value.
+        // A value converted from a boolean could take only two values.
         direct.unwrap_or_else(|| match self.existing(|found| found.element() != Scalar::I1) {
             Some(other) => self.convert(other, ty),
             None => self.add_param(ty),
@@ -108,7 +108,7 @@ impl Builder<'_> {
     }
 
     pub(crate) fn constant(&mut self, ty: Type) -> Value {
-        if self.dares(Feature::Undef, 12) {
+        if self.takes_risk(Feature::Undef, 12) {
             let constant = if self.choices.one_in(2) { Constant::POISON } else { Constant::UNDEF };
             return self.frame.function.constant(ty, constant);
         }
@@ -117,7 +117,7 @@ impl Builder<'_> {
         if !ty.is_vector() || rng.below(5) < 3 {
             return self.bits(ty, first);
         }
-        let has_holes = self.dares(Feature::Undef, 2);
+        let has_holes = self.takes_risk(Feature::Undef, 2);
         let lanes = ty.lanes().map(|lane| match rng.below(6) {
             0 if has_holes => Element::Undef,
             1 if has_holes => Element::Poison,

@@ -1,7 +1,7 @@
 //! The steps that idioms are written in.
 //!
-//! Each step is spelled in one of its equivalent ways, may carry a poison flag, and now and then
-//! *slips*: another operator, a constant off by one, an unrelated operand. So every idiom comes
+//! Each step takes one of its equivalent forms, may carry a poison flag, and now and then is
+//! *perturbed*: another operator, a constant off by one, an unrelated operand. So every idiom comes
 //! with its near misses, which a compiler must not match, and no idiom has to list them.
 
 use foldcheck_ir::{
@@ -13,20 +13,20 @@ use crate::Feature;
 use crate::builder::Builder;
 
 impl Builder<'_> {
-    fn slips(&mut self) -> bool {
-        self.choices.percent(self.style.slips)
+    fn perturbs(&mut self) -> bool {
+        self.choices.percent(self.style.perturb_percent)
     }
 
-    fn slipped(&mut self, value: Value) -> Value {
+    fn perturbed(&mut self, value: Value) -> Value {
         let ty = self.ty(value);
-        let slips = self.choices.percent(self.style.slips / 2);
-        slips.then(|| self.existing(|found| found == ty)).flatten().unwrap_or(value)
+        let perturbs = self.choices.percent(self.style.perturb_percent / 2);
+        perturbs.then(|| self.existing(|found| found == ty)).flatten().unwrap_or(value)
     }
 
     /// Some of the `allowed` flags, now and then.
     pub(crate) fn some_flags(&mut self, allowed: Flags) -> Flags {
         let rarely_kept = allowed.contains(Flags::EXACT) || allowed.contains(Flags::DISJOINT);
-        if !self.dares(
+        if !self.takes_risk(
             Feature::PoisonFlags,
             self.style.flag_rarity.pow(if rarely_kept { 2 } else { 1 }),
         ) {
@@ -38,7 +38,7 @@ impl Builder<'_> {
 
     /// The constant that an idiom needs.
     pub(crate) fn k(&mut self, ty: Type, bits: u64) -> Value {
-        let error = if self.slips() { self.choices.pick([1, u64::MAX]) } else { 0 };
+        let error = if self.perturbs() { self.choices.pick([1, u64::MAX]) } else { 0 };
         self.bits(ty, bits.wrapping_add(error))
     }
 
@@ -46,15 +46,15 @@ impl Builder<'_> {
     pub(crate) fn binary(&mut self, op: BinaryOp, lhs: Value, rhs: Value) -> Value {
         use BinaryOp::*;
         let op = match op {
-            FAdd | FSub | FMul | FDiv if self.slips() => self.choices.pick([FAdd, FSub, FMul]),
-            Add | Sub | And | Or | Xor if self.slips() => {
+            FAdd | FSub | FMul | FDiv if self.perturbs() => self.choices.pick([FAdd, FSub, FMul]),
+            Add | Sub | And | Or | Xor if self.perturbs() => {
                 self.choices.pick([Add, Sub, And, Or, Xor])
             }
             Add | Sub | Mul | UDiv | SDiv | URem | SRem | Shl | LShr | AShr | And | Or | Xor
             | FAdd | FSub | FMul | FDiv | FRem => op,
         };
-        let lhs = self.slipped(lhs);
-        let swaps = if op.is_commutative() { self.choices.one_in(5) } else { self.slips() };
+        let lhs = self.perturbed(lhs);
+        let swaps = if op.is_commutative() { self.choices.one_in(5) } else { self.perturbs() };
         let (lhs, rhs) = if swaps { (rhs, lhs) } else { (lhs, rhs) };
         let flags = self.some_flags(op.allowed_flags());
         self.emit(self.ty(lhs), Op::Binary { op, flags, lhs, rhs })
@@ -78,8 +78,8 @@ impl Builder<'_> {
     /// A shift by a constant, which is kept below the width.
     pub(crate) fn shift(&mut self, op: BinaryOp, value: Value, amount: u32) -> Value {
         let ty = self.ty(value);
-        let op = if self.slips() { self.shift_op() } else { op };
-        let amount = (amount + u32::from(self.slips())).min(ty.width().bits() - 1);
+        let op = if self.perturbs() { self.shift_op() } else { op };
+        let amount = (amount + u32::from(self.perturbs())).min(ty.width().bits() - 1);
         let (rhs, flags) = (self.bits(ty, amount.into()), self.some_flags(op.allowed_flags()));
         self.emit(ty, Op::Binary { op, flags, lhs: value, rhs })
     }
@@ -98,15 +98,15 @@ impl Builder<'_> {
 
     pub(crate) fn icmp(&mut self, predicate: IntPredicate, lhs: Value, rhs: Value) -> Value {
         let predicate =
-            if self.slips() { self.choices.among(IntPredicate::ALL) } else { predicate };
-        let lhs = self.slipped(lhs);
+            if self.perturbs() { self.choices.among(IntPredicate::ALL) } else { predicate };
+        let lhs = self.perturbed(lhs);
         let (predicate, lhs, rhs) = if self.choices.one_in(6) {
             (predicate.swapped(), rhs, lhs)
         } else {
             (predicate, lhs, rhs)
         };
         let flags =
-            if self.dares(Feature::PoisonFlags, 16) { Flags::SAMESIGN } else { Flags::NONE };
+            if self.takes_risk(Feature::PoisonFlags, 16) { Flags::SAMESIGN } else { Flags::NONE };
         self.emit_adjustable(
             self.ty(lhs).with_element(Scalar::I1),
             Op::ICmp { predicate, flags, lhs, rhs },
@@ -133,7 +133,7 @@ impl Builder<'_> {
 
     pub(crate) fn fcmp(&mut self, predicate: FloatPredicate, lhs: Value, rhs: Value) -> Value {
         let predicate =
-            if self.slips() { self.choices.among(FloatPredicate::ALL) } else { predicate };
+            if self.perturbs() { self.choices.among(FloatPredicate::ALL) } else { predicate };
         let (predicate, lhs, rhs) = if self.choices.one_in(6) {
             (predicate.swapped(), rhs, lhs)
         } else {
@@ -148,13 +148,13 @@ impl Builder<'_> {
 
     /// Spells `c ? a : b` as `!c ? b : a` as well, with a `not` or with the inverse predicate.
     pub(crate) fn select(&mut self, condition: Value, if_true: Value, if_false: Value) -> Value {
-        let (if_true, if_false) = (self.slipped(if_true), self.slipped(if_false));
+        let (if_true, if_false) = (self.perturbed(if_true), self.perturbed(if_false));
         let inverse = match self.choices.below(12) {
             11 => Some(self.not(condition)),
             8..11 => self.inverted_compare(condition),
             _ => None,
         };
-        let swaps = inverse.is_some() != self.slips();
+        let swaps = inverse.is_some() != self.perturbs();
         let (if_true, if_false) = if swaps { (if_false, if_true) } else { (if_true, if_false) };
         let ty = self.ty(if_true);
         let flags = if ty.is_float() { self.some_flags(Flags::FLOAT) } else { Flags::NONE };
@@ -173,8 +173,8 @@ impl Builder<'_> {
         } else {
             return None;
         }
-        // If nothing else wants the original, it dies.
-        self.frame.facts[condition].consumed = true;
+        // The original need not be observed: it is removed if nothing else uses it.
+        self.frame.info[condition].consumed = true;
         Some(self.emit_adjustable(self.ty(condition), op))
     }
 
@@ -190,7 +190,7 @@ impl Builder<'_> {
             std::cmp::Ordering::Less => self.cast(CastOp::Trunc, value, to),
             std::cmp::Ordering::Equal => value,
             std::cmp::Ordering::Greater => {
-                let op = if signed != self.slips() { CastOp::SExt } else { CastOp::ZExt };
+                let op = if signed != self.perturbs() { CastOp::SExt } else { CastOp::ZExt };
                 self.cast(op, value, to)
             }
         }
@@ -201,7 +201,7 @@ impl Builder<'_> {
         let operand = self.ty(operands[0]);
         let mut args = Values::from_slice(operands);
         if intrinsic.has_poison_flag() {
-            let is_poison = self.dares(Feature::PoisonFlags, 2);
+            let is_poison = self.takes_risk(Feature::PoisonFlags, 2);
             args.push(self.bits(Type::I1, is_poison.into()));
         }
         self.emit(

@@ -21,7 +21,7 @@ pub(crate) struct Style {
     /// The chance that an operand is a value that something already uses.
     pub(crate) sharing: u8,
     /// The chance that a step of an idiom is slightly wrong.
-    pub(crate) slips: u8,
+    pub(crate) perturb_percent: u8,
     pub(crate) max_params: usize,
     /// One operation in this many has poison flags, if the program has any.
     pub(crate) flag_rarity: usize,
@@ -48,7 +48,7 @@ impl Style {
             emphasis: [rng.bits(), rng.bits(), rng.bits()],
             nesting: choices.pick([10, 20, 30, 45]),
             sharing: choices.pick([10, 30, 50, 80]),
-            slips: choices.pick([0, 0, 4, 12]),
+            perturb_percent: choices.pick([0, 0, 4, 12]),
             max_params: choices.up_to(config.max_params, [2, 3, 3, 4, 4, 4, 6, 8]) as usize,
             flag_rarity: choices.pick([4, 4, 2, 1]),
             keeps_tautologies: choices.one_in(24),

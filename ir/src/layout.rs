@@ -25,7 +25,7 @@ impl Align {
         1 << self.0
     }
 
-    /// What is left of this alignment `offset` bytes further on.
+    /// The alignment of an address that is `offset` bytes after one with this alignment.
     pub fn at_offset(self, offset: u32) -> Self {
         Self(self.0.min(offset.trailing_zeros() as u8))
     }

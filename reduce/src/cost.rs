@@ -1,8 +1,8 @@
 //! The order in which one candidate is simpler than another.
 //!
 //! Only a candidate that costs less than the best one is judged, so a reduction ends, and edits
-//! need not know whether they help. Past the size, the order prefers one spelling among those that
-//! fail alike, which brings the hits of one bug to one shape.
+//! need not know whether they help. Among candidates of one size the order prefers one form, so
+//! that the hits of one bug reduce to one shape.
 
 use foldcheck_ir::{
     BinaryOp, CastOp, Constant, Def, Extension, Function, Initializer, Op, Scalar, Terminator, Type,
@@ -15,12 +15,12 @@ use crate::draft::Draft;
 pub(crate) struct Cost {
     pub(crate) structure: Structure,
     /// Parameters, globals, buffers, flags and attributes.
-    trimmings: usize,
+    extras: usize,
     constants: usize,
     input: usize,
 }
 
-/// The part of the cost whose fall may let a refused edit succeed.
+/// The part of the cost that describes the code. When it falls, refused edits are tried again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Structure {
     /// Instructions, conditional branches and functions. The `trunc` of a parameter counts only as an
@@ -41,14 +41,14 @@ impl Cost {
             cost.add_body(function);
         }
         for variable in module.globals.values() {
-            cost.trimmings += 1;
+            cost.extras += 1;
             cost.constants += usize::from(variable.initializer != Initializer::ZERO);
         }
         if let Some(input) = &draft.input {
             let params = &draft.program.function().signature().params;
             let lanes = params.iter().flat_map(|param| param.ty.lanes()).zip(&input.args);
             let bytes = input.buffers.iter().chain(&input.globals).flatten();
-            cost.trimmings += input.buffers.len();
+            cost.extras += input.buffers.len();
             cost.input = lanes.map(|(lane, &bits)| number(lane, bits)).sum::<usize>()
                 + bytes.map(|&byte| 1 + usize::from(byte != 0)).sum::<usize>();
         }
@@ -58,13 +58,13 @@ impl Cost {
     fn add_signature(&mut self, function: &Function) {
         let (signature, attributes) = (function.signature(), function.attributes);
         for param in signature.params.iter().chain([&signature.result]) {
-            self.trimmings += usize::from(param.ty != Type::Void)
+            self.extras += usize::from(param.ty != Type::Void)
                 + usize::from(param.extension != Extension::None);
             self.structure.types += type_rank(param.ty);
         }
         let set =
             [attributes.optsize, attributes.minsize, attributes.noinline, attributes.frame_pointer];
-        self.trimmings += set.into_iter().filter(|&is_set| is_set).count();
+        self.extras += set.into_iter().filter(|&is_set| is_set).count();
         self.structure.size += 1;
     }
 
@@ -89,7 +89,7 @@ impl Cost {
                     | Op::Store { volatile: true, .. }
                     | Op::Call { tail: true, .. }
             );
-            self.trimmings += op.flags().iter().count() + usize::from(is_marked);
+            self.extras += op.flags().iter().count() + usize::from(is_marked);
         }
         for value in function.uses() {
             if let Some(constant) = function.as_constant(value) {
@@ -156,7 +156,7 @@ fn constant_rank(ty: Type, constant: &Constant) -> usize {
     lanes.sum()
 }
 
-/// Zero, then one, then by how much there is to read.
+/// Zero is simplest, then one, then small numbers with few bits set.
 pub(crate) fn number(lane: Scalar, bits: u64) -> usize {
     let one = if lane.is_float() { lane.float_bits(1.0) } else { 1 };
     let signed = lane.width().signed(bits);

@@ -34,7 +34,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! `propose` lists moves, boldest first; `edit` makes them on a `draft`, and `sweep` removes what
+//! `propose` lists moves, largest first; `edit` makes them on a `draft`, and `sweep` removes what
 //! they leave behind; `cost` says whether the result is simpler; `search` asks the [`Judge`].
 
 // A new type or operation must fail to compile wherever it needs thought.
@@ -43,11 +43,11 @@
 mod cost;
 mod draft;
 mod edit;
-mod facts;
 mod propose;
 mod search;
 mod shape;
 mod sweep;
+mod trace;
 
 use foldcheck_ir::{Input, Program};
 
@@ -75,8 +75,8 @@ impl Candidate {
 /// Every candidate that it is given passes [`foldcheck_ir::verify`]. One that has an input is not
 /// dropped by the interpreter on it, and has something to compare. None is given twice.
 pub trait Judge {
-    /// The most candidates that one call should get. The more a call costs beside a candidate, the
-    /// higher this should be.
+    /// The most candidates that one call should get. It should be high if a call has a large fixed
+    /// cost, such as starting a compiler.
     fn batch_size(&self) -> usize;
 
     /// One answer for each candidate: does it still fail in the same way? `None` stops the

@@ -1,9 +1,9 @@
 //! The search: which candidates are judged together, and what becomes of the answers.
 //!
-//! It is greedy. Each round fills one batch with the boldest moves not yet refused, takes the
-//! cheapest that still fails, and then tries all those that did together. A refused move is not
-//! tried again until every other has been, and then only if the program's structure has changed
-//! since; otherwise each success would pay for all the failures before it once more.
+//! It is greedy. Each round fills one batch with the largest moves not yet refused, takes the
+//! cheapest result that still fails, and then tries all the successful moves together. A refused
+//! move is tried again only after every other, and only if the program's structure has changed.
+//! Otherwise every success would repeat all the refused moves before it.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -13,11 +13,11 @@ use foldcheck_ir::{Interpreter, verify};
 use crate::cost::{Cost, Structure};
 use crate::draft::Draft;
 use crate::edit::Move;
-use crate::facts::Facts;
+use crate::trace::Trace;
 use crate::{Candidate, Judge, Reduction, propose};
 
-/// A batch is full at this many instructions for each candidate that it may hold. A success makes
-/// the rest of its batch stale, and large candidates are dear to waste.
+/// A batch is full at this many instructions for each candidate that it may hold. One success makes
+/// the rest of its batch useless, and large candidates take long to compile.
 const SIZE_PER_CANDIDATE: usize = 24;
 
 /// Shrinks `start`, which the judge is taken to accept, in at most `max_steps` judged candidates.
@@ -78,7 +78,7 @@ struct Search<'a> {
     judge: &'a mut dyn Judge,
     steps_left: u32,
     judged: HashSet<u64>,
-    /// The moves that came to nothing, each with the structure that it was tried on.
+    /// The moves that did not succeed, each with the structure that it was tried on.
     refused: HashMap<Move, Structure>,
     best: Option<Trial>,
 }
@@ -99,10 +99,10 @@ impl Search<'_> {
 
     /// Judges batches until one has a success, and says whether one had.
     fn improve(&mut self, base: &Trial) -> Result<bool, Stopped> {
-        let facts = Facts::new(&base.draft.program, base.draft.input.as_ref());
-        let mut moves = propose::moves(&base.draft, &facts);
+        let trace = Trace::new(&base.draft.program, base.draft.input.as_ref());
+        let mut moves = propose::moves(&base.draft, &trace);
         loop {
-            let (tried, trials) = self.next_batch(base, &facts, &mut moves);
+            let (tried, trials) = self.next_batch(base, &trace, &mut moves);
             if trials.is_empty() {
                 return Ok(false);
             }
@@ -116,7 +116,7 @@ impl Search<'_> {
             }
             if !successes.is_empty() {
                 successes.sort_by_key(|(cost, _)| *cost);
-                self.combine(base, &facts, &successes)?;
+                self.combine(base, &trace, &successes)?;
                 return Ok(true);
             }
         }
@@ -131,7 +131,7 @@ impl Search<'_> {
     fn next_batch(
         &mut self,
         base: &Trial,
-        facts: &Facts<'_>,
+        trace: &Trace<'_>,
         moves: &mut dyn Iterator<Item = Move>,
     ) -> (Vec<Move>, Vec<Trial>) {
         let (mut tried, mut trials, mut size) = (Vec::new(), Vec::new(), 0);
@@ -143,7 +143,7 @@ impl Search<'_> {
             }
             self.refused.insert(edits.clone(), base.cost.structure);
             let trial =
-                edits.made_on(&base.draft, facts).and_then(|it| Trial::below(base.cost, it));
+                edits.made_on(&base.draft, trace).and_then(|it| Trial::below(base.cost, it));
             if let Some(trial) = trial.filter(|it| self.judged.insert(fingerprint(&it.draft))) {
                 size += trial.cost.structure.size;
                 tried.push(edits);
@@ -153,33 +153,35 @@ impl Search<'_> {
         (tried, trials)
     }
 
-    /// Piles moves that succeeded alone on the best of them, and judges piles of several heights.
+    /// Adds the moves that succeeded alone to the best of them, one by one, and judges some of
+    /// these combinations.
     fn combine(
         &mut self,
         base: &Trial,
-        facts: &Facts<'_>,
+        trace: &Trace<'_>,
         successes: &[(Cost, Move)],
     ) -> Result<(), Stopped> {
         let [(limit, best), others @ ..] = successes else { return Ok(()) };
         if others.is_empty() || !best.combines() {
             return Ok(());
         }
-        let Some(mut pile) = best.made_on(&base.draft, facts) else { return Ok(()) };
-        let mut piles: Vec<Trial> = Vec::new();
+        let Some(mut combined) = best.made_on(&base.draft, trace) else { return Ok(()) };
+        let mut combinations: Vec<Trial> = Vec::new();
         for (_, edits) in others.iter().filter(|(_, edits)| edits.combines()) {
-            let limit = piles.last().map_or(*limit, |trial| trial.cost);
-            let Some(higher) = edits.made_on(&pile, facts) else { continue };
-            if let Some(trial) = Trial::below(limit, higher.clone()) {
-                piles.push(trial);
-                pile = higher;
+            let limit = combinations.last().map_or(*limit, |trial| trial.cost);
+            let Some(extended) = edits.made_on(&combined, trace) else { continue };
+            if let Some(trial) = Trial::below(limit, extended.clone()) {
+                combinations.push(trial);
+                combined = extended;
             }
         }
-        // The highest usually holds, so lower ones are only worth a judge that has room to spare.
-        let stride = piles.len().div_ceil(self.room().div_ceil(4)).max(1);
-        let mut piles: Vec<Trial> = piles.into_iter().rev().step_by(stride).collect();
-        piles.retain(|trial| self.judged.insert(fingerprint(&trial.draft)));
-        if !piles.is_empty() {
-            self.ask(&piles)?;
+        // The largest combination usually still fails, so smaller ones are added only to a large
+        // batch.
+        let stride = combinations.len().div_ceil(self.room().div_ceil(4)).max(1);
+        let mut combinations: Vec<Trial> = combinations.into_iter().rev().step_by(stride).collect();
+        combinations.retain(|trial| self.judged.insert(fingerprint(&trial.draft)));
+        if !combinations.is_empty() {
+            self.ask(&combinations)?;
         }
         Ok(())
     }

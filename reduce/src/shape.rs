@@ -1,7 +1,7 @@
 //! The shape of a reduced program: what the hits of one bug have in common.
 //!
-//! Reduction has already removed what the bug does not need and respelled what it can. The shape
-//! forgets what is left to chance after that, and keeps the opcodes and their rough types.
+//! Reduction has already removed what the bug does not need and normalized what it can. The shape
+//! leaves out what still differs between hits, and keeps the opcodes and their rough types.
 
 use std::collections::BTreeMap;
 

@@ -40,7 +40,7 @@ struct DeMorgan<'a> {
     function: &'a mut Function,
     options: &'a Options,
     fired: &'a mut RuleCounts,
-    /// Never too low. Uses by what has died go away with the next round.
+    /// Use counts, which may be too high: dead users are only removed after each round.
     uses: SecondaryMap<Value, u32>,
 }
 

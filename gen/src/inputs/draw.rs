@@ -9,11 +9,11 @@ use crate::{Features, numbers};
 
 const LARGEST_BUFFER: usize = 8192;
 /// Larger globals keep their initializers.
-const LARGEST_SCRAMBLED_GLOBAL: u32 = 1024;
+const LARGEST_RANDOMIZED_GLOBAL: u32 = 1024;
 
-/// What the numbers of one input have in common.
+/// Where all the numbers of one input are drawn from.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Mood {
+enum Distribution {
     Boundaries,
     Uniform,
     /// Fit for indices, counts, shift amounts and arithmetic that must not wrap.
@@ -22,7 +22,7 @@ enum Mood {
     Addresses,
 }
 
-pub(crate) struct Drawer {
+pub(crate) struct InputSampler {
     features: Features,
     lanes: Vec<Scalar>,
     constants: Vec<(Scalar, u64)>,
@@ -36,12 +36,12 @@ pub(crate) struct Drawer {
     first_buffer_size: usize,
     buffer_size: usize,
     /// Whether most inputs have been dropped so far.
-    is_struggling: bool,
+    drops_most: bool,
 }
 
-/// Whether any bytes are as good as its initializer: it holds no pointer and no `i1`.
-fn may_scramble(variable: &Variable) -> bool {
-    let mut is_plain = !variable.read_only && variable.layout.size() <= LARGEST_SCRAMBLED_GLOBAL;
+/// Whether random bytes may replace its initializer: it holds no pointer and no `i1`.
+fn may_randomize(variable: &Variable) -> bool {
+    let mut is_plain = !variable.read_only && variable.layout.size() <= LARGEST_RANDOMIZED_GLOBAL;
     if is_plain {
         let visit = &mut |_, ty: Type, _: &Constant| {
             is_plain &= ty != Type::PTR && ty.total_bits().is_multiple_of(8)
@@ -51,13 +51,13 @@ fn may_scramble(variable: &Variable) -> bool {
     is_plain
 }
 
-impl Drawer {
+impl InputSampler {
     pub(crate) fn new(program: &Program, features: Features, buffer_size: usize) -> Self {
         let module = &program.module;
-        let scrambled_size = |variable: &Variable| {
-            if may_scramble(variable) { variable.layout.size() as usize } else { 0 }
+        let randomized_size = |variable: &Variable| {
+            if may_randomize(variable) { variable.layout.size() as usize } else { 0 }
         };
-        let mut drawer = Self {
+        let mut sampler = Self {
             features,
             lanes: program
                 .function()
@@ -68,36 +68,36 @@ impl Drawer {
                 .collect(),
             constants: Vec::new(),
             loaded: Vec::new(),
-            global_sizes: module.globals.values().map(scrambled_size).collect(),
+            global_sizes: module.globals.values().map(randomized_size).collect(),
             has_declared_calls: module.functions.values().any(|function| function.is_declaration()),
             casts_to_pointers: false,
             first_buffer_size: buffer_size,
             buffer_size,
-            is_struggling: false,
+            drops_most: false,
         };
         for function in module.functions.values() {
             for value in function.uses() {
                 if let Some(bits) =
                     function.as_constant(value).and_then(|constant| constant.lane_bits(0))
                 {
-                    drawer.constants.push((function.ty(value).element(), bits));
+                    sampler.constants.push((function.ty(value).element(), bits));
                 }
             }
             for &block in function.blocks() {
                 if let Terminator::Switch { value, cases, .. } = function.terminator(block) {
-                    drawer.constants.extend(
+                    sampler.constants.extend(
                         cases.iter().map(|(case, _)| (function.ty(*value).element(), *case)),
                     );
                 }
             }
             for (inst, op) in function.all_ops() {
                 if let Op::Load { .. } = op {
-                    drawer.loaded.push(function.ty(inst).element());
+                    sampler.loaded.push(function.ty(inst).element());
                 }
-                drawer.casts_to_pointers |= matches!(op, Op::Cast { op: CastOp::IntToPtr, .. });
+                sampler.casts_to_pointers |= matches!(op, Op::Cast { op: CastOp::IntToPtr, .. });
             }
         }
-        drawer
+        sampler
     }
 
     /// Whether only the caller's junk can differ between inputs.
@@ -109,10 +109,10 @@ impl Drawer {
 
     /// Adapts to a program that rejects most inputs.
     pub(super) fn learn(&mut self, dropped: Dropped, so_far: &Inputs) {
-        self.is_struggling = so_far.cases.len() * 2 < so_far.tried as usize;
-        let is_hopeless =
+        self.drops_most = so_far.cases.len() * 2 < so_far.tried as usize;
+        let drops_nearly_all =
             so_far.cases.len() * 16 < so_far.tried as usize && so_far.tried.is_multiple_of(32);
-        if is_hopeless && matches!(dropped, Dropped::Undefined(_)) {
+        if drops_nearly_all && matches!(dropped, Dropped::Undefined(_)) {
             self.buffer_size =
                 (self.buffer_size * 4).min(LARGEST_BUFFER.max(self.first_buffer_size));
         }
@@ -120,7 +120,7 @@ impl Drawer {
 
     pub(crate) fn next(&self, rng: &mut Rng, earlier: &[Case]) -> Input {
         match rng.pick(earlier) {
-            Some(case) if self.is_struggling && rng.one_in(2) => self.vary(rng, case.input.clone()),
+            Some(case) if self.drops_most && rng.one_in(2) => self.vary(rng, case.input.clone()),
             _ => self.fresh(rng),
         }
     }
@@ -128,49 +128,56 @@ impl Drawer {
     fn vary(&self, rng: &mut Rng, mut input: Input) -> Input {
         let lane = rng.below(self.lanes.len());
         if let Some(&scalar) = self.lanes.get(lane).filter(|&&scalar| scalar != Scalar::Ptr) {
-            let mood = if rng.one_in(2) { Mood::Small } else { Mood::Boundaries };
-            input.args[lane] = self.number(rng, scalar, mood);
+            let distribution =
+                if rng.one_in(2) { Distribution::Small } else { Distribution::Boundaries };
+            input.args[lane] = self.number(rng, scalar, distribution);
         }
         input.seed = rng.bits();
         input
     }
 
     fn fresh(&self, rng: &mut Rng) -> Input {
-        let mood = match rng.below(8) {
-            0 | 1 if self.is_struggling && self.casts_to_pointers => Mood::Addresses,
-            2..5 if self.is_struggling => Mood::Small,
-            0 | 1 => Mood::Uniform,
-            2 => Mood::Small,
-            _ => Mood::Boundaries,
+        let distribution = match rng.below(8) {
+            0 | 1 if self.drops_most && self.casts_to_pointers => Distribution::Addresses,
+            2..5 if self.drops_most => Distribution::Small,
+            0 | 1 => Distribution::Uniform,
+            2 => Distribution::Small,
+            _ => Distribution::Boundaries,
         };
         let mut input = Input { seed: rng.bits(), ..Input::default() };
         input.args.reserve_exact(self.lanes.len());
         for (index, &scalar) in self.lanes.iter().enumerate() {
-            let is_address = mood == Mood::Addresses
+            let is_address = distribution == Distribution::Addresses
                 && scalar.is_int()
                 && scalar.width().bits() >= 32
                 && !rng.one_in(4);
             let twin = rng.below(index * 8);
             let bits = if scalar == Scalar::Ptr || is_address {
-                self.pointer(rng, &mut input.buffers, mood)
+                self.pointer(rng, &mut input.buffers, distribution)
             } else if twin < index && self.lanes[twin] == scalar {
                 numbers::relative(rng, scalar.width(), input.args[twin])
             } else {
-                self.number(rng, scalar, mood)
+                self.number(rng, scalar, distribution)
             };
             input.args.push(bits);
         }
-        input.globals = self.global_sizes.iter().map(|&size| self.bytes(rng, size, mood)).collect();
+        input.globals =
+            self.global_sizes.iter().map(|&size| self.bytes(rng, size, distribution)).collect();
         input
     }
 
     /// A new buffer, or now and then one that another argument points to.
-    fn pointer(&self, rng: &mut Rng, buffers: &mut Vec<Vec<u8>>, mood: Mood) -> u64 {
+    fn pointer(
+        &self,
+        rng: &mut Rng,
+        buffers: &mut Vec<Vec<u8>>,
+        distribution: Distribution,
+    ) -> u64 {
         let index = if !buffers.is_empty() && (rng.one_in(6) || buffers.len() == Input::MAX_BUFFERS)
         {
             rng.below(buffers.len())
         } else {
-            buffers.push(self.bytes(rng, self.buffer_size, mood));
+            buffers.push(self.bytes(rng, self.buffer_size, distribution));
             buffers.len() - 1
         };
         // A larger buffer may be needed for negative offsets.
@@ -182,10 +189,10 @@ impl Drawer {
         u64::from(Input::buffer_address(index)) + offset as u64
     }
 
-    fn bytes(&self, rng: &mut Rng, size: usize, mood: Mood) -> Vec<u8> {
+    fn bytes(&self, rng: &mut Rng, size: usize, distribution: Distribution) -> Vec<u8> {
         let mut bytes = vec![0; size];
         match rng.pick(&self.loaded) {
-            Some(&scalar) if mood != Mood::Uniform => {
+            Some(&scalar) if distribution != Distribution::Uniform => {
                 let scalar = if scalar.width().bits() < 8 { Scalar::I8 } else { scalar };
                 for chunk in bytes.chunks_mut(Type::from(scalar).store_size() as usize) {
                     let bits = match scalar {
@@ -195,7 +202,7 @@ impl Drawer {
                                 + 8 * rng.below(self.buffer_size / 16) as u64
                         }
                         Scalar::Int(_) | Scalar::Float | Scalar::Double => {
-                            self.number(rng, scalar, mood)
+                            self.number(rng, scalar, distribution)
                         }
                     };
                     chunk.copy_from_slice(&bits.to_le_bytes()[..chunk.len()]);
@@ -206,16 +213,16 @@ impl Drawer {
         bytes
     }
 
-    fn number(&self, rng: &mut Rng, scalar: Scalar, mood: Mood) -> u64 {
+    fn number(&self, rng: &mut Rng, scalar: Scalar, distribution: Distribution) -> u64 {
         let width = scalar.width();
         let constant = rng
             .pick(&self.constants)
             .filter(|(of, _)| of.is_float() == scalar.is_float() && rng.one_in(3));
-        let bits = match (mood, constant) {
-            (Mood::Small | Mood::Addresses, _) if scalar.is_float() => {
+        let bits = match (distribution, constant) {
+            (Distribution::Small | Distribution::Addresses, _) if scalar.is_float() => {
                 scalar.float_bits(rng.below(64) as f64 / 4.0 - 4.0)
             }
-            (Mood::Small | Mood::Addresses, _) => {
+            (Distribution::Small | Distribution::Addresses, _) => {
                 let bound = 2 << rng.below(6);
                 rng.below(bound) as u64
             }
@@ -224,7 +231,7 @@ impl Drawer {
                 nearest.wrapping_add(rng.below(3) as u64).wrapping_sub(1)
             }
             _ if scalar.is_float() => numbers::float(rng, scalar),
-            (Mood::Uniform, _) => rng.bits(),
+            (Distribution::Uniform, _) => rng.bits(),
             (_, Some(&(of, bits))) => {
                 let extended = if rng.one_in(2) { of.width().signed(bits) as u64 } else { bits };
                 numbers::relative(rng, width, extended)

@@ -24,7 +24,8 @@ pub(super) fn run_under(
     let has_excluded = Cell::new(false);
     let inspect = |is_rounded: bool, ty: Type, lanes: &[Lane]| {
         for (scalar, lane) in ty.lanes().zip(lanes).filter(|(scalar, _)| scalar.is_float()) {
-            // A result that is rounded up to the least normal number is flushed before that.
+            // Hardware flushes before it rounds, so a result that rounds up to the least normal
+            // number may be flushed too.
             let may_be_flushed = |bits: u64| {
                 is_rounded
                     && !features.has(Feature::Subnormals)

@@ -7,13 +7,13 @@ use foldcheck_ir::{
     Block, Cfg, Func, Function, Interpreter, Op, Program, Rng, Scalar, Terminator, Value,
 };
 
-/// What a search is after.
+/// Which goals a search has.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Ambition {
-    /// Only to see each condition true and false, soon.
+pub(crate) enum GoalSet {
+    /// Each condition true and false, with few attempts.
     BothWays,
     /// Its boundary too, and each combination of conditions.
-    Everything,
+    All,
 }
 
 /// How well inputs have exercised the conditions that depend on them.
@@ -80,7 +80,7 @@ pub(crate) struct Goals {
     /// The integer operations with poison flags.
     promises: Vec<(Func, Value)>,
     runs: u32,
-    ambition: Ambition,
+    goal_set: GoalSet,
 }
 
 /// The values that arguments, memory or calls decide.
@@ -96,8 +96,8 @@ pub(crate) fn input_dependent(function: &Function) -> SecondaryMap<Value, bool> 
 }
 
 impl Goals {
-    pub(crate) fn new(program: &Program, ambition: Ambition) -> Self {
-        let is_modest = ambition == Ambition::BothWays;
+    pub(crate) fn new(program: &Program, goal_set: GoalSet) -> Self {
+        let only_both_ways = goal_set == GoalSet::BothWays;
         let (mut tracked, mut promises) = (Vec::new(), Vec::new());
         for (func, function) in program.module.functions.iter() {
             let depends = input_dependent(function);
@@ -113,13 +113,15 @@ impl Goals {
                     _ if function.ty(inst).element() != Scalar::I1
                         || !function.ty(inst).is_int()
                         || !depends[inst] => {}
-                    Op::ICmp { lhs, rhs, .. } | Op::FCmp { lhs, rhs, .. } => {
-                        track(inst, Site::Condition(Some([lhs, rhs])), [false, false, is_modest])
-                    }
+                    Op::ICmp { lhs, rhs, .. } | Op::FCmp { lhs, rhs, .. } => track(
+                        inst,
+                        Site::Condition(Some([lhs, rhs])),
+                        [false, false, only_both_ways],
+                    ),
                     Op::Cast { .. } | Op::ExtractValue { .. } => {
                         track(inst, Site::Condition(None), [false, false, true])
                     }
-                    Op::Binary { .. } | Op::Select { .. } if !is_modest => {
+                    Op::Binary { .. } | Op::Select { .. } if !only_both_ways => {
                         track(inst, Site::Combination, [false, false, true])
                     }
                     Op::Binary { .. }
@@ -152,25 +154,25 @@ impl Goals {
                 }
             }
         }
-        Self { open: (0..tracked.len()).collect(), tracked, promises, runs: 0, ambition }
+        Self { open: (0..tracked.len()).collect(), tracked, promises, runs: 0, goal_set }
     }
 
     /// How often a goal is tried before it is taken for impossible.
-    fn patience(&self) -> u32 {
-        match self.ambition {
-            Ambition::BothWays => 2,
-            Ambition::Everything => 4 * (1 + self.runs.min(2000) / 100),
+    fn max_attempts(&self) -> u32 {
+        match self.goal_set {
+            GoalSet::BothWays => 2,
+            GoalSet::All => 4 * (1 + self.runs.min(2000) / 100),
         }
     }
 
     pub(crate) fn are_worth_more_runs(&self) -> bool {
-        self.open.iter().any(|&index| self.tracked[index].attempts < self.patience())
+        self.open.iter().any(|&index| self.tracked[index].attempts < self.max_attempts())
     }
 
     /// Notes what the last run showed, and says whether any of it was new.
     pub(crate) fn record(&mut self, interpreter: &Interpreter<'_>) -> bool {
         self.runs += 1;
-        let mut is_news = false;
+        let mut is_new = false;
         self.open.retain(|&index| {
             let goal = &mut self.tracked[index];
             let lanes = |value| {
@@ -185,16 +187,16 @@ impl Goals {
                 goal.met[1] =
                     interpreter.entered(goal.func, block) && lanes(goal.value).eq([Some(case)]);
             } else if interpreter.last_value(goal.func, goal.value).is_some() {
-                let outcomes = interpreter.outcomes(goal.func, goal.value);
-                (goal.met[0], goal.met[1]) = (outcomes.was_false, outcomes.was_true);
+                let seen = interpreter.seen_bools(goal.func, goal.value);
+                (goal.met[0], goal.met[1]) = (seen.was_false, seen.was_true);
                 if let Site::Condition(Some([lhs, rhs])) = goal.site {
                     goal.met[2] |= lanes(lhs).zip(lanes(rhs)).any(|(a, b)| a.is_some() && a == b);
                 }
             }
-            is_news |= goal.met != before;
+            is_new |= goal.met != before;
             goal.met != [true; 3]
         });
-        is_news
+        is_new
     }
 
     /// What the next input should aim at, starting from the last run; or nothing, for a fresh one.
@@ -207,15 +209,15 @@ impl Goals {
         if let Some(&(func, value)) = broken.find(|_| rng.one_in(2)).filter(|_| self.runs >= 2) {
             return Some(Goal { func, value, aim: Aim::Defined });
         }
-        let (start, patience) = (rng.below(self.open.len()), self.patience());
+        let (start, max_attempts) = (rng.below(self.open.len()), self.max_attempts());
         let was_executed = |goal: &Tracked| interpreter.last_value(goal.func, goal.value).is_some();
         let mut rotated = self.open[start..].iter().chain(&self.open[..start]).copied();
         let open = rotated.find(|&index| {
-            self.tracked[index].attempts < patience && was_executed(&self.tracked[index])
+            self.tracked[index].attempts < max_attempts && was_executed(&self.tracked[index])
         });
         let (goal, outcome) = match open {
-            // Fresh inputs come first and in between, since they meet most goals for nothing.
-            _ if self.runs < 4 || (self.ambition == Ambition::Everything && rng.one_in(3)) => {
+            // Random inputs come first and in between, since they meet most goals without solving.
+            _ if self.runs < 4 || (self.goal_set == GoalSet::All && rng.one_in(3)) => {
                 return None;
             }
             Some(index) => {
@@ -230,7 +232,7 @@ impl Goals {
                 )
             }
             None => {
-                // An open goal that this run did not execute costs patience too, or it would never end.
+                // An open goal that was not executed uses up attempts too, so that the search ends.
                 self.open
                     .get(start)
                     .into_iter()
@@ -249,9 +251,8 @@ impl Goals {
     pub(crate) fn reach(&self, interpreter: &Interpreter<'_>) -> Reach {
         let mut reach = Reach::default();
         for goal in &self.tracked {
-            let outcomes = interpreter.outcomes(goal.func, goal.value);
-            if let (Site::Condition(operands), true) =
-                (&goal.site, outcomes.was_false || outcomes.was_true)
+            let seen = interpreter.seen_bools(goal.func, goal.value);
+            if let (Site::Condition(operands), true) = (&goal.site, seen.was_false || seen.was_true)
             {
                 reach += Reach {
                     conditions: 1,

@@ -14,11 +14,11 @@ use std::collections::BTreeMap;
 
 use foldcheck_ir::{Case, Dropped, Input, Interpreter, Program, Rng};
 
-pub(crate) use self::draw::Drawer;
+pub(crate) use self::draw::InputSampler;
 pub(crate) use self::exclusion::is_excluded;
 use self::exclusion::run_under;
 pub use self::goals::Reach;
-pub(crate) use self::goals::{Ambition, Goals, input_dependent};
+pub(crate) use self::goals::{GoalSet, Goals, input_dependent};
 pub(crate) use self::steer::steer;
 use crate::{Config, Features};
 
@@ -39,7 +39,7 @@ impl Inputs {
     /// What the interpreter says of exactly these inputs.
     pub fn given(program: &Program, inputs: impl IntoIterator<Item = Input>) -> Self {
         let (mut found, mut interpreter) = (Self::default(), Interpreter::new(program));
-        let mut goals = Goals::new(program, Ambition::Everything);
+        let mut goals = Goals::new(program, GoalSet::All);
         for input in inputs {
             found.tried += 1;
             match Case::new(&mut interpreter, input) {
@@ -65,7 +65,7 @@ pub struct InputSearch {
     pub max_runs: u32,
     /// How many instructions all runs together may execute.
     pub max_steps: u64,
-    /// Only those that speak of inputs matter.
+    /// Only the features about inputs matter, such as subnormals.
     pub features: Features,
     /// The size at which buffers start. They grow if nearly every input is dropped.
     pub buffer_bytes: usize,
@@ -79,26 +79,26 @@ impl InputSearch {
         Self { seed, count: 64, max_runs: 96, max_steps: 1_000_000, features, buffer_bytes }
     }
 
-    /// The search for a program that somebody suspects.
+    /// A longer search, for a program that the user gives.
     pub fn thorough(seed: u64) -> Self {
         Self { count: 1000, max_runs: 20_000, max_steps: 20_000_000, ..Self::new(seed) }
     }
 
-    /// Searches.
+    /// Finds inputs for a program.
     pub fn run(&self, program: &Program) -> Inputs {
         let mut rng = Rng::new(self.seed);
         let mut interpreter = Interpreter::new(program);
         let fuel = Interpreter::fuel_for(program);
-        let mut drawer = Drawer::new(program, self.features, self.buffer_bytes);
-        let mut goals = Goals::new(program, Ambition::Everything);
-        let count = if drawer.has_one_input() { self.count.min(4) } else { self.count };
+        let mut sampler = InputSampler::new(program, self.features, self.buffer_bytes);
+        let mut goals = Goals::new(program, GoalSet::All);
+        let count = if sampler.has_one_input() { self.count.min(4) } else { self.count };
         let mut found = Inputs { cases: Vec::with_capacity(count), ..Inputs::default() };
         let (mut steps, mut steered) = (0, None);
         while found.tried < self.max_runs
             && steps < self.max_steps
             && (found.cases.len() < count || goals.are_worth_more_runs())
         {
-            let input = steered.take().unwrap_or_else(|| drawer.next(&mut rng, &found.cases));
+            let input = steered.take().unwrap_or_else(|| sampler.next(&mut rng, &found.cases));
             found.tried += 1;
             let (expected, is_excluded) =
                 match run_under(self.features, program, &mut interpreter, &input) {
@@ -110,7 +110,7 @@ impl InputSearch {
                             program.module.instruction_count() as u64
                         };
                         *found.dropped.entry(dropped).or_default() += 1;
-                        drawer.learn(dropped, &found);
+                        sampler.learn(dropped, &found);
                         continue;
                     }
                 };
@@ -118,11 +118,11 @@ impl InputSearch {
             if is_excluded {
                 continue;
             }
-            let is_news = goals.record(&interpreter);
+            let is_new = goals.record(&interpreter);
             steered = goals
                 .choose(&mut rng, &interpreter)
                 .and_then(|goal| steer(goal, program, &interpreter, &input, &mut rng));
-            if found.cases.len() < count || is_news {
+            if found.cases.len() < count || is_new {
                 found.cases.push(Case { input, expected });
             }
         }

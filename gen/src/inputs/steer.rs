@@ -1,7 +1,7 @@
 //! Solves backwards from a wanted value to a change of the input.
 //!
 //! Each step inverts one instruction, taking its other operands as they were in the last run. That
-//! is only a guess where values are shared, so the interpreter has the last word.
+//! can be wrong where values are shared, so the result is only an input to try.
 
 use foldcheck_ir::{
     BinaryOp, CastOp, Def, Func, Function, Input, Interpreter, Intrinsic, Op, Place, Program, Rng,

@@ -46,7 +46,7 @@ impl Builder<'_> {
         let is_safe = |bits: u64| bits != 0 && !(signed && bits == ty.width().mask());
         match self.frame.function.as_bits(y) {
             Some(bits) if is_safe(bits) => return y,
-            None if !self.frame.facts[y].risky && self.frame.function.as_constant(y).is_none() => {}
+            None if !self.frame.info[y].risky && self.frame.function.as_constant(y).is_none() => {}
             _ => return self.bits(ty, if ty.width().bits() > 2 { 3 } else { 1 }),
         }
         let one = self.bits(ty, 1);
@@ -155,9 +155,10 @@ pub(super) fn division(b: &mut Builder<'_>, ty: Type) -> Value {
         }
         2 => {
             // A multiple of the divisor makes `exact` true.
-            let (multiple, is_exact) = (divide(b, remainder, x), b.dares(Feature::PoisonFlags, 2));
+            let (multiple, is_exact) =
+                (divide(b, remainder, x), b.takes_risk(Feature::PoisonFlags, 2));
             let lhs = if is_exact { b.emit(ty, Op::binary(BinaryOp::Sub, x, multiple)) } else { x };
-            b.frame.facts[multiple].consumed = true;
+            b.frame.info[multiple].consumed = true;
             let flags = if is_exact { Flags::EXACT } else { Flags::NONE };
             let quotient = b.emit(ty, Op::Binary { op: quotient, flags, lhs, rhs: divisor });
             let product = b.binary(BinaryOp::Mul, quotient, divisor);
@@ -264,7 +265,7 @@ pub(super) fn carry_chain(b: &mut Builder<'_>, ty: Type) -> Value {
     };
     let (x, y) = limb(b);
     let [low, carry] = step(b, x, y);
-    b.frame.facts[low].consumed |= b.choices.one_in(2);
+    b.frame.info[low].consumed |= b.choices.one_in(2);
     let carry = b.resize(carry, ty, false);
     let (x, y) = limb(b);
     if !b.choices.one_in(3) {

@@ -28,8 +28,11 @@ impl Builder<'_> {
     /// A shift by any value.
     pub(super) fn shift_by(&mut self, op: BinaryOp, value: Value, amount: Value) -> Value {
         let (ty, flags) = (self.ty(value), self.some_flags(op.allowed_flags()));
-        let rhs =
-            if self.dares(Feature::PoisonFlags, 8) { amount } else { self.below_width(amount) };
+        let rhs = if self.takes_risk(Feature::PoisonFlags, 8) {
+            amount
+        } else {
+            self.below_width(amount)
+        };
         let op = Op::Binary { op, flags, lhs: value, rhs };
         if flags.is_empty() && rhs != amount {
             self.emit_guarded(ty, op)
@@ -225,7 +228,7 @@ pub(super) fn halves(b: &mut Builder<'_>, ty: Type) -> Value {
     b.binary(Or, low, raised)
 }
 
-/// Branch-free folklore.
+/// Well-known branch-free bit tricks, such as `x & (x - 1)`.
 pub(super) fn trick(b: &mut Builder<'_>, ty: Type) -> Value {
     let x = b.operand(ty);
     let (op, bits) = (b.choices.pick([And, And, Or, Xor]), ty.width().bits());

@@ -1,4 +1,4 @@
-//! Conditions: the theme.
+//! Conditions: compares, and trees of `and`, `or` and `xor` over them.
 
 use foldcheck_ir::{BinaryOp, FloatPredicate, IntPredicate, Intrinsic, Op, Scalar, Type, Value};
 
@@ -30,7 +30,7 @@ impl Builder<'_> {
             } else {
                 &FloatPredicate::ALL[1..15]
             };
-            // These two take two of ARM's conditions.
+            // Each of these needs two of ARM's condition codes.
             let double = self.choices.pick([FloatPredicate::One, FloatPredicate::Ueq]);
             let predicate =
                 if self.choices.one_in(8) { double } else { self.choices.among(predicates) };
@@ -90,7 +90,7 @@ fn subtree(b: &mut Builder<'_>, ty: Type, leaves: u32, is_pure: bool) -> Value {
         let op = b.choices.pick([BinaryOp::And, BinaryOp::Or]);
         if is_pure { b.emit(ty, Op::binary(op, lhs, rhs)) } else { b.connect(lhs, rhs) }
     };
-    b.frame.facts[value].picked = true;
+    b.frame.info[value].picked = true;
     if !is_pure && b.choices.one_in(6) { b.not(value) } else { value }
 }
 
@@ -176,7 +176,7 @@ fn overflow_bit(b: &mut Builder<'_>, int: Type) -> Value {
     let rhs = b.partner(lhs);
     let (lhs, rhs) = if b.choices.one_in(6) { (rhs, lhs) } else { (lhs, rhs) };
     let [result, overflowed] = b.with_overflow(intrinsic, lhs, rhs);
-    b.frame.facts[result].consumed = b.choices.one_in(2);
+    b.frame.info[result].consumed = b.choices.one_in(2);
     overflowed
 }
 
@@ -203,13 +203,13 @@ pub(super) fn compare_pair(b: &mut Builder<'_>, ty: Type) -> Value {
     b.connect(first, second)
 }
 
-/// A `not` of a condition that has another use, under an `and` or an `or`: De Morgan's territory.
+/// A `not` of a condition that has another use, under an `and` or an `or`, for De Morgan folds.
 pub(super) fn inverted_pair(b: &mut Builder<'_>, ty: Type) -> Value {
     let shared = leaf(b, ty);
     let inverted = b.not(shared);
     let other = leaf(b, ty);
     let joined = b.connect(inverted, other);
-    b.frame.facts[shared].consumed = b.choices.one_in(4);
-    b.frame.facts[other].consumed = !b.choices.one_in(4);
+    b.frame.info[shared].consumed = b.choices.one_in(4);
+    b.frame.info[other].consumed = !b.choices.one_in(4);
     joined
 }

@@ -55,12 +55,12 @@ fn sign_operation(b: &mut Builder<'_>, x: Value) -> Value {
     let as_int = ty.with_element(Scalar::Int(ty.width()));
     match b.choices.below(7) {
         0 if b.has(Feature::Intrinsics) => b.intrinsic(Intrinsic::Fabs, &[x]),
-        1 | 2 if b.has(Feature::Intrinsics) && !b.careful => {
+        1 | 2 if b.has(Feature::Intrinsics) && !b.must_be_defined => {
             let sign = b.partner(x);
             let operands = b.choices.pick([[x, sign], [sign, x]]);
             b.intrinsic(Intrinsic::Copysign, &operands)
         }
-        3 if b.style.allows(as_int) && !b.careful => {
+        3 if b.style.allows(as_int) && !b.must_be_defined => {
             let (bits, sign) =
                 (b.emit(as_int, Op::cast(CastOp::Bitcast, x)), ty.width().sign_bit());
             let (op, mask) = b.choices.pick([
@@ -111,7 +111,7 @@ pub(super) fn fixed_point(b: &mut Builder<'_>, ty: Type) -> Value {
         let x = b.operand(ty);
         let scaled = if b.choices.one_in(2) { b.binary(BinaryOp::FMul, x, scale) } else { x };
         let op = b.choices.pick([CastOp::FpToSi, CastOp::FpToUi]);
-        if b.dares(Feature::PoisonFlags, 2) {
+        if b.takes_risk(Feature::PoisonFlags, 2) {
             b.cast(op, scaled, int)
         } else {
             b.convert(scaled, int)

@@ -7,8 +7,8 @@ mod arithmetic;
 mod bits;
 mod boolean;
 mod float;
+mod operator_tree;
 mod selects;
-mod tangle;
 mod variations;
 mod vector;
 
@@ -60,7 +60,7 @@ const SHAPES: &[(u16, Applies, Build)] = &[
     (7, any, variations::side_by_side),
     (70, algebraic, variations::side_by_side),
     (20, algebraic, variations::special_case),
-    (15, |b, ty| algebraic(b, ty) && ty.is_int(), tangle::integers),
+    (15, |b, ty| algebraic(b, ty) && ty.is_int(), operator_tree::integers),
     (2, any, |b, ty| b.vary_earlier(ty).unwrap_or_else(|| plain(b, ty))),
     (3, |b, ty| !boolean(b, ty), variations::special_case),
     (14, boolean, boolean::tree),
@@ -75,7 +75,7 @@ const SHAPES: &[(u16, Applies, Build)] = &[
     (2, int, selects::absolute),
     (3, int, selects::subtract_and_compare),
     (2, int, selects::saturating_arithmetic),
-    (8, any_int, tangle::integers),
+    (8, any_int, operator_tree::integers),
     (3, any_int, arithmetic::twice),
     (1, any_int, arithmetic::constants_only),
     (5, |b, ty| ty.is_int() && b.has(Feature::Intrinsics), arithmetic::any_intrinsic),
@@ -98,7 +98,7 @@ const SHAPES: &[(u16, Applies, Build)] = &[
         |b, ty| int(b, ty) && ty.is_scalar() && b.has(Feature::Memory),
         |b, ty| b.pointer_distance(ty),
     ),
-    (8, float, tangle::floats),
+    (8, float, operator_tree::floats),
     (8, float, float::select_of_compare),
     (6, float, float::sign_operations),
     (3, float, float::multiply_add),

@@ -33,8 +33,8 @@ impl Builder<'_> {
         }
     }
 
-    /// Builds with poison flags wherever the program may have them: a merge must not spread them.
-    fn promising(&mut self, build: impl FnOnce(&mut Self) -> Value) -> Value {
+    /// Builds with poison flags wherever they are allowed, to catch a merge that keeps too many.
+    fn with_poison_flags(&mut self, build: impl FnOnce(&mut Self) -> Value) -> Value {
         let usual = self.style.flag_rarity;
         self.style.flag_rarity = if self.choices.one_in(6) { usual } else { 1 };
         let built = build(self);
@@ -106,7 +106,7 @@ impl Builder<'_> {
         let hidden = op.operands().enumerate().filter(|&(_, operand)| !is_visible(operand));
         let hidden: Vec<(usize, Value)> = hidden.collect();
         if exchangeable.is_empty()
-            || self.careful
+            || self.must_be_defined
             || hidden.iter().any(|found| !exchangeable.contains(found))
         {
             return;
@@ -132,7 +132,7 @@ impl Builder<'_> {
             }
             _ if self.choices.one_in(3) => {
                 let other = self.partner(value);
-                self.promising(|b| b.any_operation(value, other))
+                self.with_poison_flags(|b| b.any_operation(value, other))
             }
             _ => self.operand_besides(value),
         }
@@ -149,18 +149,18 @@ pub(super) fn side_by_side(b: &mut Builder<'_>, ty: Type) -> Value {
             b.resize(x, ty, signed)
         }
         3..6 => {
-            // Small numbers keep more promises.
+            // Small numbers make poison less likely.
             let small = b.choices.pick([2, 4, 6, 8, 12, 16, 64]);
             let small = b.choices.pick([small, u64::wrapping_neg(small)]);
             let k =
                 if ty.is_int() && b.choices.one_in(2) { b.bits(ty, small) } else { b.constant(ty) };
             let y = b.operand(ty);
-            b.promising(|b| b.any_operation(k, y))
+            b.with_poison_flags(|b| b.any_operation(k, y))
         }
         _ => {
             let x = b.operand(ty);
             let y = b.partner(x);
-            b.promising(|b| b.any_operation(x, y))
+            b.with_poison_flags(|b| b.any_operation(x, y))
         }
     };
     let operands = b.exchangeable(first);
@@ -175,7 +175,7 @@ pub(super) fn side_by_side(b: &mut Builder<'_>, ty: Type) -> Value {
             let condition = b.condition_for(ty);
             let chosen = b.select(condition, first, old);
             let again = b.repeat(first, position, chosen);
-            // Only a promise that the second does not make can be spread to it.
+            // A compiler can wrongly copy a flag only to an instruction that lacks it.
             if let Some(flags) = b.frame.function.op_mut(again).and_then(Op::flags_mut) {
                 *flags = b.choices.pick([*flags, Flags::NONE]);
             }
@@ -217,7 +217,7 @@ pub(super) fn special_case(b: &mut Builder<'_>, ty: Type) -> Value {
     let y = if b.choices.one_in(2) {
         let z = b.operand_besides(x);
         let other = b.partner(z);
-        b.promising(|b| b.any_operation(z, other))
+        b.with_poison_flags(|b| b.any_operation(z, other))
     } else {
         b.partner(x)
     };

@@ -1,4 +1,4 @@
-//! What only vectors have: moving lanes about.
+//! Operations that move the lanes of vectors.
 
 use foldcheck_ir::{BinaryOp, CastOp, Constant, Intrinsic, Op, Scalar, Type, Value};
 
@@ -10,7 +10,7 @@ impl Builder<'_> {
     fn lane_index(&mut self, ty: Type) -> Value {
         let count = ty.lane_count() as u32;
         if self.choices.one_in(6) {
-            let any = self.carefully(|b| b.existing(|found| found == Type::I32));
+            let any = self.without_poison(|b| b.existing(|found| found == Type::I32));
             if let Some(any) = any {
                 let mask = self.bits(Type::I32, (1 << count.ilog2()) - 1);
                 return self.emit(Type::I32, Op::binary(BinaryOp::And, any, mask));
@@ -56,10 +56,10 @@ pub(super) fn shuffle(b: &mut Builder<'_>, ty: Type) -> Value {
     let rhs = if is_unary { b.unused_vector(b.ty(lhs)) } else { b.partner(lhs) };
     let (pattern, half, start, mut rng) =
         (b.choices.below(10), b.choices.below(2), b.choices.below(count + 1), b.choices.rng());
-    let (slip, has_holes) = (b.choices.below(6 * wanted), b.dares(Feature::Undef, 2));
+    let (perturbed, has_holes) = (b.choices.below(6 * wanted), b.takes_risk(Feature::Undef, 2));
     let lane = |index: usize| {
         let source = match pattern {
-            _ if index == slip => rng.below(2 * count),
+            _ if index == perturbed => rng.below(2 * count),
             0 => index ^ [1, 3, 7][start % 3],
             1 => count - 1 - index % count,
             2 => index / 2 + half * count / 2 + index % 2 * count,
@@ -101,27 +101,25 @@ pub(super) fn splat_arithmetic(b: &mut Builder<'_>, ty: Type) -> Value {
     };
     let (x, lane) = (b.operand(ty), some_lane(b));
     let (splat, y) = (b.splat_lane(x, lane), b.partner(x));
-    let result = if ty.is_int()
-        && b.has(Feature::Division)
-        && b.choices.one_in(3)
-        && !b.frame.facts[x].risky
-    {
-        // Only the lane that is spread is made a safe divisor.
-        let (element, index) = (b.bits(ty.element().into(), 1), b.bits(Type::I32, lane.into()));
-        let guarded = b.emit(ty, Op::InsertElement { vector: x, element, index });
-        let (op, divisor) =
-            (b.choices.pick([BinaryOp::UDiv, BinaryOp::URem]), b.splat_lane(guarded, lane));
-        b.emit(ty, Op::binary(op, y, divisor))
-    } else {
-        let (op, (lhs, rhs)) = (b.total_op(ty), b.choices.pick([(splat, y), (y, splat)]));
-        b.binary(op, lhs, rhs)
-    };
+    let result =
+        if ty.is_int() && b.has(Feature::Division) && b.choices.one_in(3) && !b.frame.info[x].risky
+        {
+            // Only the lane that is spread is made a safe divisor.
+            let (element, index) = (b.bits(ty.element().into(), 1), b.bits(Type::I32, lane.into()));
+            let guarded = b.emit(ty, Op::InsertElement { vector: x, element, index });
+            let (op, divisor) =
+                (b.choices.pick([BinaryOp::UDiv, BinaryOp::URem]), b.splat_lane(guarded, lane));
+            b.emit(ty, Op::binary(op, y, divisor))
+        } else {
+            let (op, (lhs, rhs)) = (b.total_op(ty), b.choices.pick([(splat, y), (y, splat)]));
+            b.binary(op, lhs, rhs)
+        };
     if b.choices.one_in(3) {
         return result;
     }
     let lane = some_lane(b);
     let spread = b.splat_lane(result, lane);
-    b.frame.facts[result].consumed = !b.choices.one_in(4);
+    b.frame.info[result].consumed = !b.choices.one_in(4);
     spread
 }
 

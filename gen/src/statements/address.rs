@@ -65,15 +65,17 @@ impl Builder<'_> {
         let pointer = self.offset(alloca, start);
         if has_intrinsics {
             let (byte, length) = (
-                self.carefully(|b| b.operand_or_constant(Type::I8)),
+                self.without_poison(|b| b.operand_or_constant(Type::I8)),
                 self.bits(Type::I32, size.into()),
             );
             self.emit(Type::Void, Op::MemSet { dest: pointer, byte, length, align: WIDEST_ALIGN });
             return Address { pointer, size, align: WIDEST_ALIGN, writable: true };
         }
         for start in [0, 4] {
-            let (value, address) =
-                (self.carefully(|b| b.operand_or_constant(Type::I32)), self.offset(pointer, start));
+            let (value, address) = (
+                self.without_poison(|b| b.operand_or_constant(Type::I32)),
+                self.offset(pointer, start),
+            );
             self.emit(
                 Type::Void,
                 Op::Store { value, address, align: Type::I32.align(), volatile: false },
@@ -97,7 +99,7 @@ impl Builder<'_> {
             Type::I32,
             Op::cast(CastOp::PtrToInt, pointer),
         );
-        self.frame.facts[integer].consumed = true;
+        self.frame.info[integer].consumed = true;
         integer
     }
 
@@ -159,7 +161,7 @@ impl Builder<'_> {
             0 | 1 if slots > 1 => self.indexed(region, stride, slots, size),
             2 => {
                 let (other, condition) =
-                    (self.region(size, writable), self.carefully(|b| b.condition(Type::I1)));
+                    (self.region(size, writable), self.without_poison(|b| b.condition(Type::I1)));
                 let pointer =
                     self.emit(Type::PTR, Op::select(condition, region.pointer, other.pointer));
                 Address {
@@ -197,7 +199,7 @@ impl Builder<'_> {
     ) -> Address {
         let ty = self.type_where(|ty| ty.is_scalar() && ty.is_int() && ty.width().bits() >= 8);
         let ty = if ty.width().bits() >= 8 { ty } else { Type::I8 };
-        let any = self.carefully(|b| b.operand(ty));
+        let any = self.without_poison(|b| b.operand(ty));
         // An index is signed, so its top bit cannot count slots.
         let count = 1_u32 << slots.ilog2().min(ty.width().bits() - 1);
         let counts_back = self.choices.one_in(3) && count * stride <= region.size;

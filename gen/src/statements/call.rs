@@ -78,15 +78,15 @@ pub(super) fn declared(b: &mut Builder<'_>) {
     let args: Vec<Value> = (0..count).map(|_| argument(b)).collect();
     let result = if b.choices.one_in(3) { Type::Void } else { b.argument_type() };
     let value = b.call_declared(&args, result);
-    b.frame.facts[value].risky = false;
+    b.frame.info[value].risky = false;
 }
 
 pub(super) fn defined(b: &mut Builder<'_>) {
     let name = format!("helper{}", b.module.functions.len());
     let caller = std::mem::replace(&mut b.frame, Frame::new(name, false));
     let count = b.choices.between(1, 2);
-    b.carefully(|b| b.statements(count));
-    let callee = b.carefully(|b| b.finish_function(caller));
+    b.without_poison(|b| b.statements(count));
+    let callee = b.without_poison(|b| b.finish_function(caller));
     let function = &mut b.module.functions[callee];
     function.attributes.noinline = b.choices.one_in(2);
     function.linkage = b.choices.pick([Linkage::Internal, Linkage::External]);
@@ -94,7 +94,7 @@ pub(super) fn defined(b: &mut Builder<'_>) {
     let args = signature
         .params
         .iter()
-        .map(|param| b.carefully(|b| b.operand_or_constant(param.ty)))
+        .map(|param| b.without_poison(|b| b.operand_or_constant(param.ty)))
         .collect();
     let tail = b.choices.one_in(2);
     b.emit(signature.result.ty, Op::Call { callee, args, tail });

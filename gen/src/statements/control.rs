@@ -53,8 +53,8 @@ impl Join {
             b.imitate(model);
         }
         let falls_into = next.filter(|_| b.choices.one_in(4));
-        let falls_when = falls_into.map(|_| b.carefully(|b| b.condition(Type::I1)));
-        falls_when.into_iter().for_each(|condition| b.frame.facts[condition].consumed = true);
+        let falls_when = falls_into.map(|_| b.without_poison(|b| b.condition(Type::I1)));
+        falls_when.into_iter().for_each(|condition| b.frame.info[condition].consumed = true);
         let summary = match falls_when {
             None if self.is_table => b.constant(self.types[0]),
             _ => b.summarize(scope, Some(self.types[0])),
@@ -102,8 +102,10 @@ impl Join {
 pub(super) fn branch(b: &mut Builder<'_>) {
     let is_tree = b.choices.one_in(3);
     let condition =
-        b.carefully(|b| if is_tree { shapes::tree(b, Type::I1) } else { b.condition(Type::I1) });
-    b.frame.facts[condition].picked = true;
+        b.without_poison(
+            |b| if is_tree { shapes::tree(b, Type::I1) } else { b.condition(Type::I1) },
+        );
+    b.frame.info[condition].picked = true;
     let mut join = Join::new(b);
     let arm_count = if b.choices.one_in(24) { 0 } else { b.choices.pick([2, 1]) };
     let arms: Vec<Block> = (0..arm_count).map(|_| b.frame.function.add_block()).collect();
@@ -119,7 +121,7 @@ pub(super) fn branch(b: &mut Builder<'_>) {
 /// Dense cases become a table or a bit test, sparse ones a tree of compares.
 pub(super) fn switch(b: &mut Builder<'_>) {
     let ty = b.scalar_int_type();
-    let value = b.carefully(|b| b.operand(ty));
+    let value = b.without_poison(|b| b.operand(ty));
     let mut join = Join::new(b);
     let arms: Vec<Block> = (0..b.choices.between(1, b.config.max_switch_arms))
         .map(|_| b.frame.function.add_block())

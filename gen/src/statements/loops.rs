@@ -1,4 +1,4 @@
-//! Loops. Every one counts, so every program ends.
+//! Loops. Each has a bounded counter, so every program ends.
 
 use foldcheck_ir::{BinaryOp, Flags, IntPredicate, Op, Terminator, Type, Value};
 
@@ -23,7 +23,7 @@ impl Counter {
         let trips = if b.choices.one_in(2) {
             b.bits(ty, most_trips)
         } else {
-            let (any, mask) = (b.carefully(|b| b.operand(ty)), b.bits(ty, most_trips - 1));
+            let (any, mask) = (b.without_poison(|b| b.operand(ty)), b.bits(ty, most_trips - 1));
             let (masked, one) = (b.emit(ty, Op::binary(BinaryOp::And, any, mask)), b.bits(ty, 1));
             b.emit(ty, Op::binary(BinaryOp::Add, masked, one))
         };
@@ -38,11 +38,12 @@ impl Counter {
         };
         // From any start the counter may wrap, and then only `ne` ends the loop in time.
         let (low, high, goes_on, flags) = if b.choices.one_in(3) {
-            let low = b.carefully(|b| b.operand_or_constant(ty));
+            let low = b.without_poison(|b| b.operand_or_constant(ty));
             (low, b.emit(ty, Op::binary(BinaryOp::Add, low, span)), IntPredicate::Ne, Flags::NONE)
         } else {
             let goes_on = b.choices.pick([IntPredicate::Ne, IntPredicate::Ult, IntPredicate::Slt]);
-            let flags = if b.dares(Feature::PoisonFlags, 2) { Flags::NSW } else { Flags::NONE };
+            let flags =
+                if b.takes_risk(Feature::PoisonFlags, 2) { Flags::NSW } else { Flags::NONE };
             (b.bits(ty, 0), span, goes_on, flags)
         };
         if b.choices.one_in(3) {
@@ -61,7 +62,7 @@ fn start(b: &mut Builder<'_>) -> Value {
     if b.choices.one_in(2) { b.bits(ty, neutral) } else { b.operand_or_constant(ty) }
 }
 
-/// A carried value's next one: it accumulates, follows another value a trip behind, or is chosen.
+/// The next value of a loop phi: an accumulation, another value of this trip, or a select.
 fn next_value(b: &mut Builder<'_>, phi: Value) -> Value {
     let ty = b.ty(phi);
     let (op, other) = (b.total_op(ty), b.operand_besides(phi));
@@ -115,8 +116,8 @@ pub(super) fn counted_loop(b: &mut Builder<'_>) {
     back_edges.push((count, next));
     let mut condition = b.emit(Type::I1, Op::icmp(counter.goes_on, next, counter.last));
     if b.choices.one_in(4) {
-        b.frame.facts[condition].picked = true;
-        let also = b.carefully(|b| b.condition(Type::I1));
+        b.frame.info[condition].picked = true;
+        let also = b.without_poison(|b| b.condition(Type::I1));
         condition = b.emit(Type::I1, Op::binary(BinaryOp::And, condition, also));
     }
     let (latch, exit) = (b.frame.block, b.frame.function.add_block());

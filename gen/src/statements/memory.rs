@@ -61,7 +61,7 @@ impl Builder<'_> {
                 align: stored_type.align(),
                 writable: true,
             };
-            let value = self.carefully(|b| b.operand(stored_type));
+            let value = self.without_poison(|b| b.operand(stored_type));
             self.store_at(value, at);
             return self.load_at(stored_type, at);
         }
@@ -122,10 +122,10 @@ pub(super) fn store(b: &mut Builder<'_>) {
     let at = b.address(ty.store_size(), true);
     let value = if b.choices.one_in(3) {
         let old = b.load_at(ty, at);
-        let (op, change) = (b.total_op(ty), b.carefully(|b| b.partner(old)));
-        b.carefully(|b| b.binary(op, old, change))
+        let (op, change) = (b.total_op(ty), b.without_poison(|b| b.partner(old)));
+        b.without_poison(|b| b.binary(op, old, change))
     } else {
-        b.carefully(|b| b.operand_or_constant(ty))
+        b.without_poison(|b| b.operand_or_constant(ty))
     };
     b.store_at(value, at);
 }
@@ -135,7 +135,7 @@ pub(super) fn compare_then_overwrite(b: &mut Builder<'_>) {
     let ty = b.storable_type();
     let at = b.address(ty.store_size(), true);
     let old = b.load_at(ty, at);
-    let other = b.carefully(|b| b.partner(old));
+    let other = b.without_poison(|b| b.partner(old));
     b.compare(old, other);
     b.store_at(other, at);
 }
@@ -148,14 +148,14 @@ pub(super) fn neighbours(b: &mut Builder<'_>) {
     let first = b.address(size * count, stores);
     let whole_type = b.style.int_near(8 * size * count).into();
     let mut whole = if stores {
-        b.carefully(|b| b.operand_or_constant(whole_type))
+        b.without_poison(|b| b.operand_or_constant(whole_type))
     } else {
         b.bits(whole_type, 0)
     };
     for index in 0..count {
         let bytes = size * if backwards { count - 1 - index } else { index };
         let at = b.part_of(first, bytes, size);
-        b.carefully(|b| {
+        b.without_poison(|b| {
             if stores {
                 let part = b.shift(BinaryOp::LShr, whole, 8 * size * index);
                 let part = b.resize(part, ty, false);
@@ -176,13 +176,13 @@ pub(super) fn bulk(b: &mut Builder<'_>) {
     let dest = b.address(size, true);
     let mut length = b.bits(Type::I32, size.into());
     if b.choices.one_in(4) {
-        let any = b.carefully(|b| b.operand(Type::I32));
+        let any = b.without_poison(|b| b.operand(Type::I32));
         length = b.emit(Type::I32, Op::binary(BinaryOp::And, any, length));
     }
     let op = match b.choices.below(3) {
         0 => Op::MemSet {
             dest: dest.pointer,
-            byte: b.carefully(|b| b.operand_or_constant(Type::I8)),
+            byte: b.without_poison(|b| b.operand_or_constant(Type::I8)),
             length,
             align: dest.align,
         },
@@ -247,7 +247,7 @@ pub(super) fn interleaved(b: &mut Builder<'_>) {
         b.emit(half, Op::Shuffle { lhs: loaded, rhs: loaded, mask })
     });
     let op = b.total_op(half);
-    let combined = b.carefully(|b| b.binary(op, even, odd));
+    let combined = b.without_poison(|b| b.binary(op, even, odd));
     if b.choices.one_in(2) {
         let mask = (0..2 * count).map(|index| Some(index / 2 + index % 2 * count)).collect();
         let merged = b.emit(whole, Op::Shuffle { lhs: odd, rhs: combined, mask });

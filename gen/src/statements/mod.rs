@@ -12,7 +12,7 @@ use foldcheck_ir::{Func, Program, Scalar, Terminator, Type};
 pub(crate) use self::address::Address;
 use crate::Feature;
 use crate::builder::{Builder, Frame, Scope};
-use crate::tuning::Leeway;
+use crate::tuning::Tunables;
 
 type Applies = fn(&Builder<'_>) -> bool;
 type Build = fn(&mut Builder<'_>);
@@ -50,11 +50,11 @@ fn condition(b: &mut Builder<'_>) {
     b.expression(ty);
 }
 
-/// A fact that nearly every input bears out.
+/// An `llvm.assume` that is true for nearly every input.
 fn assumption(b: &mut Builder<'_>) {
     use foldcheck_ir::{IntPredicate, Op};
     let ty = b.scalar_int_type();
-    let (x, excluded) = (b.carefully(|b| b.operand(ty)), b.integer(ty));
+    let (x, excluded) = (b.without_poison(|b| b.operand(ty)), b.integer(ty));
     let excluded = b.bits(ty, excluded);
     let condition = b.emit(Type::I1, Op::icmp(IntPredicate::Ne, x, excluded));
     b.frame.pool.pop();
@@ -62,14 +62,14 @@ fn assumption(b: &mut Builder<'_>) {
 }
 
 impl Builder<'_> {
-    pub(crate) fn program(mut self) -> (Program, Leeway) {
+    pub(crate) fn program(mut self) -> (Program, Tunables) {
         if self.choices.one_in(10) {
             self.long_signature();
         }
         self.statements(self.config.max_statements);
         let entry = self.finish_function(Frame::new(String::new(), false));
-        self.leeway.may_be_poison = self.has(Feature::PoisonFlags) || self.has(Feature::Undef);
-        (Program::new(self.module, entry), self.leeway)
+        self.tunables.may_be_poison = self.has(Feature::PoisonFlags) || self.has(Feature::Undef);
+        (Program::new(self.module, entry), self.tunables)
     }
 
     /// Builds up to `count` statements, each from a record of its own, while the bytes last.
@@ -99,7 +99,7 @@ impl Builder<'_> {
         self.leave(Scope::default());
         for (block, value) in std::mem::take(&mut self.frame.exits) {
             self.frame.block = block;
-            let result = self.digest(value, ty);
+            let result = self.condense(value, ty);
             self.terminate(Terminator::Return(Some(result)));
             self.leave(Scope::default());
         }
@@ -119,7 +119,7 @@ impl Builder<'_> {
         (function.attributes.optsize, function.attributes.minsize) = (size >= 6, size == 7);
         function.attributes.frame_pointer = self.choices.one_in(16);
         let func = self.module.functions.push(function);
-        self.leeway.conditions[func] = adjustable;
+        self.tunables.conditions[func] = adjustable;
         func
     }
 }

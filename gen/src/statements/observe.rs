@@ -1,5 +1,5 @@
-//! Makes every value count. One that nothing consumes is stored, passed to a declared function, or
-//! mixed into the result; a miscompile of a value that reaches nothing compared cannot be seen.
+//! Makes every value observable, since otherwise its miscompile could not be seen. A value that
+//! nothing consumes is stored, passed to a declared function, or mixed into the result.
 
 use foldcheck_ir::{
     BinaryOp, CastOp, Constant, FloatPredicate, Layout, Op, Scalar, Type, Value, Variable,
@@ -9,12 +9,12 @@ use crate::Feature;
 use crate::builder::{Builder, Scope};
 
 impl Builder<'_> {
-    /// One value, of type `wanted` if given, that shows what `scope` has left unobserved.
+    /// One value, of type `wanted` if given, that depends on all that `scope` has left unobserved.
     pub(super) fn summarize(&mut self, scope: Scope, wanted: Option<Type>) -> Value {
         let params = self.frame.function.params().iter().filter(|_| wanted.is_none());
         let candidates = params.chain(&self.frame.pool[scope.values..]).copied();
         let mut left: Vec<Value> = candidates
-            .filter(|&value| !self.frame.facts[value].consumed && self.ty(value) != Type::PTR)
+            .filter(|&value| !self.frame.info[value].consumed && self.ty(value) != Type::PTR)
             .collect();
         let stores_all = self.choices.one_in(2);
         let kept = left.pop();
@@ -24,25 +24,25 @@ impl Builder<'_> {
             return self.operand_or_constant(ty);
         };
         if left.is_empty() {
-            return self.digest(last, wanted.unwrap_or(self.ty(last)));
+            return self.condense(last, wanted.unwrap_or(self.ty(last)));
         }
         left.push(last);
         let is_wide = left.iter().any(|&value| self.ty(value).total_bits() > 32);
         let mixed_type = if is_wide { self.style.widest_int().into() } else { Type::I32 };
-        let mut mixed = self.digest(left[0], mixed_type);
+        let mut mixed = self.condense(left[0], mixed_type);
         for &value in &left[1..] {
             let (op, number) = (
                 self.choices.pick([BinaryOp::Xor, BinaryOp::Add, BinaryOp::Sub]),
-                self.digest(value, mixed_type),
+                self.condense(value, mixed_type),
             );
             mixed = self.emit(mixed_type, Op::binary(op, mixed, number));
         }
-        self.digest(mixed, wanted.unwrap_or(mixed_type))
+        self.condense(mixed, wanted.unwrap_or(mixed_type))
     }
 
-    /// Poison or a NaN would spoil the whole mix, and a vector does not fit in it.
+    /// Poison or a NaN would make the whole mix unspecified, and a vector does not fit in it.
     fn is_hard_to_mix(&self, value: Value) -> bool {
-        self.frame.facts[value].risky || !(self.ty(value).is_scalar() && self.ty(value).is_int())
+        self.frame.info[value].risky || !(self.ty(value).is_scalar() && self.ty(value).is_int())
     }
 
     /// Stores a value or hands it to a declared function, if the program may.
@@ -86,18 +86,18 @@ impl Builder<'_> {
     }
 
     /// `value` as type `to`, keeping as much of it as a few instructions can.
-    pub(super) fn digest(&mut self, value: Value, to: Type) -> Value {
+    pub(super) fn condense(&mut self, value: Value, to: Type) -> Value {
         let from = self.ty(value);
         let packed = Type::int(from.total_bits());
         if from == to || !to.is_int() || to.is_vector() {
             self.convert(value, to)
         } else if from.is_scalar() && from.is_int() {
             let signed = self.choices.one_in(3);
-            self.carefully(|b| b.resize(value, to, signed))
+            self.without_poison(|b| b.resize(value, to, signed))
         } else if packed.total_bits() == from.total_bits() && self.style.allows(packed) {
             let number = self.without_nan(value);
             let bits = self.emit(packed, Op::cast(CastOp::Bitcast, number));
-            self.digest(bits, to)
+            self.condense(bits, to)
         } else if let Type::Vector(count @ 2.., lane) = from {
             let half = Type::Vector(count.div_ceil(2), lane);
             let [low, high] = [0, count / 2].map(|start| {
@@ -108,7 +108,7 @@ impl Builder<'_> {
                 half,
                 Op::binary(if from.is_float() { BinaryOp::FSub } else { BinaryOp::Add }, low, high),
             );
-            self.digest(folded, to)
+            self.condense(folded, to)
         } else {
             self.convert(value, to)
         }

@@ -1,7 +1,7 @@
 //! Makes a condition that always went one way go both.
 //!
-//! The smallest change that does so leaves it just short of a tautology, which is where a compiler's
-//! reasoning about ranges and known bits goes wrong.
+//! It prefers the smallest change, which leaves the condition nearly always true or false. That is
+//! where a compiler's reasoning about ranges and known bits goes wrong.
 
 use cranelift_entity::SecondaryMap;
 use foldcheck_ir::{
@@ -9,36 +9,43 @@ use foldcheck_ir::{
     Type, Value,
 };
 
-use super::Remedy;
+use super::Adjustment;
 
 use crate::inputs::{input_dependent, is_excluded};
 use crate::{Config, Features};
 
 /// A condition, and what a compare's operands have been.
-pub(super) struct Watched {
+pub(super) struct WatchedCondition {
     func: Func,
     condition: Value,
-    remedy: Remedy,
+    adjustment: Adjustment,
     operands: Option<[Value; 2]>,
     samples: Vec<[u64; 2]>,
     /// The one way that it has gone.
     outcome: Option<bool>,
 }
 
-impl Watched {
-    /// Those that depend on the input. One of constants alone is there to be folded.
+impl WatchedCondition {
+    /// The conditions that depend on the input. The others are left for the compiler to fold.
     pub(super) fn all(
         program: &Program,
-        allowed: &SecondaryMap<Func, Vec<(Value, Remedy)>>,
+        allowed: &SecondaryMap<Func, Vec<(Value, Adjustment)>>,
     ) -> Vec<Self> {
         let mut watched = Vec::new();
         for (func, conditions) in allowed.iter().filter(|(_, conditions)| !conditions.is_empty()) {
             let function = &program.module.functions[func];
             let depends = input_dependent(function);
             watched.extend(conditions.iter().filter(|(value, _)| depends[*value]).map(
-                |&(condition, remedy)| {
+                |&(condition, adjustment)| {
                     let operands = function.op(condition).and_then(compared);
-                    Self { func, condition, remedy, operands, samples: Vec::new(), outcome: None }
+                    Self {
+                        func,
+                        condition,
+                        adjustment,
+                        operands,
+                        samples: Vec::new(),
+                        outcome: None,
+                    }
                 },
             ));
         }
@@ -46,8 +53,8 @@ impl Watched {
     }
 
     pub(super) fn is_stuck_after(&mut self, interpreter: &Interpreter<'_>, run: usize) -> bool {
-        let outcomes = interpreter.outcomes(self.func, self.condition);
-        self.outcome = (outcomes.was_false || outcomes.was_true).then_some(outcomes.was_true);
+        let seen = interpreter.seen_bools(self.func, self.condition);
+        self.outcome = (seen.was_false || seen.was_true).then_some(seen.was_true);
         let bits = |value| {
             let lanes = interpreter.last_value(self.func, value)?;
             let lane = lanes[run % lanes.len()];
@@ -56,23 +63,23 @@ impl Watched {
         if let Some([lhs, rhs]) = self.operands.filter(|_| bits(self.condition).is_some()) {
             self.samples.extend(bits(lhs).zip(bits(rhs)).map(<[u64; 2]>::from));
         }
-        !(outcomes.was_false && outcomes.was_true)
+        !(seen.was_false && seen.was_true)
     }
 
     /// Says whether it changed the program.
-    pub(super) fn loosen(&self, program: &mut Program, config: &Config, rng: &mut Rng) -> bool {
+    pub(super) fn adjust(&self, program: &mut Program, config: &Config, rng: &mut Rng) -> bool {
         let function = &mut program.module.functions[self.func];
-        match (self.outcome, self.remedy) {
+        match (self.outcome, self.adjustment) {
             (None, _) => false,
-            (Some(outcome), Remedy::Drop) => {
+            (Some(outcome), Adjustment::Drop) => {
                 let constant = function.bits(function.ty(self.condition), outcome.into());
                 function.map_uses(|value| if value == self.condition { constant } else { value });
                 true
             }
-            (Some(_), Remedy::Change) => {
+            (Some(_), Adjustment::Change) => {
                 self.move_constant(function, config.features, rng)
                     || self.change_predicate(function, rng)
-                    || self.stir(program, config, rng)
+                    || self.mix_in_param(program, config, rng)
             }
         }
     }
@@ -80,7 +87,7 @@ impl Watched {
     /// Whether the samples fall on both sides of a compare.
     fn splits(&self, op: &Op, scalar: Scalar, operands: impl Fn([u64; 2]) -> [u64; 2]) -> bool {
         let number = |bits| scalar.float_value(bits).unwrap_or_default();
-        let mut outcomes = self.samples.iter().map(|&sample| {
+        let mut answers = self.samples.iter().map(|&sample| {
             let [a, b] = operands(sample);
             if let Op::ICmp { predicate, .. } = op {
                 predicate.holds(scalar.width(), a, b)
@@ -88,10 +95,10 @@ impl Watched {
                 matches!(op, Op::FCmp { predicate, .. } if predicate.holds(number(a), number(b)))
             }
         });
-        outcomes.next().is_some_and(|first| outcomes.any(|other| other != first))
+        answers.next().is_some_and(|first| answers.any(|other| other != first))
     }
 
-    /// Moves a constant operand to the nearest value that the other one has had, and that splits.
+    /// Replaces a constant operand by a sample of the other, such that the compare goes both ways.
     fn move_constant(&self, function: &mut Function, features: Features, rng: &mut Rng) -> bool {
         let (Some(operands), Some(op)) = (self.operands, function.op(self.condition)) else {
             return false;
@@ -140,7 +147,7 @@ impl Watched {
     }
 
     /// Brings a new parameter into an operand.
-    fn stir(&self, program: &mut Program, config: &Config, rng: &mut Rng) -> bool {
+    fn mix_in_param(&self, program: &mut Program, config: &Config, rng: &mut Rng) -> bool {
         let function = &program.module.functions[self.func];
         let user = if let Some(&Op::ExtractValue { aggregate, .. }) = function.op(self.condition) {
             aggregate
@@ -148,7 +155,7 @@ impl Watched {
             self.condition
         };
         let operands: Vec<Value> = function.op(user).into_iter().flat_map(Op::operands).collect();
-        // A constant that makes the condition trivial must go, or no other operand can help.
+        // A constant is replaced first, since it may decide the condition by itself.
         let position = operands.iter().position(|&operand| function.as_constant(operand).is_some());
         let position = position.unwrap_or_else(|| rng.below(operands.len()));
         let (old, ty) = (operands[position], function.ty(operands[position]));

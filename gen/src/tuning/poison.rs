@@ -1,35 +1,39 @@
-//! Takes out the poison that nearly every input runs into.
+//! Removes the sources of poison that nearly every input triggers.
 
 use cranelift_entity::SecondaryMap;
 use foldcheck_ir::{Constant, Flags, Func, Function, Interpreter, Op, Program, Value};
 
-/// A promise stays if one run in this many keeps it.
+/// A poison flag stays if the result is defined in one run in this many.
 const RUNS_PER_KEPT_PROMISE: i32 = 5;
 
-pub(super) struct Spoilage {
-    /// For each instruction, how far the runs in which it lost all its bits outweigh the others.
+pub(super) struct PoisonSources {
+    /// For each instruction, a score that is positive if its result was too often unspecified.
     balances: SecondaryMap<Func, SecondaryMap<Value, i32>>,
-    /// Whether an instruction is suspected even if an operand was spoilt before it, and so hid it.
-    is_last_chance: bool,
+    /// In the last round an instruction counts even if an operand was already unspecified.
+    is_last_round: bool,
 }
 
-impl Spoilage {
-    pub(super) fn new(is_last_chance: bool) -> Self {
-        Self { balances: SecondaryMap::new(), is_last_chance }
+impl PoisonSources {
+    pub(super) fn new(is_last_round: bool) -> Self {
+        Self { balances: SecondaryMap::new(), is_last_round }
     }
 
     pub(super) fn record(&mut self, program: &Program, interpreter: &Interpreter<'_>) {
         for (func, function) in program.module.functions.iter() {
-            let is_spoilt = |value| match interpreter.last_value(func, value) {
+            let is_unspecified = |value| match interpreter.last_value(func, value) {
                 Some(lanes @ [_, ..]) => Some(!lanes.iter().any(|lane| lane.has_known_bits())),
                 _ => None,
             };
-            let is_spoilt_earlier =
-                |operand| function.op(operand).is_some() && is_spoilt(operand) == Some(true);
+            let has_unspecified_result =
+                |operand| function.op(operand).is_some() && is_unspecified(operand) == Some(true);
             for (inst, op) in function.all_ops() {
-                self.balances[func][inst] += match is_spoilt(inst) {
+                self.balances[func][inst] += match is_unspecified(inst) {
                     Some(false) => 1 - RUNS_PER_KEPT_PROMISE,
-                    Some(true) if self.is_last_chance || !op.operands().any(is_spoilt_earlier) => 1,
+                    Some(true)
+                        if self.is_last_round || !op.operands().any(has_unspecified_result) =>
+                    {
+                        1
+                    }
                     _ => 0,
                 };
             }

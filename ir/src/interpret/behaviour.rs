@@ -3,7 +3,7 @@
 use super::{Lane, Lanes};
 use crate::{Func, Global};
 
-/// Why an input says nothing about a compiler.
+/// Why an input cannot be used to test a compiler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, thiserror::Error)]
 pub enum Dropped {
     /// The run has undefined behaviour.
@@ -34,7 +34,7 @@ pub struct Behaviour {
     pub calls: Vec<Call>,
     /// The fuel that the run used.
     pub steps: u32,
-    /// Whether something was taken for poison only because it might have been.
+    /// Whether a value that only may be poison was treated as poison.
     pub approximate: bool,
 }
 

@@ -7,7 +7,7 @@ use super::{Call, Lane, Lanes, Place, Run, Snapshot, State, cells};
 use crate::{Align, Func, Input, Rng, Scalar, Signature, Type};
 
 /// The most bytes that one call reads or changes in one object.
-const REACH: usize = 32;
+const MAX_ACCESS_BYTES: usize = 32;
 /// The fuel that a call costs, which bounds the size of a run's record.
 const FUEL: u32 = 50;
 
@@ -19,10 +19,10 @@ pub(super) fn call(
 ) -> Run<Lanes> {
     let mut rng = Rng::stream(state.seed, state.calls.len() as u64);
     let memory = state.memory.snapshot();
-    state.burn(FUEL + (memory.bytes.len() / 64) as u32)?;
+    state.consume_fuel(FUEL + (memory.bytes.len() / 64) as u32)?;
     let mut targets: Vec<(Place, Range<usize>)> = Vec::new();
     for (object, cells) in state.memory.compared() {
-        let length = cells.len().min(REACH);
+        let length = cells.len().min(MAX_ACCESS_BYTES);
         let offset = rng.below(cells.len() - length + 1);
         let place = state.memory.place_in(object, offset);
         targets.push((place, cells.start + offset..cells.start + offset + length));
@@ -36,7 +36,8 @@ pub(super) fn call(
             .first()
             .filter(|_| param.ty == Type::PTR)
             .and_then(|&lane| state.memory.bytes_behind(lane));
-        let Some(length) = behind.map(|bytes| bytes.min(REACH) as u64).filter(|&length| length > 0)
+        let Some(length) =
+            behind.map(|bytes| bytes.min(MAX_ACCESS_BYTES) as u64).filter(|&length| length > 0)
         else {
             continue;
         };

@@ -62,7 +62,7 @@ pub(super) fn convert(op: CastOp, flags: Flags, from: Scalar, to: Scalar, lane: 
     }
 }
 
-/// An address keeps its object while all of its 32 bits do.
+/// An address still points into its object if all of its 32 bits are kept.
 fn resize_inexact(source: Width, target: Width, lane: Lane) -> Lane {
     let resized = Lane::partial(target, lane.bits, lane.unknown & source.mask(), &[lane]);
     // Zero-extending an address below its object's base would change its distance from that base.

@@ -42,7 +42,7 @@ impl Cell {
         Self { bits, unknown: 0, taint: Taint::None, part: 0, writer: Writer::Any }
     }
 
-    /// Whether any other byte here would make later loads no less defined.
+    /// Whether the byte can be overwritten without making a later load undefined.
     pub(super) fn is_plain_data(self) -> bool {
         matches!(self.writer, Writer::Any | Writer::Nan(_))
     }
@@ -81,7 +81,7 @@ pub(super) fn write(cells: &mut [Cell], ty: Type, lanes: &[Lane]) {
         }
         return;
     }
-    // A compiler may delete a store of `undef`, and then nothing has written the type.
+    // A compiler may delete a store of `undef`, so it does not count as a store of this type.
     let narrow = narrow_writer(ty).filter(|_| !lanes.iter().all(|lane| lane.is_indeterminate()));
     for (part, cell) in cells.iter_mut().enumerate() {
         *cell = Cell {

@@ -18,7 +18,7 @@ pub(super) fn computed(scalar: Scalar, value: f64) -> Lane {
 }
 
 /// Gives `result`, unless it or an operand breaks `nnan` or `ninf`.
-pub(super) fn promised(flags: Flags, scalar: Scalar, checked: &[Lane], result: Lane) -> Lane {
+pub(super) fn check_flags(flags: Flags, scalar: Scalar, checked: &[Lane], result: Lane) -> Lane {
     if flags.is_empty() {
         return result;
     }
@@ -56,7 +56,7 @@ pub(super) fn binary(op: BinaryOp, flags: Flags, scalar: Scalar, lhs: Lane, rhs:
         return Lane::opaque(!flags.is_empty(), &[lhs, rhs]);
     };
     let result = computed(scalar, arithmetic(op, a, b));
-    promised(flags, scalar, &[lhs, rhs, result], result)
+    check_flags(flags, scalar, &[lhs, rhs, result], result)
 }
 
 pub(super) fn compare(
@@ -70,7 +70,7 @@ pub(super) fn compare(
         Some((a, b)) => Lane::exact(predicate.holds(a, b).into()),
         None => Lane::opaque(false, &[lhs, rhs]),
     };
-    promised(flags, scalar, &[lhs, rhs], result)
+    check_flags(flags, scalar, &[lhs, rhs], result)
 }
 
 /// `magnitude` with the sign bit of `sign`, flipped if `negate`. No other bit changes, even of a NaN.

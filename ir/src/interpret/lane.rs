@@ -6,7 +6,7 @@ use crate::{Element, Scalar, Width};
 
 /// What is known of a lane beyond its bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// A whole word, since a lane is copied by words right after it is written.
+// A whole word, because copying a lane by words just after writing one byte of it is slow.
 #[repr(u32)]
 pub(super) enum Kind {
     Plain,

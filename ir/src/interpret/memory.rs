@@ -188,7 +188,7 @@ impl Memory {
         self.locate(pointer).is_some()
     }
 
-    /// Whether a pointer is at a byte that no other object can have.
+    /// Whether a pointer is strictly inside a live object, and so differs from any into another.
     pub(super) fn points_at_a_byte(&self, pointer: Lane) -> bool {
         self.locate(pointer)
             .is_some_and(|(object, offset)| object.live && offset < object.cells.len())

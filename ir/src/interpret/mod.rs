@@ -7,6 +7,7 @@ mod behaviour;
 mod callee;
 mod cast;
 mod cells;
+mod fast_path;
 mod float;
 mod integer;
 mod intrinsic;
@@ -14,7 +15,6 @@ mod lane;
 mod memory;
 mod plan;
 mod pointer;
-mod quick;
 mod step;
 
 use cranelift_entity::{EntityRef, PrimaryMap};
@@ -41,9 +41,9 @@ pub struct Interpreter<'a> {
     state: State,
 }
 
-/// Which values an `i1` has had.
+/// Whether an `i1` has been false, and whether it has been true.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Outcomes {
+pub struct SeenBools {
     /// It has been false, in some lane.
     pub was_false: bool,
     /// It has been true, in some lane.
@@ -55,7 +55,7 @@ pub struct Outcomes {
 struct State {
     slots: Vec<Lane>,
     /// By slot, over all runs.
-    outcomes: Vec<Outcomes>,
+    seen_bools: Vec<SeenBools>,
     /// By block number: the run that last entered it.
     entered: Vec<u32>,
     run: u32,
@@ -81,7 +81,7 @@ impl<'a> Interpreter<'a> {
             .values()
             .map(|function| Plan::new(function, &mut state))
             .collect();
-        state.outcomes.resize(state.slots.len(), Outcomes::default());
+        state.seen_bools.resize(state.slots.len(), SeenBools::default());
         Self { program, plans, fuel: Self::fuel_for(program), state }
     }
 
@@ -160,9 +160,9 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Which values an instruction of type `i1` has had in all runs so far, dropped ones included.
-    pub fn outcomes(&self, func: Func, inst: Value) -> Outcomes {
+    pub fn seen_bools(&self, func: Func, inst: Value) -> SeenBools {
         self.plans[func].homes[inst]
-            .and_then(|home| self.state.outcomes.get(home.slot.index()).copied())
+            .and_then(|home| self.state.seen_bools.get(home.slot.index()).copied())
             .unwrap_or_default()
     }
 }
@@ -186,9 +186,14 @@ impl Machine<'_> {
         loop {
             state.entered[plan.first_block + block.index()] = state.run;
             let steps = plan.steps(block);
-            state.burn(steps.len() as u32 + 1)?;
+            state.consume_fuel(steps.len() as u32 + 1)?;
             for step in steps {
-                if step.quick.as_ref().and_then(|quick| quick.run(state, step)).is_none() {
+                if step
+                    .fast_path
+                    .as_ref()
+                    .and_then(|fast_path| fast_path.run(state, step))
+                    .is_none()
+                {
                     self.step(state, plan, step)?;
                 }
             }
@@ -245,7 +250,7 @@ impl Machine<'_> {
 }
 
 impl State {
-    fn burn(&mut self, fuel: u32) -> Run<()> {
+    fn consume_fuel(&mut self, fuel: u32) -> Run<()> {
         self.fuel = self.fuel.checked_sub(fuel).ok_or(Dropped::OutOfFuel)?;
         Ok(())
     }
@@ -261,6 +266,6 @@ impl State {
         for ((to, _), lane) in copies.iter().zip(&self.phi_values) {
             self.slots[to.index()] = *lane;
         }
-        self.burn(copies.len() as u32)
+        self.consume_fuel(copies.len() as u32)
     }
 }

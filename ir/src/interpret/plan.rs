@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 
-use super::quick::Quick;
+use super::fast_path::FastPath;
 use super::{Lane, State};
 use crate::{Block, Function, GepStep, Op, Type, Value};
 
@@ -40,7 +40,7 @@ impl Home {
 /// One instruction.
 pub(super) struct Step<'a> {
     pub(super) op: &'a Op,
-    pub(super) quick: Option<Quick>,
+    pub(super) fast_path: Option<FastPath>,
     pub(super) ty: Type,
     /// The type of the first operand.
     pub(super) operand_type: Type,
@@ -80,12 +80,12 @@ impl<'a> Plan<'a> {
             edges: SecondaryMap::new(),
         };
         for &param in function.params() {
-            plan.settle(param, None, state);
+            plan.assign_slot(param, None, state);
         }
         let mut has_lifetime = SecondaryMap::new();
         for &block in function.blocks() {
             for (inst, op) in function.ops(block) {
-                plan.settle(inst, Some(block), state);
+                plan.assign_slot(inst, Some(block), state);
                 if let Op::LifetimeStart { alloca } = op {
                     has_lifetime[*alloca] = true;
                 }
@@ -104,7 +104,7 @@ impl<'a> Plan<'a> {
             }
             plan.block_steps[block] = start..plan.steps.len();
             if let Some(operand) = function.terminator(block).operand() {
-                plan.settle(operand, None, state);
+                plan.assign_slot(operand, None, state);
             }
         }
         plan.slots.end = state.slots.len();
@@ -112,7 +112,7 @@ impl<'a> Plan<'a> {
     }
 
     /// The slot of a value, which is a new one if it has none yet.
-    fn settle(&mut self, value: Value, block: Option<Block>, state: &mut State) -> Slot {
+    fn assign_slot(&mut self, value: Value, block: Option<Block>, state: &mut State) -> Slot {
         if let Some(home) = self.homes[value] {
             return home.slot;
         }
@@ -128,7 +128,7 @@ impl<'a> Plan<'a> {
     fn add_step(&mut self, inst: Value, op: &'a Op, has_lifetime: bool, state: &mut State) {
         let (mut operands, mut operand_type) = ([Slot::default(); 3], Type::Void);
         for (position, operand) in op.operands().enumerate() {
-            let slot = self.settle(operand, None, state);
+            let slot = self.assign_slot(operand, None, state);
             if position == 0 {
                 operand_type = self.function.ty(operand);
             }
@@ -144,7 +144,7 @@ impl<'a> Plan<'a> {
         let ty = self.function.ty(inst);
         self.steps.push(Step {
             op,
-            quick: Quick::new(op, operand_type, ty),
+            fast_path: FastPath::new(op, operand_type, ty),
             ty,
             operand_type,
             result: self.slot_of(inst),
@@ -162,7 +162,7 @@ impl<'a> Plan<'a> {
         state: &mut State,
     ) {
         for &(predecessor, value) in incoming {
-            let (Slot(to), Slot(from)) = (self.slot_of(phi), self.settle(value, None, state));
+            let (Slot(to), Slot(from)) = (self.slot_of(phi), self.assign_slot(value, None, state));
             let copies = (0..self.function.ty(phi).lane_count() as u32)
                 .map(|lane| (Slot(to + lane), Slot(from + lane)));
             match self.edges[predecessor].last_mut() {
@@ -177,8 +177,8 @@ impl<'a> Plan<'a> {
     }
 
     #[cfg(test)]
-    pub(super) fn take_the_long_way(&mut self) {
-        self.steps.iter_mut().for_each(|step| step.quick = None);
+    pub(super) fn disable_fast_paths(&mut self) {
+        self.steps.iter_mut().for_each(|step| step.fast_path = None);
     }
 
     pub(super) fn steps(&self, block: Block) -> &[Step<'a>] {

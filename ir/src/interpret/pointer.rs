@@ -6,7 +6,7 @@ use crate::{BinaryOp, Flags, IntPredicate, Width};
 
 const ADDRESS: Width = crate::Scalar::Ptr.width();
 
-/// `pointer` moved by `distance`, in its object still.
+/// `pointer` plus `distance`. It keeps its object.
 fn moved(width: Width, pointer: Lane, distance: u64) -> Lane {
     let unknown = match pointer.unknown {
         u64::MAX => u64::MAX,
@@ -15,7 +15,7 @@ fn moved(width: Width, pointer: Lane, distance: u64) -> Lane {
     Lane { bits: pointer.bits.wrapping_add(distance) & width.mask(), unknown, ..pointer }
 }
 
-/// An `add` or `sub` whose result is known better than its bits say.
+/// An `add` or `sub` on an address, whose result follows from the object though bits are unknown.
 pub(super) fn arithmetic(
     op: BinaryOp,
     flags: Flags,

@@ -97,9 +97,9 @@ impl State {
     pub(super) fn set(&mut self, step: &Step<'_>, index: usize, lane: Lane) {
         self.slots[step.result.index() + index] = lane;
         self.approximate |= lane.kind == Kind::MaybePoison;
-        let outcomes = &mut self.outcomes[step.result.index()];
-        outcomes.was_false |= lane.as_exact() == Some(0);
-        outcomes.was_true |= lane.as_exact() == Some(1);
+        let seen_bools = &mut self.seen_bools[step.result.index()];
+        seen_bools.was_false |= lane.as_exact() == Some(0);
+        seen_bools.was_true |= lane.as_exact() == Some(1);
     }
 
     fn set_all(&mut self, step: &Step<'_>, lanes: &[Lane]) {
@@ -143,7 +143,12 @@ impl State {
     fn fneg(&mut self, step: &Step<'_>, flags: Flags) -> Run<()> {
         let scalar = step.ty.element();
         self.lanewise(step, |_, [lane]| {
-            Ok(float::promised(flags, scalar, &[lane], float::with_sign(scalar, lane, lane, true)))
+            Ok(float::check_flags(
+                flags,
+                scalar,
+                &[lane],
+                float::with_sign(scalar, lane, lane, true),
+            ))
         })
     }
 
@@ -208,9 +213,9 @@ impl State {
                 arms[0],
                 arms[1],
             );
-            // The LangRef does not say whether the flags speak of the arm that is not chosen.
+            // The LangRef does not say whether the flags also apply to the arm that is not chosen.
             if !flags.is_empty()
-                && float::promised(flags, scalar, &arms, lane).is_poison()
+                && float::check_flags(flags, scalar, &arms, lane).is_poison()
                 && !lane.is_poison()
             {
                 lane = Lane::MAYBE_POISON;
@@ -264,7 +269,7 @@ impl State {
 
     #[inline(never)]
     fn alloca(&mut self, step: &Step<'_>, layout: &Layout, align: Align) -> Run<()> {
-        self.burn(layout.size() / 256)?;
+        self.consume_fuel(layout.size() / 256)?;
         self.slots[step.result.index()] =
             self.memory.allocate(layout.size(), align, !step.has_lifetime)?;
         Ok(())
@@ -315,7 +320,7 @@ impl State {
         writes: bool,
     ) -> Run<std::ops::Range<usize>> {
         let range = self.memory.access(pointer, length.decide()?, align, writes)?;
-        self.burn(range.len() as u32 / 8)?;
+        self.consume_fuel(range.len() as u32 / 8)?;
         Ok(range)
     }
 }

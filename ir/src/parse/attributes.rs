@@ -15,7 +15,8 @@ const LINKING: &str = "appending available_externally cc common default dllexpor
     dso_local dso_preemptable extern_weak external externally_initialized hidden linkonce \
     linkonce_odr local_unnamed_addr protected thread_local unnamed_addr weak weak_odr";
 
-/// The function attributes that may be told from a stray word at the start of a line.
+/// The function attributes that are recognized at the start of a line. Any other word there starts
+/// a new statement.
 const COMMON_ATTRIBUTES: &str = "alwaysinline cold memory minsize mustprogress nofree noinline \
     noreturn nosync nounwind optsize readnone readonly speculatable uwtable willreturn";
 
@@ -105,7 +106,7 @@ impl Parser<'_> {
         let token = self.peek();
         match Align::new(self.number()?) {
             None => token.invalid("an alignment is a power of two"),
-            // LLVM 13 reads no more.
+            // LLVM 13 accepts no larger alignment.
             Some(align) if align.bytes() > 1 << 29 => unsupported("an alignment of over 512 MiB"),
             Some(align) => Ok(align),
         }

@@ -44,7 +44,7 @@ impl Body {
     }
 }
 
-/// A name worth keeping: the printer makes up those like `7`, `v7`, `b7` and `t7` itself.
+/// The name, unless it is like `7`, `v7`, `b7` or `t7`, which the printer generates.
 fn kept(name: &str) -> Option<Box<str>> {
     let digits = name.strip_prefix(['v', 'b', 't']).unwrap_or(name);
     let made_up =

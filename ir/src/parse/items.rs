@@ -34,7 +34,7 @@ pub(super) fn split(source: &str, tokens: &[Token]) -> Result<Vec<Item>, ParseEr
                 return Err(never_closed(bracket));
             }
             (None, Some(kind), _) => items.push(Item { kind, tokens: index..index + 1 }),
-            // Nothing reads an `Other`, so only here can a stray line after one be noticed.
+            // An `Other` item is never parsed, so a stray line after one must be caught here.
             (_, _, Some(item))
                 if !(item.kind == ItemKind::Other
                     && token.starts_line

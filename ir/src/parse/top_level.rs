@@ -13,8 +13,8 @@ pub(super) struct Header {
     pub(super) param_names: Vec<Option<Token>>,
 }
 
-/// Separates what stops the file from what skips one item.
-fn settle<T>(result: Parse<T>) -> Result<Result<T, String>, ParseError> {
+/// The outer error stops the whole file. The inner one only skips an item.
+fn split_error<T>(result: Parse<T>) -> Result<Result<T, String>, ParseError> {
     match result {
         Ok(value) => Ok(Ok(value)),
         Err(Stop::Unsupported(reason)) => Ok(Err(reason)),
@@ -60,7 +60,7 @@ impl Parser<'_> {
         parse: impl FnOnce(&mut Self) -> Parse<T>,
     ) -> Result<Result<T, String>, ParseError> {
         self.position = item.tokens.start;
-        let result = settle(parse(self))?;
+        let result = split_error(parse(self))?;
         if result.is_ok() && self.position < item.tokens.end {
             return Err(items::stray(self.peek(), self.peek_text()));
         }
@@ -104,7 +104,7 @@ impl Parser<'_> {
         let (name, token) = self.name_of(item)?;
         self.position = item.tokens.start;
         let symbol = if item.kind == ItemKind::Variable {
-            settle(self.variable_header())?
+            split_error(self.variable_header())?
                 .map(|(variable, _)| Symbol::Variable(self.module.globals.push(variable)))
         } else if item.kind == ItemKind::Declaration && name.starts_with("llvm.") {
             // Calls to intrinsics are recognized by name alone.
@@ -113,7 +113,7 @@ impl Parser<'_> {
             let header = if item.kind == ItemKind::Declaration {
                 self.item(item, |parser| parser.header(item))?
             } else {
-                settle(self.header(item))?
+                split_error(self.header(item))?
             };
             header.map(|Header { mut function, .. }| {
                 function.linkage = Linkage::External;

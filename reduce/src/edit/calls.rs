@@ -8,12 +8,12 @@ use foldcheck_ir::{
 
 use super::{flow, values};
 use crate::draft::{Draft, constant_of};
-use crate::facts::Facts;
 use crate::sweep::Pin;
+use crate::trace::Trace;
 
-pub(super) fn enter(draft: &mut Draft, facts: &Facts<'_>, func: Func) {
+pub(super) fn enter(draft: &mut Draft, trace: &Trace<'_>, func: Func) {
     let params = draft.function_mut(func).params().to_vec();
-    let args = params.iter().map(|&param| (param, values::argument_for(draft, facts, func, param)));
+    let args = params.iter().map(|&param| (param, values::argument_for(draft, trace, func, param)));
     draft.args = args.collect();
     // The caller finds the entry by its name, so the two trade names.
     let name = draft.function_mut(func).name.clone();
@@ -111,7 +111,7 @@ fn for_each_call(draft: &mut Draft, func: Func, mut visit: impl FnMut(&mut Funct
 
 pub(super) fn drop_param(
     draft: &mut Draft,
-    facts: &Facts<'_>,
+    trace: &Trace<'_>,
     func: Func,
     param: Value,
 ) -> Option<()> {
@@ -123,7 +123,7 @@ pub(super) fn drop_param(
     }
     function.remove_param(index);
     let ty = function.ty(param);
-    function.redefine(param, ty, Def::Constant(constant_of(ty, &facts.bits(func, param))));
+    function.redefine(param, ty, Def::Constant(constant_of(ty, &trace.bits(func, param))));
     for_each_call(draft, func, |caller, call| {
         if let Some(Op::Call { args, .. }) = caller.op_mut(call)
             && index < args.len()

@@ -8,8 +8,8 @@ use foldcheck_ir::{
 
 use super::values;
 use crate::draft::Draft;
-use crate::facts::Facts;
 use crate::sweep;
+use crate::trace::Trace;
 
 /// How a value leaves the function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -20,23 +20,23 @@ pub(crate) enum Exit {
     Widened,
 }
 
-pub(super) fn straighten(draft: &mut Draft, facts: &Facts<'_>, except: Option<Block>) {
+pub(super) fn straighten(draft: &mut Draft, trace: &Trace<'_>, except: Option<Block>) {
     let entry = draft.program.entry;
     let function = draft.program.function_mut();
     for block in function.blocks().to_vec() {
         if Some(block) != except
-            && facts.entered(entry, block)
-            && let Some(target) = facts.taken(entry, function.terminator(block))
+            && trace.entered(entry, block)
+            && let Some(target) = trace.taken(entry, function.terminator(block))
         {
             *function.terminator_mut(block) = Terminator::Jump(target);
         }
     }
     function.remove_unreachable_blocks();
-    // A loop now runs once, and it should be the last round, which is the one that the facts tell.
+    // A loop now runs once. The trace holds its last trip, so the phis take that trip's values.
     let phis = function.blocks().iter().flat_map(|&block| sweep::lone_phis(function, block));
     for (phi, value) in phis.collect::<Vec<_>>() {
-        if facts.lanes(entry, phi) != facts.lanes(entry, value) {
-            values::to_param(draft, facts, phi);
+        if trace.lanes(entry, phi) != trace.lanes(entry, value) {
+            values::to_param(draft, trace, phi);
         }
     }
 }

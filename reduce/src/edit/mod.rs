@@ -17,21 +17,21 @@ pub(crate) use self::input::{Bytes, Memory};
 pub(crate) use self::retype::{Keep, Retype};
 pub(crate) use self::values::Junk;
 use crate::draft::Draft;
-use crate::facts::Facts;
 use crate::sweep::Pin;
+use crate::trace::Trace;
 
 /// The edits that make one candidate.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Move(pub(crate) Vec<Edit>);
 
 impl Move {
-    pub(crate) fn made_on(&self, draft: &Draft, facts: &Facts<'_>) -> Option<Draft> {
+    pub(crate) fn made_on(&self, draft: &Draft, trace: &Trace<'_>) -> Option<Draft> {
         let mut draft = draft.clone();
-        self.0.iter().try_for_each(|edit| edit.make(&mut draft, facts))?;
+        self.0.iter().try_for_each(|edit| edit.make(&mut draft, trace))?;
         Some(draft)
     }
 
-    /// Whether other moves still mean the same beside this one.
+    /// Whether it can be combined with other moves. It cannot if it renumbers what they name.
     pub(crate) fn combines(&self) -> bool {
         !self.0.iter().any(|edit| matches!(edit, Edit::Enter(_) | Edit::DropBuffer(_)))
     }
@@ -70,7 +70,7 @@ pub(crate) enum Edit {
     ReturnChoice(Block),
 
     /// Removes every side effect, and turns what loads and calls gave into parameters.
-    Purify,
+    RemoveEffects,
     /// Removes an instruction that nothing uses.
     Remove(Func, Value),
     /// Replaces an instruction by a new parameter that holds what it was.
@@ -119,7 +119,7 @@ pub(crate) enum Edit {
 }
 
 impl Edit {
-    fn make(&self, draft: &mut Draft, facts: &Facts<'_>) -> Option<()> {
+    fn make(&self, draft: &mut Draft, trace: &Trace<'_>) -> Option<()> {
         match *self {
             Self::UnpinAll => draft.pins.clear(),
             Self::Unpin(pin) => draft.pins.remove(&pin).then_some(())?,
@@ -128,7 +128,7 @@ impl Edit {
                 draft.pins.extend(pins.filter(|pin| matches!(pin, Pin::Block(_) | Pin::Param(_))));
             }
 
-            Self::Straighten { except } => flow::straighten(draft, facts, except),
+            Self::Straighten { except } => flow::straighten(draft, trace, except),
             Self::Jump { func, from, to } => flow::jump(draft.function_mut(func), from, to)?,
             Self::Stop(func, block) => flow::stop(draft.function_mut(func), block),
             Self::DropCase(func, block, case) => {
@@ -143,11 +143,11 @@ impl Edit {
             }
             Self::ReturnChoice(block) => flow::return_choice(draft.program.function_mut(), block)?,
 
-            Self::Purify => values::purify(draft, facts),
+            Self::RemoveEffects => values::remove_effects(draft, trace),
             Self::Remove(func, inst) => draft.function_mut(func).retain_insts(|it| it != inst),
-            Self::ToParam(inst) => values::to_param(draft, facts, inst)?,
-            Self::FromJunk(inst, junk) => values::from_junk(draft, facts, inst, junk)?,
-            Self::ToConstant(func, inst) => values::to_constant(draft, facts, func, inst)?,
+            Self::ToParam(inst) => values::to_param(draft, trace, inst)?,
+            Self::FromJunk(inst, junk) => values::from_junk(draft, trace, inst, junk)?,
+            Self::ToConstant(func, inst) => values::to_constant(draft, trace, func, inst)?,
             Self::Forward { func, inst, by } => draft.replace(func, inst, by)?,
             Self::Respell { func, inst, op, operands } => {
                 values::respell(draft.function_mut(func), inst, op, operands)?;
@@ -163,9 +163,9 @@ impl Edit {
             }
             Self::Retype(retype) => retype.make(draft)?,
 
-            Self::Enter(func) => calls::enter(draft, facts, func),
+            Self::Enter(func) => calls::enter(draft, trace, func),
             Self::Inline(func, call) => calls::inline(draft, func, call)?,
-            Self::DropParam(func, param) => calls::drop_param(draft, facts, func, param)?,
+            Self::DropParam(func, param) => calls::drop_param(draft, trace, func, param)?,
             Self::DropResult(func) => calls::drop_result(draft, func),
             Self::DropExtension(func, param) => {
                 calls::drop_extension(draft.function_mut(func), param)?;

@@ -4,7 +4,7 @@ use foldcheck_ir::{BinaryOp, CastOp, Def, Func, Function, Input, Op, Type, Value
 
 use super::flow;
 use crate::draft::{Draft, constant_of};
-use crate::facts::Facts;
+use crate::trace::Trace;
 
 /// The size of the buffer that stands in for an alloca or a global.
 const STAND_IN_BYTES: usize = 128;
@@ -22,12 +22,12 @@ pub(crate) enum Junk {
 /// The argument that comes nearest to what a value was.
 pub(super) fn argument_for(
     draft: &mut Draft,
-    facts: &Facts<'_>,
+    trace: &Trace<'_>,
     func: Func,
     value: Value,
 ) -> Vec<u64> {
     let is_pointer = draft.program.module.functions[func].ty(value) == Type::PTR;
-    let lanes = facts.lanes(func, value).unwrap_or_default();
+    let lanes = trace.lanes(func, value).unwrap_or_default();
     let is_unspecified = lanes.iter().any(|lane| lane.as_exact().is_none());
     match &mut draft.input {
         // No argument can hold the address of an alloca or a global.
@@ -35,16 +35,16 @@ pub(super) fn argument_for(
             input.buffers.push(vec![0; STAND_IN_BYTES]);
             vec![Input::buffer_address(input.buffers.len() - 1).into()]
         }
-        _ => facts.bits(func, value),
+        _ => trace.bits(func, value),
     }
 }
 
-pub(super) fn to_param(draft: &mut Draft, facts: &Facts<'_>, inst: Value) -> Option<()> {
+pub(super) fn to_param(draft: &mut Draft, trace: &Trace<'_>, inst: Value) -> Option<()> {
     let (entry, ty) = (draft.program.entry, draft.program.function().ty(inst));
     if ty == Type::Void {
         return None;
     }
-    let lanes = argument_for(draft, facts, entry, inst);
+    let lanes = argument_for(draft, trace, entry, inst);
     let param = draft.program.function_mut().add_param(ty.into());
     draft.args.insert(param, lanes);
     draft.replace(entry, inst, param)
@@ -52,11 +52,11 @@ pub(super) fn to_param(draft: &mut Draft, facts: &Facts<'_>, inst: Value) -> Opt
 
 pub(super) fn from_junk(
     draft: &mut Draft,
-    facts: &Facts<'_>,
+    trace: &Trace<'_>,
     inst: Value,
     junk: Junk,
 ) -> Option<()> {
-    let bits = facts.bits(draft.program.entry, inst).first().copied().unwrap_or(0);
+    let bits = trace.bits(draft.program.entry, inst).first().copied().unwrap_or(0);
     let function = draft.program.function_mut();
     let (ty, param) = (function.ty(inst), function.add_param(Type::I32.into()));
     let mut op = Op::cast(CastOp::Trunc, param);
@@ -73,24 +73,24 @@ pub(super) fn from_junk(
 
 pub(super) fn to_constant(
     draft: &mut Draft,
-    facts: &Facts<'_>,
+    trace: &Trace<'_>,
     func: Func,
     inst: Value,
 ) -> Option<()> {
     let function = draft.function_mut(func);
     let ty = Some(function.ty(inst)).filter(|&ty| ty != Type::Void)?;
-    let constant = function.constant(ty, constant_of(ty, &facts.bits(func, inst)));
+    let constant = function.constant(ty, constant_of(ty, &trace.bits(func, inst)));
     draft.replace(func, inst, constant)
 }
 
-pub(super) fn purify(draft: &mut Draft, facts: &Facts<'_>) {
+pub(super) fn remove_effects(draft: &mut Draft, trace: &Trace<'_>) {
     let function = draft.program.function_mut();
     let impure = function.all_ops().filter(|(_, op)| is_impure(op)).map(|(inst, _)| inst);
     let (void, valued): (Vec<Value>, Vec<Value>) =
         impure.partition(|&inst| function.ty(inst) == Type::Void);
     function.retain_insts(|inst| !void.contains(&inst));
     for inst in valued {
-        to_param(draft, facts, inst);
+        to_param(draft, trace, inst);
     }
 }
 

@@ -2,55 +2,57 @@
 
 use foldcheck_ir::{Func, Function, Op, Terminator, Type, Value};
 
-use super::Scene;
+use super::Context;
 use crate::edit::{Edit, Move};
 
 /// The shortest run of cuts that is worth a step of its own.
 const SHORTEST_RUN: usize = 8;
 
-/// The cut that keeps most: a parameter, unlike a constant, gives a compiler nothing to fold.
-fn cut(scene: Scene<'_>, func: Func, function: &Function, inst: Value) -> Edit {
+/// The cut most likely to keep the failure. A compiler cannot fold a parameter as it can a
+/// constant.
+fn cut(context: Context<'_>, func: Func, function: &Function, inst: Value) -> Edit {
     if function.ty(inst) == Type::Void {
         Edit::Remove(func, inst)
-    } else if func == scene.func {
+    } else if func == context.func {
         Edit::ToParam(inst)
     } else {
         Edit::ToConstant(func, inst)
     }
 }
 
-fn cuts(scene: Scene<'_>) -> impl Iterator<Item = Edit> {
-    scene.insts().map(move |(func, function, inst, _)| cut(scene, func, function, inst))
+fn cuts(context: Context<'_>) -> impl Iterator<Item = Edit> {
+    context.insts().map(move |(func, function, inst, _)| cut(context, func, function, inst))
 }
 
 /// Halves, then quarters and so on, for a large program that probing did not shrink.
-pub(super) fn runs(scene: Scene<'_>) -> Vec<Move> {
-    let cuts: Vec<Edit> = cuts(scene).collect();
+pub(super) fn runs(context: Context<'_>) -> Vec<Move> {
+    let cuts: Vec<Edit> = cuts(context).collect();
     let lengths = std::iter::successors(Some(cuts.len().div_ceil(2)), |length| Some(length / 2));
     let runs = lengths.take_while(|&length| length >= SHORTEST_RUN).flat_map(|it| cuts.chunks(it));
     runs.map(|run| Move(run.to_vec())).collect()
 }
 
-pub(super) fn pins(scene: Scene<'_>) -> Vec<Move> {
-    let each = scene.draft.pins.iter().map(|&pin| Edit::Unpin(pin));
+pub(super) fn pins(context: Context<'_>) -> Vec<Move> {
+    let each = context.draft.pins.iter().map(|&pin| Edit::Unpin(pin));
     [Edit::UnpinAll].into_iter().chain(each).map(Move::from).collect()
 }
 
-pub(super) fn branches(scene: Scene<'_>) -> Vec<Move> {
+pub(super) fn branches(context: Context<'_>) -> Vec<Move> {
     let (mut likely, mut others) = (Vec::new(), Vec::new());
-    for (func, function) in scene.draft.defined() {
+    for (func, function) in context.draft.defined() {
         for &from in function.blocks() {
             let terminator = function.terminator(from);
             let successors = terminator.successors();
             if !matches!(terminator, Terminator::Jump(_)) {
-                let taken = scene.facts.taken(func, terminator);
+                let taken = context.trace.taken(func, terminator);
                 for to in successors {
                     let list = if taken == Some(to) { &mut likely } else { &mut others };
                     list.push(Edit::Jump { func, from, to });
                 }
             }
             if function.blocks().len() > 1 {
-                let list = if scene.facts.entered(func, from) { &mut others } else { &mut likely };
+                let list =
+                    if context.trace.entered(func, from) { &mut others } else { &mut likely };
                 list.push(Edit::Stop(func, from));
             }
             if let Terminator::Switch { cases, .. } = terminator {
@@ -61,26 +63,27 @@ pub(super) fn branches(scene: Scene<'_>) -> Vec<Move> {
     likely.into_iter().chain(others).map(Move::from).collect()
 }
 
-pub(super) fn instructions(scene: Scene<'_>) -> Vec<Move> {
-    cuts(scene).map(Move::from).collect()
+pub(super) fn instructions(context: Context<'_>) -> Vec<Move> {
+    cuts(context).map(Move::from).collect()
 }
 
-fn forward_edits(scene: Scene<'_>) -> Vec<Edit> {
+fn forward_edits(context: Context<'_>) -> Vec<Edit> {
     let mut edits = Vec::new();
-    for (func, function, inst, op) in scene.insts() {
+    for (func, function, inst, op) in context.insts() {
         let mut sources: Vec<Value> = op.operands().collect();
         // Past a pair of instructions that change the type and change it back.
         let other_typed = op.operands().filter(|&value| function.ty(value) != function.ty(inst));
         sources.extend(other_typed.filter_map(|value| function.op(value)).flat_map(Op::operands));
         if matches!(op, Op::Load { .. }) {
-            let was = |value| scene.facts.lanes(func, value);
+            let was = |value| context.trace.lanes(func, value);
             sources.extend(function.all_ops().filter_map(|(_, op)| {
                 let Op::Store { value, .. } = *op else { return None };
                 (was(value) == was(inst)).then_some(value)
             }));
         }
         sources.retain(|&by| function.ty(by) == function.ty(inst));
-        // A parameter or a constant in its place is hardly more than a cut gives.
+        // Instructions come first: forwarding a parameter or a constant is nearly the same as a
+        // cut.
         sources.sort_by_key(|&by| function.op(by).is_none());
         edits.extend(sources.into_iter().map(|by| Edit::Forward { func, inst, by }));
     }
@@ -88,15 +91,15 @@ fn forward_edits(scene: Scene<'_>) -> Vec<Edit> {
 }
 
 /// Skips an instruction in the middle of a chain.
-pub(super) fn forwards(scene: Scene<'_>) -> Vec<Move> {
-    forward_edits(scene).into_iter().map(Move::from).collect()
+pub(super) fn forwards(context: Context<'_>) -> Vec<Move> {
+    forward_edits(context).into_iter().map(Move::from).collect()
 }
 
-pub(super) fn signatures(scene: Scene<'_>) -> Vec<Move> {
+pub(super) fn signatures(context: Context<'_>) -> Vec<Move> {
     let mut moves = Vec::new();
-    for (func, function) in &scene.draft.program.module.functions {
+    for (func, function) in &context.draft.program.module.functions {
         moves.push(Edit::DropResult(func).into());
-        if func != scene.func {
+        if func != context.func {
             let each = || function.params().iter().map(|&param| Edit::DropParam(func, param));
             moves.push(Move(each().collect()));
             moves.extend(each().map(Move::from));
@@ -106,14 +109,14 @@ pub(super) fn signatures(scene: Scene<'_>) -> Vec<Move> {
 }
 
 /// For the failure that needs a constant where the program computes one.
-pub(super) fn constants(scene: Scene<'_>) -> Vec<Move> {
-    scene.insts().map(|(func, _, inst, _)| Edit::ToConstant(func, inst).into()).collect()
+pub(super) fn constants(context: Context<'_>) -> Vec<Move> {
+    context.insts().map(|(func, _, inst, _)| Edit::ToConstant(func, inst).into()).collect()
 }
 
 /// Cuts that move no argument to another register and no instruction to another block.
-pub(super) fn within_frame(scene: Scene<'_>) -> Vec<Move> {
-    let jumps = branches(scene).into_iter().flat_map(|edits| edits.0);
+pub(super) fn within_frame(context: Context<'_>) -> Vec<Move> {
+    let jumps = branches(context).into_iter().flat_map(|edits| edits.0);
     let jumps = jumps.filter(|edit| matches!(edit, Edit::Jump { .. }));
-    let edits = jumps.chain(cuts(scene)).chain(forward_edits(scene));
+    let edits = jumps.chain(cuts(context)).chain(forward_edits(context));
     edits.map(|edit| Move(vec![Edit::PinFrame, edit])).collect()
 }

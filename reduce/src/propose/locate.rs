@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use cranelift_entity::SecondaryMap;
 use foldcheck_ir::{Block, Extension, Op, Type, Value};
 
-use super::Scene;
+use super::Context;
 use crate::draft::is_narrow;
 use crate::edit::{Edit, Exit, Move, Retype};
 
@@ -15,47 +15,47 @@ const FEW: usize = 16;
 const STRAIGHTEN: Edit = Edit::Straighten { except: None };
 
 /// Most failures need neither control flow nor memory.
-pub(super) fn wholesale(_: Scene<'_>) -> Vec<Move> {
+pub(super) fn flow_and_memory(_: Context<'_>) -> Vec<Move> {
     vec![
-        Move(vec![Edit::UnpinAll, STRAIGHTEN, Edit::Purify]),
+        Move(vec![Edit::UnpinAll, STRAIGHTEN, Edit::RemoveEffects]),
         Move(vec![Edit::UnpinAll, STRAIGHTEN]),
-        Move(vec![Edit::UnpinAll, Edit::Purify]),
+        Move(vec![Edit::UnpinAll, Edit::RemoveEffects]),
     ]
 }
 
-pub(super) fn helpers(scene: Scene<'_>) -> Vec<Move> {
-    let called = scene.draft.defined().filter(|&(func, function)| {
-        func != scene.func && scene.facts.entered(func, function.blocks()[0])
+pub(super) fn helpers(context: Context<'_>) -> Vec<Move> {
+    let called = context.draft.defined().filter(|&(func, function)| {
+        func != context.func && context.trace.entered(func, function.blocks()[0])
     });
-    let functions = &scene.draft.program.module.functions;
-    let calls = scene.insts().filter_map(|(func, _, inst, op)| {
+    let functions = &context.draft.program.module.functions;
+    let calls = context.insts().filter_map(|(func, _, inst, op)| {
         let Op::Call { callee, .. } = *op else { return None };
         (callee != func && !functions[callee].is_declaration()).then_some(Edit::Inline(func, inst))
     });
     called.map(|(func, _)| Edit::Enter(func)).chain(calls).map(Move::from).collect()
 }
 
-fn entered(scene: Scene<'_>) -> impl Iterator<Item = Block> {
-    let blocks = scene.entry.blocks().iter().copied();
-    blocks.filter(move |&block| scene.facts.entered(scene.func, block))
+fn entered(context: Context<'_>) -> impl Iterator<Item = Block> {
+    let blocks = context.entry.blocks().iter().copied();
+    blocks.filter(move |&block| context.trace.entered(context.func, block))
 }
 
-fn deciding(scene: Scene<'_>) -> impl Iterator<Item = Block> {
-    entered(scene).filter(move |&block| scene.entry.terminator(block).successors().len() > 1)
+fn deciding(context: Context<'_>) -> impl Iterator<Item = Block> {
+    entered(context).filter(move |&block| context.entry.terminator(block).successors().len() > 1)
 }
 
 /// Each branch that ran, alone with what feeds it.
-pub(super) fn wrong_branch(scene: Scene<'_>) -> Vec<Move> {
+pub(super) fn wrong_branch(context: Context<'_>) -> Vec<Move> {
     let alone = |block| {
         let straighten = Edit::Straighten { except: Some(block) };
-        Move(vec![Edit::UnpinAll, Edit::ReturnChoice(block), straighten, Edit::Purify])
+        Move(vec![Edit::UnpinAll, Edit::ReturnChoice(block), straighten, Edit::RemoveEffects])
     };
-    deciding(scene).map(alone).collect()
+    deciding(context).map(alone).collect()
 }
 
 /// Keeps only what is within a few operands of a terminator or a side effect.
-pub(super) fn horizons(scene: Scene<'_>) -> Vec<Move> {
-    let function = scene.entry;
+pub(super) fn by_distance(context: Context<'_>) -> Vec<Move> {
+    let function = context.entry;
     let effects = function.all_ops().filter(|(_, op)| op.has_side_effects()).map(|(inst, _)| inst);
     let ends = function.blocks().iter().filter_map(|&block| function.terminator(block).operand());
     let mut pending: VecDeque<(Value, usize)> = effects.chain(ends).map(|root| (root, 0)).collect();
@@ -69,9 +69,9 @@ pub(super) fn horizons(scene: Scene<'_>) -> Vec<Move> {
             pending.extend(op.operands().map(|operand| (operand, distance + 1)));
         }
     }
-    let cut_at = |horizon: usize| {
-        let kept = by_distance.partition_point(|&(_, distance)| distance < horizon);
-        let edge = by_distance[kept..].iter().take_while(|&&(_, distance)| distance == horizon);
+    let cut_at = |limit: usize| {
+        let kept = by_distance.partition_point(|&(_, distance)| distance < limit);
+        let edge = by_distance[kept..].iter().take_while(|&&(_, distance)| distance == limit);
         let removed = by_distance.len() - kept;
         (removed >= 3 && removed >= kept)
             .then(|| Move(edge.map(|&(inst, _)| Edit::ToParam(inst)).collect()))
@@ -81,20 +81,22 @@ pub(super) fn horizons(scene: Scene<'_>) -> Vec<Move> {
 
 /// The ways to return each value that the run computed, spread so that any few of them sample the
 /// whole function: all that follows a wrong value tends to be wrong too.
-fn returns(scene: Scene<'_>) -> Vec<Vec<Edit>> {
-    let function = scene.entry;
-    let computed = entered(scene).flat_map(|block| function.insts(block)).copied();
+fn returns(context: Context<'_>) -> Vec<Vec<Edit>> {
+    let function = context.entry;
+    let computed = entered(context).flat_map(|block| function.insts(block)).copied();
     let mut values: Vec<(usize, Value)> = computed
-        .filter(|&inst| function.ty(inst) != Type::Void && scene.facts.is_defined(scene.func, inst))
+        .filter(|&inst| {
+            function.ty(inst) != Type::Void && context.trace.is_defined(context.func, inst)
+        })
         .enumerate()
         .collect();
     values.sort_by_key(|(index, _)| std::cmp::Reverse((index + 1).trailing_zeros()));
 
     // A failure to extend an argument or a result can only be kept by a result that is extended.
     let mut exits = vec![Exit::Widened];
-    for (func, function) in &scene.draft.program.module.functions {
+    for (func, function) in &context.draft.program.module.functions {
         let signature = function.signature();
-        let passed = signature.params.iter().filter(|_| func != scene.func);
+        let passed = signature.params.iter().filter(|_| func != context.func);
         for extension in passed.chain([&signature.result]).map(|param| param.extension) {
             if extension != Extension::None && !exits.contains(&Exit::Direct(extension)) {
                 exits.push(Exit::Direct(extension));
@@ -113,35 +115,42 @@ fn returns(scene: Scene<'_>) -> Vec<Vec<Edit>> {
     ways
 }
 
-pub(super) fn wrong_value_among_many(scene: Scene<'_>) -> Vec<Move> {
-    if scene.entry.instruction_count() > FEW { wrong_value(scene) } else { Vec::new() }
+pub(super) fn wrong_value_among_many(context: Context<'_>) -> Vec<Move> {
+    if context.entry.instruction_count() > FEW { wrong_value(context) } else { Vec::new() }
 }
 
 /// Each value, alone with what feeds it.
-pub(super) fn wrong_value(scene: Scene<'_>) -> Vec<Move> {
-    let alone =
-        |way: Vec<Edit>| Move([&[Edit::UnpinAll], &*way, &[STRAIGHTEN, Edit::Purify]].concat());
-    returns(scene).into_iter().map(alone).collect()
+pub(super) fn wrong_value(context: Context<'_>) -> Vec<Move> {
+    let alone = |way: Vec<Edit>| {
+        Move([&[Edit::UnpinAll], &*way, &[STRAIGHTEN, Edit::RemoveEffects]].concat())
+    };
+    returns(context).into_iter().map(alone).collect()
 }
 
 /// Each branch and each value, with all that ran before it.
-pub(super) fn wrong_in_place(scene: Scene<'_>) -> Vec<Move> {
-    let choices = deciding(scene).map(|block| Edit::ReturnChoice(block).into());
-    choices.chain(returns(scene).into_iter().map(Move)).collect()
+pub(super) fn wrong_in_place(context: Context<'_>) -> Vec<Move> {
+    let choices = deciding(context).map(|block| Edit::ReturnChoice(block).into());
+    choices.chain(returns(context).into_iter().map(Move)).collect()
 }
 
 /// Each lane of each vector of narrow integers, as a scalar. Junk above one lane shows only where
 /// the lanes are packed, so neither returning the vector nor taking lanes away would keep it.
-pub(super) fn wrong_lane(scene: Scene<'_>) -> Vec<Move> {
+pub(super) fn wrong_lane(context: Context<'_>) -> Vec<Move> {
     let mut moves = Vec::new();
-    for (inst, _) in scene.entry.all_ops().rev() {
-        if let Type::Vector(from, lane) = scene.entry.ty(inst)
+    for (inst, _) in context.entry.all_ops().rev() {
+        if let Type::Vector(from, lane) = context.entry.ty(inst)
             && is_narrow(lane.into())
         {
             moves.extend((0..from).map(|first| {
                 let scalar = Edit::Retype(Retype::Lanes { from, to: 1, first });
                 let exit = Edit::Return(inst, Exit::Widened);
-                Move(vec![Edit::UnpinAll, scalar, exit, Edit::SplitAfter(inst), Edit::Purify])
+                Move(vec![
+                    Edit::UnpinAll,
+                    scalar,
+                    exit,
+                    Edit::SplitAfter(inst),
+                    Edit::RemoveEffects,
+                ])
             }));
         }
     }

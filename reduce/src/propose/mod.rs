@@ -1,4 +1,4 @@
-//! The moves worth trying on a draft, boldest first.
+//! The moves to try on a draft. Those that remove the most come first.
 //!
 //! The first passes find where the failure is, and each success there removes most of what is
 //! left. The middle ones take away one thing at a time, and the last ones only normalize. A pass
@@ -6,24 +6,24 @@
 
 mod cut;
 mod locate;
-mod polish;
+mod normalize;
 
 use foldcheck_ir::{Func, Function, Op, Value};
 
 use crate::draft::Draft;
 use crate::edit::Move;
-use crate::facts::Facts;
+use crate::trace::Trace;
 
 /// What a pass looks at.
 #[derive(Clone, Copy)]
-struct Scene<'a> {
+struct Context<'a> {
     draft: &'a Draft,
-    facts: &'a Facts<'a>,
+    trace: &'a Trace<'a>,
     func: Func,
     entry: &'a Function,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> Context<'a> {
     /// The instructions of all functions, users before what they use: a cut near the result takes
     /// all that feeds it along.
     fn insts(self) -> impl Iterator<Item = (Func, &'a Function, Value, &'a Op)> {
@@ -33,11 +33,11 @@ impl<'a> Scene<'a> {
     }
 }
 
-const PASSES: &[fn(Scene<'_>) -> Vec<Move>] = &[
-    locate::wholesale,
+const PASSES: &[fn(Context<'_>) -> Vec<Move>] = &[
+    locate::flow_and_memory,
     locate::helpers,
     locate::wrong_branch,
-    locate::horizons,
+    locate::by_distance,
     locate::wrong_value_among_many,
     cut::runs,
     cut::pins,
@@ -47,18 +47,19 @@ const PASSES: &[fn(Scene<'_>) -> Vec<Move>] = &[
     cut::forwards,
     locate::wrong_in_place,
     cut::signatures,
-    polish::trimmings,
-    polish::types,
+    normalize::extras,
+    normalize::types,
     locate::wrong_lane,
-    polish::opcodes,
+    normalize::opcodes,
     cut::constants,
     cut::within_frame,
-    polish::memory,
-    polish::constants,
-    polish::arguments,
+    normalize::memory,
+    normalize::constants,
+    normalize::arguments,
 ];
 
-pub(crate) fn moves<'a>(draft: &'a Draft, facts: &'a Facts<'a>) -> impl Iterator<Item = Move> {
-    let scene = Scene { draft, facts, func: draft.program.entry, entry: draft.program.function() };
-    PASSES.iter().flat_map(move |pass| pass(scene))
+pub(crate) fn moves<'a>(draft: &'a Draft, trace: &'a Trace<'a>) -> impl Iterator<Item = Move> {
+    let context =
+        Context { draft, trace, func: draft.program.entry, entry: draft.program.function() };
+    PASSES.iter().flat_map(move |pass| pass(context))
 }

@@ -9,13 +9,13 @@ pub(crate) struct Strict<F> {
     fails: F,
     batch_size: usize,
     /// How many calls it answers before it says stop.
-    pub(crate) patience: usize,
+    pub(crate) calls_left: usize,
     pub(crate) seen: HashSet<String>,
 }
 
 impl<F: FnMut(&Candidate) -> bool> Strict<F> {
     pub(crate) fn new(batch_size: usize, fails: F) -> Self {
-        Self { fails, batch_size, patience: usize::MAX, seen: HashSet::new() }
+        Self { fails, batch_size, calls_left: usize::MAX, seen: HashSet::new() }
     }
 }
 
@@ -25,7 +25,7 @@ impl<F: FnMut(&Candidate) -> bool> Judge for Strict<F> {
     }
 
     fn judge(&mut self, candidates: &[Candidate]) -> Option<Vec<bool>> {
-        self.patience = self.patience.checked_sub(1)?;
+        self.calls_left = self.calls_left.checked_sub(1)?;
         assert!((1..=self.batch_size.max(1)).contains(&candidates.len()));
         for candidate in candidates {
             let text = describe(candidate);

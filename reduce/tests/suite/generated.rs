@@ -35,7 +35,7 @@ fn the_hits_of_one_bug_end_as_one_shape() {
     assert_eq!(shapes.keys().collect::<Vec<_>>(), ["sub.i32"], "{shapes:#?}");
 }
 
-/// Such a judge leads to drafts and to piles of edits that no real bug would.
+/// A random judge leads to drafts and combinations of edits that no real bug would.
 #[test]
 fn the_promises_hold_whatever_the_judge_answers() {
     for index in 0..150 {
@@ -43,7 +43,7 @@ fn the_promises_hold_whatever_the_judge_answers() {
         let case = InputSearch::new(index).run(&program).cases.into_iter().next();
         let input = case.map(|case| case.input).filter(|_| index % 4 != 0);
         let (size, mut rng) = (program.module.instruction_count(), Rng::new(index));
-        // It refuses the bold moves, so that the others are made on a large program.
+        // It refuses the large moves, so that the others are made on a large program.
         let at_random = |candidate: &Candidate| {
             4 * candidate.program.module.instruction_count() >= 3 * size && rng.one_in(3)
         };
@@ -82,7 +82,7 @@ fn a_judge_that_stops_gets_the_best_so_far() {
         accepted.push(describe(candidate));
         true
     });
-    judge.patience = 1;
+    judge.calls_left = 1;
     let reduction = reduce(hit, STEPS, &mut judge);
     assert_eq!((reduction.steps, reduction.is_complete), (1, false));
     assert_eq!([describe(&reduction.best)], *accepted);

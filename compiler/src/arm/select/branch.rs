@@ -1,8 +1,8 @@
 //! Terminators, and the short-circuit evaluation of a folded tree that feeds a branch.
 //!
 //! The labels inside a tree are real blocks, so the allocator sees all control flow. A successor
-//! with parameters is reached through one *detour* block that fills them, whichever of the many
-//! exits of a tree or a switch leads there.
+//! with parameters is reached through one *edge block* that fills them, whichever of the many exits
+//! of a tree or a switch leads there.
 
 use foldcheck_ir::{Block, IntPredicate};
 use smallvec::{SmallVec, smallvec};
@@ -37,11 +37,11 @@ impl Selector<'_> {
             return self.jump(target, &data.passes);
         }
         for edge in edges() {
-            self.detours[edge[0].0] = Some(self.label());
+            self.edge_blocks[edge[0].0] = Some(self.label());
         }
         match data.terminator {
             Terminator::Branch { condition, if_true, if_false } => {
-                let (if_true, if_false) = (self.way_to(if_true), self.way_to(if_false));
+                let (if_true, if_false) = (self.label_for(if_true), self.label_for(if_false));
                 let targets = Targets { if_true, if_false };
                 if self.options.has(Fault::BoolReloadAfterStore) {
                     self.short_circuit_reloading(data, condition, targets);
@@ -49,7 +49,7 @@ impl Selector<'_> {
                     self.short_circuit(condition, targets);
                 }
                 if self.options.has(Fault::BoolEarlyExitSkipsPhis) {
-                    self.bypass_detours(data);
+                    self.bypass_edge_blocks(data);
                 }
             }
             Terminator::Switch { value, default, ref cases } => self.switch(value, default, cases),
@@ -58,14 +58,14 @@ impl Selector<'_> {
         }
         for edge in edges() {
             let target = edge[0].0;
-            self.start(self.way_to(target));
-            self.detours[target] = None;
+            self.start(self.label_for(target));
+            self.edge_blocks[target] = None;
             self.jump(target, edge);
         }
     }
 
-    fn way_to(&self, target: Block) -> Label {
-        self.detours[target].unwrap_or(self.labels[target])
+    fn label_for(&self, target: Block) -> Label {
+        self.edge_blocks[target].unwrap_or(self.labels[target])
     }
 
     fn jump(&mut self, target: Block, passes: &[(Block, Value)]) {
@@ -146,9 +146,9 @@ impl Selector<'_> {
         for &(case, target) in cases {
             let when = self.compare(IntPredicate::Eq, ty, words, constant_words(case));
             let next = self.label();
-            self.branch(when, self.way_to(target), next);
+            self.branch(when, self.label_for(target), next);
             self.start(next);
         }
-        self.finish(Exit::Jump(self.way_to(default)));
+        self.finish(Exit::Jump(self.label_for(default)));
     }
 }

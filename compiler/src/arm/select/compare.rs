@@ -98,7 +98,8 @@ impl Selector<'_> {
             }
             Ty::F32 | Ty::F64 => unreachable!("{ty:?} is not an integer"),
             Ty::I1 | Ty::I8 | Ty::I16 | Ty::I32 => {
-                // At the top of the register a narrow value loses its junk and has its sign right.
+                // Shifting a narrow value to the top drops its junk bits and puts its sign in bit
+                // 31.
                 let spare = 32 - ty.bits();
                 let top = self.shift(Shift::Lsl, lhs[0], Word::Imm(spare));
                 let inst = match rhs[0] {
@@ -114,7 +115,7 @@ impl Selector<'_> {
         When::If(int_condition(predicate))
     }
 
-    /// After `cmp` and `sbcs`, Z speaks of the high words alone, so only LT and GE mean anything.
+    /// After `cmp` and `sbcs`, Z depends only on the high words, so only LT and GE can be used.
     fn compare_signed_long(&mut self, predicate: IntPredicate, lhs: Words, rhs: Words) -> When {
         let (predicate, lhs, rhs) = if matches!(predicate, IntPredicate::Sgt | IntPredicate::Sle) {
             (predicate.swapped(), rhs, lhs)

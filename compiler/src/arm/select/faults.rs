@@ -63,7 +63,7 @@ impl Selector<'_> {
         self.fcmp(if outcome { predicate } else { predicate.inverse() }, lhs, rhs)
     }
 
-    /// `bool-sgt-unswapped`: trusts Z, which after `sbcs` speaks of the high words alone.
+    /// `bool-sgt-unswapped`: uses Z, which after `sbcs` depends only on the high words.
     pub(super) fn sgt_by_gt(&mut self, lhs: Value, rhs: Value, outcome: bool) -> When {
         let (lhs, rhs) = (self.words(lhs), self.words(rhs));
         self.compare(IntPredicate::Slt, Ty::I64, lhs, rhs);
@@ -78,17 +78,18 @@ impl Selector<'_> {
     }
 
     /// `bool-early-exit-skips-phis`: leads all leaves but the last of the branch that was just
-    /// selected past the detours.
-    pub(super) fn bypass_detours(&mut self, data: &BlockData) {
+    /// selected past the edge blocks.
+    pub(super) fn bypass_edge_blocks(&mut self, data: &BlockData) {
         let first = self.labels[data.block];
         let Some(start) = self.code.order.iter().rposition(|&label| label == first) else { return };
         for position in start..self.code.order.len() - 1 {
             let leaf = self.code.order[position];
             let mut exit = self.code.blocks[leaf].exit;
             for target in exit.targets_mut() {
-                let edge = data.passes.iter().find(|pass| self.detours[pass.0] == Some(*target));
+                let edge =
+                    data.passes.iter().find(|pass| self.edge_blocks[pass.0] == Some(*target));
                 if let Some(&(block, _)) = edge {
-                    *target = self.blank_detour(self.labels[block]);
+                    *target = self.zeroing_edge_block(self.labels[block]);
                 }
             }
             self.code.blocks[leaf].exit = exit;
@@ -96,7 +97,7 @@ impl Selector<'_> {
     }
 
     /// The allocator wants a value for each parameter, so zero stands for a stale register.
-    fn blank_detour(&mut self, target: Label) -> Label {
+    fn zeroing_edge_block(&mut self, target: Label) -> Label {
         let label = self.label();
         self.start(label);
         for param in self.code.blocks[target].params.clone() {

@@ -62,7 +62,7 @@ pub(super) fn select(function: &Function, folded: &Folded, options: &Options) ->
         current: Label::default(),
         homes,
         labels: SecondaryMap::new(),
-        detours: SecondaryMap::new(),
+        edge_blocks: SecondaryMap::new(),
         float_constants: SmallVec::new(),
     };
     selector.code.sizes.locals = function.local_bytes;
@@ -93,7 +93,7 @@ struct Selector<'a> {
     homes: SecondaryMap<Value, Words>,
     labels: SecondaryMap<Block, Label>,
     /// For the successors of the current block that have parameters: the block that fills them.
-    detours: SecondaryMap<Block, Option<Label>>,
+    edge_blocks: SecondaryMap<Block, Option<Label>>,
     /// The latest float constants since the block began or made a call.
     float_constants: SmallVec<[(Ty, u64, VReg); float::REMEMBERED_CONSTANTS]>,
 }

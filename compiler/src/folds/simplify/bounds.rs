@@ -40,7 +40,7 @@ impl Range {
         )
     }
 
-    /// What is left of `self`, all that a type holds, for a result that is `exact` unless it wraps.
+    /// The range of a result that is in `exact` unless it wraps. `self` is the range of its type.
     fn holding(self, exact: Self, cannot_wrap: bool) -> Self {
         if cannot_wrap || (self.least <= exact.least && exact.most <= self.most) {
             self.narrowed(exact)
@@ -101,7 +101,7 @@ impl Bounds {
         Self { signed: self.signed.narrowed(range), ..self }
     }
 
-    /// Lets each of the three views learn from the others.
+    /// Tightens the known bits and the two ranges from each other.
     fn reconciled(mut self) -> Self {
         let width = self.width;
         if (self.signed.least < 0) == (self.signed.most < 0) {

@@ -1,7 +1,7 @@
 //! Constant folding, by running the one instruction in the interpreter.
 //!
-//! That keeps one account of the LangRef. It hides no mistake in it from a campaign, since the
-//! baseline computes the same instruction on the emulated processor.
+//! So the LangRef is implemented only once. A campaign still finds a mistake in the interpreter,
+//! since the baseline computes the same instruction on the emulated processor.
 
 use foldcheck_ir::{
     Constant, Element, Function, Input, Interpreter, Module, Op, Program, Signature, Terminator,

@@ -15,7 +15,7 @@ enum Side {
     Above,
 }
 
-/// The more that is proved, the greater.
+/// A stronger proof compares as greater.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Proof {
     AtMost,

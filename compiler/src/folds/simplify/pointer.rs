@@ -79,7 +79,7 @@ impl Simplifier<'_> {
         u32::try_from(offset.bytes).is_ok_and(|bytes| bytes < size)
     }
 
-    /// An `inbounds` step stays in its object, and null has none to move in.
+    /// An `inbounds` step stays in its object, and null is in no object.
     fn is_not_null(&self, pointer: Value) -> bool {
         let offset = self.offset(pointer);
         let base = if let Some(&Op::Gep { flags: Flags::INBOUNDS, base, .. }) =

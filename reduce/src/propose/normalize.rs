@@ -6,7 +6,7 @@ use foldcheck_ir::{
     Attributes, BinaryOp, CastOp, Extension, Function, Op, Scalar, Type, Value, Width,
 };
 
-use super::Scene;
+use super::Context;
 use crate::cost;
 use crate::draft::is_narrow;
 use crate::edit::{Bytes, Edit, Junk, Keep, Memory, Move, Retype};
@@ -17,9 +17,9 @@ fn together_then_alone(edits: Vec<Edit>) -> Vec<Move> {
 }
 
 /// Flags, marks, extensions and attributes.
-pub(super) fn trimmings(scene: Scene<'_>) -> Vec<Move> {
+pub(super) fn extras(context: Context<'_>) -> Vec<Move> {
     let mut edits = Vec::new();
-    for (func, _, inst, op) in scene.insts() {
+    for (func, _, inst, op) in context.insts() {
         edits.extend(op.flags().iter().map(|flag| Edit::DropFlags(func, inst, flag)));
         if let Op::Load { volatile: true, .. }
         | Op::Store { volatile: true, .. }
@@ -28,7 +28,7 @@ pub(super) fn trimmings(scene: Scene<'_>) -> Vec<Move> {
             edits.push(Edit::Unmark(func, inst));
         }
     }
-    for (func, function) in &scene.draft.program.module.functions {
+    for (func, function) in &context.draft.program.module.functions {
         let signature = function.signature();
         let params = function.params().iter().copied().map(Some).zip(&signature.params);
         for (value, param) in params.chain([(None, &signature.result)]) {
@@ -41,7 +41,7 @@ pub(super) fn trimmings(scene: Scene<'_>) -> Vec<Move> {
         fewer[1].minsize = false;
         fewer[2].noinline = false;
         fewer[3].frame_pointer = false;
-        // Last, so that it is what stands when all the edits are made together.
+        // Last, so that it wins when all the edits are made together.
         fewer[4] = Attributes::default();
         let fewer = fewer.into_iter().filter(|attributes| *attributes != function.attributes);
         edits.extend(fewer.map(|attributes| Edit::SetAttributes(func, attributes)));
@@ -49,9 +49,9 @@ pub(super) fn trimmings(scene: Scene<'_>) -> Vec<Move> {
     together_then_alone(edits)
 }
 
-pub(super) fn types(scene: Scene<'_>) -> Vec<Move> {
+pub(super) fn types(context: Context<'_>) -> Vec<Move> {
     let mut types = BTreeSet::new();
-    for function in scene.draft.program.module.functions.values() {
+    for function in context.draft.program.module.functions.values() {
         let values = function.uses().chain(function.all_ops().map(|(inst, _)| inst));
         types.extend(values.chain(function.params().iter().copied()).map(|it| function.ty(it)));
     }
@@ -88,10 +88,10 @@ fn plainer_elements(from: Scalar) -> Vec<Retype> {
 }
 
 /// Where any operation would do, the same one is always chosen.
-pub(super) fn opcodes(scene: Scene<'_>) -> Vec<Move> {
+pub(super) fn opcodes(context: Context<'_>) -> Vec<Move> {
     let mut moves = Vec::new();
-    for (func, function, inst, op) in scene.insts() {
-        let is_narrow_in_entry = func == scene.func && is_narrow(function.ty(inst));
+    for (func, function, inst, op) in context.insts() {
+        let is_narrow_in_entry = func == context.func && is_narrow(function.ty(inst));
         if is_narrow_in_entry && is_expanded(op) {
             moves.push(Edit::FromJunk(inst, Junk::Truncated).into());
             moves.push(Move(vec![Edit::FromJunk(inst, Junk::Computed), Edit::SplitAfter(inst)]));
@@ -144,10 +144,10 @@ fn respellings(function: &Function, inst: Value, op: &Op) -> Vec<(BinaryOp, [usi
 }
 
 /// Buffers, and what globals hold.
-pub(super) fn memory(scene: Scene<'_>) -> Vec<Move> {
-    let globals = scene.draft.program.module.globals.keys();
+pub(super) fn memory(context: Context<'_>) -> Vec<Move> {
+    let globals = context.draft.program.module.globals.keys();
     let mut moves: Vec<Move> = globals.map(|global| Edit::ZeroGlobal(global).into()).collect();
-    let Some(input) = &scene.draft.input else { return moves };
+    let Some(input) = &context.draft.input else { return moves };
     moves.extend(together_then_alone(
         (0..input.buffers.len()).rev().map(Edit::DropBuffer).collect(),
     ));
@@ -168,9 +168,9 @@ pub(super) fn memory(scene: Scene<'_>) -> Vec<Move> {
     moves
 }
 
-pub(super) fn constants(scene: Scene<'_>) -> Vec<Move> {
+pub(super) fn constants(context: Context<'_>) -> Vec<Move> {
     let mut moves = Vec::new();
-    for (func, function) in scene.draft.defined() {
+    for (func, function) in context.draft.defined() {
         for value in function.uses().collect::<BTreeSet<Value>>() {
             let Some(constant) = function.as_constant(value) else { continue };
             let ty = function.ty(value);
@@ -184,9 +184,9 @@ pub(super) fn constants(scene: Scene<'_>) -> Vec<Move> {
     moves
 }
 
-pub(super) fn arguments(scene: Scene<'_>) -> Vec<Move> {
-    let each = scene.draft.args.iter().flat_map(|(&param, lanes)| {
-        let choices = simpler(scene.entry.ty(param), lanes).into_iter();
+pub(super) fn arguments(context: Context<'_>) -> Vec<Move> {
+    let each = context.draft.args.iter().flat_map(|(&param, lanes)| {
+        let choices = simpler(context.entry.ty(param), lanes).into_iter();
         choices.map(move |lanes| Edit::SetArgument(param, lanes).into())
     });
     each.collect()

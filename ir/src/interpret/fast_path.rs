@@ -1,7 +1,7 @@
-//! The short way through the commonest instructions: on numbers that are wholly known.
+//! The fast path for the commonest instructions, on numbers that are wholly known.
 //!
-//! It works on bare bits, and gives up at anything else: a pointer, a NaN that is computed, a broken
-//! promise. The instruction then starts again the long way.
+//! It works on bare bits, and gives up at anything else: a pointer, a computed NaN, poison. The
+//! instruction then runs again by the general path in `step`.
 
 use super::intrinsic::Meaning;
 use super::lane::Lane;
@@ -27,14 +27,14 @@ enum Action {
 
 /// An instruction that works lane by lane, and has no undefined behaviour.
 #[derive(Clone, Copy)]
-pub(super) struct Quick {
+pub(super) struct FastPath {
     action: Action,
     from: Width,
     to: Width,
     lanes: u8,
 }
 
-impl Quick {
+impl FastPath {
     pub(super) fn new(op: &Op, operand_type: Type, ty: Type) -> Option<Self> {
         let scalar = operand_type.element();
         let action = match *op {
@@ -155,7 +155,7 @@ mod tests {
         [0, 1, 2, 5, 0x80, 0x7f80_0000, 0x7fa0_0000, 0x8000_0000, 0x7ff0 << 48, u64::MAX];
 
     #[test]
-    fn the_short_way_gives_what_the_long_way_gives() {
+    fn the_fast_path_gives_what_the_general_one_gives() {
         let integers = [("i8", "i1"), ("i33", "i1"), ("i64", "i1"), ("<3 x i32>", "<3 x i1>")];
         let floats = [("float", "i1"), ("double", "i1"), ("<2 x float>", "<2 x i1>")];
         let mut rng = Rng::new(1);
@@ -169,19 +169,19 @@ mod tests {
                 let module = parse(&text).expect(&text).module;
                 let (program, _) = module.extract(module.function_named("f").expect(&text));
                 let (result, _) = program.function().all_ops().next().expect(&text);
-                let (mut short, mut long) =
+                let (mut fast, mut general) =
                     (Interpreter::new(&program), Interpreter::new(&program));
-                long.plans[program.entry].take_the_long_way();
+                general.plans[program.entry].disable_fast_paths();
                 for _ in 0..300 {
                     let input =
                         Input::new((0..9).map(|_| {
                             EDGES.get(rng.below(13)).copied().unwrap_or_else(|| rng.bits())
                         }));
-                    let [short, long] = [&mut short, &mut long].map(|interpreter| {
+                    let [fast, general] = [&mut fast, &mut general].map(|interpreter| {
                         interpreter.run(&input).expect(&text);
                         interpreter.last_value(program.entry, result).expect(&text).to_vec()
                     });
-                    assert_eq!(short, long, "{text} on {input:?}");
+                    assert_eq!(fast, general, "{text} on {input:?}");
                 }
             }
         }

@@ -24,7 +24,7 @@ const INTEGER_FAMILIES: [&[BinaryOp]; 8] = [
     &[Add, Sub, Mul, And, Or, Xor, Shl, LShr, AShr, UDiv, SDiv, URem, SRem],
 ];
 
-struct Tangle {
+struct OperatorTree {
     ty: Type,
     family: &'static [BinaryOp],
     variables: [Value; 2],
@@ -32,7 +32,7 @@ struct Tangle {
     /// The inner nodes so far, which may be used again.
     nodes: Vec<Value>,
     /// The chance, in percent, that a node is a select, an intrinsic or a cast.
-    spice: u8,
+    other_percent: u8,
 }
 
 pub(super) fn integers(b: &mut Builder<'_>, ty: Type) -> Value {
@@ -40,7 +40,7 @@ pub(super) fn integers(b: &mut Builder<'_>, ty: Type) -> Value {
     let special = [(); 2].map(|()| {
         b.choices.pick([0, 0, 1, 1, u64::MAX, u64::MAX, 2, width.sign_bit(), width.sign_bit() - 1])
     });
-    Tangle::grow(b, ty, family, special)
+    OperatorTree::build(b, ty, family, special)
 }
 
 pub(super) fn floats(b: &mut Builder<'_>, ty: Type) -> Value {
@@ -58,11 +58,11 @@ pub(super) fn floats(b: &mut Builder<'_>, ty: Type) -> Value {
             f64::INFINITY,
         ]))
     });
-    Tangle::grow(b, ty, family, special)
+    OperatorTree::build(b, ty, family, special)
 }
 
-impl Tangle {
-    fn grow(
+impl OperatorTree {
+    fn build(
         b: &mut Builder<'_>,
         ty: Type,
         family: &'static [BinaryOp],
@@ -71,21 +71,21 @@ impl Tangle {
         let x = b.operand(ty);
         let variables = [x, if b.choices.one_in(3) { x } else { b.operand_besides(x) }];
         let constants = [b.bits(ty, special[0]), b.bits(ty, special[1]), b.constant(ty)];
-        let mut tangle = Self {
+        let mut tree = Self {
             ty,
             family,
             variables,
             constants,
             nodes: Vec::new(),
-            spice: b.choices.pick([0, 10, 40]),
+            other_percent: b.choices.pick([0, 10, 40]),
         };
         let size = b.choices.up_to(b.config.max_tree_operators, [1, 2, 2, 2, 3, 3, 4, 5]);
-        let root = tangle.node(b, size);
+        let root = tree.node(b, size);
         if ty.is_float() || !b.choices.one_in(3) {
             return root;
         }
         let other_size = b.choices.pick([0, 0, 1]);
-        let other = tangle.node(b, other_size);
+        let other = tree.node(b, other_size);
         let holds = b.compare(root, other);
         b.resize(holds, ty, false)
     }
@@ -108,8 +108,8 @@ impl Tangle {
         if b.frame.function.as_constant(lhs).and(b.frame.function.as_constant(rhs)).is_some() {
             lhs = self.variables[0];
         }
-        let value = if b.choices.percent(self.spice) {
-            self.spicy(b, lhs, rhs)
+        let value = if b.choices.percent(self.other_percent) {
+            self.other_operation(b, lhs, rhs)
         } else {
             self.operation(b, lhs, rhs)
         };
@@ -130,7 +130,7 @@ impl Tangle {
         }
     }
 
-    fn spicy(&mut self, b: &mut Builder<'_>, lhs: Value, rhs: Value) -> Value {
+    fn other_operation(&mut self, b: &mut Builder<'_>, lhs: Value, rhs: Value) -> Value {
         let (ty, third) = (self.ty, self.leaf(b));
         match b.choices.below(6) {
             0 | 1 if ty.is_float() => b.emit(ty, Op::FNeg { flags: Flags::NONE, value: lhs }),

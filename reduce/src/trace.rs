@@ -1,19 +1,19 @@
 //! What a program did on its input.
 //!
-//! An edit that puts in a value's place what the value was leaves the rest of the run as it was,
-//! so it nearly always keeps the failure. Without an input every block counts as entered, and
-//! every value as zero.
+//! Replacing a value by what it was in this run changes nothing else in the run, so it nearly
+//! always keeps the failure. Without an input every block counts as entered, and every value as
+//! zero.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use foldcheck_ir::{Block, Func, Input, Interpreter, Lane, Program, Terminator, Value};
 
-pub(crate) struct Facts<'a> {
+pub(crate) struct Trace<'a> {
     run: Option<Interpreter<'a>>,
     /// Kept apart from the run, which cannot be asked about the blocks that edits add.
     entered: SecondaryMap<Func, EntitySet<Block>>,
 }
 
-impl<'a> Facts<'a> {
+impl<'a> Trace<'a> {
     pub(crate) fn new(program: &'a Program, input: Option<&Input>) -> Self {
         let run = input.and_then(|input| {
             let mut interpreter = Interpreter::new(program);
