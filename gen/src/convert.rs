@@ -9,7 +9,8 @@ impl Builder<'_> {
     /// `value` as any other type of numbers, by some route that is seldom poison.
     pub(crate) fn convert(&mut self, value: Value, to: Type) -> Value {
         let from = self.ty(value);
-        let keeps_bits = from.total_bits() == to.total_bits() && !(self.careful && from.is_float());
+        let keeps_bits =
+            from.total_bits() == to.total_bits() && !(self.must_be_defined && from.is_float());
         if from == to {
             value
         } else if keeps_bits && !self.choices.one_in(3) {
@@ -33,18 +34,14 @@ impl Builder<'_> {
 
     /// `value` with as many lanes as `like`.
     fn reshape(&mut self, value: Value, like: Type) -> Value {
-        match (self.ty(value), like) {
-            (Type::Vector(from, lane), Type::Vector(to, _)) => {
-                let start = self.choices.below(2) as u8 * (from / 2);
-                let mask = (0..to).map(|index| Some((start + index) % from)).collect();
-                self.emit(Type::Vector(to, lane), Op::Shuffle { lhs: value, rhs: value, mask })
-            }
-            (Type::Vector(..), _) => self.extract_lane(value),
-            _ => {
-                let element = self.convert(value, like.element().into());
-                self.broadcast(element, like)
-            }
-        }
+        let Type::Vector(from, lane) = self.ty(value) else {
+            let element = self.convert(value, like.element().into());
+            return self.broadcast(element, like);
+        };
+        let Type::Vector(to, _) = like else { return self.extract_lane(value) };
+        let start = self.choices.below(2) as u8 * (from / 2);
+        let mask = (0..to).map(|index| Some((start + index) % from)).collect();
+        self.emit(Type::Vector(to, lane), Op::Shuffle { lhs: value, rhs: value, mask })
     }
 
     fn float_to_int(&mut self, value: Value, to: Type) -> Value {
@@ -69,7 +66,7 @@ impl Builder<'_> {
         let fallback = self.integer(to);
         let fallback = self.bits(to, fallback);
         let result = self.emit(to, Op::select(fits, converted, fallback));
-        self.frame.facts[result].risky = self.frame.facts[value].risky;
+        self.frame.info[result].risky = self.frame.info[value].risky;
         self.frame.pool.retain(|&pooled| pooled != converted);
         result
     }

@@ -1,49 +1,52 @@
 //! New programs from existing ones, such as a compiler's own tests.
 //!
-//! Those tests stand exactly on the patterns that the compiler matches, so one small change away
-//! lie the near misses that it must not match. A change that does not verify is taken back.
+//! Such tests contain exactly the patterns that the compiler matches, so a small change gives a
+//! near miss that it must not match. A change that does not verify is undone.
 
 use foldcheck_ir::{
     BinaryOp, Block, Constant, FloatPredicate, Function, IntPredicate, Op, Program, Rng, Type,
     Value, verify,
 };
 
-use crate::{Feature, Features, numbers};
-
-/// How many levels of a donor's expression are copied.
-const SPLICE_DEPTH: usize = 3;
-const MAX_PARAMS: usize = 10;
+use crate::{Config, Feature, numbers};
 
 /// Programs to mutate and splice.
 #[derive(Clone, Debug)]
 pub struct Corpus {
     programs: Vec<Program>,
-    features: Features,
+    config: Config,
 }
 
 impl Corpus {
-    /// Keeps the programs that have an instruction and use only `features`, if there are any.
-    pub fn new(programs: impl IntoIterator<Item = Program>, features: Features) -> Option<Self> {
+    /// Keeps the programs that have an instruction and use only the allowed features, if there are any.
+    pub fn new(
+        programs: impl IntoIterator<Item = Program>,
+        config: impl Into<Config>,
+    ) -> Option<Self> {
+        let config = config.into().clamped();
         let is_usable = |program: &Program| {
-            program.function().instruction_count() > 0 && features.allow(program)
+            program.function().instruction_count() > 0 && config.features.allow(program)
         };
         let programs: Vec<Program> = programs.into_iter().filter(is_usable).collect();
-        (!programs.is_empty()).then_some(Self { programs, features })
+        (!programs.is_empty()).then_some(Self { programs, config })
     }
 
-    /// Mutant number `index` of a seed. Each program of the corpus has its turn.
+    /// Mutant number `index` of a seed. Successive indices start from successive programs.
     pub fn mutant(&self, seed: u64, index: u64) -> Program {
         let mut rng = Rng::stream(seed, index);
         let mut program = self.programs[(index % self.programs.len() as u64) as usize].clone();
-        let changes = 1 + rng.below(4);
+        let changes = 1 + rng.below(self.config.max_mutations as usize);
         let (mut made, mut attempts) = (0, 0..8 * changes);
         while made < changes && attempts.next().is_some() {
             let mut changed = program.clone();
             let donor = self.programs[rng.below(self.programs.len())].function();
-            let has_changed = Site::draw(changed.function_mut(), &mut rng)
-                .and_then(|site| site.mutate(donor, self.features))
+            let has_changed = Site::draw(changed.function_mut(), &self.config, &mut rng)
+                .and_then(|site| site.mutate(donor))
                 .is_some();
-            if has_changed && verify(&changed.module).is_ok() && self.features.allow(&changed) {
+            if has_changed
+                && verify(&changed.module).is_ok()
+                && self.config.features.allow(&changed)
+            {
                 (program, made) = (changed, made + 1);
             }
         }
@@ -58,6 +61,7 @@ impl Corpus {
 /// The instruction being changed.
 struct Site<'a> {
     function: &'a mut Function,
+    config: &'a Config,
     rng: &'a mut Rng,
     block: Block,
     /// Where it stands in its block; what is spliced in goes before it.
@@ -65,13 +69,19 @@ struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    fn draw(function: &'a mut Function, rng: &'a mut Rng) -> Option<Self> {
+    fn draw(function: &'a mut Function, config: &'a Config, rng: &'a mut Rng) -> Option<Self> {
         let block = *rng.pick(function.blocks())?;
         let position = rng.below(function.insts(block).len());
-        (position < function.insts(block).len()).then_some(Self { function, rng, block, position })
+        (position < function.insts(block).len()).then_some(Self {
+            function,
+            config,
+            rng,
+            block,
+            position,
+        })
     }
 
-    fn mutate(mut self, donor: &Function, features: Features) -> Option<()> {
+    fn mutate(mut self, donor: &Function) -> Option<()> {
         let inst = self.function.insts(self.block)[self.position];
         let before = self.function.op(inst)?.clone();
         let mut op = before.clone();
@@ -95,7 +105,7 @@ impl<'a> Site<'a> {
             ) => {
                 std::mem::swap(lhs, rhs);
             }
-            (3, Op::Binary { op, flags, .. }) if features.has(Feature::PoisonFlags) => {
+            (3, Op::Binary { op, flags, .. }) if self.config.features.has(Feature::PoisonFlags) => {
                 *flags = op.allowed_flags().iter().nth(self.rng.below(3)).unwrap_or_default();
             }
             (choice, op) => {
@@ -130,7 +140,9 @@ impl<'a> Site<'a> {
             earlier.copied().filter(|&value| self.function.ty(value) == ty).collect();
         match self.rng.pick(&fitting) {
             Some(&value) if !self.rng.one_in(4) => value,
-            _ if self.function.params().len() < MAX_PARAMS => self.function.add_param(ty.into()),
+            _ if self.function.params().len() < self.config.max_mutant_params as usize => {
+                self.function.add_param(ty.into())
+            }
             _ => self.constant(ty, None),
         }
     }
@@ -142,14 +154,14 @@ impl<'a> Site<'a> {
         };
         let roots: Vec<Value> = donor.all_ops().map(|(inst, _)| inst).filter(fits).collect();
         let root = *self.rng.pick(&roots)?;
-        Some(self.copy(donor, root, SPLICE_DEPTH, &mut Some(old), &mut Vec::new()))
+        Some(self.copy(donor, root, self.config.max_splice_depth, &mut Some(old), &mut Vec::new()))
     }
 
     fn copy(
         &mut self,
         donor: &Function,
         value: Value,
-        depth: usize,
+        depth: u32,
         old: &mut Option<Value>,
         copies: &mut Vec<(Value, Value)>,
     ) -> Value {
@@ -182,22 +194,19 @@ impl<'a> Site<'a> {
 
 /// The instruction, if it computes a value from values wherever it stands.
 fn copyable(function: &Function, value: Value) -> Option<&Op> {
-    let is_placed = |op: &Op| {
-        matches!(op, Op::Phi { .. } | Op::Load { .. } | Op::Alloca { .. }) || op.has_side_effects()
-    };
     let takes_numbers = |op: &Op| {
         op.operands().all(|operand| function.ty(operand).element() != foldcheck_ir::Scalar::Ptr)
     };
-    function.op(value).filter(|op| !is_placed(op) && takes_numbers(op))
+    function.op(value).filter(|op| op.is_pure() && takes_numbers(op))
 }
 
-/// The operators that are as safe as `op` on the same operands.
+/// The operators that are defined for the same operands as `op`.
 fn relatives(op: BinaryOp) -> &'static [BinaryOp] {
     use BinaryOp::*;
     match op {
-        _ if op.is_float() => &[FAdd, FSub, FMul, FDiv],
-        _ if op.is_shift() => &[Shl, LShr, AShr],
-        _ if op.is_division() => &[UDiv, SDiv, URem, SRem],
-        _ => &[Add, Sub, Mul, And, Or, Xor],
+        FAdd | FSub | FMul | FDiv | FRem => &[FAdd, FSub, FMul, FDiv],
+        Shl | LShr | AShr => &[Shl, LShr, AShr],
+        UDiv | SDiv | URem | SRem => &[UDiv, SDiv, URem, SRem],
+        Add | Sub | Mul | And | Or | Xor => &[Add, Sub, Mul, And, Or, Xor],
     }
 }

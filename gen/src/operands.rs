@@ -6,8 +6,6 @@ use crate::builder::Builder;
 use crate::inputs::is_excluded;
 use crate::{Feature, numbers};
 
-const MAX_EXPRESSION_DEPTH: u8 = 3;
-
 impl Builder<'_> {
     /// One of the program's types that `wanted` accepts, or else its first scalar integer.
     pub(crate) fn type_where(&mut self, wanted: impl Fn(Type) -> bool) -> Type {
@@ -33,31 +31,36 @@ impl Builder<'_> {
     /// A value that is already there and that `wanted` accepts: a recent, unused one if possible.
     pub(crate) fn existing(&mut self, wanted: impl Fn(Type) -> bool) -> Option<Value> {
         let frame = &self.frame;
-        let newest_first =
-            frame.pool.iter().rev().take(64).chain(frame.function.params().iter().rev()).copied();
+        let newest_first = frame
+            .pool
+            .iter()
+            .rev()
+            .take(self.config.operand_window as usize)
+            .chain(frame.function.params().iter().rev())
+            .copied();
         let usable = newest_first.filter(|&value| {
             let ty = frame.function.ty(value);
-            ty != Type::PTR && wanted(ty) && !(self.careful && frame.facts[value].risky)
+            ty != Type::PTR && wanted(ty) && !(self.must_be_defined && frame.info[value].risky)
         });
         let shares = self.choices.percent(self.style.sharing);
         let count = usable.clone().count();
         let place = self.choices.below(count).min(self.choices.below(2 * count));
-        let fresh = usable.clone().find(|&value| !shares && !frame.facts[value].picked);
+        let fresh = usable.clone().find(|&value| !shares && !frame.info[value].picked);
         let value = fresh.or_else(|| usable.clone().nth(place))?;
-        self.frame.facts[value].picked = true;
+        self.frame.info[value].picked = true;
         Some(value)
     }
 
     /// A value that is seldom a constant.
     pub(crate) fn operand(&mut self, ty: Type) -> Value {
-        let nests =
-            self.choices.percent(self.style.nesting >> self.expression_depth.saturating_sub(1));
-        let value = if nests && self.expression_depth < MAX_EXPRESSION_DEPTH {
+        let chance = self.style.nesting.unbounded_shr(self.expression_depth.saturating_sub(1));
+        let nests = self.choices.percent(chance);
+        let value = if nests && self.expression_depth < self.config.max_expression_depth {
             self.expression(ty)
         } else {
             self.leaf(ty)
         };
-        self.frame.facts[value].picked = true;
+        self.frame.info[value].picked = true;
         value
     }
 
@@ -97,7 +100,7 @@ impl Builder<'_> {
         let route = self.choices.below(10);
         let same_type = (route < 7).then(|| self.existing(|found| found == ty)).flatten();
         let direct = same_type.or_else(|| (route < 9).then(|| self.new_param(ty)).flatten());
-        // A boolean says too little to be the source of a wider value.
+        // A value converted from a boolean could take only two values.
         direct.unwrap_or_else(|| match self.existing(|found| found.element() != Scalar::I1) {
             Some(other) => self.convert(other, ty),
             None => self.add_param(ty),
@@ -105,7 +108,7 @@ impl Builder<'_> {
     }
 
     pub(crate) fn constant(&mut self, ty: Type) -> Value {
-        if self.dares(Feature::Undef, 12) {
+        if self.takes_risk(Feature::Undef, 12) {
             let constant = if self.choices.one_in(2) { Constant::POISON } else { Constant::UNDEF };
             return self.frame.function.constant(ty, constant);
         }
@@ -114,7 +117,7 @@ impl Builder<'_> {
         if !ty.is_vector() || rng.below(5) < 3 {
             return self.bits(ty, first);
         }
-        let has_holes = self.dares(Feature::Undef, 2);
+        let has_holes = self.takes_risk(Feature::Undef, 2);
         let lanes = ty.lanes().map(|lane| match rng.below(6) {
             0 if has_holes => Element::Undef,
             1 if has_holes => Element::Poison,

@@ -25,7 +25,7 @@ impl Align {
         1 << self.0
     }
 
-    /// What is left of this alignment `offset` bytes further on.
+    /// The alignment of an address that is `offset` bytes after one with this alignment.
     pub fn at_offset(self, offset: u32) -> Self {
         Self(self.0.min(offset.trailing_zeros() as u8))
     }
@@ -51,7 +51,7 @@ impl Type {
             Self::Pair(first, second) => Self::from(first).align().max(Self::from(second).align()),
             Self::Array(_, lane) => Self::from(lane).align(),
             Self::Vector(..) if self.total_bits() == 128 => Align::covering(8),
-            _ => Align::covering(self.store_size()),
+            Self::Void | Self::Scalar(_) | Self::Vector(..) => Align::covering(self.store_size()),
         }
     }
 
@@ -64,7 +64,9 @@ impl Type {
                 8 * lane.align().round_up(Layout::from(first).size())
             }
             Self::Array(..) => 8 * index * Layout::from(lane).size(),
-            _ => index * lane.width().bits(),
+            Self::Void | Self::Scalar(_) | Self::Vector(..) | Self::Pair(..) => {
+                index * lane.width().bits()
+            }
         }
     }
 }
@@ -155,9 +157,9 @@ impl Layout {
 
     /// The type of an SSA value that holds all of this, if it is flat and small enough.
     pub(crate) fn value_type(&self) -> Option<Type> {
-        let scalar = |layout: &Self| match layout {
-            Self::Value(Type::Scalar(scalar)) => Some(*scalar),
-            _ => None,
+        let scalar = |layout: &Self| {
+            let Self::Value(Type::Scalar(scalar)) = layout else { return None };
+            Some(*scalar)
         };
         match self {
             Self::Value(ty) => Some(*ty),
@@ -187,7 +189,7 @@ impl From<Type> for Layout {
         match ty {
             Type::Pair(first, second) => Self::structure([first.into(), second.into()], false),
             Type::Array(count, lane) => Self::array(count.into(), lane),
-            _ => Self::Value(ty),
+            Type::Void | Type::Scalar(_) | Type::Vector(..) => Self::Value(ty),
         }
     }
 }

@@ -13,6 +13,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// A new type or operation must fail to compile wherever it needs thought.
+#![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
+
 mod case;
 mod cfg;
 mod constant;
@@ -38,7 +41,7 @@ pub use cfg::Cfg;
 pub use constant::{Constant, Element, Initializer};
 pub use function::{Block, Def, Function, GepStep, Value};
 pub use input::Input;
-pub use interpret::{Behaviour, Call, Dropped, Interpreter, Lane, Outcomes, Place, Snapshot};
+pub use interpret::{Behaviour, Call, Dropped, Interpreter, Lane, Place, SeenBools, Snapshot};
 pub use intrinsic::Intrinsic;
 pub use layout::{Align, DATA_LAYOUT, Layout, StructLayout};
 pub use module::{Func, Global, Module, Program, Variable};

@@ -71,20 +71,22 @@ impl Module {
     /// Moves everything from `other` to the end of this module. No name may be in both.
     pub fn append(&mut self, other: Self) {
         let (first_global, first_func) = (self.globals.len(), self.functions.len());
-        let mut move_global =
+        let move_global =
             |global: &mut Global| *global = Global::new(first_global + global.index());
         for (_, mut variable) in other.globals {
-            variable.initializer.for_each_global_mut(&mut move_global);
+            variable.initializer.for_each_global_mut(&mut { move_global });
             self.globals.push(variable);
         }
         for (_, mut function) in other.functions {
             for def in function.defs_mut() {
                 match def {
-                    Def::Constant(Constant::Address { global, .. }) => move_global(global),
+                    Def::Constant(constant) => {
+                        constant.global_mut().into_iter().for_each(move_global)
+                    }
                     Def::Op(Op::Call { callee, .. }) => {
                         *callee = Func::new(first_func + callee.index())
                     }
-                    _ => {}
+                    Def::Param | Def::Op(_) => {}
                 }
             }
             self.functions.push(function);
@@ -106,11 +108,13 @@ impl Module {
                 match def {
                     Def::Param => {}
                     _ if in_use[value] == 0 => *def = Def::Constant(Constant::POISON),
-                    Def::Constant(Constant::Address { global, .. }) => {
-                        *global = globals.number(*global)
+                    Def::Constant(constant) => {
+                        if let Some(global) = constant.global_mut() {
+                            *global = globals.number(*global);
+                        }
                     }
                     Def::Op(Op::Call { callee, .. }) => *callee = funcs.number(*callee),
-                    _ => {}
+                    Def::Op(_) => {}
                 }
             }
             module.functions.push(function);

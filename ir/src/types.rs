@@ -82,12 +82,18 @@ impl Scalar {
 
     /// Whether this is `iN`.
     pub const fn is_int(self) -> bool {
-        matches!(self, Self::Int(_))
+        match self {
+            Self::Int(_) => true,
+            Self::Float | Self::Double | Self::Ptr => false,
+        }
     }
 
     /// Whether this is `float` or `double`.
     pub const fn is_float(self) -> bool {
-        matches!(self, Self::Float | Self::Double)
+        match self {
+            Self::Float | Self::Double => true,
+            Self::Int(_) | Self::Ptr => false,
+        }
     }
 
     /// The number that `bits` stands for, if this is a floating-point type.
@@ -103,7 +109,7 @@ impl Scalar {
     pub fn float_bits(self, value: f64) -> u64 {
         match self {
             Self::Float => (value as f32).to_bits().into(),
-            _ => value.to_bits(),
+            Self::Int(_) | Self::Double | Self::Ptr => value.to_bits(),
         }
     }
 }
@@ -194,7 +200,9 @@ impl Type {
     pub const fn with_element(self, element: Scalar) -> Self {
         match self {
             Self::Vector(count, _) => Self::Vector(count, element),
-            _ => Self::Scalar(element),
+            Self::Void | Self::Scalar(_) | Self::Pair(..) | Self::Array(..) => {
+                Self::Scalar(element)
+            }
         }
     }
 
@@ -210,7 +218,10 @@ impl Type {
 
     /// Whether this is a pair or an array.
     pub const fn is_aggregate(self) -> bool {
-        matches!(self, Self::Pair(..) | Self::Array(..))
+        match self {
+            Self::Pair(..) | Self::Array(..) => true,
+            Self::Void | Self::Scalar(_) | Self::Vector(..) => false,
+        }
     }
 
     /// Whether this is an integer or a vector of integers.

@@ -1,9 +1,7 @@
 //! One operation twice, with one operand exchanged: what compilers merge, factor out, hoist, and
 //! thread through selects.
 
-use foldcheck_ir::{
-    BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Intrinsic, Op, Type, Value,
-};
+use foldcheck_ir::{BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Op, Type, Value};
 
 use crate::builder::Builder;
 use crate::{Feature, numbers};
@@ -35,8 +33,8 @@ impl Builder<'_> {
         }
     }
 
-    /// Builds with poison flags wherever the program may have them: a merge must not spread them.
-    fn promising(&mut self, build: impl FnOnce(&mut Self) -> Value) -> Value {
+    /// Builds with poison flags wherever they are allowed, to catch a merge that keeps too many.
+    fn with_poison_flags(&mut self, build: impl FnOnce(&mut Self) -> Value) -> Value {
         let usual = self.style.flag_rarity;
         self.style.flag_rarity = if self.choices.one_in(6) { usual } else { 1 };
         let built = build(self);
@@ -55,9 +53,25 @@ impl Builder<'_> {
                 op: CastOp::Trunc | CastOp::ZExt | CastOp::SExt | CastOp::FpExt, ..
             } => 1,
             Op::Select { .. } | Op::Shuffle { .. } => 3,
-            Op::Intrinsic { intrinsic: Intrinsic::SShlSat | Intrinsic::UShlSat, .. } => 1,
+            Op::Intrinsic { intrinsic, .. } if intrinsic.is_shift() => 1,
             Op::Intrinsic { intrinsic, .. } => intrinsic.arity(),
-            _ => 0,
+            Op::Cast { .. }
+            | Op::Freeze { .. }
+            | Op::Phi { .. }
+            | Op::Alloca { .. }
+            | Op::Load { .. }
+            | Op::Store { .. }
+            | Op::Gep { .. }
+            | Op::ExtractValue { .. }
+            | Op::InsertValue { .. }
+            | Op::ExtractElement { .. }
+            | Op::InsertElement { .. }
+            | Op::Call { .. }
+            | Op::Assume { .. }
+            | Op::MemCopy { .. }
+            | Op::MemSet { .. }
+            | Op::LifetimeStart { .. }
+            | Op::LifetimeEnd { .. } => 0,
         };
         op.operands().enumerate().take(count).filter(|&(_, v)| self.ty(v) != Type::PTR).collect()
     }
@@ -66,9 +80,9 @@ impl Builder<'_> {
     fn repeat(&mut self, original: Value, position: usize, operand: Value) -> Value {
         let Some(mut op) = self.frame.function.op(original).cloned() else { return original };
         op.operands_mut().nth(position).into_iter().for_each(|old| *old = operand);
-        let flags = match (self.choices.below(6), &op) {
-            (0, &Op::Binary { op, .. }) => self.some_flags(op.allowed_flags()),
-            (1, _) => Flags::NONE,
+        let flags = match self.choices.below(6) {
+            0 if let Op::Binary { op, .. } = op => self.some_flags(op.allowed_flags()),
+            1 => Flags::NONE,
             _ => op.flags(),
         };
         op.flags_mut().into_iter().for_each(|old| *old = flags);
@@ -92,7 +106,7 @@ impl Builder<'_> {
         let hidden = op.operands().enumerate().filter(|&(_, operand)| !is_visible(operand));
         let hidden: Vec<(usize, Value)> = hidden.collect();
         if exchangeable.is_empty()
-            || self.careful
+            || self.must_be_defined
             || hidden.iter().any(|found| !exchangeable.contains(found))
         {
             return;
@@ -118,7 +132,7 @@ impl Builder<'_> {
             }
             _ if self.choices.one_in(3) => {
                 let other = self.partner(value);
-                self.promising(|b| b.any_operation(value, other))
+                self.with_poison_flags(|b| b.any_operation(value, other))
             }
             _ => self.operand_besides(value),
         }
@@ -135,18 +149,18 @@ pub(super) fn side_by_side(b: &mut Builder<'_>, ty: Type) -> Value {
             b.resize(x, ty, signed)
         }
         3..6 => {
-            // Small numbers keep more promises.
+            // Small numbers make poison less likely.
             let small = b.choices.pick([2, 4, 6, 8, 12, 16, 64]);
             let small = b.choices.pick([small, u64::wrapping_neg(small)]);
             let k =
                 if ty.is_int() && b.choices.one_in(2) { b.bits(ty, small) } else { b.constant(ty) };
             let y = b.operand(ty);
-            b.promising(|b| b.any_operation(k, y))
+            b.with_poison_flags(|b| b.any_operation(k, y))
         }
         _ => {
             let x = b.operand(ty);
             let y = b.partner(x);
-            b.promising(|b| b.any_operation(x, y))
+            b.with_poison_flags(|b| b.any_operation(x, y))
         }
     };
     let operands = b.exchangeable(first);
@@ -161,7 +175,7 @@ pub(super) fn side_by_side(b: &mut Builder<'_>, ty: Type) -> Value {
             let condition = b.condition_for(ty);
             let chosen = b.select(condition, first, old);
             let again = b.repeat(first, position, chosen);
-            // Only a promise that the second does not make can be spread to it.
+            // A compiler can wrongly copy a flag only to an instruction that lacks it.
             if let Some(flags) = b.frame.function.op_mut(again).and_then(Op::flags_mut) {
                 *flags = b.choices.pick([*flags, Flags::NONE]);
             }
@@ -203,7 +217,7 @@ pub(super) fn special_case(b: &mut Builder<'_>, ty: Type) -> Value {
     let y = if b.choices.one_in(2) {
         let z = b.operand_besides(x);
         let other = b.partner(z);
-        b.promising(|b| b.any_operation(z, other))
+        b.with_poison_flags(|b| b.any_operation(z, other))
     } else {
         b.partner(x)
     };

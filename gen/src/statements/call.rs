@@ -16,7 +16,9 @@ impl Builder<'_> {
                     && bits >= 8
                     && bits.is_power_of_two()
             }
-            _ => bits <= 32 || bits == 64,
+            Type::Scalar(Scalar::Float | Scalar::Double | Scalar::Ptr) => true,
+            Type::Scalar(Scalar::Int(_)) => bits <= 32 || bits == 64,
+            Type::Void | Type::Pair(..) | Type::Array(..) => false,
         }
     }
 
@@ -34,7 +36,7 @@ impl Builder<'_> {
 
     /// More parameters than there are registers for.
     pub(super) fn long_signature(&mut self) {
-        for _ in 0..self.choices.between(5, 12) {
+        for _ in 0..self.choices.between(5, self.config.max_long_signature) {
             let ty = self.argument_type();
             self.add_param(ty);
         }
@@ -61,7 +63,7 @@ impl Builder<'_> {
 }
 
 pub(super) fn declared(b: &mut Builder<'_>) {
-    let count = b.choices.pick([0, 1, 1, 2, 2, 3, 5, 7, 12]);
+    let count = b.choices.up_to(b.config.max_call_args, [0, 1, 1, 2, 2, 3, 5, 7, 12]);
     let argument = |b: &mut Builder<'_>| {
         let ty = b.argument_type();
         match b.choices.below(8) {
@@ -76,15 +78,15 @@ pub(super) fn declared(b: &mut Builder<'_>) {
     let args: Vec<Value> = (0..count).map(|_| argument(b)).collect();
     let result = if b.choices.one_in(3) { Type::Void } else { b.argument_type() };
     let value = b.call_declared(&args, result);
-    b.frame.facts[value].risky = false;
+    b.frame.info[value].risky = false;
 }
 
 pub(super) fn defined(b: &mut Builder<'_>) {
     let name = format!("helper{}", b.module.functions.len());
     let caller = std::mem::replace(&mut b.frame, Frame::new(name, false));
     let count = b.choices.between(1, 2);
-    b.carefully(|b| b.statements(count));
-    let callee = b.carefully(|b| b.finish_function(caller));
+    b.without_poison(|b| b.statements(count));
+    let callee = b.without_poison(|b| b.finish_function(caller));
     let function = &mut b.module.functions[callee];
     function.attributes.noinline = b.choices.one_in(2);
     function.linkage = b.choices.pick([Linkage::Internal, Linkage::External]);
@@ -92,7 +94,7 @@ pub(super) fn defined(b: &mut Builder<'_>) {
     let args = signature
         .params
         .iter()
-        .map(|param| b.carefully(|b| b.operand_or_constant(param.ty)))
+        .map(|param| b.without_poison(|b| b.operand_or_constant(param.ty)))
         .collect();
     let tail = b.choices.one_in(2);
     b.emit(signature.result.ty, Op::Call { callee, args, tail });
@@ -108,7 +110,8 @@ pub(super) fn register_pressure(b: &mut Builder<'_>) {
     } else {
         [BinaryOp::Add, BinaryOp::Xor]
     };
-    let count = b.choices.between(6, if ty.is_float() { 20 } else { 14 }) as usize;
+    let most = if ty.is_float() { b.config.max_live_floats } else { b.config.max_live_integers };
+    let count = b.choices.between(6, most) as usize;
     for index in 0..count {
         (previous, other) = (b.emit(ty, Op::binary(ops[index % 2], previous, other)), previous);
         live.push(previous);

@@ -1,9 +1,11 @@
-//! Loops. Every one counts, so every program ends.
+//! Loops. Each has a bounded counter, so every program ends.
 
 use foldcheck_ir::{BinaryOp, Flags, IntPredicate, Op, Terminator, Type, Value};
 
 use crate::Feature;
 use crate::builder::Builder;
+
+const MAX_STRIDE: u64 = 8;
 
 /// How a loop counts.
 struct Counter {
@@ -21,11 +23,11 @@ impl Counter {
         let trips = if b.choices.one_in(2) {
             b.bits(ty, most_trips)
         } else {
-            let (any, mask) = (b.carefully(|b| b.operand(ty)), b.bits(ty, most_trips - 1));
+            let (any, mask) = (b.without_poison(|b| b.operand(ty)), b.bits(ty, most_trips - 1));
             let (masked, one) = (b.emit(ty, Op::binary(BinaryOp::And, any, mask)), b.bits(ty, 1));
             b.emit(ty, Op::binary(BinaryOp::Add, masked, one))
         };
-        let stride = b.choices.pick([1, 1, 1, 1, 2, 3, 4, 8]);
+        let stride = b.choices.pick([1, 1, 1, 1, 2, 3, 4, MAX_STRIDE]);
         let span = match b.frame.function.as_bits(trips) {
             Some(trips) => b.bits(ty, trips * stride),
             None if stride == 1 => trips,
@@ -36,11 +38,12 @@ impl Counter {
         };
         // From any start the counter may wrap, and then only `ne` ends the loop in time.
         let (low, high, goes_on, flags) = if b.choices.one_in(3) {
-            let low = b.carefully(|b| b.operand_or_constant(ty));
+            let low = b.without_poison(|b| b.operand_or_constant(ty));
             (low, b.emit(ty, Op::binary(BinaryOp::Add, low, span)), IntPredicate::Ne, Flags::NONE)
         } else {
             let goes_on = b.choices.pick([IntPredicate::Ne, IntPredicate::Ult, IntPredicate::Slt]);
-            let flags = if b.dares(Feature::PoisonFlags, 2) { Flags::NSW } else { Flags::NONE };
+            let flags =
+                if b.takes_risk(Feature::PoisonFlags, 2) { Flags::NSW } else { Flags::NONE };
             (b.bits(ty, 0), span, goes_on, flags)
         };
         if b.choices.one_in(3) {
@@ -59,7 +62,7 @@ fn start(b: &mut Builder<'_>) -> Value {
     if b.choices.one_in(2) { b.bits(ty, neutral) } else { b.operand_or_constant(ty) }
 }
 
-/// A carried value's next one: it accumulates, follows another value a trip behind, or is chosen.
+/// The next value of a loop phi: an accumulation, another value of this trip, or a select.
 fn next_value(b: &mut Builder<'_>, phi: Value) -> Value {
     let ty = b.ty(phi);
     let (op, other) = (b.total_op(ty), b.operand_besides(phi));
@@ -79,13 +82,20 @@ fn next_value(b: &mut Builder<'_>, phi: Value) -> Value {
 
 /// A loop that tests at its end, so that all it computes is there afterwards.
 pub(super) fn counted_loop(b: &mut Builder<'_>) {
-    let ty = b.type_where(|ty| ty.is_scalar() && ty.is_int() && ty.width().bits() >= 8);
-    let ty = if ty.width().bits() >= 8 { ty } else { Type::I32 };
-    let most_trips = if b.statement_depth > 1 { 2 } else { b.choices.pick([2, 4, 4, 8]) };
-    let counter = Counter::new(b, ty, most_trips);
+    // The counter must hold the longest span as a signed number.
+    let longest_span = MAX_STRIDE * u64::from(b.config.max_trips.max(b.config.max_nested_trips));
+    let least_bits = (longest_span.ilog2() + 2).max(8);
+    let ty = b.type_where(|ty| ty.is_scalar() && ty.is_int() && ty.width().bits() >= least_bits);
+    let ty = if ty.width().bits() >= least_bits { ty } else { Type::I32 };
+    let most_trips = if b.statement_depth > 1 {
+        b.config.max_nested_trips
+    } else {
+        b.choices.up_to(b.config.max_trips, [2, 4, 4, 8])
+    };
+    let counter = Counter::new(b, ty, most_trips.into());
     let starts: Vec<Value> = (0..b.choices.between(1, 2)).map(|_| start(b)).collect();
-    let walk =
-        (b.has(Feature::Memory) && b.choices.one_in(2)).then(|| b.start_walk(most_trips as u32));
+    let may_walk = b.has(Feature::Memory) && most_trips <= b.config.region_bytes;
+    let walk = (may_walk && b.choices.one_in(2)).then(|| b.start_walk(most_trips));
 
     let (before, header) = (b.frame.block, b.frame.function.add_block());
     b.terminate(Terminator::Jump(header));
@@ -106,8 +116,8 @@ pub(super) fn counted_loop(b: &mut Builder<'_>) {
     back_edges.push((count, next));
     let mut condition = b.emit(Type::I1, Op::icmp(counter.goes_on, next, counter.last));
     if b.choices.one_in(4) {
-        b.frame.facts[condition].picked = true;
-        let also = b.carefully(|b| b.condition(Type::I1));
+        b.frame.info[condition].picked = true;
+        let also = b.without_poison(|b| b.condition(Type::I1));
         condition = b.emit(Type::I1, Op::binary(BinaryOp::And, condition, also));
     }
     let (latch, exit) = (b.frame.block, b.frame.function.add_block());

@@ -2,7 +2,7 @@
 
 use foldcheck_ir::{Align, BinaryOp, CastOp, Constant, Layout, Op, Scalar, Type, Value, Variable};
 
-use super::address::{Address, REGION_BYTES};
+use super::address::Address;
 
 use crate::builder::Builder;
 
@@ -26,10 +26,12 @@ impl Builder<'_> {
 
     /// A type that may be loaded from anywhere, as near to `ty` as can be.
     fn loadable(&mut self, ty: Type) -> Type {
-        match ty {
-            _ if ty.store_size() > REGION_BYTES => Type::I32,
-            _ if ty.total_bits().is_multiple_of(8) => ty,
-            _ => Type::I8,
+        if ty.store_size() > self.config.region_bytes {
+            Type::I32
+        } else if ty.total_bits().is_multiple_of(8) {
+            ty
+        } else {
+            Type::I8
         }
     }
 
@@ -42,7 +44,7 @@ impl Builder<'_> {
         };
         let loadable = self.loadable(stored_type);
         if loadable != stored_type
-            && stored_type.store_size() <= REGION_BYTES
+            && stored_type.store_size() <= self.config.region_bytes
             && self.choices.one_in(2)
         {
             // Such a type may be loaded only from where it was stored, and leaves bits unspecified.
@@ -59,7 +61,7 @@ impl Builder<'_> {
                 align: stored_type.align(),
                 writable: true,
             };
-            let value = self.carefully(|b| b.operand(stored_type));
+            let value = self.without_poison(|b| b.operand(stored_type));
             self.store_at(value, at);
             return self.load_at(stored_type, at);
         }
@@ -93,7 +95,8 @@ impl Builder<'_> {
 
     /// A pointer that a loop may advance `trips` times.
     pub(super) fn start_walk(&mut self, trips: u32) -> Walk {
-        let stride = self.choices.pick([1, 2, 4, 8]).min(REGION_BYTES / trips);
+        let widest = 1 << (self.config.region_bytes / trips).ilog2();
+        let stride = self.choices.pick([1, 2, 4, 8]).min(widest);
         Walk { pointer: self.region(stride * trips, true).pointer, stride }
     }
 
@@ -119,10 +122,10 @@ pub(super) fn store(b: &mut Builder<'_>) {
     let at = b.address(ty.store_size(), true);
     let value = if b.choices.one_in(3) {
         let old = b.load_at(ty, at);
-        let (op, change) = (b.total_op(ty), b.carefully(|b| b.partner(old)));
-        b.carefully(|b| b.binary(op, old, change))
+        let (op, change) = (b.total_op(ty), b.without_poison(|b| b.partner(old)));
+        b.without_poison(|b| b.binary(op, old, change))
     } else {
-        b.carefully(|b| b.operand_or_constant(ty))
+        b.without_poison(|b| b.operand_or_constant(ty))
     };
     b.store_at(value, at);
 }
@@ -132,7 +135,7 @@ pub(super) fn compare_then_overwrite(b: &mut Builder<'_>) {
     let ty = b.storable_type();
     let at = b.address(ty.store_size(), true);
     let old = b.load_at(ty, at);
-    let other = b.carefully(|b| b.partner(old));
+    let other = b.without_poison(|b| b.partner(old));
     b.compare(old, other);
     b.store_at(other, at);
 }
@@ -145,14 +148,14 @@ pub(super) fn neighbours(b: &mut Builder<'_>) {
     let first = b.address(size * count, stores);
     let whole_type = b.style.int_near(8 * size * count).into();
     let mut whole = if stores {
-        b.carefully(|b| b.operand_or_constant(whole_type))
+        b.without_poison(|b| b.operand_or_constant(whole_type))
     } else {
         b.bits(whole_type, 0)
     };
     for index in 0..count {
         let bytes = size * if backwards { count - 1 - index } else { index };
         let at = b.part_of(first, bytes, size);
-        b.carefully(|b| {
+        b.without_poison(|b| {
             if stores {
                 let part = b.shift(BinaryOp::LShr, whole, 8 * size * index);
                 let part = b.resize(part, ty, false);
@@ -169,17 +172,17 @@ pub(super) fn neighbours(b: &mut Builder<'_>) {
 
 /// `memset`, `memmove`, or `memcpy` from a constant, where nothing can overlap.
 pub(super) fn bulk(b: &mut Builder<'_>) {
-    let size = b.choices.between(1, REGION_BYTES);
+    let size = b.choices.between(1, b.config.region_bytes);
     let dest = b.address(size, true);
     let mut length = b.bits(Type::I32, size.into());
     if b.choices.one_in(4) {
-        let any = b.carefully(|b| b.operand(Type::I32));
+        let any = b.without_poison(|b| b.operand(Type::I32));
         length = b.emit(Type::I32, Op::binary(BinaryOp::And, any, length));
     }
     let op = match b.choices.below(3) {
         0 => Op::MemSet {
             dest: dest.pointer,
-            byte: b.carefully(|b| b.operand_or_constant(Type::I8)),
+            byte: b.without_poison(|b| b.operand_or_constant(Type::I8)),
             length,
             align: dest.align,
         },
@@ -244,7 +247,7 @@ pub(super) fn interleaved(b: &mut Builder<'_>) {
         b.emit(half, Op::Shuffle { lhs: loaded, rhs: loaded, mask })
     });
     let op = b.total_op(half);
-    let combined = b.carefully(|b| b.binary(op, even, odd));
+    let combined = b.without_poison(|b| b.binary(op, even, odd));
     if b.choices.one_in(2) {
         let mask = (0..2 * count).map(|index| Some(index / 2 + index % 2 * count)).collect();
         let merged = b.emit(whole, Op::Shuffle { lhs: odd, rhs: combined, mask });

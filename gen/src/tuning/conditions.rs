@@ -1,7 +1,7 @@
 //! Makes a condition that always went one way go both.
 //!
-//! The smallest change that does so leaves it just short of a tautology, which is where a compiler's
-//! reasoning about ranges and known bits goes wrong.
+//! It prefers the smallest change, which leaves the condition nearly always true or false. That is
+//! where a compiler's reasoning about ranges and known bits goes wrong.
 
 use cranelift_entity::SecondaryMap;
 use foldcheck_ir::{
@@ -9,43 +9,43 @@ use foldcheck_ir::{
     Type, Value,
 };
 
-use super::Remedy;
-use crate::Features;
-use crate::inputs::{input_dependent, is_excluded};
+use super::Adjustment;
 
-/// A function with this many parameters gets no more.
-const MAX_PARAMS: usize = 12;
+use crate::inputs::{input_dependent, is_excluded};
+use crate::{Config, Features};
 
 /// A condition, and what a compare's operands have been.
-pub(super) struct Watched {
+pub(super) struct WatchedCondition {
     func: Func,
     condition: Value,
-    remedy: Remedy,
+    adjustment: Adjustment,
     operands: Option<[Value; 2]>,
     samples: Vec<[u64; 2]>,
     /// The one way that it has gone.
     outcome: Option<bool>,
 }
 
-impl Watched {
-    /// Those that depend on the input. One of constants alone is there to be folded.
+impl WatchedCondition {
+    /// The conditions that depend on the input. The others are left for the compiler to fold.
     pub(super) fn all(
         program: &Program,
-        allowed: &SecondaryMap<Func, Vec<(Value, Remedy)>>,
+        allowed: &SecondaryMap<Func, Vec<(Value, Adjustment)>>,
     ) -> Vec<Self> {
         let mut watched = Vec::new();
         for (func, conditions) in allowed.iter().filter(|(_, conditions)| !conditions.is_empty()) {
             let function = &program.module.functions[func];
             let depends = input_dependent(function);
             watched.extend(conditions.iter().filter(|(value, _)| depends[*value]).map(
-                |&(condition, remedy)| {
-                    let operands = match function.op(condition) {
-                        Some(&(Op::ICmp { lhs, rhs, .. } | Op::FCmp { lhs, rhs, .. })) => {
-                            Some([lhs, rhs])
-                        }
-                        _ => None,
-                    };
-                    Self { func, condition, remedy, operands, samples: Vec::new(), outcome: None }
+                |&(condition, adjustment)| {
+                    let operands = function.op(condition).and_then(compared);
+                    Self {
+                        func,
+                        condition,
+                        adjustment,
+                        operands,
+                        samples: Vec::new(),
+                        outcome: None,
+                    }
                 },
             ));
         }
@@ -53,8 +53,8 @@ impl Watched {
     }
 
     pub(super) fn is_stuck_after(&mut self, interpreter: &Interpreter<'_>, run: usize) -> bool {
-        let outcomes = interpreter.outcomes(self.func, self.condition);
-        self.outcome = (outcomes.was_false || outcomes.was_true).then_some(outcomes.was_true);
+        let seen = interpreter.seen_bools(self.func, self.condition);
+        self.outcome = (seen.was_false || seen.was_true).then_some(seen.was_true);
         let bits = |value| {
             let lanes = interpreter.last_value(self.func, value)?;
             let lane = lanes[run % lanes.len()];
@@ -63,23 +63,23 @@ impl Watched {
         if let Some([lhs, rhs]) = self.operands.filter(|_| bits(self.condition).is_some()) {
             self.samples.extend(bits(lhs).zip(bits(rhs)).map(<[u64; 2]>::from));
         }
-        !(outcomes.was_false && outcomes.was_true)
+        !(seen.was_false && seen.was_true)
     }
 
     /// Says whether it changed the program.
-    pub(super) fn loosen(&self, program: &mut Program, features: Features, rng: &mut Rng) -> bool {
+    pub(super) fn adjust(&self, program: &mut Program, config: &Config, rng: &mut Rng) -> bool {
         let function = &mut program.module.functions[self.func];
-        match (self.outcome, self.remedy) {
+        match (self.outcome, self.adjustment) {
             (None, _) => false,
-            (Some(outcome), Remedy::Drop) => {
+            (Some(outcome), Adjustment::Drop) => {
                 let constant = function.bits(function.ty(self.condition), outcome.into());
                 function.map_uses(|value| if value == self.condition { constant } else { value });
                 true
             }
-            (Some(_), Remedy::Change) => {
-                self.move_constant(function, features, rng)
+            (Some(_), Adjustment::Change) => {
+                self.move_constant(function, config.features, rng)
                     || self.change_predicate(function, rng)
-                    || self.stir(program, rng)
+                    || self.mix_in_param(program, config, rng)
             }
         }
     }
@@ -87,15 +87,18 @@ impl Watched {
     /// Whether the samples fall on both sides of a compare.
     fn splits(&self, op: &Op, scalar: Scalar, operands: impl Fn([u64; 2]) -> [u64; 2]) -> bool {
         let number = |bits| scalar.float_value(bits).unwrap_or_default();
-        let mut outcomes = self.samples.iter().map(|&sample| match (op, operands(sample)) {
-            (Op::ICmp { predicate, .. }, [a, b]) => predicate.holds(scalar.width(), a, b),
-            (Op::FCmp { predicate, .. }, [a, b]) => predicate.holds(number(a), number(b)),
-            _ => false,
+        let mut answers = self.samples.iter().map(|&sample| {
+            let [a, b] = operands(sample);
+            if let Op::ICmp { predicate, .. } = op {
+                predicate.holds(scalar.width(), a, b)
+            } else {
+                matches!(op, Op::FCmp { predicate, .. } if predicate.holds(number(a), number(b)))
+            }
         });
-        outcomes.next().is_some_and(|first| outcomes.any(|other| other != first))
+        answers.next().is_some_and(|first| answers.any(|other| other != first))
     }
 
-    /// Moves a constant operand to the nearest value that the other one has had, and that splits.
+    /// Replaces a constant operand by a sample of the other, such that the compare goes both ways.
     fn move_constant(&self, function: &mut Function, features: Features, rng: &mut Rng) -> bool {
         let (Some(operands), Some(op)) = (self.operands, function.op(self.condition)) else {
             return false;
@@ -131,14 +134,10 @@ impl Watched {
         let start = rng.below(FloatPredicate::ALL.len() * IntPredicate::ALL.len());
         let mut variants = (start..start + FloatPredicate::ALL.len()).map(|index| {
             let mut variant = op.clone();
-            match &mut variant {
-                Op::ICmp { predicate, .. } => {
-                    *predicate = IntPredicate::ALL[index % IntPredicate::ALL.len()];
-                }
-                Op::FCmp { predicate, .. } => {
-                    *predicate = FloatPredicate::ALL[index % FloatPredicate::ALL.len()];
-                }
-                _ => {}
+            if let Op::ICmp { predicate, .. } = &mut variant {
+                *predicate = IntPredicate::ALL[index % IntPredicate::ALL.len()];
+            } else if let Op::FCmp { predicate, .. } = &mut variant {
+                *predicate = FloatPredicate::ALL[index % FloatPredicate::ALL.len()];
             }
             variant
         });
@@ -148,18 +147,19 @@ impl Watched {
     }
 
     /// Brings a new parameter into an operand.
-    fn stir(&self, program: &mut Program, rng: &mut Rng) -> bool {
+    fn mix_in_param(&self, program: &mut Program, config: &Config, rng: &mut Rng) -> bool {
         let function = &program.module.functions[self.func];
-        let user = match function.op(self.condition) {
-            Some(&Op::ExtractValue { aggregate, .. }) => aggregate,
-            _ => self.condition,
+        let user = if let Some(&Op::ExtractValue { aggregate, .. }) = function.op(self.condition) {
+            aggregate
+        } else {
+            self.condition
         };
         let operands: Vec<Value> = function.op(user).into_iter().flat_map(Op::operands).collect();
-        // A constant that makes the condition trivial must go, or no other operand can help.
+        // A constant is replaced first, since it may decide the condition by itself.
         let position = operands.iter().position(|&operand| function.as_constant(operand).is_some());
         let position = position.unwrap_or_else(|| rng.below(operands.len()));
         let (old, ty) = (operands[position], function.ty(operands[position]));
-        let Some(param) = new_param(program, self.func, ty, rng) else { return false };
+        let Some(param) = new_param(program, config, self.func, ty, rng) else { return false };
         let function = &mut program.module.functions[self.func];
         let is_needed =
             function.op(old).is_some() && function.uses().filter(|&v| v == old).count() == 1;
@@ -175,6 +175,12 @@ impl Watched {
         set_operand(function, user, position, new);
         true
     }
+}
+
+/// The operands of a compare.
+fn compared(op: &Op) -> Option<[Value; 2]> {
+    let (Op::ICmp { lhs, rhs, .. } | Op::FCmp { lhs, rhs, .. }) = *op else { return None };
+    Some([lhs, rhs])
 }
 
 fn set_operand(function: &mut Function, user: Value, position: usize, value: Value) {
@@ -193,9 +199,15 @@ fn insert_before(function: &mut Function, user: Value, ty: Type, op: Op) -> Valu
 }
 
 /// A helper's new parameter is handed down from the entry, which is its only caller.
-fn new_param(program: &mut Program, func: Func, ty: Type, rng: &mut Rng) -> Option<Value> {
+fn new_param(
+    program: &mut Program,
+    config: &Config,
+    func: Func,
+    ty: Type,
+    rng: &mut Rng,
+) -> Option<Value> {
     let entry = program.function_mut();
-    let outer = if entry.params().len() < MAX_PARAMS {
+    let outer = if entry.params().len() < config.max_tuned_params as usize {
         entry.add_param(ty.into())
     } else {
         let fitting: Vec<Value> =

@@ -1,35 +1,39 @@
-//! Takes out the poison that nearly every input runs into.
+//! Removes the sources of poison that nearly every input triggers.
 
 use cranelift_entity::SecondaryMap;
 use foldcheck_ir::{Constant, Flags, Func, Function, Interpreter, Op, Program, Value};
 
-/// A promise stays if one run in this many keeps it.
-const RUNS_PER_KEPT_PROMISE: i8 = 5;
+/// A poison flag stays if the result is defined in one run in this many.
+const RUNS_PER_KEPT_PROMISE: i32 = 5;
 
-pub(super) struct Spoilage {
-    /// For each instruction, how far the runs in which it lost all its bits outweigh the others.
-    balances: SecondaryMap<Func, SecondaryMap<Value, i8>>,
-    /// Whether an instruction is suspected even if an operand was spoilt before it, and so hid it.
-    is_last_chance: bool,
+pub(super) struct PoisonSources {
+    /// For each instruction, a score that is positive if its result was too often unspecified.
+    balances: SecondaryMap<Func, SecondaryMap<Value, i32>>,
+    /// In the last round an instruction counts even if an operand was already unspecified.
+    is_last_round: bool,
 }
 
-impl Spoilage {
-    pub(super) fn new(is_last_chance: bool) -> Self {
-        Self { balances: SecondaryMap::new(), is_last_chance }
+impl PoisonSources {
+    pub(super) fn new(is_last_round: bool) -> Self {
+        Self { balances: SecondaryMap::new(), is_last_round }
     }
 
     pub(super) fn record(&mut self, program: &Program, interpreter: &Interpreter<'_>) {
         for (func, function) in program.module.functions.iter() {
-            let is_spoilt = |value| match interpreter.last_value(func, value) {
+            let is_unspecified = |value| match interpreter.last_value(func, value) {
                 Some(lanes @ [_, ..]) => Some(!lanes.iter().any(|lane| lane.has_known_bits())),
                 _ => None,
             };
-            let is_spoilt_earlier =
-                |operand| function.op(operand).is_some() && is_spoilt(operand) == Some(true);
+            let has_unspecified_result =
+                |operand| function.op(operand).is_some() && is_unspecified(operand) == Some(true);
             for (inst, op) in function.all_ops() {
-                self.balances[func][inst] += match is_spoilt(inst) {
+                self.balances[func][inst] += match is_unspecified(inst) {
                     Some(false) => 1 - RUNS_PER_KEPT_PROMISE,
-                    Some(true) if self.is_last_chance || !op.operands().any(is_spoilt_earlier) => 1,
+                    Some(true)
+                        if self.is_last_round || !op.operands().any(has_unspecified_result) =>
+                    {
+                        1
+                    }
                     _ => 0,
                 };
             }
@@ -53,10 +57,12 @@ fn make_defined(function: &mut Function, inst: Value) -> bool {
     op.flags_mut().into_iter().for_each(|flags| *flags = Flags::NONE);
     let has_kept_flags = function.op(inst) == Some(&op);
     // A shift's unmasked amount, or an intrinsic's poison flag.
-    let culprit = match op {
-        Op::Binary { op, rhs, .. } if op.is_shift() && has_kept_flags => Some(rhs),
-        Op::Intrinsic { intrinsic, ref args } if intrinsic.has_poison_flag() => Some(args[1]),
-        _ => None,
+    let culprit = if let Op::Binary { op, rhs, .. } = op {
+        (op.is_shift() && has_kept_flags).then_some(rhs)
+    } else if let Op::Intrinsic { intrinsic, ref args } = op {
+        intrinsic.has_poison_flag().then(|| args[intrinsic.arity()])
+    } else {
+        None
     };
     for operand in op.operands_mut() {
         let constant = function.as_constant(*operand);

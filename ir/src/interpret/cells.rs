@@ -2,7 +2,7 @@
 
 use super::lane::{Kind, Lane};
 use super::{Dropped, Run, Snapshot};
-use crate::{Type, Width};
+use crate::{Scalar, Type, Width};
 
 /// What a load learns from the store that wrote a byte, if it reads all that the store wrote.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,8 +13,7 @@ enum Writer {
         width: Width,
         lanes: u8,
     },
-    /// A NaN of this many bytes.
-    Nan(u8),
+    Nan(Scalar),
     Pointer(super::memory::ObjectId),
 }
 
@@ -43,7 +42,7 @@ impl Cell {
         Self { bits, unknown: 0, taint: Taint::None, part: 0, writer: Writer::Any }
     }
 
-    /// Whether any other byte here would make later loads no less defined.
+    /// Whether the byte can be overwritten without making a later load undefined.
     pub(super) fn is_plain_data(self) -> bool {
         matches!(self.writer, Writer::Any | Writer::Nan(_))
     }
@@ -82,7 +81,7 @@ pub(super) fn write(cells: &mut [Cell], ty: Type, lanes: &[Lane]) {
         }
         return;
     }
-    // A compiler may delete a store of `undef`, and then nothing has written the type.
+    // A compiler may delete a store of `undef`, so it does not count as a store of this type.
     let narrow = narrow_writer(ty).filter(|_| !lanes.iter().all(|lane| lane.is_indeterminate()));
     for (part, cell) in cells.iter_mut().enumerate() {
         *cell = Cell {
@@ -98,7 +97,7 @@ pub(super) fn write(cells: &mut [Cell], ty: Type, lanes: &[Lane]) {
         let (taint, writer) = match lane.kind {
             Kind::Poison | Kind::MaybePoison => (Taint::Poison, None),
             Kind::Undef => (Taint::Undef, None),
-            Kind::Nan => (Taint::None, Some(Writer::Nan(width as u8 / 8))),
+            Kind::Nan(scalar) => (Taint::None, Some(Writer::Nan(scalar))),
             Kind::Pointer(object) => (Taint::None, Some(Writer::Pointer(object))),
             Kind::Plain => (Taint::None, None),
         };
@@ -155,10 +154,10 @@ fn read_lane(cells: &[Cell], skipped_bits: usize, width: Width) -> Lane {
         writer @ Writer::Pointer(object) if cells.len() >= 4 && is_whole(writer) => {
             Lane { bits, kind: Kind::Pointer(object), ..lane }
         }
-        writer @ Writer::Nan(size) if cells.len() == size.into() && is_whole(writer) => {
-            Lane { kind: Kind::Nan, ..lane }
+        writer @ Writer::Nan(scalar) if width == scalar.width() && is_whole(writer) => {
+            Lane { kind: Kind::Nan(scalar), ..lane }
         }
-        _ => lane,
+        Writer::Any | Writer::Narrow { .. } | Writer::Nan(_) | Writer::Pointer(_) => lane,
     }
 }
 

@@ -6,7 +6,7 @@ use crate::{BinaryOp, Flags, IntPredicate, Width};
 
 const ADDRESS: Width = crate::Scalar::Ptr.width();
 
-/// `pointer` moved by `distance`, in its object still.
+/// `pointer` plus `distance`. It keeps its object.
 fn moved(width: Width, pointer: Lane, distance: u64) -> Lane {
     let unknown = match pointer.unknown {
         u64::MAX => u64::MAX,
@@ -15,7 +15,7 @@ fn moved(width: Width, pointer: Lane, distance: u64) -> Lane {
     Lane { bits: pointer.bits.wrapping_add(distance) & width.mask(), unknown, ..pointer }
 }
 
-/// An `add` or `sub` whose result is known better than its bits say.
+/// An `add` or `sub` on an address, whose result follows from the object though bits are unknown.
 pub(super) fn arithmetic(
     op: BinaryOp,
     flags: Flags,
@@ -24,17 +24,20 @@ pub(super) fn arithmetic(
     rhs: Lane,
 ) -> Option<Lane> {
     let is_number = |lane: Lane| lane.as_number().is_some();
-    match (op, lhs.kind, rhs.kind) {
-        _ if !flags.is_empty() => None,
-        (BinaryOp::Add, Kind::Pointer(_), _) if is_number(rhs) => Some(moved(width, lhs, rhs.bits)),
-        (BinaryOp::Add, _, Kind::Pointer(_)) if is_number(lhs) => Some(moved(width, rhs, lhs.bits)),
-        (BinaryOp::Sub, Kind::Pointer(_), _) if is_number(rhs) => {
-            Some(moved(width, lhs, rhs.bits.wrapping_neg()))
-        }
-        (BinaryOp::Sub, Kind::Pointer(a), Kind::Pointer(b)) if a == b => {
-            Some(Lane::exact(lhs.bits.wrapping_sub(rhs.bits) & width.mask()))
-        }
-        _ => None,
+    let is_address = |lane: Lane| matches!(lane.kind, Kind::Pointer(_));
+    let (adds, subtracts) = (op == BinaryOp::Add, op == BinaryOp::Sub);
+    if !flags.is_empty() {
+        None
+    } else if adds && is_address(lhs) && is_number(rhs) {
+        Some(moved(width, lhs, rhs.bits))
+    } else if adds && is_number(lhs) && is_address(rhs) {
+        Some(moved(width, rhs, lhs.bits))
+    } else if subtracts && is_address(lhs) && is_number(rhs) {
+        Some(moved(width, lhs, rhs.bits.wrapping_neg()))
+    } else if subtracts && is_address(lhs) && lhs.kind == rhs.kind {
+        Some(Lane::exact(lhs.bits.wrapping_sub(rhs.bits) & width.mask()))
+    } else {
+        None
     }
 }
 

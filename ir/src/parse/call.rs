@@ -29,7 +29,9 @@ impl Parser<'_> {
         self.param_attributes()?;
         let ty = match self.any_type()? {
             AnyType::Function(result) => result.value_type()?,
-            other => other.value_type()?,
+            ty @ (AnyType::Void | AnyType::Sized(_) | AnyType::Unsupported(_)) => {
+                ty.value_type()?
+            }
         };
         let callee = match (self.peek().kind, self.peek_text()) {
             (Kind::Global, _) => self.advance(),
@@ -119,7 +121,7 @@ fn intrinsic_call(
     let mut values: Values = args.iter().map(|(value, _)| *value).collect();
     let align = |index: usize| args[index].1.align.unwrap_or(Align::BYTE);
     let is = |base| is_instance(name, base);
-    if let Some(&intrinsic) = Intrinsic::ALL.iter().find(|intrinsic| is((*intrinsic).into())) {
+    if let Some(&intrinsic) = Intrinsic::ALL.iter().find(|intrinsic| is(intrinsic.name())) {
         if intrinsic.has_poison_flag() && values.len() == 1 {
             values.push(body.function.bits(Type::I1, 0));
         }

@@ -145,10 +145,10 @@ impl<'a> Parser<'a> {
 
     fn expected<T>(&self, what: &str) -> Parse<T> {
         let token = self.peek();
-        match token.kind {
-            Kind::End => token.invalid(format!("expected {what}, found the end of the file")),
-            _ => token.invalid(format!("expected {what}, found `{:.40}`", self.text(token))),
+        if token.kind == Kind::End {
+            return token.invalid(format!("expected {what}, found the end of the file"));
         }
+        token.invalid(format!("expected {what}, found `{:.40}`", self.text(token)))
     }
 
     fn number(&mut self) -> Parse<u32> {
@@ -179,11 +179,13 @@ impl<'a> Parser<'a> {
     fn skip_group(&mut self) {
         let mut depth = 0_usize;
         while depth > 0 || self.peek().kind == Kind::Open {
-            match self.advance().kind {
-                Kind::Open => depth += 1,
-                Kind::Close if depth > 1 => depth -= 1,
-                Kind::Close | Kind::End => break,
-                _ => {}
+            let kind = self.advance().kind;
+            if kind == Kind::Open {
+                depth += 1;
+            } else if kind == Kind::Close && depth > 1 {
+                depth -= 1;
+            } else if matches!(kind, Kind::Close | Kind::End) {
+                break;
             }
         }
     }

@@ -13,8 +13,8 @@ pub(super) struct Header {
     pub(super) param_names: Vec<Option<Token>>,
 }
 
-/// Separates what stops the file from what skips one item.
-fn settle<T>(result: Parse<T>) -> Result<Result<T, String>, ParseError> {
+/// The outer error stops the whole file. The inner one only skips an item.
+fn split_error<T>(result: Parse<T>) -> Result<Result<T, String>, ParseError> {
     match result {
         Ok(value) => Ok(Ok(value)),
         Err(Stop::Unsupported(reason)) => Ok(Err(reason)),
@@ -60,7 +60,7 @@ impl Parser<'_> {
         parse: impl FnOnce(&mut Self) -> Parse<T>,
     ) -> Result<Result<T, String>, ParseError> {
         self.position = item.tokens.start;
-        let result = settle(parse(self))?;
+        let result = split_error(parse(self))?;
         if result.is_ok() && self.position < item.tokens.end {
             return Err(items::stray(self.peek(), self.peek_text()));
         }
@@ -103,23 +103,22 @@ impl Parser<'_> {
         }
         let (name, token) = self.name_of(item)?;
         self.position = item.tokens.start;
-        let symbol = match item.kind {
-            ItemKind::Variable => settle(self.variable_header())?
-                .map(|(variable, _)| Symbol::Variable(self.module.globals.push(variable))),
+        let symbol = if item.kind == ItemKind::Variable {
+            split_error(self.variable_header())?
+                .map(|(variable, _)| Symbol::Variable(self.module.globals.push(variable)))
+        } else if item.kind == ItemKind::Declaration && name.starts_with("llvm.") {
             // Calls to intrinsics are recognized by name alone.
-            ItemKind::Declaration if name.starts_with("llvm.") => {
-                Err("an intrinsic's address".to_owned())
-            }
-            _ => {
-                let header = match item.kind {
-                    ItemKind::Declaration => self.item(item, |parser| parser.header(item))?,
-                    _ => settle(self.header(item))?,
-                };
-                header.map(|Header { mut function, .. }| {
-                    function.linkage = Linkage::External;
-                    Symbol::Function(self.module.functions.push(function))
-                })
-            }
+            Err("an intrinsic's address".to_owned())
+        } else {
+            let header = if item.kind == ItemKind::Declaration {
+                self.item(item, |parser| parser.header(item))?
+            } else {
+                split_error(self.header(item))?
+            };
+            header.map(|Header { mut function, .. }| {
+                function.linkage = Linkage::External;
+                Symbol::Function(self.module.functions.push(function))
+            })
         };
         match self.symbols.insert(name, symbol.unwrap_or_else(Symbol::Unsupported)) {
             Some(_) => Err(self.defined_twice(token)),
@@ -203,9 +202,14 @@ impl Parser<'_> {
         }
         let mut function = Function::new(lexer::name(self.text(name)), signature);
         function.linkage = linkage;
-        function.attributes = self.function_attributes(|parser| match item.kind {
-            ItemKind::Definition => parser.position < item.tokens.end && parser.peek_text() != "{",
-            _ => parser.position < item.tokens.end && parser.continues_statement(),
+        function.attributes = self.function_attributes(|parser| {
+            let is_definition = item.kind == ItemKind::Definition;
+            parser.position < item.tokens.end
+                && if is_definition {
+                    parser.peek_text() != "{"
+                } else {
+                    parser.continues_statement()
+                }
         });
         Ok(Header { function, param_names })
     }

@@ -62,7 +62,7 @@ pub(super) fn select(function: &Function, folded: &Folded, options: &Options) ->
         current: Label::default(),
         homes,
         labels: SecondaryMap::new(),
-        detours: SecondaryMap::new(),
+        edge_blocks: SecondaryMap::new(),
         float_constants: SmallVec::new(),
     };
     selector.code.sizes.locals = function.local_bytes;
@@ -93,7 +93,7 @@ struct Selector<'a> {
     homes: SecondaryMap<Value, Words>,
     labels: SecondaryMap<Block, Label>,
     /// For the successors of the current block that have parameters: the block that fills them.
-    detours: SecondaryMap<Block, Option<Label>>,
+    edge_blocks: SecondaryMap<Block, Option<Label>>,
     /// The latest float constants since the block began or made a call.
     float_constants: SmallVec<[(Ty, u64, VReg); float::REMEMBERED_CONSTANTS]>,
 }
@@ -164,16 +164,16 @@ impl Selector<'_> {
     /// An integer operand, which must not be folded.
     fn words(&mut self, value: Value) -> Words {
         debug_assert!(!self.folded.contains(value));
-        let address = match *self.function.op(value) {
-            Op::Constant(bits) => return constant_words(bits),
-            Op::Global(global, offset) => {
-                self.make(RegClass::Int, |dst| mir::Inst::GlobalAddress { dst, global, offset })
-            }
-            Op::Local(offset) => {
-                let area = Area::Locals;
-                self.make(RegClass::Int, |dst| mir::Inst::FrameAddress { dst, area, offset })
-            }
-            _ => return self.homes[value],
+        let op = self.function.op(value);
+        let address = if let Op::Constant(bits) = *op {
+            return constant_words(bits);
+        } else if let Op::Global(global, offset) = *op {
+            self.make(RegClass::Int, |dst| mir::Inst::GlobalAddress { dst, global, offset })
+        } else if let Op::Local(offset) = *op {
+            let area = Area::Locals;
+            self.make(RegClass::Int, |dst| mir::Inst::FrameAddress { dst, area, offset })
+        } else {
+            return self.homes[value];
         };
         Word::Reg(address).alone()
     }
