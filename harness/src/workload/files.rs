@@ -118,12 +118,10 @@ impl Files {
 fn memory_needed(program: &Program) -> u64 {
     let globals =
         program.module.globals.values().map(|variable| (&variable.layout, variable.align));
-    let allocas = program.module.functions.values().flat_map(Function::all_ops).filter_map(
-        |(_, op)| match op {
-            Op::Alloca { layout, align } => Some((layout, *align)),
-            _ => None,
-        },
-    );
+    let allocas =
+        program.module.functions.values().flat_map(Function::all_ops).filter_map(|(_, op)| {
+            if let Op::Alloca { layout, align } = op { Some((layout, *align)) } else { None }
+        });
     globals
         .chain(allocas)
         .map(|(layout, align)| u64::from(layout.size()) + u64::from(align.bytes()))

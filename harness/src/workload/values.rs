@@ -12,12 +12,12 @@ pub(super) fn read(text: &str, signature: &Signature, seed: u64) -> Result<Input
     if words.len() != lanes.len() {
         return Err(format!("has {} values, but the function takes {}", words.len(), lanes.len()));
     }
-    let mut input = Input::default();
-    input.seed = seed;
+    let mut input = Input { seed, ..Input::default() };
     for (word, scalar) in words.into_iter().zip(lanes) {
-        let bits = match (scalar, word) {
-            (Scalar::Ptr, "buffer") => Input::buffer_address(input.buffers.len()).into(),
-            _ => lane(word, scalar).ok_or_else(|| format!("has `{word}`, which is no {scalar}"))?,
+        let bits = if scalar == Scalar::Ptr && word == "buffer" {
+            Input::buffer_address(input.buffers.len()).into()
+        } else {
+            lane(word, scalar).ok_or_else(|| format!("has `{word}`, which is no {scalar}"))?
         };
         // An address as a finding prints it gets its buffer too.
         let is_next_buffer =
@@ -37,15 +37,15 @@ pub(super) fn read(text: &str, signature: &Signature, seed: u64) -> Result<Input
 fn lane(word: &str, scalar: Scalar) -> Option<u64> {
     let (is_negative, digits) = word.strip_prefix('-').map_or((false, word), |rest| (true, rest));
     let hex = digits.strip_prefix("0x").or(digits.strip_prefix("0X"));
-    let magnitude = match (scalar, word, hex) {
-        (Scalar::I1, "true", _) => 1,
-        (Scalar::I1, "false", _) | (Scalar::Ptr, "null", _) => 0,
-        (_, _, Some(hex)) if !(is_negative && scalar.is_float()) => {
-            u64::from_str_radix(hex, 16).ok()?
-        }
-        (Scalar::Float, ..) => return Some(word.parse::<f32>().ok()?.to_bits().into()),
-        (Scalar::Double, ..) => return Some(word.parse::<f64>().ok()?.to_bits()),
-        _ => digits.parse().ok()?,
+    let magnitude = match (hex, scalar) {
+        (Some(_), _) if is_negative && scalar.is_float() => return None,
+        (Some(hex), _) => u64::from_str_radix(hex, 16).ok()?,
+        (None, Scalar::I1) if word == "true" => 1,
+        (None, Scalar::I1) if word == "false" => 0,
+        (None, Scalar::Ptr) if word == "null" => 0,
+        (None, Scalar::Int(_) | Scalar::Ptr) => digits.parse().ok()?,
+        (None, Scalar::Float) => return Some(word.parse::<f32>().ok()?.to_bits().into()),
+        (None, Scalar::Double) => return Some(word.parse::<f64>().ok()?.to_bits()),
     };
     let width = scalar.width();
     match is_negative {

@@ -4,7 +4,7 @@
 
 use foldcheck_arch::{Assignment, FloatAbi, Location, S0, Target};
 use foldcheck_emu::{self as emu, Entry, buffer_address};
-use foldcheck_ir::{Call, Case, Extension, Lane, Param, Snapshot, Type};
+use foldcheck_ir::{Call, Case, Extension, Lane, Param, Scalar, Snapshot, Type};
 
 use crate::oracle::{LANE_BYTES, PreparedTest};
 
@@ -179,12 +179,14 @@ impl Driver<'_> {
                 if ty.is_scalar() { place.to_owned() } else { format!("lane {index} of {place}") };
             let width = scalar.width();
             let (bits, known) = (lane.known_bits(), lane.known_mask(width));
+            let infinity = match scalar {
+                Scalar::Float => Some(f32::INFINITY.to_bits().into()),
+                Scalar::Double => Some(f64::INFINITY.to_bits()),
+                Scalar::Int(_) | Scalar::Ptr => None,
+            };
             let (shown, infinity) = match known {
-                _ if lane.is_any_nan() && width.bits() == 32 => {
-                    ("a NaN".to_owned(), format!(", {:#x}", f32::INFINITY.to_bits()))
-                }
-                _ if lane.is_any_nan() => {
-                    ("a NaN".to_owned(), format!(", {:#x}", f64::INFINITY.to_bits()))
+                _ if let Some(infinity) = infinity.filter(|_| lane.is_any_nan()) => {
+                    ("a NaN".to_owned(), format!(", {infinity:#x}"))
                 }
                 0 => {
                     self.line(format!("@ {place} may be anything"));
