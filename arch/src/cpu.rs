@@ -1,128 +1,97 @@
-//! The table of CPUs.
+//! The table of CPUs. A test holds each row against what LLVM's assembler takes for that CPU.
 
-/// A version and profile of the ARM architecture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Architecture {
-    /// ARMv5TE.
-    V5te,
-    /// ARMv7-A.
-    V7a,
-    /// The 32-bit state of ARMv8-A.
-    V8a,
-    /// ARMv6-M.
-    V6m,
-    /// ARMv7-M.
-    V7m,
-    /// ARMv7E-M.
-    V7em,
-}
-
-impl Architecture {
-    /// Whether it is for microcontrollers, which have only Thumb.
-    pub fn is_m_profile(self) -> bool {
-        match self {
-            Self::V5te | Self::V7a | Self::V8a => false,
-            Self::V6m | Self::V7m | Self::V7em => true,
-        }
-    }
-
-    /// The architecture that it adds to.
-    fn predecessor(self) -> Option<Self> {
-        match self {
-            Self::V5te | Self::V6m => None,
-            Self::V7a => Some(Self::V5te),
-            Self::V8a => Some(Self::V7a),
-            Self::V7m => Some(Self::V6m),
-            Self::V7em => Some(Self::V7m),
-        }
-    }
-
-    /// Whether it has all of `other`.
-    pub fn includes(self, other: Self) -> bool {
-        self == other || self.predecessor().is_some_and(|earlier| earlier.includes(other))
-    }
-}
-
-bitflags::bitflags! {
-    /// What a CPU may have beside its architecture. A feature includes those that it builds on.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    pub struct Features: u32 {
-        /// The saturating and halfword multiply instructions.
-        const DSP = 1;
-        /// `sdiv` and `udiv` in Thumb.
-        const DIVIDE = 1 << 1;
-        /// The same in A32.
-        const DIVIDE_ARM = 1 << 2;
-        /// Single-precision arithmetic, in d0 to d15.
-        const VFP2 = 1 << 3;
-        /// Float constants, and conversions to fixed point.
-        const VFP3 = 1 << 4 | Self::VFP2.bits();
-        /// Fused multiply-add.
-        const VFP4 = 1 << 5 | Self::VFP3.bits();
-        /// `vsel`, `vmaxnm` and the roundings.
-        const FP_ARMV8 = 1 << 6 | Self::VFP4.bits();
-        /// Double-precision arithmetic.
-        const FP64 = 1 << 7 | Self::VFP2.bits();
-        /// d16 to d31.
-        const D32 = 1 << 8 | Self::VFP3.bits();
-        /// Advanced SIMD.
-        const NEON = 1 << 9 | Self::D32.bits() | Self::FP64.bits();
-    }
-}
+use crate::{Architecture, Features};
 
 /// A processor.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Cpu {
     /// Its name for `-mcpu`.
     pub name: &'static str,
     /// Its architecture.
     pub architecture: Architecture,
-    /// What it has beside that, in its fullest configuration.
+    /// What it has beside that, unless the user adds or removes something.
     pub features: Features,
 }
 
-/// Makes each row a constant, and lists them all in `Cpu::ALL`.
+/// A row has an architecture, features, and the names of the CPUs that have just those. One that
+/// code refers to also has a constant, for its first CPU.
 macro_rules! cpus {
-    ($($constant:ident: $name:literal, $architecture:ident, [$($feature:ident),*];)*) => {
+    ($($architecture:ident [$($feature:ident)*] $name:literal $($other:literal)* $(as $constant:ident)?;)*) => {
+        const ROWS: &[(Cpu, &[&str])] =
+            &[$((cpus!(@cpu $name $architecture $($feature)*), &[$name $(, $other)*])),*];
+
         impl Cpu {
-            $(
-                #[doc = concat!("`", $name, "`.")]
-                pub const $constant: &Self = &Self {
-                    name: $name,
-                    architecture: Architecture::$architecture,
-                    features: Features::empty()$(.union(Features::$feature))*,
-                };
-            )*
-            /// Every CPU.
-            pub const ALL: &[&Self] = &[$(Self::$constant),*];
+            $(cpus!(@constant $($constant)? [$name $architecture $($feature)*]);)*
         }
+    };
+    (@cpu $name:literal $architecture:ident $($feature:ident)*) => {
+        Cpu {
+            name: $name,
+            architecture: Architecture::$architecture,
+            features: Features::empty()$(.union(Features::$feature))*,
+        }
+    };
+    (@constant [$($row:tt)*]) => {};
+    (@constant $constant:ident [$name:literal $($row:tt)*]) => {
+        #[doc = concat!("`", $name, "`.")]
+        pub const $constant: Self = cpus!(@cpu $name $($row)*);
     };
 }
 
 cpus! {
-    ARM926:     "arm926ej-s", V5te, [DSP];
-    CORTEX_A9:  "cortex-a9",  V7a,  [DSP, NEON];
-    CORTEX_A15: "cortex-a15", V7a,  [DSP, DIVIDE, DIVIDE_ARM, VFP4, NEON];
-    CORTEX_A53: "cortex-a53", V8a,  [DSP, DIVIDE, DIVIDE_ARM, FP_ARMV8, NEON];
-    CORTEX_M0:  "cortex-m0",  V6m,  [];
-    CORTEX_M3:  "cortex-m3",  V7m,  [DIVIDE];
-    CORTEX_M4:  "cortex-m4",  V7em, [DSP, DIVIDE, VFP4];
-    CORTEX_M7:  "cortex-m7",  V7em, [DSP, DIVIDE, FP_ARMV8, FP64];
+    V4t     [] "arm7tdmi" "arm7tdmi-s" "arm710t" "arm720t" "arm8" "arm810" "arm9" "arm9tdmi" "arm920"
+               "arm920t" "arm922t" "arm940t" "ep9312" "strongarm" "strongarm110" "strongarm1100"
+               "strongarm1110";
+    V5te    [] "arm10tdmi" "arm1020t";
+    V5te    [DSP] "arm926ej-s" "arm9e" "arm946e-s" "arm966e-s" "arm968e-s" "arm10e" "arm1020e"
+                  "arm1022e" "xscale" "iwmmxt" as ARM926;
+    V6      [DSP] "arm1136j-s" "arm1176jz-s" "mpcorenovfp";
+    V6      [DSP FP64] "arm1176jzf-s" "arm1136jf-s" "mpcore";
+    V6t2    [DSP] "arm1156t2-s";
+    V6t2    [DSP FP64] "arm1156t2f-s";
+    V7r     [DSP DIVIDE] "cortex-r4";
+    V7r     [DSP DIVIDE VFP3 FP64] "cortex-r4f";
+    V7r     [DSP DIVIDE DIVIDE_ARM VFP3 FP64] "cortex-r5" "cortex-r7" "cortex-r8";
+    V7a     [DSP NEON] "cortex-a9" "cortex-a8" as CORTEX_A9;
+    V7a     [DSP VFP4 NEON] "cortex-a5";
+    V7a     [DSP DIVIDE DIVIDE_ARM VFP4 NEON] "cortex-a15" "cortex-a7" "cortex-a12" "cortex-a17"
+                                              "krait" "swift" as CORTEX_A15;
+    V8r     [DSP DIVIDE DIVIDE_ARM FP_ARMV8 NEON] "cortex-r52" "cortex-r52plus";
+    V8a     [DSP DIVIDE DIVIDE_ARM FP_ARMV8 NEON] "cortex-a53" "cortex-a32" "cortex-a35" "cortex-a55"
+            "cortex-a57" "cortex-a72" "cortex-a73" "cortex-a75" "neoverse-n1" "cyclone" "kryo"
+            "exynos-m3" as CORTEX_A53;
+    V8a     [DSP DIVIDE DIVIDE_ARM FULLFP16 NEON] "cortex-a76" "cortex-a76ae" "cortex-a77" "cortex-a78"
+            "cortex-a78ae" "cortex-a78c" "cortex-x1" "cortex-x1c" "exynos-m4" "exynos-m5";
+    V8a     [DSP DIVIDE DIVIDE_ARM FULLFP16 BF16 I8MM] "cortex-a510" "cortex-a710" "neoverse-v1"
+                                                       "neoverse-n2";
+    V6m     [] "cortex-m0" "cortex-m0plus" "cortex-m1" "sc000" as CORTEX_M0;
+    V8mBase [DIVIDE] "cortex-m23";
+    V7m     [DIVIDE] "cortex-m3" "sc300" as CORTEX_M3;
+    V7em    [DSP DIVIDE VFP4] "cortex-m4" as CORTEX_M4;
+    V7em    [DSP DIVIDE FP_ARMV8 FP64] "cortex-m7" as CORTEX_M7;
+    V8mMain [DSP DIVIDE FP_ARMV8] "cortex-m33" "cortex-m35p" "star-mc1" as CORTEX_M33;
+    V81m    [DIVIDE FULLFP16 FP64 MVE] "cortex-m55" "cortex-m52" "cortex-m85" "star-mc3";
 }
 
 impl Cpu {
+    /// Every CPU.
+    pub fn all() -> impl Iterator<Item = Self> {
+        ROWS.iter()
+            .flat_map(|&(first, names)| names.iter().map(move |&name| Self { name, ..first }))
+    }
+
     /// The CPU of that name.
-    pub fn named(name: &str) -> Option<&'static Self> {
-        Self::ALL.iter().copied().find(|cpu| cpu.name == name)
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all().find(|cpu| cpu.name == name)
     }
 
     /// Whether it has every instruction of this architecture with these features.
-    pub fn runs(&self, architecture: Architecture, features: Features) -> bool {
+    pub fn runs(self, architecture: Architecture, features: Features) -> bool {
         self.architecture.includes(architecture) && self.features.contains(features)
     }
 
     /// Whether it has floating-point registers.
-    pub fn has_fpu(&self) -> bool {
+    pub fn has_fpu(self) -> bool {
         self.features.contains(Features::VFP2)
     }
 }

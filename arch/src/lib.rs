@@ -13,13 +13,17 @@
 //! ```
 
 mod aapcs;
+mod architecture;
 mod cpu;
+mod refine;
 mod signature;
 mod target;
 mod triple;
 
 pub use aapcs::{Assigner, Assignment, Location, S0};
-pub use cpu::{Architecture, Cpu, Features};
+pub use architecture::{Architecture, Features};
+pub use cpu::Cpu;
+pub use refine::RefineError;
 pub use signature::{Extension, Signature, Type};
 pub use target::{ByteOrder, FloatAbi, InstructionSet, Target, ToolFlags, VectorPassing};
 pub use triple::UnknownTarget;

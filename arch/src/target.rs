@@ -66,11 +66,9 @@ pub struct Target {
     /// The architecture whose instructions the code may use.
     pub architecture: Architecture,
     /// The processor.
-    pub cpu: &'static Cpu,
+    pub cpu: Cpu,
     /// The features that the code may use.
     pub features: Features,
-    /// Whether the user's flags choose a CPU or features, which `cpu` then only stands in for.
-    pub is_approximate: bool,
     /// ARM or Thumb.
     pub instruction_set: InstructionSet,
     /// The byte order of data.
@@ -147,17 +145,12 @@ impl Target {
     ];
 
     /// Little-endian and soft-float, with all that the CPU has.
-    const fn plain(
-        triple: &'static str,
-        cpu: &'static Cpu,
-        instruction_set: InstructionSet,
-    ) -> Self {
+    const fn plain(triple: &'static str, cpu: Cpu, instruction_set: InstructionSet) -> Self {
         Self {
             triple,
             architecture: cpu.architecture,
             cpu,
             features: cpu.features,
-            is_approximate: false,
             instruction_set,
             byte_order: ByteOrder::Little,
             float_abi: FloatAbi::Soft,
@@ -167,14 +160,23 @@ impl Target {
     }
 
     /// The same triple and ABI on another processor.
-    pub fn with_cpu(self, cpu: &'static Cpu) -> Self {
+    pub fn with_cpu(self, cpu: Cpu) -> Self {
         Self { cpu, architecture: cpu.architecture, features: cpu.features, ..self }
     }
 
-    /// For a compiler that is told of another CPU: the one of this profile that has the most.
-    pub fn approximated(self) -> Self {
-        let cpu = if self.architecture.is_m_profile() { Cpu::CORTEX_M7 } else { Cpu::CORTEX_A53 };
-        Self { is_approximate: true, ..self.with_cpu(cpu) }
+    /// The CPU, and what the target has beyond or short of it: `cortex-a9 without neon`.
+    pub fn processor(self) -> String {
+        let mut text = self.cpu.name.to_owned();
+        if self.architecture != self.cpu.architecture {
+            text += &format!(" as {}", self.architecture);
+        }
+        let (own, usual) = (self.features, self.cpu.features);
+        for (word, features) in [("with", own.beyond(usual)), ("without", usual.beyond(own))] {
+            if !features.is_empty() {
+                text += &format!(" {word} {}", features.join(", "));
+            }
+        }
+        text
     }
 }
 

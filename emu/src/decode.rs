@@ -5,7 +5,7 @@ use std::fmt;
 use capstone::arch::arm::{ArchExtraMode, ArchMode, ArmCC, ArmOperandType};
 use capstone::prelude::*;
 use capstone::{Insn, InsnGroupType};
-use foldcheck_arch::{Features, Target};
+use foldcheck_arch::{Architecture, Features, Target};
 
 use crate::Error;
 use crate::elf::Encoding;
@@ -94,7 +94,10 @@ impl Decoder {
         let extras = [
             target.architecture.is_m_profile().then_some(ArchExtraMode::MClass),
             // The Cortex-M7 has ARMv8's floating-point instructions.
-            target.features.contains(Features::FP_ARMV8).then_some(ArchExtraMode::V8),
+            (target.features.contains(Features::FP_ARMV8)
+                || target.architecture.includes(Architecture::V8r)
+                || target.architecture.includes(Architecture::V8mBase))
+            .then_some(ArchExtraMode::V8),
         ];
         let build = |mode| {
             let builder = Capstone::new().arm().mode(mode).extra_mode(extras.into_iter().flatten());

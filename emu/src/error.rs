@@ -10,10 +10,10 @@ pub enum Error {
     Engine(String),
     /// The target asks for hard float on a processor that cannot have it.
     #[error("{0} has no floating-point registers to pass arguments in")]
-    NoFpu(&'static str),
+    NoFpu(String),
     /// Unicorn cannot run the code of this processor.
     #[error("no engine can run code for {0}")]
-    NoModel(&'static str),
+    NoModel(String),
     /// The bytes do not start as an ELF file does.
     #[error("not an ELF file")]
     NotElf,

@@ -54,6 +54,8 @@ pub use foldcheck_arch::{Signature, Target, Type};
 
 pub use decode::Condition;
 pub use disassemble::{Line, LineKind, disassemble, function_symbols};
+pub use elf::{BuildAttributes, build_attributes};
+pub use engine::check_target;
 pub use entry::Entry;
 pub use error::Error;
 pub use failure::{AbiViolation, Failure, Site, StrayPlace, TrapKind, Unsupported};

@@ -66,10 +66,6 @@ impl Toolchain for Commands {
         Ok(diagnostics::blame(inquiry.complaint).unwrap_or_else(blame))
     }
 
-    fn target_in_effect(&self, target: Target) -> Target {
-        if self.stages.iter().any(Words::chooses_cpu) { target.approximated() } else { target }
-    }
-
     fn check_flags(&self, trivial: &Module, setup: &Setup) -> Result<(), Error> {
         pipeline::check_flags(self, trivial, setup)
     }

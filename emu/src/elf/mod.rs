@@ -7,13 +7,13 @@ mod spans;
 
 use std::borrow::Cow;
 
-use foldcheck_arch::FloatAbi;
 use object::elf::{self, FileHeader32, SectionHeader32};
 use object::read::elf::{FileHeader, SectionHeader, SectionTable, Sym, SymbolTable};
 use object::{LittleEndian as LE, SymbolIndex};
 
 pub(crate) use spans::{Encoding, Span};
 
+pub use self::attributes::BuildAttributes;
 use crate::Error;
 
 type Header = FileHeader32<LE>;
@@ -27,8 +27,7 @@ impl From<object::Error> for Error {
 pub(crate) struct Object<'a> {
     pub(crate) sections: Vec<Section<'a>>,
     pub(crate) symbols: Vec<Symbol<'a>>,
-    /// What the build attributes state, if anything.
-    pub(crate) float_abi: Option<FloatAbi>,
+    pub(crate) attributes: BuildAttributes,
 }
 
 /// The part of the address space that a section belongs in.
@@ -114,11 +113,11 @@ impl<'a> Object<'a> {
         let symbols = (0..symbol_table.len()).map(|i| parse_symbol(i, &symbol_table, &sections));
         let symbols = symbols.collect::<Result<Vec<_>, _>>()?;
 
-        let mut float_abi = None;
+        let mut attributes = BuildAttributes::default();
         for header in table.iter() {
             match header.sh_type(LE) {
                 elf::SHT_ARM_ATTRIBUTES => {
-                    float_abi = attributes::float_abi(&header.attributes(LE, file)?)?;
+                    attributes = attributes::read(&header.attributes(LE, file)?)?;
                 }
                 elf::SHT_REL | elf::SHT_RELA => {
                     attach_relocations(header, file, &mut sections, symbols.len())?;
@@ -128,7 +127,7 @@ impl<'a> Object<'a> {
                 _ => {}
             }
         }
-        Ok(Self { sections, symbols, float_abi })
+        Ok(Self { sections, symbols, attributes })
     }
 }
 
@@ -257,4 +256,9 @@ fn attach_relocations(
         return Err(Error::malformed(format!("a relocation of {} is out of range", section.name)));
     }
     Ok(())
+}
+
+/// What an object says that it was compiled for.
+pub fn build_attributes(object: &[u8]) -> Result<BuildAttributes, Error> {
+    Ok(Object::parse(object)?.attributes)
 }

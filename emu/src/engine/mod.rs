@@ -19,6 +19,7 @@ use unicorn_engine::{
 };
 
 pub(crate) use guest::{Guest, Ram};
+pub use model::check_target;
 
 use self::model::Model;
 use crate::layout::{DATA_START, PAGE, RAM};

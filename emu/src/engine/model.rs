@@ -8,12 +8,12 @@ use crate::Error;
 /// A model, and the CPU that it stands for. An instruction that it lacks is a trap.
 #[derive(Clone, Copy)]
 pub(super) struct Model {
-    pub(super) cpu: &'static Cpu,
+    pub(super) cpu: Cpu,
     pub(super) id: ArmCpuModel,
 }
 
 /// The smaller of two that could run the same code comes first.
-const MODELS: [Model; 8] = [
+const MODELS: [Model; 9] = [
     Model { cpu: Cpu::ARM926, id: ArmCpuModel::Model_926 },
     Model { cpu: Cpu::CORTEX_A9, id: ArmCpuModel::CORTEX_A9 },
     Model { cpu: Cpu::CORTEX_A15, id: ArmCpuModel::CORTEX_A15 },
@@ -22,17 +22,23 @@ const MODELS: [Model; 8] = [
     Model { cpu: Cpu::CORTEX_M3, id: ArmCpuModel::CORTEX_M3 },
     Model { cpu: Cpu::CORTEX_M4, id: ArmCpuModel::CORTEX_M4 },
     Model { cpu: Cpu::CORTEX_M7, id: ArmCpuModel::CORTEX_M7 },
+    Model { cpu: Cpu::CORTEX_M33, id: ArmCpuModel::CORTEX_M33 },
 ];
+
+/// Fails if no model can run a target's code.
+pub fn check_target(target: Target) -> Result<(), Error> {
+    Model::for_target(target).map(drop)
+}
 
 impl Model {
     /// The smallest model that has all that the target's code may use.
     pub(super) fn for_target(target: Target) -> Result<Self, Error> {
         if target.float_abi == FloatAbi::Hard && !target.features.contains(Features::VFP2) {
-            return Err(Error::NoFpu(target.cpu.name));
+            return Err(Error::NoFpu(target.processor()));
         }
         let mut models = MODELS.into_iter().filter(|_| target.byte_order == ByteOrder::Little);
         let model = models.find(|model| model.cpu.runs(target.architecture, target.features));
-        model.ok_or(Error::NoModel(target.cpu.name))
+        model.ok_or_else(|| Error::NoModel(target.processor()))
     }
 
     pub(super) fn is_thumb_only(self) -> bool {

@@ -55,7 +55,8 @@ struct Linker<'a> {
 }
 
 pub(crate) fn link(object: &Object<'_>, target: Target) -> Result<Image, Error> {
-    if let Some(stated) = object.float_abi.filter(|&stated| stated != target.float_abi) {
+    if let Some(stated) = object.attributes.float_abi().filter(|&stated| stated != target.float_abi)
+    {
         return Err(Error::WrongFloatAbi { object: stated, target: target.float_abi });
     }
     let mut linker = Linker {

@@ -1,6 +1,6 @@
 //! Each check can fail, is pinned on its input, and leaves the machine fit for the next one.
 
-use foldcheck_arch::Cpu;
+use foldcheck_arch::{Cpu, Features};
 use foldcheck_emu::{
     AbiViolation, BUFFER_BASE, Failure, Function, Input, MAX_BUFFER_SIZE, MAX_BUFFERS, Machine,
     StrayPlace, Target, TrapKind, buffer_address,
@@ -275,10 +275,16 @@ fn the_budget_is_exact_and_for_each_input() {
 }
 
 #[test]
-fn every_cpu_of_the_table_runs_code() {
+fn every_cpu_of_the_table_runs_code_or_is_refused() {
     let object = M0.assemble("fn f; adds r0, r0, r1; bx lr");
-    for cpu in Cpu::ALL {
-        let mut machine = Machine::new(Target::THUMBV6M.with_cpu(cpu)).unwrap();
+    let lacking = [Features::FULLFP16, Features::MVE];
+    for cpu in Cpu::all() {
+        let machine = Machine::new(Target::THUMBV6M.with_cpu(cpu));
+        if lacking.iter().any(|&feature| cpu.features.contains(feature)) {
+            assert!(machine.is_err(), "{}", cpu.name);
+            continue;
+        }
+        let mut machine = machine.unwrap();
         machine.load(&object).unwrap();
         assert_eq!(call(&mut machine, "f", &[6, 2]), Ok(8), "{}", cpu.name);
     }

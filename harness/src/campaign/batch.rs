@@ -57,13 +57,15 @@ impl Entry {
 
     fn skip_reason(&self, builds: &Builds) -> Option<String> {
         let of_subject = builds.pairs.iter().find_map(|pair| match &self.verdicts[pair.subject] {
-            Verdict::Skipped(reason) => Some(reason.clone()),
+            Verdict::Skipped(reason) | Verdict::Unrunnable(reason) => Some(reason.clone()),
             Verdict::Right => self.why_incomparable.clone(),
             Verdict::Wrong(..) => None,
         });
         of_subject.or_else(|| {
             self.verdicts.iter().find_map(|verdict| match verdict {
-                Verdict::Skipped(reason) => Some(format!("the baseline alone: {reason}")),
+                Verdict::Skipped(reason) | Verdict::Unrunnable(reason) => {
+                    Some(format!("the baseline alone: {reason}"))
+                }
                 _ => None,
             })
         })

@@ -117,7 +117,7 @@ impl Oracle {
             None => machine.run(function, inputs, outcomes),
         };
         match ran {
-            Ok(()) => Ok(judge(test, outcomes, target)),
+            Ok(()) => Ok(judge(test, outcomes)),
             Err(error @ foldcheck_emu::Error::Engine(_)) => Err(error.into()),
             Err(foldcheck_emu::Error::NoSuchFunction(_)) => {
                 Ok(BuildError::crash("wrote an object without the function", "").into())

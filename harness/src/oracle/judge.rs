@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 
-use foldcheck_arch::{FloatAbi, Target};
-use foldcheck_emu::{self as emu, Failure, Outcome, Outcomes, TrapKind};
+use foldcheck_arch::FloatAbi;
+use foldcheck_emu::{self as emu, Failure, Outcome, Outcomes};
 use foldcheck_ir::{Call, Case, Extension, Lane, Param, Snapshot, Type};
 
 use super::{LANE_BYTES, PreparedTest, Verdict};
@@ -12,8 +12,7 @@ use crate::finding::{Kind, Symptom};
 /// How many bytes around a wrong one a symptom shows.
 const SHOWN_BYTES: usize = 8;
 
-/// `target` is the one in effect.
-pub(crate) fn judge(prepared: &PreparedTest<'_>, outcomes: &Outcomes, target: Target) -> Verdict {
+pub(crate) fn judge(prepared: &PreparedTest<'_>, outcomes: &Outcomes) -> Verdict {
     if outcomes.len() != prepared.test.cases.len() {
         return Verdict::Skipped("the emulator did not run every input".to_owned());
     }
@@ -21,12 +20,7 @@ pub(crate) fn judge(prepared: &PreparedTest<'_>, outcomes: &Outcomes, target: Ta
     for (index, (case, outcome)) in prepared.test.cases.iter().zip(outcomes.iter()).enumerate() {
         match outcome.result() {
             Err(failure @ (Failure::Unsupported(_) | Failure::NotRun)) => {
-                verdict = Verdict::Skipped(failure.to_string())
-            }
-            Err(Failure::Trap { kind: TrapKind::UndefinedInstruction, .. })
-                if target.is_approximate =>
-            {
-                verdict = Verdict::Skipped("an instruction that the emulator lacks".to_owned());
+                verdict = Verdict::Unrunnable(failure.to_string())
             }
             _ => {
                 if let Err(symptom) = compare(prepared, case, outcome) {

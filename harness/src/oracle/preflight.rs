@@ -31,7 +31,7 @@ impl Oracle {
     fn try_out(&mut self, subject: &Subject, test: &Test, what: &str) -> Result<(), Error> {
         let problem = match self.judge_alone(subject, test)? {
             Verdict::Right => return Ok(()),
-            Verdict::Skipped(reason) => reason,
+            Verdict::Skipped(reason) | Verdict::Unrunnable(reason) => reason,
             Verdict::Wrong(None, symptom) => {
                 let first_lines: Vec<String> =
                     symptom.output.lines().take(8).map(|line| format!("\n  {line:.300}")).collect();

@@ -11,6 +11,8 @@ pub(crate) enum Verdict {
     Right,
     /// foldcheck cannot tell, for this reason.
     Skipped(String),
+    /// The same, for something in the object: a relocation, a helper or a symbol that is unknown.
+    Unrunnable(String),
     /// It was wrong: on this input, unless it failed to compile.
     Wrong(Option<usize>, Symptom),
 }
@@ -24,7 +26,7 @@ impl Verdict {
     pub(crate) fn symptom(&self) -> Option<&Symptom> {
         match self {
             Self::Wrong(_, symptom) => Some(symptom),
-            Self::Right | Self::Skipped(_) => None,
+            Self::Right | Self::Skipped(_) | Self::Unrunnable(_) => None,
         }
     }
 }

@@ -90,7 +90,7 @@ impl Revisit {
             Verdict::Wrong(_, symptom) if is_same => Replay::Reproduces(symptom),
             Verdict::Wrong(_, symptom) => Replay::FailsDifferently(symptom),
             Verdict::Right => Replay::Fixed,
-            Verdict::Skipped(reason) => Replay::Skipped(reason),
+            Verdict::Skipped(reason) | Verdict::Unrunnable(reason) => Replay::Skipped(reason),
         })
     }
 

@@ -105,11 +105,6 @@ impl Toolchain for Llvm {
         tools.map(|installed| format!("{}: {}", installed.tool, installed.version)).collect()
     }
 
-    fn target_in_effect(&self, target: Target) -> Target {
-        let chooses_cpu = self.stages.iter().any(|stage| stage.words.chooses_cpu());
-        if chooses_cpu { target.approximated() } else { target }
-    }
-
     fn check_flags(&self, trivial: &Module, setup: &Setup) -> Result<(), Error> {
         pipeline::check_flags(self, trivial, setup)
     }

@@ -41,7 +41,7 @@ pub(super) fn find(
         let (mut inputs, mut outcomes) = (prepared.emulation.inputs.clone(), Outcomes::default());
         inputs.iter_mut().for_each(|input| input.seed ^= change);
         machine.run(&prepared.emulation.function, &inputs, &mut outcomes).ok()?;
-        Some((judge(prepared, &outcomes, target), outcomes))
+        Some((judge(prepared, &outcomes), outcomes))
     };
     let (verdict, outcomes) = with_junk(0)?;
     let ending = outcomes.iter().next()?.result().err();

@@ -23,7 +23,6 @@ pub(super) fn source(prepared: &PreparedTest<'_>, target: Target) -> Option<Stri
     let mut driver = Driver { prepared, case, input, abi, text: String::new() };
     driver.label("@ Calls the function of repro.ll on one input. checks.s defines the macros.\n");
     driver.line(format!(".set HARD_FLOAT, {}", u8::from(abi == FloatAbi::Hard)));
-    driver.line(format!(".set MAY_USE_OTHER_INSTRUCTIONS, {}", u8::from(target.is_approximate)));
     driver.line(format!(".set STACK_BOTTOM, {:#x}", entry.stack.start));
     let caller_frame = entry.sp() + entry.stack_arguments.len() as u32;
     driver.line(format!(".set CALLER_FRAME, {caller_frame:#x}"));

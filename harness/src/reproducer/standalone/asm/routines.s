@@ -256,13 +256,6 @@ on_signal:
         bne 1f
         say "the run: expected a return, actual a hang"
         b 2f
-1:      load r0, MAY_USE_OTHER_INSTRUCTIONS
-        cmp r0, #1
-        cmpeq r4, #SIGILL
-        bne 1f
-        say "the code has an instruction that qemu-arm lacks\n"
-        mov r0, #EXIT_BROKEN
-        b exit
 1:      say "the run: expected a return, actual a trap with signal "
         mov r0, r4
         bl print_word
