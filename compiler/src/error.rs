@@ -24,16 +24,6 @@ pub enum Error {
     Object(String),
 }
 
-impl Error {
-    /// The function that could not be compiled, if one is the cause.
-    pub fn function(&self) -> Option<&str> {
-        match self {
-            Self::Function { name, .. } => Some(name),
-            Self::GlobalsTooLarge { .. } | Self::Object(_) => None,
-        }
-    }
-}
-
 /// Why a function could not be compiled.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Problem {

@@ -38,7 +38,7 @@ impl Cfg {
     }
 
     /// The blocks with an edge to `block`, reachable or not, each once.
-    pub fn predecessors(&self, block: Block) -> &[Block] {
+    pub(crate) fn predecessors(&self, block: Block) -> &[Block] {
         &self.predecessors[block]
     }
 

@@ -93,7 +93,7 @@ pub struct StructLayout {
 
 impl StructLayout {
     /// Each field's byte offset and type.
-    pub fn fields(&self) -> &[(u32, Layout)] {
+    pub(crate) fn fields(&self) -> &[(u32, Layout)] {
         &self.fields
     }
 
@@ -133,7 +133,7 @@ impl Layout {
     }
 
     /// The ABI alignment.
-    pub fn align(&self) -> Align {
+    pub(crate) fn align(&self) -> Align {
         match self {
             Self::Value(ty) => ty.align(),
             Self::Array(_, element) => element.align(),
@@ -142,7 +142,7 @@ impl Layout {
     }
 
     /// The byte offset and type of a field or an element, if there is one at `index`.
-    pub fn member(&self, index: u32) -> Option<(u32, &Self)> {
+    pub(crate) fn member(&self, index: u32) -> Option<(u32, &Self)> {
         match self {
             Self::Value(_) => None,
             Self::Array(count, element) => {

@@ -273,13 +273,13 @@ impl Flags {
     /// No bit is set in both operands.
     pub const DISJOINT: Self = Self(1 << 3);
     /// The operand is not negative.
-    pub const NNEG: Self = Self(1 << 4);
+    pub(crate) const NNEG: Self = Self(1 << 4);
     /// The operands have the same sign.
     pub const SAMESIGN: Self = Self(1 << 5);
     /// Neither an operand nor the result is a NaN.
     pub const NNAN: Self = Self(1 << 6);
     /// Neither an operand nor the result is infinite.
-    pub const NINF: Self = Self(1 << 7);
+    pub(crate) const NINF: Self = Self(1 << 7);
     /// The address stays inside its object.
     pub const INBOUNDS: Self = Self(1 << 8);
     /// The flags of floating-point operations.

@@ -12,7 +12,7 @@ pub struct Width(u8);
 
 impl Width {
     /// The width, if it is from 1 to 64.
-    pub const fn new(bits: u32) -> Option<Self> {
+    pub(crate) const fn new(bits: u32) -> Option<Self> {
         match bits {
             1..=64 => Some(Self(bits as u8)),
             _ => None,
@@ -121,7 +121,7 @@ pub enum Type {
     Void,
     /// One lane.
     Scalar(Scalar),
-    /// `<N x T>`, with 1 to [`Type::MAX_LANES`] numbers.
+    /// `<N x T>`, with 1 to 64 numbers.
     Vector(u8, Scalar),
     /// `{A, B}`: what the overflow intrinsics and rustc's scalar pairs return.
     Pair(Scalar, Scalar),
@@ -131,7 +131,7 @@ pub enum Type {
 
 impl Type {
     /// The most lanes that a value may have.
-    pub const MAX_LANES: u8 = 64;
+    pub(crate) const MAX_LANES: u8 = 64;
     /// `i1`.
     pub const I1: Self = Self::Scalar(Scalar::I1);
     /// `i8`.

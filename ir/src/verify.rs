@@ -12,7 +12,7 @@ use crate::{Block, Cfg, Constant, Def, Function, Module, Op, Terminator, Type, V
 #[error("in @{function}, at {place}: {message}")]
 pub struct VerifyError {
     /// The function's name.
-    pub function: String,
+    pub(crate) function: String,
     /// The instruction or block, as the printer names it.
     pub place: String,
     /// The rule that is broken.

@@ -76,7 +76,7 @@ fn an_error_names_its_function() {
                   define void @greedy() { %a = alloca [1000000000 x i8]  ret void }";
     let error = compile(&parse(source), &Options::default()).unwrap_err();
     assert!(matches!(error, Error::Function { problem: Problem::FrameTooLarge { .. }, .. }));
-    assert_eq!(error.function(), Some("greedy"));
+    assert!(matches!(&error, Error::Function { name, .. } if name == "greedy"));
     assert!(error.to_string().starts_with("cannot compile @greedy: its allocas"));
 }
 

@@ -167,14 +167,22 @@ fn describe(program: &Program) -> emu::Function {
 }
 
 fn signature(signature: &ir::Signature) -> emu::Signature {
-    let ty = |Param { ty, extension }: Param| match (ty, extension) {
-        (Type::FLOAT, _) => emu::Type::Float,
-        (Type::DOUBLE, _) => emu::Type::Double,
-        (Type::Vector(..), _) if ty.total_bits() == 64 => emu::Type::Vector64,
-        (Type::Vector(..), _) => emu::Type::Vector128,
-        (_, ir::Extension::Zero) => emu::Type::int(ty.total_bits() as u8, emu::Extension::Zero),
-        (_, ir::Extension::Sign) => emu::Type::int(ty.total_bits() as u8, emu::Extension::Sign),
-        _ => emu::Type::int(ty.total_bits() as u8, emu::Extension::None),
+    let ty = |Param { ty, extension }: Param| match ty {
+        Type::FLOAT => emu::Type::Float,
+        Type::DOUBLE => emu::Type::Double,
+        Type::Vector(..) if ty.total_bits() == 64 => emu::Type::Vector64,
+        Type::Vector(..) => emu::Type::Vector128,
+        Type::Void
+        | Type::Scalar(Scalar::Int(_) | Scalar::Ptr)
+        | Type::Pair(..)
+        | Type::Array(..) => {
+            let extension = match extension {
+                ir::Extension::None => emu::Extension::None,
+                ir::Extension::Zero => emu::Extension::Zero,
+                ir::Extension::Sign => emu::Extension::Sign,
+            };
+            emu::Type::int(ty.total_bits() as u8, extension)
+        }
     };
     let params = Vec::from_iter(signature.params.iter().copied().map(ty));
     let result = (signature.result.ty != Type::Void).then(|| ty(signature.result));
@@ -201,7 +209,6 @@ fn script(program: &Program, input: &Input, run: &Behaviour) -> emu::Input {
                 ir::Place::Global(global, at) => (emu::Place::Global(global.as_u32() as usize), at),
                 ir::Place::Buffer(index, at) => (emu::Place::Buffer(index), at),
                 ir::Place::Argument(index) => (emu::Place::Argument(index), 0),
-                _ => panic!("unknown place"),
             };
             emu::Write { place, offset: offset.cast_signed(), bytes: bytes.clone() }
         });
@@ -237,7 +244,7 @@ fn same_value<'a>(param: Param, lanes: &mut impl Iterator<Item = &'a Lane>, bits
         let extended = match param.extension {
             ir::Extension::Zero => own as u32 == bits as u32,
             ir::Extension::Sign => width.signed(own) as u32 == bits as u32,
-            _ => true,
+            ir::Extension::None => true,
         };
         lane.admits(width, own) && (extended || lane.as_exact().is_none())
     })

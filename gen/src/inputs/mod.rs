@@ -58,17 +58,17 @@ impl Inputs {
 #[derive(Clone, Copy, Debug)]
 pub struct InputSearch {
     /// Decides every input.
-    pub seed: u64,
+    pub(crate) seed: u64,
     /// How many inputs to keep in any case.
-    pub count: usize,
+    pub(crate) count: usize,
     /// How many runs to spend at most, on dropped inputs and on conditions that are hard to reach.
-    pub max_runs: u32,
+    pub(crate) max_runs: u32,
     /// How many instructions all runs together may execute.
-    pub max_steps: u64,
+    pub(crate) max_steps: u64,
     /// Only the features about inputs matter, such as subnormals.
     pub features: Features,
     /// The size at which buffers start. They grow if nearly every input is dropped.
-    pub buffer_bytes: usize,
+    pub(crate) buffer_bytes: usize,
 }
 
 impl InputSearch {

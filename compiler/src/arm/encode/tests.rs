@@ -93,6 +93,7 @@ fn product<'a, A, B>(a: &'a [A], b: &'a [B]) -> impl Iterator<Item = (&'a A, &'a
     a.iter().flat_map(move |a| b.iter().map(move |b| (a, b)))
 }
 
+#[expect(clippy::wildcard_enum_match_arm, reason = "`cases` names every form")]
 fn float_cases(form: Form, precision: Precision, [dst, lhs, rhs, _]: [Reg; 4]) -> Vec<Case> {
     let (t, src) = (suffix(precision), lhs);
     let [d, n, m] = [dst, lhs, rhs].map(|reg| v(precision, reg));
