@@ -16,4 +16,15 @@ impl Case {
     pub fn new(interpreter: &mut Interpreter<'_>, input: Input) -> Result<Self, Dropped> {
         Ok(Self { expected: interpreter.run(&input)?, input })
     }
+
+    /// About how much memory it takes. What the cases of one interpreter share counts only for the
+    /// first of them.
+    pub fn heap_bytes(&self) -> usize {
+        let Input { args, buffers, globals, .. } = &self.input;
+        let memory = buffers.iter().chain(globals).map(|bytes| size_of_val(bytes) + bytes.len());
+        size_of::<Self>()
+            + size_of_val(&args[..])
+            + memory.sum::<usize>()
+            + self.expected.heap_bytes()
+    }
 }

@@ -41,7 +41,9 @@ pub use cfg::Cfg;
 pub use constant::{Constant, Element, Initializer};
 pub use function::{Block, Def, Function, GepStep, Value};
 pub use input::Input;
-pub use interpret::{Behaviour, Call, Dropped, Interpreter, Lane, Place, SeenBools, Snapshot};
+pub use interpret::{
+    Behaviour, Call, Dropped, ExpectedByte, Interpreter, Lane, Place, SeenBools, Snapshot,
+};
 pub use intrinsic::Intrinsic;
 pub use layout::{Align, DATA_LAYOUT, Layout, StructLayout};
 pub use module::{Func, Global, Module, Program, Variable};

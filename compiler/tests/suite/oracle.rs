@@ -252,5 +252,5 @@ fn same_value<'a>(param: Param, lanes: &mut impl Iterator<Item = &'a Lane>, bits
 
 fn same_memory(expected: &ir::Snapshot, actual: emu::Snapshot<'_>) -> bool {
     let bytes = Vec::from_iter(actual.globals().chain(actual.buffers()).flatten().copied());
-    bytes.len() == expected.bytes.len() && expected.first_difference(0, &bytes).is_none()
+    bytes.len() == expected.len() && expected.first_difference(0, &bytes).is_none()
 }

@@ -95,7 +95,7 @@ fn reply(call: &Call, module: &Module, callees: &[Func]) -> emu::Reply {
     let peeks = call.pointees.iter().map(|(argument, pointee)| emu::Peek {
         argument: *argument,
         offset: 0,
-        size: pointee.bytes.len() as u32,
+        size: pointee.len() as u32,
     });
     emu::Reply {
         callee: callees.binary_search(&call.callee).unwrap_or_default(),

@@ -263,10 +263,10 @@ fn compare_memory(
         compare_bytes(&format_args!("buffer {index}{when}"), expected, start, bytes)?;
         start += bytes.len();
     }
-    if start == expected.bytes.len() {
+    if start == expected.len() {
         return Ok(());
     }
-    differs(Kind::WrongMemory, "the size of the compared memory", expected.bytes.len(), start)
+    differs(Kind::WrongMemory, "the size of the compared memory", expected.len(), start)
 }
 
 fn compare_bytes(
@@ -278,10 +278,9 @@ fn compare_bytes(
     let Some(offset) = expected.first_difference(start, actual) else { return Ok(()) };
     let first = offset / SHOWN_BYTES * SHOWN_BYTES;
     let shown = first..actual.len().min(first + SHOWN_BYTES);
-    let specified =
-        expected.bytes.iter().zip(&expected.known).skip(start + first).take(shown.len());
+    let specified = expected.bytes_from(start + first).take(shown.len());
     let should: Vec<String> =
-        specified.map(|(&byte, &known)| hex_digits(byte.into(), (!known).into(), 2)).collect();
+        specified.map(|byte| hex_digits(byte.bits.into(), (!byte.known).into(), 2)).collect();
     let is: Vec<String> = actual[shown.clone()].iter().map(|byte| format!("{byte:02x}")).collect();
     differs(
         Kind::WrongMemory,

@@ -108,9 +108,7 @@ fn new_poison(before: &Behaviour, after: &Behaviour) -> Option<&'static str> {
     let in_lanes = |before: &[Lane], after: &[Lane]| {
         before.iter().zip(after).any(|(old, new)| new.is_poison() && !old.is_poison())
     };
-    let in_bytes = |before: &Snapshot, after: &Snapshot| {
-        after.poison.iter().any(|&offset| before.known.get(offset).is_some_and(|&bits| bits != 0))
-    };
+    let in_bytes = |before: &Snapshot, after: &Snapshot| after.has_more_poison_than(before);
     let parting = first_other_answer(&before.calls, &after.calls);
     let comparable = parting.map_or(usize::MAX, |last| last + 1);
     let mut calls = before.calls.iter().zip(&after.calls).take(comparable);

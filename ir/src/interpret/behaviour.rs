@@ -1,6 +1,6 @@
 //! What the interpreter says of one run.
 
-use super::{Lane, Lanes};
+use super::{Lane, Lanes, Snapshot};
 use crate::{Func, Global};
 
 /// Why an input cannot be used to test a compiler.
@@ -43,34 +43,13 @@ impl Behaviour {
     pub fn is_observable(&self) -> bool {
         !self.calls.is_empty()
             || self.result.iter().any(|lane| lane.has_known_bits())
-            || self.memory.known.iter().any(|known| *known != 0)
+            || self.memory.has_known_bits()
     }
-}
 
-/// Bytes of memory, of which some bits may be unspecified.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Snapshot {
-    /// The bytes, with zeros for unspecified bits.
-    pub bytes: Vec<u8>,
-    /// For each byte, the bits that are specified.
-    pub known: Vec<u8>,
-    /// The offsets of the bytes that are poison, or may be.
-    pub poison: Vec<usize>,
-}
-
-impl Snapshot {
-    /// The offset of the first byte of `actual` that no correct build could have, when `actual`
-    /// starts `start` bytes into this snapshot.
-    pub fn first_difference(&self, start: usize, actual: &[u8]) -> Option<usize> {
-        let range = start..start + actual.len();
-        let (Some(bytes), Some(known)) = (self.bytes.get(range.clone()), self.known.get(range))
-        else {
-            return Some(0);
-        };
-        if bytes == actual {
-            return None;
-        }
-        (0..actual.len()).find(|&index| actual[index] & known[index] != bytes[index])
+    pub(crate) fn heap_bytes(&self) -> usize {
+        let list = size_of::<Call>() * self.calls.capacity();
+        let calls: usize = self.calls.iter().map(Call::heap_bytes).sum();
+        size_of_val(&self.result[..]) + self.memory.heap_bytes() + list + calls
     }
 }
 
@@ -89,6 +68,19 @@ pub struct Call {
     pub writes: Vec<(Place, Vec<u8>)>,
     /// The lanes that it returns.
     pub reply: Vec<u64>,
+}
+
+impl Call {
+    fn heap_bytes(&self) -> usize {
+        let pointees = self.pointees.iter().map(|(_, pointee)| pointee.heap_bytes());
+        let written = self.writes.iter().map(|(_, bytes)| bytes.len());
+        size_of_val(&self.args[..])
+            + size_of_val(&self.reply[..])
+            + size_of::<(usize, Snapshot)>() * self.pointees.capacity()
+            + size_of::<(Place, Vec<u8>)>() * self.writes.capacity()
+            + self.memory.heap_bytes()
+            + pointees.chain(written).sum::<usize>()
+    }
 }
 
 /// Where a declared function writes.

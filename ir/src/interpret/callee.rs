@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::{Call, Lane, Lanes, Place, Run, Snapshot, State, cells};
+use super::{Call, Lane, Lanes, Place, Run, State, cells};
 use crate::{Align, Func, Input, Rng, Scalar, Signature, Type};
 
 /// The most bytes that one call reads or changes in one object.
@@ -18,8 +18,8 @@ pub(super) fn call(
     args: &[Lane],
 ) -> Run<Lanes> {
     let mut rng = Rng::stream(state.seed, state.calls.len() as u64);
-    let memory = state.memory.snapshot();
-    state.consume_fuel(FUEL + (memory.bytes.len() / 64) as u32)?;
+    let memory = state.memory.snapshot(&mut state.recorder);
+    state.consume_fuel(FUEL + (memory.len() / 64) as u32)?;
     let mut targets: Vec<(Place, Range<usize>)> = Vec::new();
     for (object, cells) in state.memory.compared() {
         let length = cells.len().min(MAX_ACCESS_BYTES);
@@ -42,9 +42,8 @@ pub(super) fn call(
             continue;
         };
         let range = state.memory.access(lanes[0], length, Align::BYTE, false)?;
-        let mut pointee = Snapshot::default();
-        cells::record(&state.memory.cells()[range], &mut pointee);
-        pointees.push((index, pointee));
+        state.recorder.extend(cells::expected(&state.memory.cells()[range]));
+        pointees.push((index, state.recorder.finish()));
         let writable = state.memory.access(lanes[0], length, Align::BYTE, true).ok();
         targets.extend(writable.map(|range| (Place::Argument(index), range)));
     }

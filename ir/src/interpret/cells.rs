@@ -1,7 +1,7 @@
 //! How values are cut into bytes of memory and put together again.
 
 use super::lane::{Kind, Lane};
-use super::{Dropped, Run, Snapshot};
+use super::{Dropped, ExpectedByte, Run};
 use crate::{Scalar, Type, Width};
 
 /// What a load learns from the store that wrote a byte, if it reads all that the store wrote.
@@ -167,14 +167,11 @@ pub(super) fn write_bytes(cells: &mut [Cell], bytes: &[u8]) {
     }
 }
 
-/// Appends what a correct build must have in these cells.
-pub(super) fn record(cells: &[Cell], snapshot: &mut Snapshot) {
-    let is_poison = |cell: &Cell| cell.taint == Taint::Poison;
-    let known = |cell: &Cell| if is_poison(cell) { 0 } else { !cell.unknown };
-    if cells.iter().any(is_poison) {
-        let placed = (snapshot.bytes.len()..).zip(cells);
-        snapshot.poison.extend(placed.filter(|(_, cell)| is_poison(cell)).map(|(at, _)| at));
-    }
-    snapshot.bytes.extend(cells.iter().map(|cell| cell.bits & known(cell)));
-    snapshot.known.extend(cells.iter().map(known));
+/// What a correct build must have in these cells.
+pub(super) fn expected(cells: &[Cell]) -> impl Iterator<Item = ExpectedByte> + Clone {
+    cells.iter().map(|cell| {
+        let is_poison = cell.taint == Taint::Poison;
+        let known = if is_poison { 0 } else { !cell.unknown };
+        ExpectedByte { bits: cell.bits & known, known, is_poison }
+    })
 }

@@ -6,6 +6,7 @@ use cranelift_entity::EntityRef;
 
 use super::cells::{self, Cell};
 use super::lane::{Kind, Lane};
+use super::snapshot::Recorder;
 use super::{Dropped, Interpreter, Lanes, Place, Run, Snapshot};
 use crate::{Align, Constant, Global, Input, Module, Type};
 
@@ -261,16 +262,10 @@ impl Memory {
         (usize::from(id.0) < self.visible && !object.read_only).then(|| self.place_in(id, offset))
     }
 
-    pub(super) fn snapshot(&self) -> Snapshot {
-        let size = self.compared().map(|(_, cells)| cells.len()).sum();
-        let mut snapshot = Snapshot {
-            bytes: Vec::with_capacity(size),
-            known: Vec::with_capacity(size),
-            poison: Vec::new(),
-        };
+    pub(super) fn snapshot(&self, recorder: &mut Recorder) -> Snapshot {
         for (_, range) in self.compared() {
-            cells::record(&self.cells[range], &mut snapshot);
+            recorder.extend(cells::expected(&self.cells[range]));
         }
-        snapshot
+        recorder.finish()
     }
 }

@@ -15,15 +15,18 @@ mod lane;
 mod memory;
 mod plan;
 mod pointer;
+mod snapshot;
 mod step;
 
 use cranelift_entity::{EntityRef, PrimaryMap};
 use smallvec::SmallVec;
 
-pub use self::behaviour::{Behaviour, Call, Dropped, Place, Snapshot};
+pub use self::behaviour::{Behaviour, Call, Dropped, Place};
 pub use self::lane::Lane;
 use self::memory::Memory;
 use self::plan::{Plan, Slot};
+use self::snapshot::Recorder;
+pub use self::snapshot::{ExpectedByte, Snapshot};
 use crate::{Block, Func, Input, Op, Program, Scalar, Terminator, Type, Value};
 
 type Run<T> = Result<T, Dropped>;
@@ -60,6 +63,7 @@ struct State {
     entered: Vec<u32>,
     run: u32,
     memory: Memory,
+    recorder: Recorder,
     active: Vec<Func>,
     calls: Vec<Call>,
     fuel: u32,
@@ -123,7 +127,7 @@ impl<'a> Interpreter<'a> {
         let result = machine.function(state, self.program.entry)?;
         Ok(Behaviour {
             result,
-            memory: state.memory.snapshot(),
+            memory: state.memory.snapshot(&mut state.recorder),
             calls: std::mem::take(&mut state.calls),
             steps: self.fuel - state.fuel,
             approximate: state.approximate,

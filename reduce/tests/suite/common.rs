@@ -56,8 +56,9 @@ pub(crate) fn shows_sub_as_add(candidate: &Candidate) -> bool {
         let both = right.iter().zip(wrong).filter_map(|(a, b)| a.as_exact().zip(b.as_exact()));
         both.into_iter().any(|(a, b)| a != b)
     };
+    let wrong_bytes = Vec::from_iter(wrong.memory.bytes_from(0).map(|byte| byte.bits));
     differ(&right.result, &wrong.result)
-        || right.memory.first_difference(0, &wrong.memory.bytes).is_some()
+        || right.memory.first_difference(0, &wrong_bytes).is_some()
         || right.calls.len() != wrong.calls.len()
         || right.calls.iter().zip(&wrong.calls).any(|(a, b)| differ(&a.args, &b.args))
 }

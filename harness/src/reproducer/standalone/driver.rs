@@ -203,8 +203,9 @@ impl Driver<'_> {
     }
 
     fn expect_bytes(&mut self, start: String, snapshot: &Snapshot, skip: usize, size: usize) {
-        let bytes = snapshot.known.iter().zip(&snapshot.bytes).skip(skip).take(size);
-        let items: Vec<_> = bytes.map(|(known, byte)| format!("{known:#04x}{byte:02x}")).collect();
+        let bytes = snapshot.bytes_from(skip).take(size);
+        let items: Vec<_> =
+            bytes.map(|byte| format!("{:#04x}{:02x}", byte.known, byte.bits)).collect();
         if !items.is_empty() {
             self.table(start, ".hword", items);
         }
@@ -258,7 +259,7 @@ impl Driver<'_> {
             self.fetch(assignment.arguments[*index]);
             let start =
                 format!("expect_pointee \"the memory behind argument {} of {place}\"", index + 1);
-            self.expect_bytes(start, pointee, 0, pointee.bytes.len());
+            self.expect_bytes(start, pointee, 0, pointee.len());
         }
         self.expect_memory(&format!(" at {place}"), &call.memory);
     }

@@ -135,9 +135,9 @@ type Perturbation = fn(&mut Case) -> Option<()>;
 const PERTURBATIONS: [(&str, Perturbation); 3] = [
     ("the result", |case| perturb_lanes(&mut case.expected.result)),
     ("byte ", |case| {
-        let memory = &mut case.expected.memory;
-        let index = memory.known.iter().rposition(|known| known & 1 == 1)?;
-        memory.bytes[index] ^= 1;
+        let mut bytes = Vec::from_iter(case.expected.memory.bytes_from(0));
+        bytes.iter_mut().rfind(|byte| byte.known & 1 == 1)?.bits ^= 1;
+        case.expected.memory = bytes.into_iter().collect();
         Some(())
     }),
     ("argument ", |case| perturb_lanes(&mut case.expected.calls.last_mut()?.args)),
