@@ -77,7 +77,7 @@ fn a_declared_callee_sees_and_changes_what_it_can_reach() {
     let behaviour = Interpreter::new(&program).run(&Input::default()).unwrap();
     let [call] = &behaviour.calls[..] else { panic!("{:?}", behaviour.calls) };
     assert_eq!(call.args[1].as_exact(), Some(3));
-    assert_eq!(call.pointees[0].1.bytes, [7, 0, 0, 0]);
+    assert!(call.pointees[0].1.bytes_from(0).map(|byte| byte.bits).eq([7, 0, 0, 0]));
     let written = u32::from_le_bytes(call.writes[0].1[..].try_into().unwrap());
     assert_eq!(behaviour.result[0].as_exact(), Some(written.into()));
 }
