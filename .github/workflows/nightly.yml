@@ -15,6 +15,7 @@ env:
   NIGHTLY_TIME: 30m
   NIGHTLY_FUZZ_SECONDS: 600
 
+# Only `plan` reads the date: the other jobs may run after midnight, or be run again on another day.
 jobs:
   plan:
     runs-on: ubuntu-latest
@@ -28,7 +29,7 @@ jobs:
       # An artifact loses its permissions.
       - run: tar -cf foldcheck.tar bin/foldcheck
       - uses: actions/upload-artifact@v4
-        with: { name: foldcheck, path: foldcheck.tar }
+        with: { name: foldcheck, path: foldcheck.tar, overwrite: true }
       - id: plan
         run: scripts/nightly plan >> "$GITHUB_OUTPUT"
 
@@ -56,12 +57,15 @@ jobs:
         with:
           name: results-${{ matrix.name }}-${{ matrix.index }}
           path: results/nightly
+          overwrite: true
 
   fuzz:
     needs: plan
     runs-on: ubuntu-latest
     container: rust:1.95-bookworm
     timeout-minutes: 120
+    env:
+      NIGHTLY_SEED: ${{ needs.plan.outputs.seed }}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
@@ -73,13 +77,15 @@ jobs:
           restore-keys: corpus-
       - run: tar -xf foldcheck.tar && scripts/nightly fuzz
       - uses: actions/upload-artifact@v4
-        with: { name: results-of-fuzzing, path: results/nightly }
+        with: { name: results-of-fuzzing, path: results/nightly, overwrite: true }
 
   merge:
     needs: [plan, shard, fuzz]
     if: ${{ !cancelled() && needs.plan.result == 'success' }}
     runs-on: ubuntu-latest
     container: rust:1.95-bookworm
+    env:
+      NIGHTLY_SEED: ${{ needs.plan.outputs.seed }}
     steps:
       - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
@@ -90,4 +96,4 @@ jobs:
       - run: scripts/nightly merge
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
-        with: { name: report, path: results/nightly }
+        with: { name: report, path: results/nightly, overwrite: true }
