@@ -117,6 +117,10 @@ pub(crate) fn run(
 fn failure(ending: Ending, said: String, output: &Path) -> Result<Option<BuildError>, Error> {
     Ok(Some(match ending {
         Ending::OutOfTime => BuildError::Timeout { output: said },
+        Ending::OutOfMemory => {
+            let limit = process::MEMORY_LIMIT >> 30;
+            BuildError::crash(format!("was stopped for using over {limit} GiB of memory"), said)
+        }
         Ending::Exited(status) if status.success() && output.exists() => return Ok(None),
         // The machine's fault, not the compiler's.
         Ending::Exited(_) if said.contains("No space left on device") => {

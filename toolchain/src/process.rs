@@ -1,6 +1,8 @@
 //! Runs a child process within limits, and leaves nothing of it behind.
 
 use std::collections::VecDeque;
+use std::ffi::OsString;
+use std::fs::DirEntry;
 use std::io::{self, PipeReader, Read};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Child, Command, ExitStatus, Stdio};
@@ -12,7 +14,11 @@ use tempfile::TempDir;
 
 use crate::{Cancel, Error};
 
-const MEMORY_LIMIT: u64 = 8 << 30;
+/// The most that a command's processes may have resident together. A limit on their address space
+/// would stop a compiler built with AddressSanitizer, which reserves terabytes.
+pub const MEMORY_LIMIT: u64 = 8 << 30;
+/// Measuring reads all of `/proc`, and most commands end sooner.
+const MEMORY_INTERVAL: Duration = Duration::from_millis(500);
 const FILE_SIZE_LIMIT: u64 = 256 << 20;
 /// How much is kept of the start of a child's output, and as much again of its end.
 const KEPT_BYTES: usize = 16 << 10;
@@ -27,6 +33,8 @@ pub enum Ending {
     Exited(ExitStatus),
     /// It was killed, for its time limit or because the work was cancelled.
     OutOfTime,
+    /// It was killed for passing [`MEMORY_LIMIT`].
+    OutOfMemory,
 }
 
 /// What came of a process.
@@ -59,6 +67,21 @@ impl Group {
             member: None,
         })
     }
+}
+
+/// The memory of all processes of a group; zero where there is no `/proc`.
+fn resident_bytes(group: u32) -> u64 {
+    let pages = |entry: DirEntry| {
+        entry.file_name().to_str()?.parse::<u32>().ok()?;
+        let stat = std::fs::read(entry.path().join("stat")).ok()?;
+        let stat = String::from_utf8_lossy(&stat);
+        // proc_pid_stat(5) has the name as field 2, the group as 5 and the resident pages as 24.
+        let fields = Vec::from_iter(stat.rsplit_once(')')?.1.split_whitespace());
+        let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+        field(24).filter(|_| field(5) == Some(group.into()))
+    };
+    let processes = std::fs::read_dir("/proc").into_iter().flatten().flatten();
+    processes.filter_map(pages).sum::<u64>() * rustix::param::page_size() as u64
 }
 
 impl Drop for Group {
@@ -112,21 +135,33 @@ pub fn scratch_folder() -> Result<TempDir, Error> {
 
 /// Runs a command, which has at least its program.
 pub fn run(command: &[String], time_limit: Duration, cancel: &Cancel) -> io::Result<Finished> {
+    run_within(command, time_limit, MEMORY_LIMIT, cancel)
+}
+
+fn run_within(
+    command: &[String],
+    time_limit: Duration,
+    memory_limit: u64,
+    cancel: &Cancel,
+) -> io::Result<Finished> {
     let mut group = Group::new()?;
+    let group_id = group.leader.id();
+    // A leak is no crash. These options win over ASAN_OPTIONS, and the user's own come last.
+    let mut leak_options = OsString::from("detect_leaks=0:");
+    leak_options.extend(std::env::var_os("LSAN_OPTIONS"));
     let (mut pipe, writer) = io::pipe()?;
     let child = Command::new(&command[0])
         .args(&command[1..])
         // Symbolizing a crash's stack takes longer than a whole batch.
         .env("LLVM_DISABLE_SYMBOLIZATION", "1")
+        .env("LSAN_OPTIONS", leak_options)
         .stdin(Stdio::null())
         .stdout(writer.try_clone()?)
         .stderr(writer)
-        .process_group(group.leader.id() as i32)
+        .process_group(group_id as i32)
         .spawn()?;
     let child = group.member.insert(child);
-    for (resource, limit) in
-        [(Resource::Data, MEMORY_LIMIT), (Resource::Fsize, FILE_SIZE_LIMIT), (Resource::Core, 0)]
-    {
+    for (resource, limit) in [(Resource::Fsize, FILE_SIZE_LIMIT), (Resource::Core, 0)] {
         // This fails if the child has ended or its limit is lower already.
         prlimit(
             Some(Pid::from_child(child)),
@@ -138,8 +173,15 @@ pub fn run(command: &[String], time_limit: Duration, cancel: &Cancel) -> io::Res
     let mut output = Excerpt::default();
     let mut wait = |child: &mut Child, limit: Duration| -> io::Result<Ending> {
         let start = Instant::now();
+        let mut measured = start;
         loop {
             let read = output.read_from(&mut pipe)?;
+            if measured.elapsed() > MEMORY_INTERVAL {
+                if resident_bytes(group_id) > memory_limit {
+                    return Ok(Ending::OutOfMemory);
+                }
+                measured = Instant::now();
+            }
             match child.try_wait()? {
                 _ if start.elapsed() > limit || cancel.is_cancelled() => {
                     return Ok(Ending::OutOfTime);
@@ -163,4 +205,22 @@ pub fn run(command: &[String], time_limit: Duration, cancel: &Cancel) -> io::Res
         std::thread::sleep(GRACE_PERIOD);
     }
     Ok(Finished { ending, output: output.into_text() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_memory_of_a_whole_group_is_bounded() {
+        // Each of the two shells holds 30 MB and more, below a shell that holds nothing.
+        let hold = "(x=$(head -c 30000000 /dev/zero | tr '\\0' x); sleep $0; true)";
+        let ending = |seconds: &str, limit| {
+            let command =
+                ["sh", "-c", &format!("{hold} & {hold}; wait"), seconds].map(str::to_owned);
+            run_within(&command, Duration::from_secs(60), limit, &Cancel::default()).unwrap().ending
+        };
+        assert!(matches!(ending("600", 50 << 20), Ending::OutOfMemory));
+        assert!(matches!(ending("1", 500 << 20), Ending::Exited(status) if status.success()));
+    }
 }

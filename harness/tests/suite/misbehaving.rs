@@ -90,12 +90,12 @@ fn one_that_always_misbehaves_is_a_broken_set_up() {
 #[test]
 fn a_compiler_that_is_only_noisy_is_fine_and_has_its_limits() {
     let sandbox = sandbox();
-    let noisy = misbehaving(&sandbox, "ulimit -d > limit; head -c 20000000 /dev/zero >&2");
+    let noisy = misbehaving(&sandbox, "ulimit -c > limit; head -c 20000000 /dev/zero >&2");
     assert_eq!(
         sandbox.run(&["check", "f.ll", "--subject", &noisy, "--json"]).expect(0).json()["programs"],
         12
     );
-    assert_eq!(sandbox.read("limit").trim(), (8 << 20).to_string());
+    assert_eq!(sandbox.read("limit").trim(), "0");
 }
 
 fn wait_until(condition: impl Fn() -> bool) {

@@ -108,7 +108,7 @@ fn run(folder: &Path, subject: &Subject, setup: &Setup) -> Result<(Option<i32>, 
     setup.cancel.check()?;
     let status = match finished.ending {
         Ending::Exited(status) => status.code(),
-        Ending::OutOfTime => None,
+        Ending::OutOfTime | Ending::OutOfMemory => None,
     };
     Ok((status, finished.output))
 }

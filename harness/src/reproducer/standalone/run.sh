@@ -28,6 +28,8 @@ find_tool() {
 }
 
 compile() (
+    # A leak in a compiler that was built with a sanitizer is no failure.
+    export LSAN_OPTIONS="detect_leaks=0:${LSAN_OPTIONS:-}"
 @COMPILE@
 )
 
