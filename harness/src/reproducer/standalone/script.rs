@@ -38,8 +38,8 @@ pub(super) fn text(subject: &Subject, setup: &Setup, blind_spot: Option<BlindSpo
             let folder = quoted(&folder.to_string_lossy());
             steps.push(format!(r#"folder={folder} && cd -- "${{COMPILER_DIR:-$folder}}""#));
         }
-        // With `env`, the first word is a program even if the shell has a meaning for it.
-        steps.extend(commands.iter().map(|words| format!("env {}", in_tmp(words))));
+        // With `exec`, the first word is a program even if the shell has a meaning for it.
+        steps.extend(commands.iter().map(|words| format!("(exec {})", in_tmp(words))));
     }
     let name = subject.to_string();
     let right = blind_spot.map_or(RIGHT.to_owned(), |reason| format!("{RIGHT} here, but {reason}"));
@@ -61,18 +61,27 @@ fn commands(subject: &Subject, setup: &Setup) -> Vec<Vec<String>> {
 
 /// Whether a word, or the value of a flag, is a file that only the current folder leads to.
 fn names_relative_path(word: &str) -> bool {
-    word.split('=').map(Path::new).any(|path| path.is_relative() && path.exists())
+    let values = word.match_indices('=').map(|(at, _)| &word[at + 1..]);
+    word.split('=')
+        .chain(values)
+        .chain([word])
+        .map(Path::new)
+        .any(|path| path.is_relative() && path.exists())
 }
 
 fn shell_words(words: &[String], folder: &str) -> String {
-    let word = |word: &String| {
+    let word = |(index, word): (usize, &String)| {
+        // Unquoted, a shell would take this program for an assignment.
+        if index == 0 && word.contains('=') && quoted(word) == *word {
+            return format!("'{word}'");
+        }
         if !word.contains(FOLDER) {
             return quoted(word);
         }
         let part = |part: &str| if part.is_empty() { String::new() } else { quoted(part) };
         word.split(FOLDER).map(part).collect::<Vec<_>>().join(folder)
     };
-    words.iter().map(word).collect::<Vec<_>>().join(" ")
+    words.iter().enumerate().map(word).collect::<Vec<_>>().join(" ")
 }
 
 fn quoted(word: &str) -> String {

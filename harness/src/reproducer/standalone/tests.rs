@@ -328,6 +328,43 @@ fn a_relative_path_works_from_anywhere_and_words_stay_text() {
 }
 
 #[test]
+fn a_compiler_may_have_an_equals_sign_in_its_path() {
+    let (test, tools) =
+        (test_of("define i1 @f() {\nret i1 1\n}", ""), tempfile::tempdir().unwrap());
+    let compiler = tools.path().join("assertions=on");
+    std::os::unix::fs::symlink("/bin/sh", &compiler).unwrap();
+    let arguments = r#"-c 'llc-14 -filetype=obj "$0" -o "$1"' {in} {out}"#;
+    let spec = format!("{} {arguments}", compiler.display());
+    Folder::new(&test, &spec, Target::default()).expect(0, script::RIGHT);
+    let command = compile_command(&Subject::new(&spec).unwrap(), &Setup::default());
+    assert!(command.starts_with(&format!("'{}' ", compiler.display())), "{command}");
+}
+
+#[test]
+fn protected_code_runs_on_every_target() {
+    let text = "declare void @g(ptr)
+        define i32 @f() {\n%a = alloca [12 x i8]\ncall void @g(ptr %a)\nret i32 5\n}";
+    let (test, llvm) = (test_of(text, ""), newest_llvm());
+    let folder = |target: Target, attributes: &str, flags: &str| {
+        let script = format!(
+            r#"sed '/^define/s/ {{$/ {attributes} {{/' "$0" | llc-{llvm} {} {flags} -filetype=obj -o "$1""#,
+            target.flags.llc.join(" ")
+        );
+        let spec = join(&["sh", "-c", &script, "{in}", "{out}"].map(str::to_owned));
+        Folder::new(&test, &spec, target)
+    };
+    for &target in Target::ALL {
+        for model in ["-relocation-model=static", "-relocation-model=pic"] {
+            folder(target, "sspreq uwtable", model).expect(0, script::RIGHT);
+        }
+    }
+    let signed = r#""sign-return-address"="all" "branch-target-enforcement"="true""#;
+    folder(Target::THUMBV7EM, signed, "").expect(0, script::RIGHT);
+    let twice = "ldr r0, =__stack_chk_guard; ldr r0, [r0]; ldr r0, [r0]; bx lr";
+    Folder::new(&test, &assembler(twice), Target::default()).expect(1, "a trap with signal 0xb");
+}
+
+#[test]
 fn the_built_in_compiler_needs_no_executable() {
     let test = test_of("define i8 @f(i8 %x) {\n%y = mul i8 %x, 3\nret i8 %y\n}", "5");
     let folder = Folder::new(&test, "builtin --no-fold", Target::default());
