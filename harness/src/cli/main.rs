@@ -2,6 +2,7 @@
 
 mod args;
 mod compare;
+mod fatal;
 mod report;
 mod revisit;
 mod score;
@@ -35,7 +36,12 @@ enum Status {
 }
 
 fn main() -> ExitCode {
-    let status = match Cli::parse().command {
+    let command = Cli::parse().command;
+    ExitCode::from(fatal::guard(|| run(command)) as u8)
+}
+
+fn run(command: Command) -> Status {
+    let status = match command {
         Command::Run(args) => compare::run(args),
         Command::Check(args) => compare::check(args),
         Command::Reduce(args) => revisit::reduce(&args),
@@ -47,7 +53,7 @@ fn main() -> ExitCode {
         Command::Report(args) => report::run(&args),
         Command::Completions { shell } => completions(shell),
     };
-    ExitCode::from(status.inspect_err(terminal::report_error).unwrap_or(Status::Trouble) as u8)
+    status.inspect_err(terminal::report_error).unwrap_or(Status::Trouble)
 }
 
 /// A signal stops the work in good order, and a second Ctrl-C at once. A script that passes Ctrl-C on
