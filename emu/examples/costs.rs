@@ -31,7 +31,7 @@ fn main() -> Result<()> {
         let function = |n| format!("f{n}: push {{r4, lr}}; {body}; pop {{r4, pc}}\n");
         let object = assemble(&(0..FUNCTIONS).map(function).collect::<String>())?;
         let input = |seed| Input {
-            buffers: vec![vec![0; 32]; buffers],
+            buffers: vec![vec![0; 32].into(); buffers],
             replies: vec![Reply::default()],
             seed,
             ..Input::new([BUFFER_BASE.into(), 7])

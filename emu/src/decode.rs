@@ -123,6 +123,30 @@ impl Decoder {
     }
 }
 
+/// The first instruction of `bytes` as assembly, though the target may lack it.
+pub(crate) fn name_instruction(
+    bytes: &[u8],
+    address: u32,
+    encoding: Encoding,
+    target: Target,
+) -> String {
+    let byte = |index| bytes.get(index).copied().unwrap_or_default();
+    let word = [0, 1, 2, 3].map(byte);
+    let decode = |target| {
+        let decoded = Decoder::new(target).ok()?.decode(&word, address, encoding).ok()?;
+        Some(decoded.into_iter().next()?.text)
+    };
+    [target, Target::ARMV8A, Target::ARMV7A].into_iter().find_map(decode).unwrap_or_else(|| {
+        let bits = u32::from_le_bytes(word);
+        match encoding {
+            // A 32-bit Thumb instruction starts with 0b11101 or more.
+            Encoding::Thumb if byte(1) >> 3 < 0b11101 => format!(".inst.n {:#06x}", bits as u16),
+            Encoding::Thumb => format!(".inst.w {:#010x}", bits.rotate_left(16)),
+            Encoding::Arm | Encoding::Data => format!(".inst {bits:#010x}"),
+        }
+    })
+}
+
 fn describe(capstone: &Capstone, insn: &Insn<'_>) -> Result<Instruction, Error> {
     let detail = capstone.insn_detail(insn).map_err(Error::engine)?;
     let arch = detail.arch_detail();

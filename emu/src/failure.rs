@@ -15,6 +15,16 @@ pub enum Failure {
         /// The address that was read, written or jumped to.
         address: Option<u32>,
     },
+    /// `udf`, an instruction that the processor lacks, or ARM state on a Thumb-only one.
+    #[error("undefined instruction `{instruction}` for {processor} at {pc}")]
+    UndefinedInstruction {
+        /// As assembly; an `.inst` directive if it is no known instruction.
+        instruction: String,
+        /// The target's [processor](crate::Target::processor).
+        processor: String,
+        /// Where it is.
+        pc: Site,
+    },
     /// The input's budget ran out.
     #[error("still running at {pc} when its budget ran out")]
     Hang {
@@ -54,9 +64,6 @@ pub enum Failure {
 /// The cause of a trap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 pub enum TrapKind {
-    /// `udf`, an instruction that the processor lacks, or ARM state on a Thumb-only one.
-    #[error("undefined instruction")]
-    UndefinedInstruction,
     /// A load from an address where nothing is.
     #[error("read of unmapped memory")]
     BadRead,

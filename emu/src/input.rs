@@ -3,22 +3,24 @@
 //! Callees are scripted in advance rather than called back, so an input is plain data that runs
 //! unchanged on every build.
 
+use std::borrow::Cow;
+
 use crate::{Error, Function, MAX_BUFFER_SIZE, MAX_BUFFERS};
 
 /// The arguments, the memory and the callees' behaviour for one call.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Input {
+pub struct Input<'a> {
     /// One value for each parameter. Bits above the type's width are ignored.
     pub arguments: Vec<u128>,
     /// The initial bytes of each buffer; see [`buffer_address`](crate::buffer_address).
-    pub buffers: Vec<Vec<u8>>,
+    pub buffers: Vec<Cow<'a, [u8]>>,
     /// Bytes that replace the whole initial value of the writable global with the same index in
     /// [`Function::globals`]. The list may end early.
-    pub globals: Vec<Option<Vec<u8>>>,
+    pub globals: Vec<Option<Cow<'a, [u8]>>>,
     /// The only source of the junk in registers, flags and the stack.
     pub seed: u64,
     /// What the declared callees do, in the order of the calls.
-    pub replies: Vec<Reply>,
+    pub replies: Vec<Reply<'a>>,
     /// How many IR instructions the call should take. It is a hang after 2,000 machine
     /// instructions for each of them and 200,000 more.
     pub budget: u64,
@@ -26,7 +28,7 @@ pub struct Input {
 
 /// What a declared callee does in one call.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Reply {
+pub struct Reply<'a> {
     /// The expected callee, as an index into [`Function::callees`].
     pub callee: usize,
     /// The value that it returns.
@@ -34,7 +36,7 @@ pub struct Reply {
     /// What it reads, before it writes.
     pub peeks: Vec<Peek>,
     /// What it writes, in order.
-    pub writes: Vec<Write>,
+    pub writes: Vec<Write<'a>>,
 }
 
 /// A read through one of a callee's pointer arguments.
@@ -50,13 +52,13 @@ pub struct Peek {
 
 /// A store by a callee.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Write {
+pub struct Write<'a> {
     /// What `offset` is relative to.
     pub place: Place,
     /// The distance to the first byte.
     pub offset: i32,
     /// The bytes to store.
-    pub bytes: Vec<u8>,
+    pub bytes: &'a [u8],
 }
 
 /// Memory that a callee can reach.
@@ -70,7 +72,7 @@ pub enum Place {
     Argument(usize),
 }
 
-impl Input {
+impl Input<'_> {
     /// An input with nothing but arguments, and the smallest budget.
     pub fn new(arguments: impl Into<Vec<u128>>) -> Self {
         Self { arguments: arguments.into(), ..Self::default() }
@@ -111,7 +113,7 @@ impl Input {
             let size = match write.place {
                 Place::Argument(index) if index < arguments => continue,
                 Place::Argument(_) => None,
-                Place::Buffer(index) => self.buffers.get(index).map(Vec::len),
+                Place::Buffer(index) => self.buffers.get(index).map(|bytes| bytes.len()),
                 Place::Global(index) => writable_size(function, index),
             };
             let size = size.ok_or("a write names no argument, buffer or writable global")?;

@@ -46,6 +46,7 @@ mod link;
 mod machine;
 mod memory;
 mod outcome;
+mod pieces;
 mod profile;
 mod registers;
 mod run;

@@ -3,10 +3,12 @@
 //! A run records into a few flat vectors that the next run reuses, so that it allocates nothing
 //! once they have grown. The public types are views of them.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::Range;
 
 use crate::Failure;
+use crate::pieces::Pieces;
 
 /// The outcomes of one run: exactly one for each input, in order.
 #[derive(Clone, Default)]
@@ -14,9 +16,7 @@ pub struct Outcomes {
     inputs: Vec<InputRecord>,
     calls: Vec<CallRecord>,
     arguments: Vec<u128>,
-    /// The ranges of `bytes` that hold one buffer, global or peek each.
-    pieces: Vec<Range<usize>>,
-    bytes: Vec<u8>,
+    pieces: Pieces,
 }
 
 #[derive(Clone)]
@@ -61,16 +61,11 @@ impl Outcomes {
         self.inputs.iter().map(|record| Outcome { all: self, record })
     }
 
-    fn pieces(&self, range: &Range<usize>) -> impl ExactSizeIterator<Item = &[u8]> + use<'_> {
-        self.pieces[range.clone()].iter().map(|piece| &self.bytes[piece.clone()])
-    }
-
     pub(crate) fn clear(&mut self) {
         self.inputs.clear();
         self.calls.clear();
         self.arguments.clear();
         self.pieces.clear();
-        self.bytes.clear();
     }
 
     pub(crate) fn record_snapshot<'a>(
@@ -79,18 +74,9 @@ impl Outcomes {
         globals: impl Iterator<Item = &'a [u8]>,
     ) -> SnapshotRecord {
         SnapshotRecord {
-            buffers: self.record_pieces(buffers),
-            globals: self.record_pieces(globals),
+            buffers: self.pieces.extend(buffers),
+            globals: self.pieces.extend(globals),
         }
-    }
-
-    fn record_pieces<'a>(&mut self, pieces: impl Iterator<Item = &'a [u8]>) -> Range<usize> {
-        let first = self.pieces.len();
-        for piece in pieces {
-            self.pieces.push(self.bytes.len()..self.bytes.len() + piece.len());
-            self.bytes.extend_from_slice(piece);
-        }
-        first..self.pieces.len()
     }
 
     pub(crate) fn record_call(
@@ -116,7 +102,7 @@ impl Outcomes {
 
     /// Adds to the call that was recorded last.
     pub(crate) fn record_peek(&mut self, bytes: &[u8]) {
-        let end = self.record_pieces([bytes].into_iter()).end;
+        let end = self.pieces.extend([bytes].into_iter()).end;
         if let Some(call) = self.calls.last_mut() {
             call.peeks.end = end;
         }
@@ -182,8 +168,8 @@ pub struct Call<'a> {
 
 impl<'a> Call<'a> {
     /// The bytes of each [`Peek`](crate::Peek), up to the first bad pointer.
-    pub fn peeks(&self) -> impl ExactSizeIterator<Item = &'a [u8]> + use<'a> {
-        self.memory.all.pieces(self.peeks)
+    pub fn peeks(&self) -> impl ExactSizeIterator<Item = Cow<'a, [u8]>> + use<'a> {
+        self.memory.all.pieces.get(self.peeks)
     }
 }
 
@@ -196,13 +182,13 @@ pub struct Snapshot<'a> {
 
 impl<'a> Snapshot<'a> {
     /// One slice for each of [`Input::buffers`](crate::Input::buffers).
-    pub fn buffers(&self) -> impl ExactSizeIterator<Item = &'a [u8]> + use<'a> {
-        self.all.pieces(&self.record.buffers)
+    pub fn buffers(&self) -> impl ExactSizeIterator<Item = Cow<'a, [u8]>> + use<'a> {
+        self.all.pieces.get(&self.record.buffers)
     }
 
     /// One slice for each of [`Function::globals`](crate::Function::globals), empty for a constant.
-    pub fn globals(&self) -> impl ExactSizeIterator<Item = &'a [u8]> + use<'a> {
-        self.all.pieces(&self.record.globals)
+    pub fn globals(&self) -> impl ExactSizeIterator<Item = Cow<'a, [u8]>> + use<'a> {
+        self.all.pieces.get(&self.record.globals)
     }
 }
 

@@ -197,11 +197,11 @@ fn pack(ty: Type, lanes: &mut impl Iterator<Item = u64>) -> u128 {
 }
 
 /// The emulator's input, with callees that do what the interpreter's did.
-fn script(program: &Program, input: &Input, run: &Behaviour) -> emu::Input {
+fn script<'a>(program: &Program, input: &'a Input, run: &'a Behaviour) -> emu::Input<'a> {
     let mut lanes = input.args.iter().copied();
     let params = program.function().signature().params.iter();
     let mut script = emu::Input::new(Vec::from_iter(params.map(|p| pack(p.ty, &mut lanes))));
-    (script.buffers, script.seed) = (input.buffers.clone(), input.seed);
+    (script.buffers, script.seed) = (input.buffers.iter().map(Into::into).collect(), input.seed);
     script.budget = run.steps.into();
     for call in &run.calls {
         let writes = call.writes.iter().map(|(place, bytes)| {
@@ -210,7 +210,7 @@ fn script(program: &Program, input: &Input, run: &Behaviour) -> emu::Input {
                 ir::Place::Buffer(index, at) => (emu::Place::Buffer(index), at),
                 ir::Place::Argument(index) => (emu::Place::Argument(index), 0),
             };
-            emu::Write { place, offset: offset.cast_signed(), bytes: bytes.clone() }
+            emu::Write { place, offset: offset.cast_signed(), bytes }
         });
         let result = program.module.functions[call.callee].signature().result.ty;
         script.replies.push(emu::Reply {
@@ -251,6 +251,6 @@ fn same_value<'a>(param: Param, lanes: &mut impl Iterator<Item = &'a Lane>, bits
 }
 
 fn same_memory(expected: &ir::Snapshot, actual: emu::Snapshot<'_>) -> bool {
-    let bytes = Vec::from_iter(actual.globals().chain(actual.buffers()).flatten().copied());
+    let bytes = Vec::from_iter(actual.globals().chain(actual.buffers())).concat();
     bytes.len() == expected.len() && expected.first_difference(0, &bytes).is_none()
 }

@@ -1,6 +1,6 @@
 //! The state of the paused guest: its memory, which the host shares, and its registers.
 
-use std::alloc::{GlobalAlloc, Layout, System, handle_alloc_error};
+use std::alloc::{GlobalAlloc, Layout, System};
 use std::ffi::{c_int, c_void};
 use std::ops::{Index, IndexMut, Range};
 use std::ptr::NonNull;
@@ -31,11 +31,10 @@ impl Ram {
 
     /// From the system, which provides zeroed pages only as they are touched. A program's own
     /// allocator may touch them all.
-    pub(super) fn new() -> Self {
+    pub(super) fn new() -> Option<Self> {
         // SAFETY: the size is not zero.
-        let start = NonNull::new(unsafe { System.alloc_zeroed(Self::LAYOUT) });
-        let start = start.unwrap_or_else(|| handle_alloc_error(Self::LAYOUT));
-        Self(NonNull::slice_from_raw_parts(start, RAM.len()))
+        let start = NonNull::new(unsafe { System.alloc_zeroed(Self::LAYOUT) })?;
+        Some(Self(NonNull::slice_from_raw_parts(start, RAM.len())))
     }
 
     fn offsets(range: Range<u32>) -> Range<usize> {

@@ -14,14 +14,15 @@ use std::ptr::{self, NonNull};
 
 use foldcheck_arch::Target;
 use unicorn_engine::{
-    Arch, Context, HookType, MemType, Mode, Prot, RegisterARM, TlbEntry, TlbType, Unicorn,
-    uc_error, uc_version,
+    Arch, Context, ControlType, HookType, MemType, Mode, Prot, RegisterARM, TlbEntry, TlbType,
+    Unicorn, uc_ctl, uc_error, uc_version,
 };
 
 pub(crate) use guest::{Guest, Ram};
 pub use model::check_target;
 
 use self::model::Model;
+use crate::elf::Encoding;
 use crate::layout::{DATA_START, PAGE, RAM};
 use crate::{Error, TrapKind};
 
@@ -31,8 +32,11 @@ const BUNDLED_VERSION: [u8; 3] = [2, 1, 4];
 /// A physical page without memory. A refused access is sent there, since the TLB hook learns only
 /// the page, and the hook for unmapped memory learns the rest of the address.
 const DECOY: u64 = 0x1000;
+/// Unicorn's default is 1 GiB of address space. When the buffer is full, it translates afresh.
+const TRANSLATION_BUFFER_BYTES: u32 = 16 << 20;
 const FPEXC_ENABLE: u64 = 1 << 30;
 const CONTROL_FP_ACTIVE: u64 = 1 << 2;
+const CPSR_THUMB: u64 = 1 << 5;
 const CPSR_IT_STATE: u64 = 0x0600_fc00;
 /// QEMU's number for a data abort. With the TLB hook, only misalignment raises one.
 const DATA_ABORT: u32 = 4;
@@ -82,6 +86,11 @@ pub(crate) enum Exit {
         address: u32,
         pc: u32,
     },
+    UndefinedInstruction {
+        pc: u32,
+        /// The instruction set that the processor was in.
+        encoding: Encoding,
+    },
     Exception {
         kind: TrapKind,
         pc: u32,
@@ -127,15 +136,17 @@ impl Engine {
             )));
         }
         let model = Model::for_target(target)?;
-        let engine = Self::open(model).map_err(Error::engine)?;
+        let ram = Ram::new().ok_or_else(|| {
+            Error::Engine(format!("cannot reserve {} MiB of address space", RAM.len() >> 20))
+        })?;
+        let engine = Self::open(model, ram).map_err(Error::engine)?;
         match engine.unicorn.ctl_get_page_size().map_err(Error::engine)? {
             PAGE => Ok(engine),
             other => Err(Error::Engine(format!("Unicorn uses pages of {other} bytes"))),
         }
     }
 
-    fn open(model: Model) -> Result<Self, uc_error> {
-        let ram = Ram::new();
+    fn open(model: Model, ram: Ram) -> Result<Self, uc_error> {
         let memory = ram.0.cast::<u8>().as_ptr();
         let guest = Guest { ram, handle: ptr::null_mut(), model };
         let shared = Shared { guest, host: None, exit: None, awaits_offset: false };
@@ -143,6 +154,9 @@ impl Engine {
         let mode = if model.is_thumb_only() { Mode::THUMB } else { Mode::ARM };
         let mut unicorn = Unicorn::new_with_data(Arch::ARM, mode, shared)?;
         unicorn.get_data_mut().guest.handle = unicorn.get_handle();
+        let set_size = ControlType(ControlType::TCG_BUFFER_SIZE.0 | ControlType::IO_WRITE.0);
+        // SAFETY: the handle is open, and this request takes one 32-bit number.
+        Result::from(unsafe { uc_ctl(unicorn.get_handle(), set_size, TRANSLATION_BUFFER_BYTES) })?;
         unicorn.ctl_set_cpu_model(model.id as i32)?;
         unicorn.ctl_set_page_size(PAGE)?;
         unicorn.ctl_set_tlb_type(TlbType::VIRTUAL)?;
@@ -232,7 +246,9 @@ impl Engine {
             }
             (Some(exit), _) => Ok(exit),
             (None, Err(uc_error::INSN_INVALID)) => {
-                Ok(Exit::Exception { kind: TrapKind::UndefinedInstruction, pc })
+                let cpsr = self.unicorn.reg_read(RegisterARM::CPSR).map_err(Error::engine)?;
+                let encoding = if cpsr & CPSR_THUMB == 0 { Encoding::Arm } else { Encoding::Thumb };
+                Ok(Exit::UndefinedInstruction { pc, encoding })
             }
             (None, Ok(()) | Err(uc_error::EXCEPTION)) => {
                 Ok(Exit::Exception { kind: TrapKind::Exception, pc })

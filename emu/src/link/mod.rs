@@ -22,7 +22,8 @@ use crate::{Error, Unsupported};
 
 /// Junk after each section of variables, which makes a store past its end visible.
 const PADDING: u32 = 32;
-const STACK_GUARD: u32 = 0x5ac3_9d00;
+/// As an address it is unmapped and no undefined symbol's, so code that loads once too often traps.
+const STACK_GUARD: u32 = 0xff0a_0d00;
 
 /// `bx lr` in Thumb, then in ARM. The host does the callee's work just before.
 const IMPORT_STUB: [u32; 3] = [0x46c0_4770, 0xe12f_ff1e, 0];

@@ -84,7 +84,7 @@ impl Run<'_> {
                     self.follow(ram, Access::Write, index, offset, size, sp)?.start
                 }
             };
-            ram.write(address, &write.bytes);
+            ram.write(address, write.bytes);
         }
         Ok(())
     }

@@ -17,7 +17,7 @@ impl<'a> Run<'a> {
     pub(super) fn begin_input(
         &mut self,
         guest: &mut Guest,
-        input: &'a Input,
+        input: &'a Input<'a>,
     ) -> Result<(), Failed> {
         let plan = self.plan;
         let ram = &mut guest.ram;

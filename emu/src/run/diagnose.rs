@@ -1,6 +1,8 @@
 //! Turns raw addresses into failures that a person can read. None of this is on the hot path.
 
 use super::{Failed, Run};
+use crate::decode::name_instruction;
+use crate::elf::Encoding;
 use crate::engine::Access;
 use crate::layout::{
     BUFFER_BASE, BUFFER_STRIDE, MAX_BUFFERS, PAGE, STACK, buffer_address, page_of,
@@ -15,6 +17,19 @@ impl Run<'_> {
     #[cold]
     pub(super) fn trap(&self, kind: TrapKind, pc: u32, address: Option<u32>) -> Failed {
         Failure::Trap { kind, pc: self.plan.image.site(pc), address }.into()
+    }
+
+    #[cold]
+    pub(super) fn undefined(&self, pc: u32, encoding: Encoding) -> Failed {
+        let (image, target) = (self.plan.image, self.plan.target);
+        let offset = pc.wrapping_sub(image.code.range().start) as usize;
+        let bytes = image.code.bytes.get(offset..).unwrap_or_default();
+        let mut processor = target.processor();
+        if encoding == Encoding::Arm && target.architecture.is_m_profile() {
+            processor += " in ARM state";
+        }
+        let instruction = name_instruction(bytes, pc, encoding, target);
+        Failure::UndefinedInstruction { instruction, processor, pc: image.site(pc) }.into()
     }
 
     #[cold]

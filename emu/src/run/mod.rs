@@ -34,14 +34,14 @@ type Failed = Box<Failure>;
 pub(crate) struct Run<'a> {
     plan: &'a Plan<'a>,
     memory: &'a mut Memory,
-    inputs: &'a [Input],
+    inputs: &'a [Input<'a>],
     outcomes: &'a mut Outcomes,
     blocks: Option<&'a mut BlockCounts>,
     /// The driver's two instructions.
     call_address: u32,
     return_address: u32,
     /// The input that is running, if any.
-    input: Option<&'a Input>,
+    input: Option<&'a Input<'a>>,
     progress: Progress,
 }
 
@@ -61,7 +61,7 @@ impl<'a> Run<'a> {
     pub(crate) fn new(
         plan: &'a Plan<'a>,
         memory: &'a mut Memory,
-        inputs: &'a [Input],
+        inputs: &'a [Input<'a>],
         outcomes: &'a mut Outcomes,
         blocks: Option<&'a mut BlockCounts>,
     ) -> Self {
@@ -118,6 +118,7 @@ impl<'a> Run<'a> {
             let failure = match engine.run(entry, self)? {
                 Exit::Requested => return Ok(None),
                 _ if self.input.is_none() => return Ok(None),
+                Exit::UndefinedInstruction { pc, encoding } => self.undefined(pc, encoding),
                 Exit::Exception { kind, pc } => self.trap(kind, pc, None),
                 Exit::Fault { access: Access::Fetch, address, .. } => {
                     // A call through the address of an undefined symbol goes on at its stub.

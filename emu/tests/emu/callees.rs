@@ -7,8 +7,8 @@ use foldcheck_emu::{
 
 use crate::support::*;
 
-fn write(place: Place, offset: i32, bytes: &[u8]) -> Write {
-    Write { place, offset, bytes: bytes.into() }
+fn write(place: Place, offset: i32, bytes: &[u8]) -> Write<'_> {
+    Write { place, offset, bytes }
 }
 
 fn calling(callees: &[&str], arguments: usize) -> Function {
@@ -45,23 +45,23 @@ fn a_callee_sees_and_changes_buffers_globals_and_escaped_slots() {
         ],
     };
     let plain = Input {
-        buffers: vec![vec![0, 0]],
+        buffers: vec![vec![0, 0].into()],
         replies: vec![reply],
         ..Input::new([BUFFER_BASE.into()])
     };
-    let replaced = Input { globals: vec![None, Some(vec![8])], ..plain.clone() };
+    let replaced = Input { globals: vec![None, Some(vec![8].into())], ..plain.clone() };
     let inputs = [plain.clone(), replaced, plain];
 
     for (platform, level) in ALL.into_iter().flat_map(|p| [(p, "-O0"), (p, "-O2")]) {
         let outcomes = run(&mut platform.load(&platform.compile(&[level], source)), &f, &inputs);
         for (outcome, count) in outcomes.iter().zip([1, 8, 1]) {
             let [call] = Vec::from_iter(outcome.calls())[..] else { panic!("{outcome:?}") };
-            assert_eq!(Vec::from_iter(call.peeks()), [[2], [9]]);
-            assert_eq!(Vec::from_iter(call.memory.buffers()), [[3, 0]]);
+            assert_eq!(Vec::from_iter(call.peeks()), [[2].as_slice(), &[9]]);
+            assert_eq!(Vec::from_iter(call.memory.buffers()), [[3, 0].as_slice()]);
             assert_eq!(Vec::from_iter(call.memory.globals()), [&[][..], &[count]]);
             let returned = outcome.result().unwrap();
             assert_eq!(returned.bits, 77);
-            assert_eq!(Vec::from_iter(returned.memory.buffers()), [[4, 5]]);
+            assert_eq!(Vec::from_iter(returned.memory.buffers()), [[4, 5].as_slice()]);
             assert_eq!(Vec::from_iter(returned.memory.globals()), [&[][..], &[6]]);
         }
     }
@@ -121,7 +121,7 @@ fn a_bad_pointer_is_recorded_and_not_followed() {
     let pointers = [(0, 0), (u32::MAX, 0), (BUFFER_BASE + 1, 0), (-8i32 as u32, 1), (0, 1)];
     for reply in [peek, poke] {
         let input = |(pointer, on_stack): (u32, u128)| Input {
-            buffers: vec![vec![1; 4]],
+            buffers: vec![vec![1; 4].into()],
             replies: vec![reply.clone()],
             ..Input::new([pointer.into(), on_stack])
         };

@@ -14,6 +14,11 @@ fn trap(kind: TrapKind, symbol: &str, offset: u32, address: Option<u32>) -> Resu
     Err(Failure::Trap { kind, pc: site(symbol, offset), address })
 }
 
+fn undefined(instruction: &str, processor: &str, offset: u32) -> Result<u128, Failure> {
+    let (instruction, processor) = (instruction.into(), processor.into());
+    Err(Failure::UndefinedInstruction { instruction, processor, pc: site("f", offset) })
+}
+
 fn stray_place(result: Result<u128, Failure>) -> StrayPlace {
     match result {
         Err(Failure::StrayStore { place, .. }) => place,
@@ -93,7 +98,7 @@ fn a_buffer_ends_at_its_exact_length() {
             let index = MAX_BUFFERS - 1;
             let offsets = [length as i32 - 1, length as i32, -1, 0x7000, length as i32 - 1];
             let inputs = offsets.map(|offset| Input {
-                buffers: vec![vec![9; length]; MAX_BUFFERS],
+                buffers: vec![vec![9; length].into(); MAX_BUFFERS],
                 ..Input::new([buffer_address(index).wrapping_add_signed(offset).into()])
             });
             let outcomes = run(&mut machine, &f, &inputs);
@@ -114,7 +119,7 @@ fn a_buffer_ends_at_its_exact_length() {
 #[test]
 fn a_longer_buffer_of_an_earlier_input_grants_nothing() {
     let mut machine = ARM.load_assembly("fn f; mov r1, #9; strb r1, [r0, #4]; bx lr");
-    let inputs = [8, 4].map(|n| Input { buffers: vec![vec![9; n]], ..Input::new([BUFFER]) });
+    let inputs = [8, 4].map(|n| Input { buffers: vec![vec![9; n].into()], ..Input::new([BUFFER]) });
     let mut results = results(&mut machine, &Function::new("f", words(1)), &inputs);
     assert_eq!(stray_place(results.remove(1)), StrayPlace::NearBuffer { index: 0, offset: 4 });
     assert_eq!(results, [Ok(BUFFER)]);
@@ -161,7 +166,7 @@ fn a_trap_is_pinned_on_its_input() {
         let inputs = [0, 1, 2].map(|n| Input::new([n]));
         assert_eq!(
             results(&mut machine, &Function::new("f", words(1)), &inputs),
-            [Ok(5), trap(TrapKind::UndefinedInstruction, "f", offset, None), Ok(7)]
+            [Ok(5), undefined("udf #0", &platform.target.processor(), offset), Ok(7)]
         );
     }
 }
@@ -196,12 +201,17 @@ fn each_kind_of_trap_is_told_apart() {
 
 #[test]
 fn a_model_refuses_what_it_lacks() {
-    let undefined = trap(TrapKind::UndefinedInstruction, "f", 0, None);
     let divide = V8.assemble("fn f; udiv r0, r0, r1; bx lr");
     assert_eq!(call(&mut V8.load(&divide), "f", &[6, 2]), Ok(3));
-    assert_eq!(call(&mut ARM.load(&divide), "f", &[6, 2]), undefined);
+    assert_eq!(
+        call(&mut ARM.load(&divide), "f", &[6, 2]),
+        undefined("udiv r0, r0, r1", "cortex-a9", 0)
+    );
     let divide = M3.assemble("fn f; udiv r0, r0, r1; bx lr");
-    assert_eq!(call(&mut M0.load(&divide), "f", &[6, 2]), undefined);
+    assert_eq!(
+        call(&mut M0.load(&divide), "f", &[6, 2]),
+        undefined("udiv r0, r0, r1", "cortex-m0", 0)
+    );
     let run_on = |cpu, object: &[u8]| {
         let mut machine = Machine::new(Target::THUMBV7M.with_cpu(cpu)).unwrap();
         machine.load(object).unwrap();
@@ -210,9 +220,52 @@ fn a_model_refuses_what_it_lacks() {
     assert_eq!(run_on(Cpu::CORTEX_A15, &divide), Ok(3));
     let double = THUMB.assemble("fn f; vabs.f64 d0, d0; bx lr");
     assert_eq!(run_on(Cpu::CORTEX_M7, &double), Ok(6));
-    assert_eq!(run_on(Cpu::CORTEX_M4, &double), undefined);
+    assert_eq!(run_on(Cpu::CORTEX_M4, &double), undefined("vabs.f64 d0, d0", "cortex-m4", 0));
     let float = ARM.assemble("fn f; vmov s0, r0; bx lr");
-    assert_eq!(call(&mut V5.load(&float), "f", &[]), undefined);
+    assert_eq!(call(&mut V5.load(&float), "f", &[]), undefined("vmov s0, r0", "arm926ej-s", 0));
+}
+
+#[test]
+fn an_undefined_instruction_is_named_with_the_processor() {
+    let select = V8.assemble("fn f; vseleq.f32 s0, s1, s2; bx lr");
+    let message = call(&mut ARM.load(&select), "f", &[]).unwrap_err().to_string();
+    assert_eq!(message, "undefined instruction `vseleq.f32 s0, s1, s2` for cortex-a9 at f");
+    for (platform, word) in [(ARM, ".inst 0xffffffff"), (M3, ".inst.w 0xf8701234")] {
+        let result = call(&mut platform.load_assembly(&format!("fn f; {word}")), "f", &[]);
+        assert_eq!(result, undefined(word, platform.target.cpu.name, 0));
+    }
+    let to_arm = M3.assemble("fn f; bx pc; nop; .word 0xe12fff1e");
+    assert_eq!(
+        call(&mut M3.load(&to_arm), "f", &[]),
+        undefined("bx lr", "cortex-m3 in ARM state", 4)
+    );
+}
+
+#[test]
+fn code_that_overflows_the_translation_buffer_still_runs_rightly() {
+    // Each `ldm` becomes about a kilobyte of host code, and they are run twice.
+    let source = "
+        fn f
+            push {r4-r11, lr}
+            movs r0, #0
+            mov lr, #2
+        1:  .rept 30000
+            ldm sp, {r1-r12}
+            cmp r0, r0
+            ite eq
+            addeq r0, #1
+            addne r0, #7
+            .endr
+            subs lr, #1
+            bne 1b
+            pop {r4-r11, pc}";
+    let object = M3.assemble(source);
+    for open in [Machine::new, Machine::careful] {
+        let mut machine = open(M3.target).unwrap();
+        machine.load(&object).unwrap();
+        let input = Input { budget: 1000, ..Input::default() };
+        assert_eq!(result(&mut machine, &Function::new("f", words(0)), input), Ok(60_000));
+    }
 }
 
 const IT_BLOCK: &str = "
@@ -246,7 +299,7 @@ fn a_trap_in_an_it_block_does_not_reach_the_next_input_or_function() {
 #[test]
 fn the_first_use_of_a_page_in_an_it_block_skips_nothing() {
     for platform in [THUMB, M3] {
-        let input = Input { buffers: vec![vec![10, 0, 0, 0]], ..Input::new([BUFFER, 0]) };
+        let input = Input { buffers: vec![vec![10, 0, 0, 0].into()], ..Input::new([BUFFER, 0]) };
         let mut machine = platform.load_assembly(IT_BLOCK);
         assert_eq!(result(&mut machine, &Function::new("load", words(2)), input), Ok(13));
     }

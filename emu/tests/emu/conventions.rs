@@ -83,7 +83,7 @@ fn random_signatures_agree_with_llc() {
             let values = truncate(widths.iter().map(|_| value()).collect());
             let (&result, arguments) = values.split_last().unwrap();
             let input = Input {
-                buffers: vec![vec![0; 16 * values.len()]],
+                buffers: vec![vec![0; 16 * values.len()].into()],
                 replies: vec![Reply { result, ..Reply::default() }],
                 seed: random.next(),
                 ..Input::new(arguments)
@@ -94,7 +94,8 @@ fn random_signatures_agree_with_llc() {
             let context = format!("{platform:?} {level}\n{source}");
             let returned =
                 outcome.result().unwrap_or_else(|failure| panic!("{failure}: {context}"));
-            let (slots, _) = returned.memory.buffers().next().unwrap().as_chunks();
+            let buffer = returned.memory.buffers().next().unwrap();
+            let (slots, _) = buffer.as_chunks();
             let stored = slots.iter().map(|slot| u128::from_le_bytes(*slot));
             assert_eq!(truncate(stored.collect()), values, "{context}");
             let passed = outcome.calls().next().unwrap().arguments.iter().rev().copied();

@@ -204,7 +204,7 @@ fn helpers_that_use_memory_are_checked_like_the_function() {
         let f = Function::new(format!("call{name}"), words(arguments.len()));
         let outcomes = run(&mut machine, &f, &[input(arguments)]);
         let returned = outcomes.get(0).unwrap().result().unwrap();
-        assert_eq!(returned.memory.buffers().next().unwrap(), bytes, "{name}");
+        assert_eq!(*returned.memory.buffers().next().unwrap(), *bytes, "{name}");
         assert!(expected.is_none_or(|expected| returned.bits == expected), "{name}");
     }
 

@@ -47,7 +47,7 @@ fn globals_of_every_kind_are_reached_under_every_relocation_model() {
         for outcome in run(&mut machine, &f, &reseeded(&Input::default(), 2)).iter() {
             let returned = outcome.result().unwrap();
             assert_eq!(returned.bits, 15, "{platform:?} {options:?}");
-            assert_eq!(Vec::from_iter(returned.memory.globals()), [[15, 0, 0, 0]; 2]);
+            assert_eq!(Vec::from_iter(returned.memory.globals()), [[15, 0, 0, 0].as_slice(); 2]);
         }
     }
 }

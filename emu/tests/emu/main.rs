@@ -6,9 +6,11 @@
 mod callees;
 mod checks;
 mod conventions;
+mod cortex_m33;
 mod helpers;
 mod hostility;
 mod linking;
 mod listings;
+mod protection;
 mod refusals;
 mod support;

@@ -19,7 +19,7 @@ const SOURCE: &str = "
       ret i32 %r
     }";
 
-fn described() -> (Function, Input) {
+fn described() -> (Function, Input<'static>) {
     let mut f = Function::new("f", words(1));
     f.globals = vec![global("count", 4)];
     f.callees = vec![callee("g", words(1))];
@@ -130,16 +130,13 @@ fn an_input_must_fit_the_description() {
     let (f, good) = described();
     let replying = |reply| Input { replies: vec![reply], ..good.clone() };
     let writing = |place, offset| {
-        replying(Reply {
-            writes: vec![Write { place, offset, bytes: vec![0] }],
-            ..Reply::default()
-        })
+        replying(Reply { writes: vec![Write { place, offset, bytes: &[0] }], ..Reply::default() })
     };
     for bad in [
         Input::new([1, 2]),
-        Input { buffers: vec![Vec::new(); MAX_BUFFERS + 1], ..good.clone() },
-        Input { buffers: vec![vec![0; MAX_BUFFER_SIZE + 1]], ..good.clone() },
-        Input { globals: vec![Some(vec![0; 3])], ..good.clone() },
+        Input { buffers: vec![Vec::new().into(); MAX_BUFFERS + 1], ..good.clone() },
+        Input { buffers: vec![vec![0; MAX_BUFFER_SIZE + 1].into()], ..good.clone() },
+        Input { globals: vec![Some(vec![0; 3].into())], ..good.clone() },
         replying(Reply { callee: 1, ..Reply::default() }),
         replying(Reply {
             peeks: vec![Peek { argument: 1, offset: 0, size: 1 }],

@@ -11,7 +11,7 @@ use foldcheck_emu::{
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Platform {
     pub(crate) triple: &'static str,
-    option: &'static str,
+    pub(crate) option: &'static str,
     pub(crate) target: Target,
 }
 
@@ -99,7 +99,7 @@ pub(crate) fn site(symbol: &str, offset: u32) -> Site {
 }
 
 /// Inputs that differ only in their junk.
-pub(crate) fn reseeded(input: &Input, count: u64) -> Vec<Input> {
+pub(crate) fn reseeded<'a>(input: &Input<'a>, count: u64) -> Vec<Input<'a>> {
     (0..count).map(|seed| Input { seed, ..input.clone() }).collect()
 }
 

@@ -22,6 +22,9 @@ pub(crate) use self::goals::{GoalSet, Goals, input_dependent};
 pub(crate) use self::steer::steer;
 use crate::{Config, Features};
 
+/// A search ends when its cases take this much. Running them takes about as much again.
+const MAX_CASE_BYTES: usize = 80 << 20;
+
 /// What a search found.
 #[derive(Clone, Debug, Default)]
 pub struct Inputs {
@@ -93,9 +96,10 @@ impl InputSearch {
         let mut goals = Goals::new(program, GoalSet::All);
         let count = if sampler.has_one_input() { self.count.min(4) } else { self.count };
         let mut found = Inputs { cases: Vec::with_capacity(count), ..Inputs::default() };
-        let (mut steps, mut steered) = (0, None);
+        let (mut steps, mut bytes, mut steered) = (0, 0, None);
         while found.tried < self.max_runs
             && steps < self.max_steps
+            && bytes < MAX_CASE_BYTES
             && (found.cases.len() < count || goals.are_worth_more_runs())
         {
             let input = steered.take().unwrap_or_else(|| sampler.next(&mut rng, &found.cases));
@@ -123,7 +127,9 @@ impl InputSearch {
                 .choose(&mut rng, &interpreter)
                 .and_then(|goal| steer(goal, program, &interpreter, &input, &mut rng));
             if found.cases.len() < count || is_new {
-                found.cases.push(Case { input, expected });
+                let case = Case { input, expected };
+                bytes += case.heap_bytes();
+                found.cases.push(case);
             }
         }
         found.reach = goals.reach(&interpreter);

@@ -1,5 +1,7 @@
 //! A test in the emulator's terms.
 
+use std::borrow::Cow;
+
 use foldcheck_arch::Target;
 use foldcheck_emu as emu;
 use foldcheck_ir::{Call, Case, Func, Input, Module, Place};
@@ -13,16 +15,20 @@ const _: () = assert!(Input::buffer_address(1) == emu::BUFFER_BASE + emu::BUFFER
 const _: () = assert!(Input::MAX_BUFFERS < emu::MAX_BUFFERS, "a wrapper needs one more");
 
 /// What the emulator is told of a test.
-pub(crate) struct EmulatorInput {
+pub(crate) struct EmulatorInput<'a> {
     pub(crate) function: emu::Function,
     /// One for each case.
-    pub(crate) inputs: Vec<emu::Input>,
+    pub(crate) inputs: Vec<emu::Input<'a>>,
     /// The declared functions, as `function.callees` has them.
     pub(super) callees: Vec<Func>,
 }
 
-impl EmulatorInput {
-    pub(super) fn new(test: &Test, source: &CompilerInput, target: Target) -> Result<Self, String> {
+impl<'a> EmulatorInput<'a> {
+    pub(super) fn new(
+        test: &'a Test,
+        source: &CompilerInput,
+        target: Target,
+    ) -> Result<Self, String> {
         let module = &source.module;
         let lower = |func: Func| {
             abi::lower(module.functions[func].signature(), target).map_err(|ty| {
@@ -52,14 +58,14 @@ impl EmulatorInput {
     }
 }
 
-fn input(case: &Case, source: &CompilerInput, callees: &[Func]) -> emu::Input {
+fn input<'a>(case: &'a Case, source: &CompilerInput, callees: &[Func]) -> emu::Input<'a> {
     let Case { input, expected } = case;
-    let mut buffers = input.buffers.clone();
+    let mut buffers = Vec::from_iter(input.buffers.iter().map(Cow::from));
     let mut lanes = input.args.iter().copied();
     let arguments = if source.is_wrapped {
         let mut bytes: Vec<u8> = lanes.flat_map(u64::to_le_bytes).collect();
         bytes.resize(bytes.len() + LANE_BYTES * expected.result.len(), 0);
-        buffers.push(bytes);
+        buffers.push(bytes.into());
         vec![emu::buffer_address(input.buffers.len()).into()]
     } else {
         source.module.functions[source.entry]
@@ -75,7 +81,7 @@ fn input(case: &Case, source: &CompilerInput, callees: &[Func]) -> emu::Input {
         globals: input
             .globals
             .iter()
-            .map(|bytes| (!bytes.is_empty()).then(|| bytes.clone()))
+            .map(|bytes| (!bytes.is_empty()).then(|| bytes.into()))
             .collect(),
         seed: input.seed,
         replies: expected.calls.iter().map(|call| reply(call, &source.module, callees)).collect(),
@@ -83,14 +89,14 @@ fn input(case: &Case, source: &CompilerInput, callees: &[Func]) -> emu::Input {
     }
 }
 
-fn reply(call: &Call, module: &Module, callees: &[Func]) -> emu::Reply {
-    let write = |(place, bytes): &(Place, Vec<u8>)| {
+fn reply<'a>(call: &'a Call, module: &Module, callees: &[Func]) -> emu::Reply<'a> {
+    let write = |(place, bytes): &'a (Place, Vec<u8>)| {
         let (place, offset) = match *place {
             Place::Global(global, offset) => (emu::Place::Global(global.as_u32() as usize), offset),
             Place::Buffer(index, offset) => (emu::Place::Buffer(index), offset),
             Place::Argument(index) => (emu::Place::Argument(index), 0),
         };
-        emu::Write { place, offset: offset as i32, bytes: bytes.clone() }
+        emu::Write { place, offset: offset as i32, bytes }
     };
     let peeks = call.pointees.iter().map(|(argument, pointee)| emu::Peek {
         argument: *argument,

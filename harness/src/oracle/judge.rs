@@ -89,8 +89,8 @@ fn compare(prepared: &PreparedTest<'_>, case: &Case, outcome: Outcome<'_>) -> Co
     };
     let result = prepared.signature().result;
     if prepared.source.is_wrapped {
-        let written =
-            returned.memory.buffers().last().unwrap_or_default().as_chunks::<LANE_BYTES>().0;
+        let buffer = returned.memory.buffers().last().unwrap_or_default();
+        let written = buffer.as_chunks::<LANE_BYTES>().0;
         let actual = |lane: usize| {
             written.get(case.input.args.len() + lane).map_or(0, |bytes| u64::from_le_bytes(*bytes))
         };
@@ -161,7 +161,7 @@ fn compare_call(
             &format_args!("the memory behind argument {} of {call}", index + 1),
             pointee,
             0,
-            bytes,
+            &bytes,
         )?;
     }
     compare_memory(prepared, case, &format_args!(" at {call}"), &expected.memory, &actual.memory)
@@ -255,12 +255,12 @@ fn compare_memory(
     let mut start = 0;
     for ((global, variable), bytes) in prepared.source.module.globals.iter().zip(actual.globals()) {
         if !variable.read_only {
-            compare_bytes(&format_args!("@{global}{when}"), expected, start, bytes)?;
+            compare_bytes(&format_args!("@{global}{when}"), expected, start, &bytes)?;
             start += bytes.len();
         }
     }
     for (index, bytes) in actual.buffers().take(case.input.buffers.len()).enumerate() {
-        compare_bytes(&format_args!("buffer {index}{when}"), expected, start, bytes)?;
+        compare_bytes(&format_args!("buffer {index}{when}"), expected, start, &bytes)?;
         start += bytes.len();
     }
     if start == expected.len() {

@@ -50,7 +50,7 @@ pub(crate) struct PreparedTest<'a> {
     pub(crate) test: &'a Test,
     pub(crate) target: Target,
     pub(crate) source: CompilerInput,
-    pub(crate) emulation: EmulatorInput,
+    pub(crate) emulation: EmulatorInput<'a>,
 }
 
 impl<'a> PreparedTest<'a> {

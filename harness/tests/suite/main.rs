@@ -12,6 +12,8 @@ mod nightly;
 mod oracle;
 mod reduction;
 mod report;
+mod resources;
 mod shards;
 mod store;
 mod triage;
+mod workflow;

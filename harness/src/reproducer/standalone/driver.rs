@@ -39,7 +39,7 @@ pub(super) fn source(prepared: &PreparedTest<'_>, target: Target) -> Option<Stri
 struct Driver<'a> {
     prepared: &'a PreparedTest<'a>,
     case: &'a Case,
-    input: &'a emu::Input,
+    input: &'a emu::Input<'a>,
     abi: FloatAbi,
     text: String,
 }
@@ -275,11 +275,11 @@ impl Driver<'_> {
                 // Such a write has no offset.
                 emu::Place::Argument(index) => {
                     self.fetch(assignment.arguments[index]);
-                    self.write("write_pointee", &write.bytes);
+                    self.write("write_pointee", write.bytes);
                     continue;
                 }
             };
-            self.write(format!("write {base}{:+}", write.offset), &write.bytes);
+            self.write(format!("write {base}{:+}", write.offset), write.bytes);
         }
         self.line(format!("clobber {}", assignment.stack_size));
         if let Some(ty) = result {

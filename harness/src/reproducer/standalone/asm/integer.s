@@ -65,7 +65,7 @@
 trap:   bkpt #0
 
         .global __stack_chk_guard
-__stack_chk_guard: .word 0x5a17c0de
+__stack_chk_guard: .word 0xff0a0d00
 
 @ ---- Division ----
 
