@@ -177,9 +177,9 @@ fn signature(signature: &ir::Signature) -> emu::Signature {
         | Type::Pair(..)
         | Type::Array(..) => {
             let extension = match extension {
-                ir::Extension::None => emu::Extension::None,
-                ir::Extension::Zero => emu::Extension::Zero,
-                ir::Extension::Sign => emu::Extension::Sign,
+                ir::Extension::None => foldcheck_arch::Extension::None,
+                ir::Extension::Zero => foldcheck_arch::Extension::Zero,
+                ir::Extension::Sign => foldcheck_arch::Extension::Sign,
             };
             emu::Type::int(ty.total_bits() as u8, extension)
         }
