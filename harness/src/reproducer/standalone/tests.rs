@@ -259,7 +259,7 @@ fn the_rare_helpers_are_right() {
     let test = test_of("define i32 @f() {\nret i32 0\n}", "");
     let spec = format!(
         "clang-{} --target=armv7a-linux-gnueabihf -fno-builtin -DUNUSED={{in}} \
-         -c src/standalone/rare_helpers.c -o {{out}}",
+         -c src/reproducer/standalone/rare_helpers.c -o {{out}}",
         newest_llvm()
     );
     Folder::new(&test, &spec, Target::default()).expect(0, script::RIGHT);
