@@ -52,7 +52,10 @@ impl Corpus {
         }
         let attributes = &mut program.function_mut().attributes;
         if rng.one_in(4) {
-            (attributes.optsize, attributes.minsize) = (true, rng.one_in(2));
+            attributes.add("optsize");
+            if rng.one_in(2) {
+                attributes.add("minsize");
+            }
         }
         program
     }

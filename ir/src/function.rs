@@ -7,7 +7,7 @@
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 
 use crate::{
-    Attributes, Constant, Element, Layout, Linkage, Op, Param, Signature, Terminator, Type,
+    Attributes, Constant, Element, Layout, Linkage, Op, Param, Removed, Signature, Terminator, Type,
 };
 
 /// A parameter, a constant or an instruction of one function.
@@ -55,6 +55,8 @@ pub struct Function {
     pub linkage: Linkage,
     /// How it asks to be compiled.
     pub attributes: Attributes,
+    /// What the source had on it and in it, and no compiler is given. Sorted, each name once.
+    pub removed: Vec<Removed>,
     signature: Signature,
     params: Vec<Value>,
     values: PrimaryMap<Value, (Type, Def)>,
@@ -73,6 +75,7 @@ impl Function {
             name: name.into(),
             linkage: Linkage::External,
             attributes: Attributes::default(),
+            removed: Vec::new(),
             params: params.map(|param| values.push((param.ty, Def::Param))).collect(),
             signature,
             values,

@@ -16,6 +16,7 @@
 // A new type or operation must fail to compile wherever it needs thought.
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
+mod attributes;
 mod case;
 mod cfg;
 mod constant;
@@ -36,6 +37,7 @@ mod type_rules;
 mod types;
 mod verify;
 
+pub use attributes::{Attributes, FloatMode, Flushing, Removed};
 pub use case::Case;
 pub use cfg::Cfg;
 pub use constant::{Constant, Element, Initializer};
@@ -50,6 +52,6 @@ pub use opcode::{BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate};
 pub use parse::{MAX_SOURCE_BYTES, ParseError, Parsed, SkippedFunction, parse};
 pub use print::Dialect;
 pub use rng::Rng;
-pub use signature::{Attributes, Extension, Linkage, Param, Signature};
+pub use signature::{Extension, Linkage, Param, Signature};
 pub use types::{Scalar, Type, Width};
 pub use verify::{VerifyError, verify};

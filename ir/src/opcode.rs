@@ -279,9 +279,13 @@ impl Flags {
     /// Neither an operand nor the result is a NaN.
     pub const NNAN: Self = Self(1 << 6);
     /// Neither an operand nor the result is infinite.
-    pub(crate) const NINF: Self = Self(1 << 7);
+    pub const NINF: Self = Self(1 << 7);
     /// The address stays inside its object.
     pub const INBOUNDS: Self = Self(1 << 8);
+    /// The sign of a zero operand or result is free. Alone among the flags, it gives no poison.
+    pub const NSZ: Self = Self(1 << 9);
+    /// `nnan` and `ninf`.
+    pub const FINITE: Self = Self(Self::NNAN.0 | Self::NINF.0);
     /// The flags of floating-point operations.
     pub const FLOAT: Self = Self(Self::NNAN.0 | Self::NINF.0);
 

@@ -48,19 +48,6 @@ impl Signature {
     }
 }
 
-/// The function attributes that steer code generation without changing what the function means.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Attributes {
-    /// `optsize`.
-    pub optsize: bool,
-    /// `minsize`.
-    pub minsize: bool,
-    /// `noinline`.
-    pub noinline: bool,
-    /// `"frame-pointer"="all"`.
-    pub frame_pointer: bool,
-}
-
 /// Whether other objects can see a function or a global.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Linkage {

@@ -56,15 +56,13 @@ impl Cost {
     }
 
     fn add_signature(&mut self, function: &Function) {
-        let (signature, attributes) = (function.signature(), function.attributes);
+        let signature = function.signature();
         for param in signature.params.iter().chain([&signature.result]) {
             self.extras += usize::from(param.ty != Type::Void)
                 + usize::from(param.extension != Extension::None);
             self.structure.types += type_rank(param.ty);
         }
-        let set =
-            [attributes.optsize, attributes.minsize, attributes.noinline, attributes.frame_pointer];
-        self.extras += set.into_iter().filter(|&is_set| is_set).count();
+        self.extras += function.attributes.keys().count();
         self.structure.size += 1;
     }
 

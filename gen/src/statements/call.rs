@@ -88,7 +88,9 @@ pub(super) fn defined(b: &mut Builder<'_>) {
     b.without_poison(|b| b.statements(count));
     let callee = b.without_poison(|b| b.finish_function(caller));
     let function = &mut b.module.functions[callee];
-    function.attributes.noinline = b.choices.one_in(2);
+    if b.choices.one_in(2) {
+        function.attributes.add("noinline");
+    }
     function.linkage = b.choices.pick([Linkage::Internal, Linkage::External]);
     let signature = function.signature().clone();
     let args = signature

@@ -116,8 +116,12 @@ impl Builder<'_> {
         *function.blocks_mut() = order;
         function.remove_dead_code();
         let size = self.choices.below(8);
-        (function.attributes.optsize, function.attributes.minsize) = (size >= 6, size == 7);
-        function.attributes.frame_pointer = self.choices.one_in(16);
+        for key in ["optsize", "minsize"].into_iter().take(size.saturating_sub(5)) {
+            function.attributes.add(key);
+        }
+        if self.choices.one_in(16) {
+            function.attributes.set("frame-pointer", "all");
+        }
         let func = self.module.functions.push(function);
         self.tunables.conditions[func] = adjustable;
         func

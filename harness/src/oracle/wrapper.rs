@@ -20,7 +20,7 @@ fn carrier(lane: Scalar) -> Type {
 /// Adds a function that takes one pointer, reads every lane of `inner`'s arguments from behind it,
 /// calls `inner`, and writes every lane of the result after them.
 pub(super) fn wrap(module: &mut Module, inner: Func) -> Func {
-    module.functions[inner].attributes.noinline = true;
+    module.functions[inner].attributes.add("noinline");
     module.functions[inner].linkage = Linkage::External;
     let signature = module.functions[inner].signature();
     let mut wrapper = Wrapper {

@@ -126,18 +126,16 @@ impl Parser<'_> {
         while goes_on(self) {
             match (self.peek().kind, self.peek_text()) {
                 (Kind::String, _) => {
-                    attributes.frame_pointer |= self.string_attribute();
+                    if self.string_attribute() {
+                        attributes.set("frame-pointer", "all");
+                    }
                     continue;
                 }
-                (Kind::Word, "optsize") => attributes.optsize = true,
-                (Kind::Word, "minsize") => attributes.minsize = true,
-                (Kind::Word, "noinline") => attributes.noinline = true,
+                (Kind::Word, word @ ("optsize" | "minsize" | "noinline")) => {
+                    _ = attributes.add(word)
+                }
                 (Kind::Hash, name) => {
-                    let group = self.attribute_groups.get(name).copied().unwrap_or_default();
-                    attributes.optsize |= group.optsize;
-                    attributes.minsize |= group.minsize;
-                    attributes.noinline |= group.noinline;
-                    attributes.frame_pointer |= group.frame_pointer;
+                    self.attribute_groups.get(name).inspect(|group| attributes.add_missing(group));
                 }
                 (Kind::Metadata, _) => {
                     self.metadata_attachment();

@@ -33,6 +33,8 @@ pub struct Parsed {
     pub module: Module,
     /// The defined functions that use something outside the subset.
     pub skipped: Vec<SkippedFunction>,
+    /// The `target triple`, if the source has one.
+    pub triple: Option<String>,
 }
 
 /// A function that uses something outside the subset.

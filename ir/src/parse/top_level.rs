@@ -50,7 +50,14 @@ impl Parser<'_> {
                 skipped.push(SkippedFunction { name: self.name_of(item)?.0, reason });
             }
         }
-        Ok(Parsed { module: self.module, skipped })
+        let triple =
+            of_kind(ItemKind::Other).find_map(|item| match self.tokens[item.tokens.clone()] {
+                [_, key, _, value] if self.text(key) == "triple" => {
+                    Some(lexer::name(self.text(value)))
+                }
+                _ => None,
+            });
+        Ok(Parsed { module: self.module, skipped, triple })
     }
 
     /// Parses a whole item.

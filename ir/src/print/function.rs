@@ -125,15 +125,10 @@ impl Printer<'_> {
             self.result(signature.result),
             Name(&function.name)
         )?;
-        let attributes = function.attributes;
-        for (is_set, spelling) in [
-            (attributes.minsize, "minsize"),
-            (attributes.noinline, "noinline"),
-            (attributes.optsize, "optsize"),
-            (attributes.frame_pointer, "\"frame-pointer\"=\"all\""),
-        ] {
-            if is_set {
-                write!(out, " {spelling}")?;
+        for (key, value) in function.attributes.iter() {
+            match value {
+                "" => write!(out, " {}", key.name)?,
+                _ => write!(out, " \"{}\"=\"{value}\"", key.name)?,
             }
         }
         writeln!(out, " {{")?;

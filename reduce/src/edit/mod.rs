@@ -10,7 +10,7 @@ mod input;
 mod retype;
 mod values;
 
-use foldcheck_ir::{Attributes, BinaryOp, Block, Flags, Func, Global, Initializer, Value};
+use foldcheck_ir::{BinaryOp, Block, Flags, Func, Global, Initializer, Value};
 
 pub(crate) use self::flow::Exit;
 pub(crate) use self::input::{Bytes, Memory};
@@ -105,8 +105,8 @@ pub(crate) enum Edit {
     DropResult(Func),
     /// Removes `zeroext` or `signext` from a parameter, or from the result.
     DropExtension(Func, Option<Value>),
-    /// Gives a function other attributes.
-    SetAttributes(Func, Attributes),
+    /// Removes an attribute of a function.
+    DropAttribute(Func, &'static str),
 
     /// Gives an argument other lanes.
     SetArgument(Value, Vec<u64>),
@@ -170,9 +170,7 @@ impl Edit {
             Self::DropExtension(func, param) => {
                 calls::drop_extension(draft.function_mut(func), param)?;
             }
-            Self::SetAttributes(func, attributes) => {
-                draft.function_mut(func).attributes = attributes;
-            }
+            Self::DropAttribute(func, key) => draft.function_mut(func).attributes.remove(key),
 
             Self::SetArgument(param, ref lanes) => draft.args.get_mut(&param)?.clone_from(lanes),
             Self::DropBuffer(index) => input::drop_buffer(draft, index)?,

@@ -2,9 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use foldcheck_ir::{
-    Attributes, BinaryOp, CastOp, Extension, Function, Op, Scalar, Type, Value, Width,
-};
+use foldcheck_ir::{BinaryOp, CastOp, Extension, Function, Op, Scalar, Type, Value, Width};
 
 use super::Context;
 use crate::cost;
@@ -36,15 +34,7 @@ pub(super) fn extras(context: Context<'_>) -> Vec<Move> {
                 edits.push(Edit::DropExtension(func, value));
             }
         }
-        let mut fewer = [function.attributes; 5];
-        fewer[0].optsize = false;
-        fewer[1].minsize = false;
-        fewer[2].noinline = false;
-        fewer[3].frame_pointer = false;
-        // Last, so that it wins when all the edits are made together.
-        fewer[4] = Attributes::default();
-        let fewer = fewer.into_iter().filter(|attributes| *attributes != function.attributes);
-        edits.extend(fewer.map(|attributes| Edit::SetAttributes(func, attributes)));
+        edits.extend(function.attributes.keys().map(|key| Edit::DropAttribute(func, key)));
     }
     together_then_alone(edits)
 }
