@@ -17,7 +17,8 @@ const PROGRAMS: u64 = 128;
 
 fn stages(criterion: &mut Criterion) {
     let sample = Sample::new(0..PROGRAMS);
-    let (bundle, builtin) = (sample.bundle(), Subject::new("builtin").expect("a SPEC"));
+    let (bundle, builtin) =
+        (sample.bundle().expect("a module"), Subject::new("builtin").expect("a SPEC"));
     let object = bundle.compile(&builtin).expect("an object");
     let mut machine = Machine::new(Target::ARMV7A).expect("an emulator");
 

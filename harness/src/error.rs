@@ -42,6 +42,9 @@ pub enum Error {
         /// What is wrong, and where.
         error: foldcheck_ir::ParseError,
     },
+    /// A stored finding names these SPECs, which may do anything.
+    #[error("it names {}; read that, and give --trust to run it", quoted(.0))]
+    Untrusted(Vec<String>),
     /// The emulator does not work.
     #[error("the emulator failed: {0}")]
     Emulator(#[from] foldcheck_emu::Error),
@@ -74,6 +77,13 @@ impl Error {
     pub(crate) fn content(path: &Path, problem: impl ToString) -> Self {
         Self::Content { path: path.to_owned(), problem: problem.to_string() }
     }
+}
+
+/// Whole, and with nothing that a terminal would obey or hide.
+fn quoted(specs: &[String]) -> String {
+    let visible =
+        |spec: &String| spec.escape_debug().to_string().replace("\\'", "'").replace("\\\"", "\"");
+    specs.iter().map(|spec| format!("`{}`", visible(spec))).collect::<Vec<_>>().join(" and ")
 }
 
 fn line_and_column(text: &str, offset: usize) -> String {

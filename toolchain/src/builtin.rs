@@ -139,7 +139,7 @@ impl Builtin {
 
 impl Toolchain for Builtin {
     fn build(&self, module: &Module, setup: &Setup) -> Built<Vec<u8>> {
-        if setup.target != Target::ARMV7A {
+        if setup.target.triple != Target::ARMV7A.triple {
             let problem = format!("compiles only for {}; name another --subject", Target::ARMV7A);
             return Err(Error::subject(self, problem));
         }
@@ -195,6 +195,10 @@ impl Toolchain for Builtin {
 
     fn is_in_process(&self) -> bool {
         true
+    }
+
+    fn only_target(&self) -> Option<Target> {
+        Some(Target::ARMV7A)
     }
 
     fn default_baseline(&self) -> Option<Subject> {

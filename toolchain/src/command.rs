@@ -12,6 +12,8 @@ use crate::{
     Blame, Built, Error, FileNames, Inquiry, Setup, Step, Subject, Toolchain, diagnostics, spec,
 };
 
+const FLOAT_WORDS: [&str; 7] = ["fp", "float", "math", "fast", "denorm", "fma", "fused"];
+
 #[derive(Clone, Debug)]
 struct Commands {
     /// The last writes the object.
@@ -66,8 +68,19 @@ impl Toolchain for Commands {
         Ok(diagnostics::blame(inquiry.complaint).unwrap_or_else(blame))
     }
 
-    fn check_flags(&self, trivial: &Module, setup: &Setup) -> Result<(), Error> {
-        pipeline::check_flags(self, trivial, setup)
+    fn chooses_cpu(&self) -> bool {
+        self.stages.iter().any(Words::chooses_cpu)
+    }
+
+    /// Of a command's flags, only the names can be understood.
+    fn without_flags(&self) -> Vec<(String, Subject)> {
+        let is_about_floats = |name: &str| FLOAT_WORDS.iter().any(|part| name.contains(part));
+        let fewer = spec::without_flags(&self.stages, is_about_floats).into_iter();
+        fewer.map(|(flag, stages)| (flag, Self { stages }.into())).collect()
+    }
+
+    fn trial_build(&self, trivial: &Module, setup: &Setup) -> Built<Vec<u8>> {
+        pipeline::trial_build(self, trivial, setup)
     }
 }
 

@@ -7,6 +7,13 @@ pub(crate) fn ignored_flag(printed: &str) -> Option<&str> {
     printed.lines().find(|line| line.contains("is not a recognized"))
 }
 
+/// The line that says most, as one short line of plain text.
+pub(crate) fn gist(output: &str) -> String {
+    let mut lines = output.lines().map(str::trim).filter(|line| !line.is_empty());
+    let line = lines.clone().find(|line| line.contains("error")).or_else(|| lines.next());
+    format!("{:.200}", line.unwrap_or("no message").replace(char::is_control, " "))
+}
+
 /// The blame for a complaint that bisecting cannot help with.
 pub(crate) fn blame(complaint: Complaint<'_>) -> Option<Blame> {
     match complaint {
@@ -30,18 +37,67 @@ fn running_pass(output: &str) -> Option<&str> {
 
 /// What a compiler said of its crash, without what differs from one program to the next.
 pub fn crash_message(output: &str) -> Option<String> {
-    let markers = [
-        "LLVM ERROR: ",
-        "error in backend: ",
-        "Assertion ",
-        "UNREACHABLE",
-        "error: ",
-        "panicked at ",
+    let lines: Vec<&str> = output.lines().collect();
+    marked(&lines, &["LLVM ERROR: ", "error in backend: "])
+        .or_else(|| assertion(&lines))
+        .or_else(|| unreachable(&lines))
+        .or_else(|| panic(&lines))
+        .or_else(|| marked(&lines, &["error: "]))
+}
+
+/// The index of the first line that has `marker`, and its text before and after that.
+fn find<'a>(lines: &[&'a str], marker: &str) -> Option<(usize, &'a str, &'a str)> {
+    lines.iter().enumerate().find_map(|(index, line)| {
+        line.split_once(marker).map(|(before, after)| (index, before, after))
+    })
+}
+
+/// A message with the name of its source file. The line moves with every edit, so it counts only
+/// where the message would fit many places.
+fn located(message: &str, location: &str) -> String {
+    let generic = [
+        "unwrap()",
+        "out of bounds",
+        "unreachable code",
+        "not implemented",
+        "not yet implemented",
+        "with overflow",
+        "explicit panic",
+        "`false'",
+        "`0'",
     ];
-    let found = markers
-        .iter()
-        .find_map(|marker| output.lines().find_map(|line| Some(&line[line.find(marker)?..])))?;
-    let found = found.trim_start_matches(markers[0]).trim_start_matches(markers[1]);
+    let mut parts = location.trim_end_matches(['!', ':']).split(':');
+    let file = parts.next().unwrap_or_default().rsplit('/').next().unwrap_or_default();
+    let is_generic = message.trim().is_empty() || generic.iter().any(|part| message.contains(part));
+    let line = parts.next().filter(|_| is_generic).map(|line| format!(":{line}"));
+    format!("{} in {file}{}", without_particulars(message), line.unwrap_or_default())
+}
+
+/// glibc's `program: file:line: function: Assertion ...`.
+fn assertion(lines: &[&str]) -> Option<String> {
+    let (_, before, condition) = find(lines, "Assertion ")?;
+    Some(format!("Assertion {}", located(condition, before.split(": ").nth(1).unwrap_or_default())))
+}
+
+/// `llvm_unreachable` prints its message on the line before.
+fn unreachable(lines: &[&str]) -> Option<String> {
+    let (index, _, rest) = find(lines, "UNREACHABLE executed")?;
+    let message = index.checked_sub(1).map_or("", |before| lines[before]);
+    Some(format!("UNREACHABLE: {}", located(message, rest.trim_start_matches(" at "))))
+}
+
+/// Rust prints a panic's message on the next line, and before 1.73 in quotes on the same.
+fn panic(lines: &[&str]) -> Option<String> {
+    let (index, _, rest) = find(lines, "panicked at ")?;
+    let quoted = rest.strip_prefix('\'').and_then(|rest| rest.rsplit_once("', "));
+    let (message, location) = quoted.unwrap_or((lines.get(index + 1).unwrap_or(&""), rest));
+    Some(format!("panic: {}", located(message, location)))
+}
+
+fn marked(lines: &[&str], markers: &[&str]) -> Option<String> {
+    let (marker, rest) =
+        markers.iter().find_map(|marker| Some((marker, find(lines, marker)?.2)))?;
+    let found = if *marker == "error: " { &format!("error: {rest}") } else { rest };
     // "Cannot select" goes on with a node's address, type, opcode and operands; only the opcode lasts.
     Some(match found.strip_prefix("Cannot select").and_then(|rest| rest.split_once(" = ")) {
         Some((_, node)) => {
@@ -91,5 +147,23 @@ mod tests {
             ),
             None
         );
+    }
+
+    #[test]
+    fn a_panic_an_unreachable_and_an_assertion_are_told_by_message_and_file() {
+        let forms: [fn(&str, u32) -> String; 4] = [
+            |message, line| format!("thread 'main' panicked at src/isel.rs:{line}:5:\n{message}"),
+            |message, line| format!("thread 'main' panicked at '{message}', src/isel.rs:{line}:5"),
+            |message, line| format!("{message}\nUNREACHABLE executed at /src/ISel.cpp:{line}!"),
+            |message, line| {
+                format!("llc: /src/ISel.cpp:{line}: void f(): Assertion `{message}' failed.")
+            },
+        ];
+        for form in forms {
+            let of = |message, line| crash_message(&form(message, line)).unwrap();
+            assert_eq!(of("no pattern for %v3", 10), of("no pattern for %v9", 20));
+            assert_ne!(of("no pattern", 10), of("out of registers", 10));
+            assert_ne!(of("called unwrap() on None", 10), of("called unwrap() on None", 20));
+        }
     }
 }

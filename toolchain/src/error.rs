@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::diagnostics::gist;
+
 /// Wrong usage or a broken set-up.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -55,6 +57,8 @@ pub enum BuildError {
         /// What it printed.
         output: String,
     },
+    /// The compiler says, by its exit status, that it does not take the module. This is its message.
+    Declined(String),
     /// The module is past a stated limit of the compiler.
     Unsupported(String),
 }
@@ -68,9 +72,10 @@ impl BuildError {
     /// What the compiler said.
     pub fn output(&self) -> &str {
         match self {
-            Self::Crash { output, .. } | Self::Timeout { output } | Self::Unsupported(output) => {
-                output
-            }
+            Self::Crash { output, .. }
+            | Self::Timeout { output }
+            | Self::Declined(output)
+            | Self::Unsupported(output) => output,
         }
     }
 }
@@ -80,6 +85,7 @@ impl fmt::Display for BuildError {
         match self {
             Self::Crash { how, output } => write!(out, "{}", format!("{how}\n{output}").trim_end()),
             Self::Timeout { .. } => out.write_str("did not finish in time"),
+            Self::Declined(output) => write!(out, "declines it: {}", gist(output)),
             Self::Unsupported(reason) => out.write_str(reason),
         }
     }

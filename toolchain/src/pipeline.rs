@@ -1,13 +1,17 @@
 //! Runs external commands that hand a file from one to the next.
 
+use std::fmt::Display;
 use std::io::ErrorKind;
 use std::path::Path;
+use std::time::Duration;
 
 use foldcheck_ir::Module;
 
 use crate::process::{self, Ending};
-use crate::{BuildError, Error, Setup, Toolchain, diagnostics, module_text};
+use crate::{BuildError, Built, Cancel, Error, Setup, Toolchain, diagnostics, module_text};
 
+/// The exit status with which a compiler declines a module, as a test does to be skipped.
+const DECLINED: i32 = 77;
 /// How many instructions earn a module the time limit again.
 const INSTRUCTIONS_PER_TIMEOUT: f64 = 10_000.0;
 
@@ -80,30 +84,53 @@ impl Finished {
     }
 }
 
-/// Runs a toolchain's [steps](Toolchain::steps) on a module, in a temporary folder.
+/// Commands to run on one file.
+pub(crate) struct Job<'a> {
+    pub(crate) input: &'a str,
+    /// That of the input.
+    pub(crate) text: String,
+    pub(crate) output: &'a str,
+    pub(crate) steps: &'a dyn Fn(&FileNames<'_>) -> Vec<Step>,
+    /// For each step.
+    pub(crate) limit: Duration,
+}
+
+/// Runs a toolchain's [steps](Toolchain::steps) on a module.
 pub(crate) fn run(
     toolchain: &dyn Toolchain,
     module: &Module,
     setup: &Setup,
     output: Output,
 ) -> Result<Finished, Error> {
+    let job = Job {
+        input: "input.ll",
+        text: module_text(module, setup.target, toolchain.dialect(setup)),
+        output: match output {
+            Output::Object => "output.o",
+            Output::Assembly => "output.s",
+            Output::Ir => "output.ll",
+        },
+        steps: &|files| toolchain.steps(setup.target, files),
+        limit: setup.timeout.mul_f64(time_factor(module)),
+    };
+    run_job(toolchain, &job, &setup.cancel)
+}
+
+/// Runs a job in a temporary folder. `spec` names the compiler in an error.
+pub(crate) fn run_job(
+    spec: &dyn Display,
+    job: &Job<'_>,
+    cancel: &Cancel,
+) -> Result<Finished, Error> {
     let scratch = process::scratch_folder()?;
     let folder = format!("{}/", scratch.path().display());
-    let output = match output {
-        Output::Object => "output.o",
-        Output::Assembly => "output.s",
-        Output::Ir => "output.ll",
-    };
-    let files = FileNames { folder: &folder, input: "input.ll", output };
-    let mut last = scratch.path().join(files.input);
-    let text = module_text(module, setup.target, toolchain.dialect(setup));
-    std::fs::write(&last, text).map_err(Error::file(&last))?;
-    let limit = setup.timeout.mul_f64(time_factor(module));
+    let mut last = scratch.path().join(job.input);
+    std::fs::write(&last, &job.text).map_err(Error::file(&last))?;
     let mut printed = String::new();
-    for step in toolchain.steps(setup.target, &files) {
-        let finished = process::run(&step.words, limit, &setup.cancel)
-            .map_err(|error| Error::subject(toolchain, format!("cannot be run: {error}")))?;
-        setup.cancel.check()?;
+    for step in (job.steps)(&FileNames { folder: &folder, input: job.input, output: job.output }) {
+        let finished = process::run(&step.words, job.limit, cancel)
+            .map_err(|error| Error::subject(spec, format!("cannot be run: {error}")))?;
+        cancel.check()?;
         let said = finished.output.replace(&folder, "");
         printed.push_str(&said);
         last = step.output.into();
@@ -118,6 +145,7 @@ fn failure(ending: Ending, said: String, output: &Path) -> Result<Option<BuildEr
     Ok(Some(match ending {
         Ending::OutOfTime => BuildError::Timeout { output: said },
         Ending::Exited(status) if status.success() && output.exists() => return Ok(None),
+        Ending::Exited(status) if status.code() == Some(DECLINED) => BuildError::Declined(said),
         // The machine's fault, not the compiler's.
         Ending::Exited(_) if said.contains("No space left on device") => {
             return Err(Error::file(output)(ErrorKind::StorageFull.into()));
@@ -129,13 +157,13 @@ fn failure(ending: Ending, said: String, output: &Path) -> Result<Option<BuildEr
     }))
 }
 
-/// [`Toolchain::check_flags`] for an external compiler.
-pub(crate) fn check_flags(
+/// [`Toolchain::trial_build`] for an external compiler.
+pub(crate) fn trial_build(
     toolchain: &dyn Toolchain,
     trivial: &Module,
     setup: &Setup,
-) -> Result<(), Error> {
-    let printed = run(toolchain, trivial, setup, Output::Object)?.printed;
+) -> Built<Vec<u8>> {
+    let Finished { file, printed } = run(toolchain, trivial, setup, Output::Object)?;
     diagnostics::ignored_flag(&printed)
-        .map_or(Ok(()), |warning| Err(Error::subject(toolchain, format!("says: {warning}"))))
+        .map_or(Ok(file), |warning| Err(Error::subject(toolchain, format!("says: {warning}"))))
 }

@@ -2,9 +2,10 @@
 
 use std::fmt;
 use std::ops::Deref;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use crate::Error;
+use crate::{Cancel, Error, process};
 
 /// The flags with which compilers choose a CPU or its features.
 pub(crate) const CPU_FLAGS: [&str; 4] = ["mcpu", "mattr", "march", "mfpu"];
@@ -39,18 +40,65 @@ impl Words {
         self.iter().any(|word| flag_name(word) == Some(name))
     }
 
+    /// The value of the last flag of that name, which may be the next word.
+    pub(crate) fn value_of(&self, name: &str) -> Option<&str> {
+        let index = self.iter().rposition(|word| flag_name(word) == Some(name))?;
+        self[index]
+            .split_once('=')
+            .map(|(_, value)| value)
+            .or(self.get(index + 1).map(|next| &**next))
+    }
+
     pub(crate) fn chooses_cpu(&self) -> bool {
         CPU_FLAGS.iter().any(|name| self.has_flag(name))
     }
 
-    /// The files that they may name: the program on the `PATH`, or a script among its arguments.
+    /// The files that they may name: the program on the `PATH` with its shared libraries, or a
+    /// script among its arguments.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
         let path = std::env::var_os("PATH").unwrap_or_default();
         let program = std::env::split_paths(&path)
             .map(|folder| folder.join(self.program()))
             .find(|file| file.is_file());
-        self.iter().map(PathBuf::from).chain(program).collect()
+        let libraries = program.as_deref().map(shared_libraries).unwrap_or_default();
+        self.iter().map(PathBuf::from).chain(program).chain(libraries).collect()
     }
+}
+
+/// Most of LLVM is often in `libLLVM.so`, which is rebuilt without its tools.
+fn shared_libraries(program: &Path) -> Vec<PathBuf> {
+    let command = ["ldd".to_owned(), program.display().to_string()];
+    let listed = process::run(&command, Duration::from_secs(60), &Cancel::default());
+    let output = listed.map(|finished| finished.output).unwrap_or_default();
+    let paths =
+        output.lines().filter_map(|line| Some(line.split_once(" => ")?.1.rsplit_once(" (")?.0));
+    paths.map(PathBuf::from).collect()
+}
+
+/// Takes out the flags that `wanted` picks by name, one after another, each with its value. Gives
+/// each flag, and the stages that are left. Those that choose the CPU stay.
+pub(crate) fn without_flags(
+    stages: &[Words],
+    wanted: impl Fn(&str) -> bool,
+) -> Vec<(String, Vec<Words>)> {
+    let is_wanted = |word: &String| {
+        flag_name(word).is_some_and(|name| wanted(name) && !CPU_FLAGS.contains(&name))
+    };
+    let (mut stages, mut steps) = (stages.to_vec(), Vec::new());
+    for stage in 0..stages.len() {
+        while let Some(start) = stages[stage][1..].iter().position(is_wanted).map(|index| index + 1)
+        {
+            let words = &mut stages[stage].0;
+            let is_value = |next: &String| match &*words[start] {
+                "-mllvm" | "-Xclang" => true,
+                flag => !flag.contains('=') && !next.starts_with(['-', '{']),
+            };
+            let end = start + 1 + usize::from(words.get(start + 1).is_some_and(is_value));
+            let flag = join(&words.drain(start..end).collect::<Vec<_>>());
+            steps.push((flag, stages.clone()));
+        }
+    }
+    steps
 }
 
 impl Deref for Words {

@@ -35,6 +35,13 @@ impl Subject {
         Ok(Self { spec: spec.trim().to_owned(), ..subject })
     }
 
+    /// Whether a stranger's SPEC can do nothing but compile. This runs nothing.
+    pub fn is_harmless(spec: &str) -> bool {
+        spec::split(spec).is_ok_and(|stages| {
+            builtin::read(&stages).is_some() || stages.iter().all(llvm::is_harmless)
+        })
+    }
+
     /// The built-in compiler with one fault, and with no fold but the one that the fault is in.
     pub fn planted(fault: Fault) -> Self {
         builtin::Builtin::planted(fault).into()

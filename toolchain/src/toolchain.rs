@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use foldcheck_arch::Target;
 use foldcheck_compiler::RuleCounts;
-use foldcheck_ir::{Dialect, Module};
+use foldcheck_ir::{Attributes, Dialect, Module};
 
 use crate::{
     Blame, Built, Error, FileNames, Inquiry, IrPass, LitTest, Reference, Setup, Step, Subject,
@@ -44,14 +44,30 @@ pub trait Toolchain: Any + Debug + Display + Send + Sync {
         false
     }
 
-    /// What its code is for, given that its own flags may refine `target`.
-    fn target_in_effect(&self, target: Target) -> Target {
-        target
+    /// The one target that it compiles for, whatever a file or a function asks for.
+    fn only_target(&self) -> Option<Target> {
+        None
     }
 
-    /// Refuses flags that the compiler only warns of, by compiling a trivial module.
-    fn check_flags(&self, _trivial: &Module, _setup: &Setup) -> Result<(), Error> {
-        Ok(())
+    /// Whether its flags choose a CPU or features.
+    fn chooses_cpu(&self) -> bool {
+        false
+    }
+
+    /// The function attributes that its flags stand for. Flags that allow results which foldcheck
+    /// does not model are an error.
+    fn implied_attributes(&self, _setup: &Setup) -> Result<Attributes, Error> {
+        Ok(Attributes::default())
+    }
+
+    /// Each flag that might relax floating point, with the build that lacks it and those before it.
+    fn without_flags(&self) -> Vec<(String, Subject)> {
+        Vec::new()
+    }
+
+    /// Builds a trivial module, and makes an error of a flag that the compiler only warns of.
+    fn trial_build(&self, trivial: &Module, setup: &Setup) -> Built<Vec<u8>> {
+        self.build(trivial, setup)
     }
 
     /// The build to compare with if the user names none: the same compiler, not optimizing.

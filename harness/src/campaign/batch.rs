@@ -1,193 +1,180 @@
 //! One batch of programs, from making them to their confirmed hits.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
+use std::rc::Rc;
 
+use foldcheck_arch::Target;
 use foldcheck_emu::Profile;
-use foldcheck_gen::Inputs;
+use foldcheck_ir::Case;
 
-use super::Builds;
-use super::suspect::Suspect;
+use super::builds::{Pair, suspects};
+use super::entry::Entry;
+use super::suspect::{Outcome, Suspect};
+use super::{Builds, Campaign};
 use crate::error::Error;
-use crate::finding::{Finding, Kind, Reach, Summary};
-use crate::oracle::{Oracle, Statistics, Test, Verdict};
+use crate::finding::{Finding, Kind, Party, Summary};
+use crate::oracle::{BatchHit, Judged, Oracle, Prepared, PreparedTest, Statistics, Verdict};
+use crate::store::Attachment;
 use crate::workload::Workload;
+
+/// A module is closed early when its cases take this much memory.
+const MAX_CASE_BYTES: usize = 64 << 20;
+/// How many hits of a batch get a search for the other functions that they need, which takes a few
+/// builds of the whole batch each. More are counted as unstored, unless every hit is to be triaged.
+const MAX_GROUP_SEARCHES: usize = 3;
 
 pub(crate) struct Hit {
     pub(super) position: u64,
     /// The index of the build that is wrong.
     pub(super) build: usize,
     pub(super) finding: Finding,
+    pub(super) attachments: Vec<Attachment>,
 }
 
-struct Entry {
-    position: u64,
-    test: Test,
-    /// Why no build's values can be compared. A compiler can still crash on it.
-    why_incomparable: Option<String>,
-    /// By build.
-    verdicts: Vec<Verdict>,
-}
-
-fn why_incomparable(inputs: &Inputs) -> Option<String> {
-    if inputs.cases.iter().any(|case| case.expected.is_observable()) {
-        return None;
-    }
-    Some(match inputs.dropped.iter().max_by_key(|(_, count)| **count) {
-        Some((reason, _)) if inputs.cases.is_empty() => format!("every input is dropped: {reason}"),
-        _ if inputs.cases.is_empty() => {
-            "every input has a kind of value that is switched off".to_owned()
-        }
-        _ => "it gives no defined bit and makes no call".to_owned(),
-    })
-}
-
-fn count_inputs(counts: &mut Summary, inputs: &Inputs) {
-    counts.inputs += u64::from(inputs.tried);
-    let foldcheck_gen::Reach { conditions, both_ways, compares, on_boundary, .. } = inputs.reach;
-    counts.reach.absorb(Reach { conditions, both_ways, compares, on_boundary, ..Reach::default() });
-    for (reason, count) in &inputs.dropped {
-        *counts.dropped_inputs.entry(reason.to_string()).or_default() += u64::from(*count);
-    }
-}
-
-impl Entry {
-    fn was_compared(&self, build: usize) -> bool {
-        self.why_incomparable.is_none() && self.verdicts[build].has_run()
-    }
-
-    fn skip_reason(&self, builds: &Builds) -> Option<String> {
-        let of_subject = builds.pairs.iter().find_map(|pair| match &self.verdicts[pair.subject] {
-            Verdict::Skipped(reason) | Verdict::Unrunnable(reason) => Some(reason.clone()),
-            Verdict::Right => self.why_incomparable.clone(),
-            Verdict::Wrong(..) => None,
-        });
-        of_subject.or_else(|| {
-            self.verdicts.iter().find_map(|verdict| match verdict {
-                Verdict::Skipped(reason) | Verdict::Unrunnable(reason) => {
-                    Some(format!("the baseline alone: {reason}"))
-                }
-                _ => None,
-            })
-        })
-    }
+/// What one build made of a module's programs.
+struct Column<'a> {
+    prepared: Rc<Prepared<'a>>,
+    judged: Vec<Judged>,
 }
 
 struct Batch<'a> {
     oracle: &'a mut Oracle,
+    campaign: &'a Campaign,
     builds: &'a Builds,
     workload: &'a Workload,
-    entries: Vec<Entry>,
     counts: Summary,
+    hits: Vec<Hit>,
 }
 
 /// The counts of a batch, and its hits.
 pub(super) fn run(
     oracle: &mut Oracle,
+    campaign: &Campaign,
     builds: &Builds,
     workload: &Workload,
     positions: Range<u64>,
 ) -> Result<(Summary, Vec<Hit>), Error> {
+    oracle.statistics = Statistics::default();
     let mut batch =
-        Batch { oracle, builds, workload, entries: Vec::new(), counts: Summary::default() };
-    batch.make(positions)?;
-    batch.judge()?;
-    batch.count();
-    let hits = batch.confirm()?;
-    Ok((batch.counts, hits))
+        Batch { oracle, campaign, builds, workload, counts: Summary::default(), hits: Vec::new() };
+    let (mut entries, mut bytes) = (Vec::<Entry>::new(), 0);
+    for position in positions {
+        campaign.setup.cancel.check()?;
+        let Some(entry) = Entry::new(position, builds, workload, &mut batch.counts) else {
+            continue;
+        };
+        if entries
+            .first()
+            .is_some_and(|first| first.target != entry.target || bytes > MAX_CASE_BYTES)
+        {
+            batch.test(&std::mem::take(&mut entries))?;
+            bytes = 0;
+        }
+        bytes += entry.test.cases.iter().map(Case::heap_bytes).sum::<usize>();
+        entries.push(entry);
+    }
+    batch.test(&entries)?;
+    let fired = &batch.oracle.statistics.rules;
+    batch.counts.rules =
+        builds.all.iter().flat_map(|build| build.subject.rule_counts(fired)).collect();
+    Ok((batch.counts, batch.hits))
 }
 
 impl Batch<'_> {
-    fn make(&mut self, positions: Range<u64>) -> Result<(), Error> {
-        for position in positions {
-            self.oracle.setup.cancel.check()?;
-            self.counts.attempted += 1;
-            match self.workload.make(position, self.oracle.setup.target) {
-                Ok((program, inputs)) => {
-                    self.counts.instructions += program.module.instruction_count() as u64;
-                    count_inputs(&mut self.counts, &inputs);
-                    self.entries.push(Entry {
-                        position,
-                        why_incomparable: why_incomparable(&inputs),
-                        test: Test { program, cases: inputs.cases },
-                        verdicts: Vec::new(),
-                    });
-                }
-                Err(reason) => self.counts.skip(self.workload.origin(position), reason),
-            }
-        }
-        Ok(())
-    }
-
-    fn judge(&mut self) -> Result<(), Error> {
-        let Self { oracle, builds, counts, .. } = self;
-        oracle.statistics = Statistics::default();
-        let prepared = oracle.prepare(self.entries.iter().map(|entry| &entry.test));
-        let mut by_build = Vec::new();
-        for (index, build) in builds.all.iter().enumerate() {
-            oracle.statistics.profile =
-                (builds.is_profiled && builds.is_subject(index)).then(Profile::default);
-            by_build.push(oracle.judge_all(build, &prepared)?);
-            if let Some(profile) = oracle.statistics.profile.take() {
-                for (opcode, condition, count) in profile.iter() {
-                    counts.reach.count_instruction(opcode, condition.to_string(), count);
-                }
-            }
-        }
-        for verdicts in by_build {
-            for (entry, verdict) in self.entries.iter_mut().zip(verdicts) {
-                entry.verdicts.push(verdict);
-            }
-        }
-        counts.unconfirmed += oracle.statistics.batch_only_failures;
-        let fired = &oracle.statistics.rules;
-        counts.rules = builds.all.iter().flat_map(|build| build.rule_counts(fired)).collect();
-        Ok(())
-    }
-
-    fn count(&mut self) {
-        let Self { builds, entries, counts, .. } = self;
-        for pair in &builds.pairs {
-            let compared = entries.iter().filter(|entry| entry.was_compared(pair.subject)).count();
-            let subject = builds.all[pair.subject].to_string();
-            counts.programs_by_subject.insert(subject, compared as u64);
-        }
-        for entry in entries {
-            let runs = entry.verdicts.iter().filter(|verdict| verdict.has_run()).count();
-            counts.executions += (runs * entry.test.cases.len()) as u64;
-            counts.programs +=
-                u64::from(builds.pairs.iter().any(|pair| entry.was_compared(pair.subject)));
-            if let Some(reason) = entry.skip_reason(builds) {
-                counts.skip(self.workload.origin(entry.position), reason);
-            }
-        }
-    }
-
-    fn confirm(&mut self) -> Result<Vec<Hit>, Error> {
-        let mut hits = Vec::new();
-        for Entry { position, test, verdicts, .. } in &self.entries {
-            let judged = |build: usize| (&self.builds.all[build], &verdicts[build]);
-            for (build, other) in self.builds.suspects(|build| verdicts[build].symptom().is_some())
-            {
+    /// Tests programs of one target as one module.
+    fn test(&mut self, entries: &[Entry]) -> Result<(), Error> {
+        let Some(first) = entries.first() else { return Ok(()) };
+        let pairs: Vec<Pair> = self.builds.pairs(first.target).collect();
+        let columns = self.judge(entries, first.target)?;
+        let is_thorough =
+            self.campaign.reduce_all || self.campaign.only_new || self.workload.is_of_files();
+        let mut searches = if is_thorough { usize::MAX } else { MAX_GROUP_SEARCHES };
+        for (row, entry) in entries.iter().enumerate() {
+            let verdicts =
+                columns.iter().map(|(&build, column)| (build, &column.judged[row].verdict));
+            entry.count(&verdicts.collect(), self.builds, self.workload, &mut self.counts);
+            let is_wrong = |build| columns[&build].judged[row].verdict.symptom().is_some();
+            for (build, other) in suspects(&pairs, is_wrong) {
+                let (all, column) = (&self.builds.all, &columns[&build]);
                 let suspect = Suspect {
-                    build: &self.builds.all[build],
-                    other: other.map(judged),
+                    hit: BatchHit {
+                        build: &all[build],
+                        batch: &column.prepared,
+                        index: row,
+                        judged: &column.judged[row],
+                    },
+                    other: other.map(|other| (&all[other], &columns[&other].judged[row].verdict)),
                     is_subject: self.builds.is_subject(build),
-                    wants_only_new: self.builds.wants_only_new,
+                    wants_only_new: self.campaign.only_new,
                 };
-                let origin = self.workload.origin(*position);
-                let Some(finding) = suspect.confirm(self.oracle, origin, test)? else {
-                    self.counts.unconfirmed += 1;
-                    continue;
-                };
-                // Whoever checks files wants a verdict on each function, however long that takes.
-                if finding.kind == Kind::CompilerTimeout
-                    && matches!(self.workload, Workload::Generated(_))
-                {
-                    self.oracle.skip_further_hangs(suspect.build);
-                }
-                hits.push(Hit { position: *position, build, finding });
+                let origin = self.workload.origin(entry.position);
+                let outcome = suspect.confirm(self.oracle, origin, &entry.test, &mut searches)?;
+                self.keep(outcome, entry.position, build);
             }
         }
-        Ok(hits)
+        Ok(())
+    }
+
+    /// By build.
+    fn judge<'e>(
+        &mut self,
+        entries: &'e [Entry],
+        target: Target,
+    ) -> Result<BTreeMap<usize, Column<'e>>, Error> {
+        let mut columns = BTreeMap::<usize, Column<'e>>::new();
+        for index in
+            self.builds.pairs(target).flat_map(|pair| [Some(pair.subject), pair.baseline]).flatten()
+        {
+            if columns.contains_key(&index) {
+                continue;
+            }
+            let build = &self.builds.all[index];
+            let prepared = match columns
+                .iter()
+                .find(|(other, _)| self.builds.all[**other].takes_same_input(build))
+            {
+                Some((_, column)) => Rc::clone(&column.prepared),
+                None => PreparedTest::all(entries.iter().map(|entry| &entry.test), build).into(),
+            };
+            self.oracle.statistics.profile =
+                (self.campaign.profile && self.builds.is_subject(index)).then(Profile::default);
+            let mut judged = self.oracle.judge_batch(build, &prepared)?;
+            for (opcode, condition, count) in
+                self.oracle.statistics.profile.take().iter().flat_map(Profile::iter)
+            {
+                self.counts.reach.count_instruction(opcode, condition.to_string(), count);
+            }
+            for (judged, entry) in judged.iter_mut().zip(entries) {
+                if let (Verdict::Wrong(..), Some(permission)) =
+                    (&judged.verdict, &entry.lost_permission)
+                {
+                    judged.verdict = Verdict::Skipped(format!(
+                        "it fails, but only as tested without its {permission}"
+                    ));
+                }
+            }
+            columns.insert(index, Column { prepared, judged });
+        }
+        Ok(columns)
+    }
+
+    fn keep(&mut self, outcome: Outcome, position: u64, build: usize) {
+        match outcome {
+            Outcome::EmulatorFault => self.counts.unconfirmed += 1,
+            Outcome::Unsearched => {
+                self.counts.untriaged += 1;
+                self.counts.unstored += 1;
+            }
+            Outcome::Finding(finding, attachments) => {
+                // Whoever checks files wants a verdict on each function, however long that takes.
+                if finding.kind == Kind::CompilerTimeout && !self.workload.is_of_files() {
+                    self.oracle.skip_further_hangs(&self.builds.all[build].subject);
+                }
+                if finding.wrong == Party::Subject || !self.campaign.only_new {
+                    self.hits.push(Hit { position, build, finding: *finding, attachments });
+                }
+            }
+        }
     }
 }

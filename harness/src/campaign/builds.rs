@@ -1,8 +1,15 @@
 //! The builds of a campaign. A baseline that several subjects share is built once.
 
-use foldcheck_toolchain::Subject;
+use std::collections::BTreeSet;
+
+use foldcheck_arch::{Target, VectorPassing};
+use foldcheck_toolchain::{Setup, Subject};
 
 use super::Campaign;
+use crate::error::Error;
+use crate::finding::Comparison;
+use crate::oracle::Build;
+use crate::workload::{FileTarget, Workload};
 
 /// A small batch stays in the processor's cache; see docs/performance.md.
 const IN_PROCESS_BATCH: u64 = 16;
@@ -13,64 +20,161 @@ const EXTERNAL_BATCH: u64 = 200;
 #[derive(Clone, Copy)]
 pub(super) struct Pair {
     pub(super) subject: usize,
-    baseline: Option<usize>,
+    pub(super) baseline: Option<usize>,
 }
 
 pub(super) struct Builds {
-    pub(super) all: Vec<Subject>,
-    pub(super) pairs: Vec<Pair>,
-    /// Whether the instructions that the subjects' code executes are counted.
-    pub(super) is_profiled: bool,
-    /// Whether what a baseline gets wrong as well is left out.
-    pub(super) wants_only_new: bool,
+    /// Each subject and baseline, once for each target.
+    pub(super) all: Vec<Build>,
+    pairs: Vec<Pair>,
+    default_target: Target,
+    /// Why the triples of the user's files do not count, if they do not.
+    ignores_triples: Option<&'static str>,
     /// How many programs go into one module.
     pub(super) batch_size: u64,
 }
 
 impl Builds {
-    pub(super) fn new(campaign: &Campaign) -> Self {
+    /// `set_up` makes a build of a subject for a target.
+    pub(super) fn new(
+        campaign: &Campaign,
+        workload: &Workload,
+        mut set_up: impl FnMut(&Subject, &Setup) -> Result<Build, Error>,
+    ) -> Result<Self, Error> {
         let Campaign { subjects, baseline, .. } = campaign;
-        let mut builds: Vec<Subject> = Vec::new();
-        let mut index_of = |build: Subject| {
-            builds.iter().position(|known| *known == build).unwrap_or_else(|| {
-                builds.push(build);
-                builds.len() - 1
-            })
+        let named = || subjects.iter().chain(baseline);
+        let usual = if named().all(|subject| subject.is_in_process()) {
+            IN_PROCESS_BATCH
+        } else {
+            EXTERNAL_BATCH
         };
-        let indices: Vec<usize> = subjects.iter().cloned().map(&mut index_of).collect();
-        let pair = |(subject, index): (&Subject, usize)| {
-            let baseline =
-                baseline.clone().or_else(|| subject.default_baseline()).map(&mut index_of);
-            Pair { subject: index, baseline: baseline.filter(|&baseline| baseline != index) }
+        let ignores_triples = match campaign.follows_triples {
+            false => Some("--target is given"),
+            true => named()
+                .find_map(|subject| subject.only_target())
+                .map(|_| "the built-in compiler has one target"),
         };
-        let pairs = subjects.iter().zip(indices).map(pair).collect();
-        let is_in_process = builds.iter().all(|build| build.is_in_process());
-        let usual = if is_in_process { IN_PROCESS_BATCH } else { EXTERNAL_BATCH };
-        let batch_size = campaign.batch.map_or(usual, |size| size.get() as u64);
-        Self {
-            batch_size,
-            all: builds,
-            pairs,
-            is_profiled: campaign.profile,
-            wants_only_new: campaign.only_new,
+        let mut builds = Self {
+            all: Vec::new(),
+            pairs: Vec::new(),
+            default_target: campaign.setup.target,
+            ignores_triples,
+            batch_size: campaign.batch.map_or(usual, |size| size.get() as u64),
+        };
+        let mut targets = Vec::new();
+        for target in workload.file_targets().filter_map(|file| builds.target(file).ok()) {
+            if !targets.contains(&target) {
+                targets.push(target);
+            }
         }
+        for target in targets {
+            let (setup, first) = (Setup { target, ..campaign.setup.clone() }, builds.all.len());
+            let mut index_of = |subject: &Subject| -> Result<usize, Error> {
+                if let Some(index) =
+                    builds.all[first..].iter().position(|build| build.subject == *subject)
+                {
+                    return Ok(first + index);
+                }
+                builds.all.push(set_up(subject, &setup)?);
+                Ok(builds.all.len() - 1)
+            };
+            let indices: Vec<usize> =
+                subjects.iter().map(&mut index_of).collect::<Result<_, _>>()?;
+            let mut pairs = Vec::new();
+            for (subject, index) in subjects.iter().zip(indices) {
+                let baseline = baseline.clone().or_else(|| subject.default_baseline());
+                let baseline = baseline.as_ref().map(&mut index_of).transpose()?;
+                if pairs.iter().all(|pair: &Pair| pair.subject != index) {
+                    pairs.push(Pair {
+                        subject: index,
+                        baseline: baseline.filter(|&other| other != index),
+                    });
+                }
+            }
+            builds.pairs.extend(pairs);
+        }
+        Ok(builds)
+    }
+
+    /// What a file is compiled for, or why it cannot be tested.
+    pub(super) fn target(&self, file: &FileTarget) -> Result<Target, String> {
+        file.choose(self.default_target, self.ignores_triples.is_none())
+    }
+
+    /// The subjects and baselines for a target.
+    pub(super) fn pairs(&self, target: Target) -> impl Iterator<Item = Pair> + Clone {
+        self.pairs
+            .iter()
+            .copied()
+            .filter(move |pair| self.all[pair.subject].setup.target.triple == target.triple)
+    }
+
+    /// The target for which the generator makes programs that every build can be given.
+    pub(super) fn common_target(&self) -> Target {
+        let mut targets = self.all.iter().map(|build| build.setup.target);
+        targets
+            .find(|target| target.vector_passing == VectorPassing::Unspecified)
+            .unwrap_or(self.default_target)
     }
 
     pub(super) fn is_subject(&self, build: usize) -> bool {
         self.pairs.iter().any(|pair| pair.subject == build)
     }
 
-    /// The builds to report for one program, each with the one it is compared with. A baseline is
-    /// reported only beside a subject that is right, since otherwise they likely share the bug.
-    pub(super) fn suspects(&self, is_wrong: impl Fn(usize) -> bool) -> Vec<(usize, Option<usize>)> {
-        let blamed = self.pairs.iter().filter_map(|pair| match pair.baseline {
-            _ if is_wrong(pair.subject) => Some((pair.subject, pair.baseline)),
-            Some(baseline) if is_wrong(baseline) => Some((baseline, Some(pair.subject))),
-            _ => None,
-        });
-        let mut suspects: Vec<_> = blamed.collect();
-        suspects.sort_by_key(|(build, _)| *build);
-        suspects.dedup_by_key(|(build, _)| *build);
-        suspects
+    /// The build of this SPEC for the same target as `beside`.
+    pub(super) fn find(&self, spec: &str, beside: &Build) -> Option<&Build> {
+        self.all.iter().find(|build| {
+            build.setup.target.triple == beside.setup.target.triple && build.to_string() == spec
+        })
     }
+
+    /// What is compared with what.
+    pub(super) fn comparisons(&self) -> Vec<Comparison> {
+        let comparison = |pair: &Pair| {
+            let build = &self.all[pair.subject];
+            Comparison {
+                subject: build.to_string(),
+                baseline: pair.baseline.map(|baseline| self.all[baseline].to_string()),
+                target: build.setup.target.to_string(),
+                cpu: build.setup.target.processor(),
+            }
+        };
+        self.pairs.iter().map(comparison).collect()
+    }
+
+    /// A sentence for each triple of the user's files that is not the one tested.
+    pub(super) fn notes(&self, workload: &Workload) -> BTreeSet<String> {
+        let note = |file: &FileTarget| {
+            let (triple, why) = match file {
+                FileTarget::Unstated => return None,
+                FileTarget::Known(target) if *target == self.default_target => return None,
+                FileTarget::Known(target) => (target.triple, self.ignores_triples?),
+                FileTarget::Unknown(triple) => (&**triple, self.ignores_triples?),
+                FileTarget::Foreign(triple) => (&**triple, "that is not 32-bit ARM"),
+            };
+            Some(format!(
+                "files for `{}` are tested for {}, since {why}",
+                triple.escape_debug(),
+                self.default_target
+            ))
+        };
+        workload.file_targets().filter_map(note).collect()
+    }
+}
+
+/// The builds to report for one program, each with the one it is compared with. A baseline is
+/// reported only beside a subject that is right, since otherwise they likely share the bug.
+pub(super) fn suspects(
+    pairs: &[Pair],
+    is_wrong: impl Fn(usize) -> bool,
+) -> Vec<(usize, Option<usize>)> {
+    let blamed = pairs.iter().filter_map(|pair| match pair.baseline {
+        _ if is_wrong(pair.subject) => Some((pair.subject, pair.baseline)),
+        Some(baseline) if is_wrong(baseline) => Some((baseline, Some(pair.subject))),
+        _ => None,
+    });
+    let mut suspects: Vec<_> = blamed.collect();
+    suspects.sort_by_key(|(build, _)| *build);
+    suspects.dedup_by_key(|(build, _)| *build);
+    suspects
 }

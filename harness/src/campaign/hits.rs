@@ -31,7 +31,7 @@ impl Waiting {
         reduces: bool,
     ) -> Self {
         // Each step of reducing a timeout takes the whole limit; that is for `reduce` to spend.
-        let is_reducible = reduces && hit.kind != Kind::CompilerTimeout;
+        let is_reducible = reduces && hit.kind != Kind::CompilerTimeout && !hit.not_repeatable;
         Self { opcodes: OpcodeSet::of(&hit), hit, build, folder, first_seen, is_reducible }
     }
 
@@ -130,9 +130,10 @@ impl HitTracker {
     /// The waiting hits that no triaged finding stands for: their build has failed in no such way.
     pub(super) fn unexplained(&self) -> impl Iterator<Item = &Waiting> {
         self.waiting.iter().filter(|waiting| {
-            !self
-                .explained
-                .contains(&(waiting.build, SymptomClass::of(&waiting.hit.original.symptom)))
+            waiting.hit.not_repeatable
+                || !self
+                    .explained
+                    .contains(&(waiting.build, SymptomClass::of(&waiting.hit.original.symptom)))
         })
     }
 

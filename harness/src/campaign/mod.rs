@@ -1,10 +1,11 @@
 //! A campaign: workers take batches of a workload until it ends, the time is up, or enough is found.
 //!
-//! A program's verdict depends on neither its batch nor its worker, so the counts are the same
-//! for any number of jobs.
+//! A program's verdict does not depend on its worker, so the counts are the same for any number of
+//! jobs. Only a bug that needs several functions depends on which of them share a batch.
 
 mod batch;
 mod builds;
+mod entry;
 mod hits;
 mod probe;
 mod resume;
@@ -25,7 +26,7 @@ pub(crate) use self::probe::Probe;
 use self::run::Run;
 pub use self::score::{Effort, Score, score};
 use crate::error::Error;
-use crate::finding::{Finding, Summary};
+use crate::finding::{Finding, Percent, Summary};
 use crate::oracle::Oracle;
 use crate::workload::Workload;
 
@@ -58,6 +59,10 @@ pub struct Campaign {
     pub only_new: bool,
     /// The target, and how compilers are run.
     pub setup: Setup,
+    /// Whether a file's own ARM triple wins over that target.
+    pub follows_triples: bool,
+    /// How many of the programs each subject must be compared on.
+    pub min_compared: Percent,
     /// How many workers to run.
     pub jobs: NonZeroUsize,
     /// How many programs go into one module, instead of the usual number for the subjects.
@@ -90,6 +95,8 @@ impl Campaign {
             baseline: None,
             only_new: false,
             setup: Setup::default(),
+            follows_triples: true,
+            min_compared: Percent::HALF,
             jobs: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
             batch: None,
             time: None,
@@ -109,10 +116,9 @@ impl Campaign {
         if self.jobs.get() > MAX_JOBS {
             return Err(Error::Usage(format!("a campaign has at most {MAX_JOBS} jobs")));
         }
-        let builds = Builds::new(self);
-        let mut oracle = Oracle::new(self.setup.clone());
-        let with_floats = workload.has_floats();
-        builds.all.iter().try_for_each(|build| oracle.preflight(build, with_floats))?;
+        let (mut oracle, types) = (Oracle::default(), workload.types());
+        let builds =
+            Builds::new(self, workload, |subject, setup| oracle.preflight(subject, setup, types))?;
         drop(oracle);
         let run = Run::new(self, workload, observer, builds)?;
         std::thread::scope(|scope| {

@@ -6,25 +6,32 @@ use super::batch::{self, Hit};
 use super::{Builds, Campaign};
 use crate::error::Error;
 use crate::finding::Summary;
-use crate::oracle::Oracle;
+use crate::oracle::{Build, Oracle};
 use crate::workload::Workload;
 
 /// Runs a campaign's batches on the calling thread, and stores nothing.
 pub(crate) struct Probe {
+    pub(crate) campaign: Campaign,
     oracle: Oracle,
-    pub(super) builds: Builds,
+    /// Set up for the first batch.
+    builds: Option<Builds>,
 }
 
 impl Probe {
-    pub(crate) fn new(campaign: &Campaign) -> Self {
-        Self { oracle: Oracle::new(campaign.setup.clone()), builds: Builds::new(campaign) }
+    pub(crate) fn new(campaign: Campaign) -> Self {
+        Self { campaign, oracle: Oracle::default(), builds: None }
     }
 
+    /// The workload is a generated one.
     pub(crate) fn run(
         &mut self,
         workload: &Workload,
         positions: Range<u64>,
     ) -> Result<(Summary, Vec<Hit>), Error> {
-        batch::run(&mut self.oracle, &self.builds, workload, positions)
+        let builds = match &mut self.builds {
+            Some(builds) => builds,
+            none => none.insert(Builds::new(&self.campaign, workload, Build::new)?),
+        };
+        batch::run(&mut self.oracle, &self.campaign, builds, workload, positions)
     }
 }

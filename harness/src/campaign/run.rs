@@ -8,14 +8,15 @@ use std::time::{Duration, Instant, SystemTime};
 
 use foldcheck_toolchain::Subject;
 
+use super::batch::Hit;
 use super::builds::Builds;
 use super::hits::{HitTracker, Waiting};
 use super::{Campaign, Observer, batch, resume};
 use crate::error::Error;
-use crate::finding::{FORMAT, Finding, Kind, Party, Queue, RunRecord, Summary, id_of};
+use crate::finding::{FORMAT, Kind, Queue, RunRecord, Summary, id_of};
 use crate::oracle::Oracle;
 use crate::reproducer::plain_files;
-use crate::triage::{Filed, FindingIndex};
+use crate::triage::{Accused, Filed, FindingIndex};
 use crate::workload::Workload;
 
 /// How old the record on disk may get, which is what a killed run loses of its counts.
@@ -54,7 +55,9 @@ impl<'a> Run<'a> {
         let index = FindingIndex::open(&campaign.out, &campaign.known)?;
         let shard = resume::first_checkpoint(campaign, &builds, workload, &index.known_ids());
         let claim = shard.as_ref().map(|shard| index.store.claim(shard)).transpose()?;
-        let stopped = shard.as_ref().and_then(|shard| resume::stopped_run(shard, campaign));
+        let stopped =
+            shard.as_ref().map(|shard| resume::stopped_run(shard, campaign, &index.store));
+        let stopped = stopped.transpose()?.flatten();
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         let mut record =
             stopped.inspect(|run| observer.resumed(&run.summary)).unwrap_or_else(|| RunRecord {
@@ -62,12 +65,22 @@ impl<'a> Run<'a> {
                 id: id_of(&[&now.as_nanos(), &std::process::id()]),
                 started: now.as_secs(),
                 subjects: campaign.subjects.iter().map(Subject::to_string).collect(),
-                target: campaign.setup.target,
+                target: builds
+                    .all
+                    .first()
+                    .map_or(campaign.setup.target, |build| build.setup.target),
                 finished: false,
                 summary: Summary { seed: workload.seed(), ..Summary::default() },
+                stored_hits: Vec::new(),
                 shard,
             });
-        let summary = Summary { interrupted: false, ..std::mem::take(&mut record.summary) };
+        let summary = Summary {
+            subjects: builds.comparisons(),
+            notes: builds.notes(workload),
+            min_compared: campaign.min_compared,
+            interrupted: false,
+            ..std::mem::take(&mut record.summary)
+        };
         let (queue, waiting) =
             record.shard.clone().map(|shard| (shard.queue, shard.waiting)).unwrap_or_default();
         let run = Self {
@@ -106,17 +119,30 @@ impl<'a> Run<'a> {
     fn record(&self, state: &mut State, finished: bool) -> Result<Summary, Error> {
         state.tracker.summary.seconds = self.seconds();
         state.recorded = Instant::now();
-        let mut record =
-            RunRecord { finished, summary: state.tracker.summary(), ..self.record.clone() };
+        let waiting = state.tracker.waiting_hits();
+        let stored_hits = waiting.iter().map(|hit| hit.id.clone()).collect();
+        let mut record = RunRecord {
+            finished,
+            summary: state.tracker.summary(),
+            stored_hits,
+            ..self.record.clone()
+        };
         if let Some(shard) = &mut record.shard {
-            (shard.queue, shard.waiting) = (state.queue.clone(), state.tracker.waiting_hits());
+            (shard.queue, shard.waiting) = (state.queue.clone(), waiting);
         }
         self.index.store.record(&record).map(|()| record.summary)
     }
 
     pub(super) fn finish(self) -> Result<Summary, Error> {
         let mut state = self.state();
-        state.tracker.summary.interrupted = self.campaign.setup.cancel.is_cancelled();
+        let summary = &mut state.tracker.summary;
+        summary.interrupted = self.campaign.setup.cancel.is_cancelled();
+        if let Workload::Files(files) = self.workload {
+            summary.unmet.extend(summary.interrupted.then(|| Error::Interrupted.to_string()));
+            summary
+                .unmet
+                .extend((files.unreadable > 0).then(|| "not every file could be read".to_owned()));
+        }
         for waiting in state.tracker.unexplained().filter(|_| self.campaign.reduce) {
             self.observer.found(&waiting.hit, &waiting.folder);
         }
@@ -124,7 +150,7 @@ impl<'a> Run<'a> {
     }
 
     pub(super) fn worker(&self) -> Result<(), Error> {
-        match self.work(&mut Oracle::new(self.campaign.setup.clone())) {
+        match self.work(&mut Oracle::default()) {
             Ok(()) | Err(Error::Interrupted) => Ok(()),
             Err(error) => {
                 self.state().has_failed = true;
@@ -145,14 +171,13 @@ impl<'a> Run<'a> {
 
     fn test(&self, oracle: &mut Oracle, positions: Range<u64>) -> Result<(), Error> {
         let start = Instant::now();
-        let (counts, mut hits) =
-            batch::run(oracle, &self.builds, self.workload, positions.clone())?;
-        hits.retain(|hit| hit.finding.wrong == Party::Subject || !self.campaign.only_new);
+        let (counts, hits) =
+            batch::run(oracle, self.campaign, &self.builds, self.workload, positions.clone())?;
         let (mut state, has_hits) = (self.state(), !hits.is_empty());
         state.queue.finish(&positions);
         state.tracker.summary.absorb(counts);
         for hit in hits {
-            self.admit(&mut state.tracker, hit.build, hit.finding)?;
+            self.admit(&mut state.tracker, hit)?;
         }
         state.tracker.testing += start.elapsed();
         self.report_progress(&mut state, has_hits)
@@ -171,7 +196,8 @@ impl<'a> Run<'a> {
     }
 
     /// Stores a hit as it is, so that no kill can lose it.
-    fn admit(&self, tracker: &mut HitTracker, build: usize, hit: Finding) -> Result<(), Error> {
+    fn admit(&self, tracker: &mut HitTracker, hit: Hit) -> Result<(), Error> {
+        let Hit { build, finding: hit, attachments, .. } = hit;
         if self.has_found_enough(tracker) {
             return Ok(());
         }
@@ -187,8 +213,8 @@ impl<'a> Run<'a> {
             tracker.summary.unstored += 1;
             return Ok(());
         }
-        let files = plain_files(hit, &self.builds.all[build], &self.campaign.setup);
-        if !self.index.store.add(hit, &files)? {
+        let files = plain_files(hit, &self.builds.all[build]);
+        if !self.index.store.add(hit, &files, &attachments)? {
             self.index.store.count(folder, hit)?;
         }
         if !self.campaign.reduce {
@@ -203,7 +229,7 @@ impl<'a> Run<'a> {
         // Whoever checks files waits for all of them, and every campaign explains one hit.
         let reducers = state.tracker.in_triage.len();
         let is_owed = self.campaign.reduce_all
-            || matches!(self.workload, Workload::Files(_))
+            || self.workload.is_of_files()
             || state.tracker.reducing.is_zero() && reducers == 0;
         let has_turn = reducers < self.campaign.jobs.get().div_ceil(4);
         let may_reduce = is_owed || (has_turn && state.tracker.may_reduce() && !self.is_time_up());
@@ -215,8 +241,11 @@ impl<'a> Run<'a> {
 
     fn reduce(&self, oracle: &mut Oracle, waiting: Waiting) -> Result<(), Error> {
         let start = Instant::now();
+        let build = &self.builds.all[waiting.build];
+        // A resumed shard has read the hit from its folder, so no SPEC of it is run.
+        let baseline = waiting.hit.baseline.as_ref().and_then(|spec| self.builds.find(spec, build));
         let filed =
-            self.index.file(oracle, &self.builds.all[waiting.build], &waiting.hit, &waiting.folder);
+            self.index.file(oracle, Accused { build, baseline }, &waiting.hit, &waiting.folder);
         let mut state = self.state();
         state.tracker.hand_back(&waiting);
         state.tracker.reducing += start.elapsed();
@@ -224,9 +253,11 @@ impl<'a> Run<'a> {
         state.tracker.summary.reduction_seconds = (seconds * 1000.0).round() / 1000.0;
         match filed {
             Ok(Filed::As { finding, folder, is_known }) => {
-                let is_of_file = matches!(self.workload, Workload::Files(_));
+                let is_of_file = self.workload.is_of_files();
                 if is_known && is_of_file && finding.kind == Kind::CompilerCrash {
-                    state.tracker.summary.excused.insert(waiting.hit.subject.clone());
+                    let (summary, subject) = (&mut state.tracker.summary, &waiting.hit.subject);
+                    summary.excused.insert(subject.clone());
+                    *summary.known_crashes.entry(subject.clone()).or_default() += waiting.hit.hits;
                 }
                 if state.tracker.count(&waiting, &finding, folder.clone(), is_known) && !is_known {
                     self.observer.found(&finding, &folder);
@@ -261,7 +292,7 @@ impl<'a> Run<'a> {
         {
             return None;
         }
-        let share = total.div_ceil(self.campaign.jobs.get() as u64);
-        state.queue.take(self.builds.batch_size.min(share), total)
+        let (most, jobs) = (self.builds.batch_size, self.campaign.jobs.get() as u64);
+        state.queue.take(total, |start| self.workload.batch_end(start, most, jobs))
     }
 }

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::{Campaign, Probe};
 use crate::error::Error;
+use crate::finding::Party;
 use crate::workload::Generated;
 
 /// Small, so that little is run past the first hit.
@@ -49,12 +50,12 @@ pub fn score(
     setup: &Setup,
 ) -> Result<Score, Error> {
     let subject = Subject::planted(fault);
-    let mut probe = Probe::new(&Campaign { setup: setup.clone(), ..Campaign::new(subject, "") });
+    let mut probe = Probe::new(Campaign { setup: setup.clone(), ..Campaign::new(subject, "") });
     let mut hunt = |seed| {
         let (workload, start) = (Generated::new(seed).into(), cpu_seconds());
         for first in (0..max_programs).step_by(BATCH as usize) {
             let (_, hits) = probe.run(&workload, first..max_programs.min(first + BATCH))?;
-            if let Some(hit) = hits.iter().find(|hit| probe.builds.is_subject(hit.build)) {
+            if let Some(hit) = hits.iter().find(|hit| hit.finding.wrong != Party::Baseline) {
                 return Ok(Some(Effort {
                     programs: hit.position + 1,
                     cpu_seconds: cpu_seconds() - start,

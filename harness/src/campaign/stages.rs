@@ -5,7 +5,7 @@ use foldcheck_ir::Module;
 use foldcheck_toolchain::{Setup, Subject};
 
 use crate::error::Error;
-use crate::oracle::{Oracle, PreparedTest, SymptomClass, Test, Verdict, joined};
+use crate::oracle::{Build, Oracle, PreparedTest, SymptomClass, Test, Verdict, joined};
 use crate::triage::shrink;
 use crate::workload::{Generated, Workload};
 
@@ -34,10 +34,10 @@ impl Sample {
     }
 
     /// Makes it ready for a compiler.
-    pub fn bundle(&self) -> Bundle<'_> {
-        let tests: Vec<_> =
-            Oracle::new(Setup::default()).prepare(&self.0).into_iter().flatten().collect();
-        Bundle { module: joined(tests.iter().map(|test| &test.source.module)), tests }
+    pub fn bundle(&self) -> Result<Bundle<'_>, Error> {
+        let build = Build::new(&Subject::new("builtin")?, &Setup::default())?;
+        let tests: Vec<_> = PreparedTest::all(&self.0, &build).into_iter().flatten().collect();
+        Ok(Bundle { module: joined(tests.iter().map(|test| &test.source.module)), tests })
     }
 
     /// A task that reduces the first program that `subject` gets wrong, if there is one.
@@ -45,12 +45,12 @@ impl Sample {
         &self,
         subject: Subject,
     ) -> Result<Option<impl FnMut() -> Result<(), Error>>, Error> {
-        let mut oracle = Oracle::new(Setup::default());
+        let (mut oracle, build) = (Oracle::default(), Build::new(&subject, &Setup::default())?);
         for test in &self.0 {
-            if let Verdict::Wrong(case, symptom) = oracle.judge_alone(&subject, test)? {
+            if let Verdict::Wrong(case, symptom) = oracle.judge_alone(&build, test)? {
                 let (test, failure) = (test.narrowed(case), SymptomClass::of(&symptom));
                 return Ok(Some(move || {
-                    shrink(&mut oracle, &subject, &[], &failure, &test).map(drop)
+                    shrink(&mut oracle, &build, &[], &failure, &test).map(drop)
                 }));
             }
         }

@@ -1,82 +1,134 @@
-//! Confirms a hit alone, so that nothing else in its batch can be the cause.
+//! Makes a finding of a wrong verdict in a batch: with the function alone if that shows it, and else
+//! with the fewest others that do.
 
 use foldcheck_ir::Dialect;
-use foldcheck_toolchain::{Judgement, Subject};
+use foldcheck_toolchain::Judgement;
 
 use crate::error::Error;
-use crate::finding::{Evidence, Example, FORMAT, Finding, Kind, Origin, Party, id_of};
-use crate::oracle::{Oracle, SymptomClass, Test, Verdict};
-
-/// A build, and its verdict in the batch.
-type Judged<'a> = (&'a Subject, &'a Verdict);
+use crate::finding::{Evidence, Example, FORMAT, Finding, Kind, Origin, Party, Symptom, id_of};
+use crate::oracle::{BatchHit, Build, Oracle, SymptomClass, Test, Verdict};
+use crate::store::Attachment;
 
 /// A build that was wrong in its batch, and the one that it is compared with.
 pub(super) struct Suspect<'a> {
-    pub(super) build: &'a Subject,
-    pub(super) other: Option<Judged<'a>>,
+    pub(super) hit: BatchHit<'a>,
+    /// With its verdict in the batch.
+    pub(super) other: Option<(&'a Build, &'a Verdict)>,
     pub(super) is_subject: bool,
     pub(super) wants_only_new: bool,
 }
 
-/// What the other build makes of the test. Only a suspect's timeout is worth waiting for twice.
-fn again((build, verdict): Judged<'_>, oracle: &mut Oracle, test: &Test) -> Result<Verdict, Error> {
-    match verdict.symptom() {
-        Some(symptom) if symptom.kind == Kind::CompilerTimeout => Ok(verdict.clone()),
-        _ => oracle.judge_alone(build, test),
+/// What a wrong verdict comes to.
+pub(super) enum Outcome {
+    /// With the files that could not be made again.
+    Finding(Box<Finding>, Vec<Attachment>),
+    /// The fast emulator was wrong, and the careful one has compared every input instead.
+    EmulatorFault,
+    /// It needs other functions, and there was no time to search for them.
+    Unsearched,
+}
+
+/// A test on one input, if it needs one, and what goes wrong.
+struct Shown {
+    test: Test,
+    needs_input: bool,
+    symptom: Symptom,
+}
+
+impl Shown {
+    fn of(test: &Test, verdict: Verdict) -> Option<Self> {
+        let Verdict::Wrong(case, symptom) = verdict else { return None };
+        Some(Self { test: test.narrowed(case), needs_input: case.is_some(), symptom })
     }
 }
 
 impl Suspect<'_> {
-    /// The test on the one input that shows most, and the verdict on that.
-    fn narrow(&self, oracle: &mut Oracle, test: &Test) -> Result<(Test, Verdict), Error> {
-        // Where both are wrong, an input that only the subject gets wrong is the news.
-        if let Some((other, Verdict::Wrong(Some(_), _))) =
-            self.other.filter(|_| self.wants_only_new)
-        {
-            let rest = oracle.where_right(other, test)?;
-            if let Verdict::Wrong(case @ Some(_), symptom) =
-                oracle.judge_alone(self.build, &rest)?
-            {
-                return Ok((rest.narrowed(case), Verdict::Wrong(Some(0), symptom)));
-            }
-        }
-        // All the inputs, since the one that failed in the batch may be the emulator's fault.
-        Ok(match oracle.judge_alone(self.build, test)? {
-            Verdict::Wrong(case, symptom) => (test.narrowed(case), Verdict::Wrong(case, symptom)),
-            other => (test.clone(), other),
-        })
-    }
-
+    /// `searches` is how many more groups may be searched for.
     pub(super) fn confirm(
         &self,
         oracle: &mut Oracle,
         origin: Origin,
         test: &Test,
-    ) -> Result<Option<Finding>, Error> {
-        let (test, Verdict::Wrong(case, symptom)) = self.narrow(oracle, test)? else {
-            return Ok(None);
+        searches: &mut usize,
+    ) -> Result<Outcome, Error> {
+        if let Some(shown) = self.show(oracle, test)? {
+            return Ok(Outcome::Finding(self.finding(oracle, origin, shown)?, Vec::new()));
+        }
+        let Some(once) = Shown::of(test, oracle.rerun(&self.hit)?) else {
+            return Ok(Outcome::EmulatorFault);
         };
-        let other = self.other.map(|other| again(other, oracle, &test)).transpose()?;
-        let other = other.map(|verdict| SymptomClass::of(&symptom).judgement(&verdict));
+        let Some(left) = searches.checked_sub(1) else { return Ok(Outcome::Unsearched) };
+        *searches = left;
+        if let Some(group) = oracle.smallest_group(&self.hit, &once.symptom)?
+            && let Some(shown) = self.show(oracle, &group)?
+        {
+            return Ok(Outcome::Finding(self.finding(oracle, origin, shown)?, Vec::new()));
+        }
+        let mut finding = self.finding(oracle, origin, once)?;
+        finding.not_repeatable = true;
+        let mut kept = vec![("batch.ll", self.hit.module_text().into_bytes())];
+        kept.extend(self.hit.object().map(|object| ("batch.o", object.to_vec())));
+        Ok(Outcome::Finding(finding, kept))
+    }
+
+    /// The test on the one input that shows most, in a module of its own.
+    fn show(&self, oracle: &mut Oracle, test: &Test) -> Result<Option<Shown>, Error> {
+        // Where both are wrong, an input that only the subject gets wrong is the news.
+        if let Some((other, Verdict::Wrong(Some(_), _))) =
+            self.other.filter(|_| self.wants_only_new)
+        {
+            let rest = oracle.where_right(other, test)?;
+            if let verdict @ Verdict::Wrong(Some(_), _) =
+                oracle.judge_alone(self.hit.build, &rest)?
+            {
+                return Ok(Shown::of(&rest, verdict));
+            }
+        }
+        // All the inputs, since the one that failed in the batch may be the emulator's fault.
+        Ok(Shown::of(test, oracle.judge_alone(self.hit.build, test)?))
+    }
+
+    /// What the other build makes of it. Only a suspect's timeout is worth waiting for twice.
+    fn other_judgement(
+        &self,
+        oracle: &mut Oracle,
+        shown: &Shown,
+    ) -> Result<Option<Judgement>, Error> {
+        let Some((build, in_batch)) = self.other else { return Ok(None) };
+        let verdict = match in_batch.symptom() {
+            Some(symptom) if symptom.kind == Kind::CompilerTimeout => in_batch.clone(),
+            _ => oracle.judge_alone(build, &shown.test)?,
+        };
+        Ok(Some(SymptomClass::of(&shown.symptom).judgement(&verdict)))
+    }
+
+    fn finding(
+        &self,
+        oracle: &mut Oracle,
+        origin: Origin,
+        shown: Shown,
+    ) -> Result<Box<Finding>, Error> {
+        let other = self.other_judgement(oracle, &shown)?;
         let wrong = Party::blamed(other, self.is_subject);
-        let mut original = test.example(origin, symptom);
-        original.input.take_if(|_| case.is_none());
-        let (build, setup) = (self.build, &oracle.setup);
+        let mut original = shown.test.example(origin, shown.symptom);
+        original.input.take_if(|_| !shown.needs_input);
+        let Build { subject, setup, .. } = self.hit.build;
         let Example { input, symptom, program, .. } = &original;
         // A compiler that is rebuilt under the same name may fail on the same program anew.
         let particulars = serde_json::json!([input, symptom.place, symptom.actual]);
         let baseline = self.other.filter(|_| other != Some(Judgement::Unknown));
-        Ok(Some(Finding {
+        Ok(Box::new(Finding {
             format: FORMAT,
-            id: id_of(&[build, &setup.target, &wrong, program, &particulars]),
+            id: id_of(&[subject, &setup.target, &wrong, program, &particulars]),
             kind: symptom.kind,
-            subject: build.to_string(),
+            subject: subject.to_string(),
             baseline: baseline.map(|(baseline, _)| baseline.to_string()),
             wrong,
             target: setup.target,
-            typed_pointers: build.dialect(setup) <= Dialect::TYPED,
+            typed_pointers: subject.dialect(setup) <= Dialect::TYPED,
             hits: 1,
-            instructions: test.program.module.instruction_count(),
+            not_repeatable: false,
+            instructions: shown.test.program.module.instruction_count(),
             original,
             reduced: None,
             others: Vec::new(),

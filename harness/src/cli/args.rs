@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use foldcheck::{Cancel, Dialect, Emit, Feature, Features, Setup, Shard, Target};
+use foldcheck::{Cancel, Dialect, Emit, Feature, Features, Percent, Setup, Shard, Target};
 use strum::VariantNames;
 
 const SPEC_HELP: &str = "\
@@ -15,7 +15,7 @@ A SPEC is written as in a shell, but no shell runs it:
   llc-22 -O2        clang-22 -Os        opt-22 -passes=instcombine | llc-22 -O0
   ./mycc {in} -o {out}
 
-Exit status: 0 nothing found; 1 findings; 2 wrong usage, broken set-up, or nothing compared.";
+Exit status: 0 nothing found; 1 findings; 2 wrong usage, broken set-up, or too little compared.";
 
 /// Finds miscompiles in 32-bit ARM compilers.
 #[derive(Parser)]
@@ -117,13 +117,16 @@ pub(crate) struct Comparison {
     /// Leave out what the baseline gets wrong as well
     #[arg(long)]
     pub(crate) only_new: bool,
-    /// What to compile for
-    #[arg(long, value_name = "TRIPLE", default_value_t)]
-    pub(crate) target: Target,
+    /// What to compile for [default: a file's own ARM triple, or else armv7a-linux-gnueabihf]
+    #[arg(long, value_name = "TRIPLE")]
+    pub(crate) target: Option<Target>,
     #[command(flatten)]
     pub(crate) compiling: Compiling,
     #[command(flatten)]
     pub(crate) features: FeatureList,
+    /// Exit with 2 if a subject is compared on a smaller share of the programs
+    #[arg(long, value_name = "PERCENT", default_value_t = Percent::HALF)]
+    pub(crate) min_compared: Percent,
     /// How many workers [default: one for each core]
     #[arg(long, value_name = "N")]
     pub(crate) jobs: Option<NonZeroUsize>,
@@ -255,9 +258,9 @@ pub(crate) struct Compile {
     /// Where to write it [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     pub(crate) output: Option<PathBuf>,
-    /// What to compile for
-    #[arg(long, value_name = "TRIPLE", default_value_t)]
-    pub(crate) target: Target,
+    /// What to compile for [default: a file's own ARM triple, or else armv7a-linux-gnueabihf]
+    #[arg(long, value_name = "TRIPLE")]
+    pub(crate) target: Option<Target>,
     #[command(flatten)]
     pub(crate) compiling: Compiling,
 }

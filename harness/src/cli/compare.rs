@@ -6,20 +6,22 @@ use std::time::Duration;
 use foldcheck::{Campaign, Error, Files, Source, Subject, Workload};
 
 use crate::terminal::{self, Progress, print};
-use crate::{Status, args, cancel_on_signals, programs};
+use crate::{Status, args, cancel_on_signals, given_subject, programs};
 
 /// How long `run` goes on if nothing says.
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 
 fn campaign(args: &args::Comparison) -> Result<Campaign, Error> {
     let subjects: Vec<Subject> =
-        args.subject.iter().map(|spec| Subject::new(spec)).collect::<Result<_, _>>()?;
+        args.subject.iter().map(|spec| given_subject(spec)).collect::<Result<_, _>>()?;
     let mut campaign = Campaign::new(subjects[0].clone(), &args.out);
     campaign.subjects = subjects;
-    campaign.baseline = args.baseline.as_deref().map(Subject::new).transpose()?;
+    campaign.baseline = args.baseline.as_deref().map(given_subject).transpose()?;
     campaign.only_new = args.only_new;
     campaign.setup = args.compiling.setup(&cancel_on_signals()?);
-    campaign.setup.target = args.target;
+    (campaign.setup.target, campaign.follows_triples) =
+        (args.target.unwrap_or_default(), args.target.is_none());
+    campaign.min_compared = args.min_compared;
     (campaign.reduce, campaign.known) = (!args.no_reduce, args.known.clone());
     campaign.profile = args.reach;
     campaign.batch = args.batch.and_then(|size| NonZeroUsize::new(size.into()));
@@ -45,16 +47,10 @@ fn compare(
     } else {
         terminal::summary(&summary, &campaign.out)
     })?;
-    if summary.has_findings() {
-        Ok(Status::Findings)
-    } else if summary.compared_nothing() {
-        let idle = summary.idle_subjects().next().filter(|_| summary.programs > 0);
-        let with = idle.map(|subject| format!(" with `{subject}`")).unwrap_or_default();
-        Err(Error::Usage(format!("nothing could be compared{with}")))
-    } else if summary.interrupted && matches!(workload, Workload::Files(_)) {
-        Err(Error::Interrupted)
-    } else {
-        Ok(Status::Clean)
+    match summary.shortfall() {
+        _ if summary.has_findings() => Ok(Status::Findings),
+        Some(shortfall) => Err(Error::Usage(shortfall)),
+        None => Ok(Status::Clean),
     }
 }
 
@@ -98,13 +94,13 @@ pub(crate) fn check(args: args::Check) -> Result<Status, Error> {
     if sources.is_empty() {
         return Ok(Status::Trouble);
     }
-    let is_incomplete = sources.len() < total;
+    let unreadable = total - sources.len();
     let mut files = Files::new(sources);
+    files.unreadable = unreadable;
     if !args.function.is_empty() {
         files.select(&args.function)?;
     }
     (files.seed, files.inputs, files.features) =
         (args.seed, args.input, args.comparison.features.features());
-    let status = compare(&campaign(&args.comparison)?, &files.into(), &args.comparison)?;
-    Ok(if status == Status::Clean && is_incomplete { Status::Trouble } else { status })
+    compare(&campaign(&args.comparison)?, &files.into(), &args.comparison)
 }

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use clap::{CommandFactory, Parser};
-use foldcheck::{Cancel, Error, Generated};
+use foldcheck::{Cancel, Error, Generated, Subject, Trust};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::flag;
 
@@ -63,6 +63,11 @@ fn cancel_on_signals() -> Result<Cancel, Error> {
     };
     register().map_err(|error| Error::Usage(format!("cannot handle signals: {error}")))?;
     Ok(is_cancelled.into())
+}
+
+/// Reads a SPEC of the command line. A finding that names it may be run from now on.
+fn given_subject(spec: &str) -> Result<Subject, Error> {
+    Ok(Subject::new(spec).inspect(Trust::remember)?)
 }
 
 /// A drawn seed is short enough to type, and to survive a JSON reader that has only doubles.

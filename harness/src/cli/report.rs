@@ -9,7 +9,7 @@ use crate::terminal::{counted, print, report_error};
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit status: 0 no finding; 1 findings or untriaged hits; \
-                        2 no results, a run that compared nothing, a shard missing from --shards, or a file that cannot be read.")]
+                        2 no results, a run that compared too little, a missing shard or finding, or a file that cannot be read.")]
 pub(crate) struct Report {
     /// Folders to search for runs and findings
     #[arg(required = true, value_name = "DIR")]
@@ -25,6 +25,7 @@ pub(crate) struct Report {
 pub(crate) fn run(args: &Report) -> Result<Status, Error> {
     let mut results = Results::read(&args.folders);
     results.merge();
+    results.check_complete();
     results.expected_shards = args.shards;
     results.errors.iter().for_each(report_error);
     // Even with no results, so that an earlier report is not taken for this one.
@@ -38,10 +39,10 @@ pub(crate) fn run(args: &Report) -> Result<Status, Error> {
         Err(Error::Usage("the folders hold no run and no finding".to_owned()))
     } else if !results.errors.is_empty() {
         Ok(Status::Trouble)
-    } else if results.new_findings().next().is_some() {
+    } else if results.has_findings() {
         Ok(Status::Findings)
-    } else if results.runs.iter().any(RunRecord::compared_nothing) {
-        Err(Error::Usage("a run compared nothing".to_owned()))
+    } else if let Some(shortfall) = results.runs.iter().find_map(RunRecord::shortfall) {
+        Err(Error::Usage(format!("a run compared nothing, or too little: {shortfall}")))
     } else if missing > 0 && args.shards.is_some() {
         Ok(Status::Trouble)
     } else {

@@ -3,12 +3,29 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use foldcheck::{Error, Reduced, Replay, Results, Revisit, describe};
+use foldcheck::{Error, Reduced, Replay, Results, Revisit, Trust, describe};
 use serde_json::json;
 
 use crate::args::Compiling;
 use crate::terminal::{counted, print, report_error};
-use crate::{Status, cancel_on_signals};
+use crate::{Status, cancel_on_signals, given_subject};
+
+/// How the commands that findings name are run.
+#[derive(Args)]
+struct StoredCommands {
+    /// Run any command that a finding names, even one that you have not given foldcheck before
+    #[arg(long)]
+    trust: bool,
+    #[command(flatten)]
+    compiling: Compiling,
+}
+
+impl StoredCommands {
+    fn revisit(&self) -> Result<Revisit, Error> {
+        let trust = if self.trust { Trust::Everything } else { Trust::Familiar };
+        Ok(Revisit::new(self.compiling.setup(&cancel_on_signals()?), trust))
+    }
+}
 
 #[derive(Args)]
 pub(crate) struct ReplayArgs {
@@ -19,7 +36,7 @@ pub(crate) struct ReplayArgs {
     #[arg(long, value_name = "SPEC")]
     subject: Option<String>,
     #[command(flatten)]
-    compiling: Compiling,
+    stored: StoredCommands,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
@@ -34,7 +51,7 @@ pub(crate) struct ReduceArgs {
     #[arg(long, value_name = "DIR")]
     known: Vec<PathBuf>,
     #[command(flatten)]
-    compiling: Compiling,
+    stored: StoredCommands,
 }
 
 #[derive(Args)]
@@ -43,7 +60,7 @@ pub(crate) struct RestoreArgs {
     #[arg(required = true, value_name = "FINDING|DIR")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
-    compiling: Compiling,
+    stored: StoredCommands,
 }
 
 /// Reports what cannot be read, and refuses paths that hold nothing at all.
@@ -66,13 +83,19 @@ fn status(still_fails: bool, is_incomplete: bool) -> Status {
 
 pub(crate) fn replay(args: &ReplayArgs) -> Result<Status, Error> {
     let results = read(&args.paths)?;
-    let mut revisit = Revisit::new(args.compiling.setup(&cancel_on_signals()?));
-    let (mut lines, mut failing, mut fixed) = (Vec::new(), 0, 0);
+    let mut revisit = args.stored.revisit()?;
+    args.subject.as_deref().map(given_subject).transpose()?;
+    let (mut lines, mut failing, mut fixed, mut has_refused) = (Vec::new(), 0, 0, false);
     for stored in &results.findings {
         let replay = match revisit.replay(&stored.finding, args.subject.as_deref()) {
             // The other findings may name compilers that this machine has.
             Err(error @ (Error::Subject { .. } | Error::Usage(_))) if args.subject.is_none() => {
                 Replay::Skipped(error.to_string())
+            }
+            Err(error @ Error::Untrusted(_)) => {
+                has_refused = true;
+                eprintln!("error: {}: {error}", stored.folder.display());
+                Replay::Skipped("its command is not trusted".to_owned())
             }
             replayed => replayed?,
         };
@@ -108,12 +131,12 @@ pub(crate) fn replay(args: &ReplayArgs) -> Result<Status, Error> {
         true => format!("{:#}\n", json!({ "findings": lines })),
         false => format!("{failing} still failing, {fixed} fixed, {skipped} not run\n"),
     })?;
-    Ok(status(failing > 0, skipped > 0 || !results.errors.is_empty()))
+    Ok(status(failing > 0 && !has_refused, skipped > 0 || !results.errors.is_empty()))
 }
 
 pub(crate) fn reduce(args: &ReduceArgs) -> Result<Status, Error> {
     let results = read(&args.paths)?;
-    let mut revisit = Revisit::new(args.compiling.setup(&cancel_on_signals()?));
+    let mut revisit = args.stored.revisit()?;
     let is_named = |folder: &PathBuf| {
         args.paths
             .iter()
@@ -124,9 +147,16 @@ pub(crate) fn reduce(args: &ReduceArgs) -> Result<Status, Error> {
         .iter()
         .filter(|stored| stored.finding.triage.is_none() || is_named(&stored.folder))
         .collect();
-    let (mut bugs, mut left, mut known) = (Vec::new(), 0, 0);
+    let (mut bugs, mut left, mut known, mut has_refused) = (Vec::new(), 0, 0, false);
     for stored in &wanted {
-        match revisit.reduce(stored, &args.known)? {
+        let reduced = match revisit.reduce(stored, &args.known) {
+            Err(error @ Error::Untrusted(_)) => {
+                has_refused = true;
+                Reduced::Unchanged(error.to_string())
+            }
+            reduced => reduced?,
+        };
+        match reduced {
             Reduced::Known(folder) => {
                 known += 1;
                 print(format!("{}: known as {}\n", stored.folder.display(), folder.display()))?;
@@ -145,18 +175,21 @@ pub(crate) fn reduce(args: &ReduceArgs) -> Result<Status, Error> {
         }
     }
     print(format!("{} reduced, {} distinct, {left} left\n", wanted.len() - left, bugs.len()))?;
-    Ok(status(results.findings.len() > left + known, left > 0 || !results.errors.is_empty()))
+    Ok(status(
+        results.findings.len() > left + known && !has_refused,
+        left > 0 || !results.errors.is_empty(),
+    ))
 }
 
 pub(crate) fn restore(args: &RestoreArgs) -> Result<Status, Error> {
     let results = read(&args.paths)?;
-    let mut revisit = Revisit::new(args.compiling.setup(&cancel_on_signals()?));
+    let mut revisit = args.stored.revisit()?;
     let mut restored = 0;
     for stored in &results.findings {
         match revisit.restore(stored) {
             Ok(()) => restored += 1,
             // The other findings may name compilers that this machine has.
-            Err(error @ (Error::Subject { .. } | Error::Usage(_))) => {
+            Err(error @ (Error::Subject { .. } | Error::Usage(_) | Error::Untrusted(_))) => {
                 eprintln!("{}: left as it is: {error}", stored.folder.display());
             }
             Err(error) => return Err(error),

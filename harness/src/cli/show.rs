@@ -2,10 +2,10 @@
 
 use std::io::IsTerminal;
 
-use foldcheck::{Emit, Error, Source, Subject};
+use foldcheck::{Emit, Error, Source};
 
 use crate::terminal::{self, print};
-use crate::{Status, args, cancel_on_signals, programs};
+use crate::{Status, args, cancel_on_signals, given_subject, programs};
 
 /// The output is one valid module, in which program K is `@f_K`.
 pub(crate) fn generate(args: &args::Generate) -> Result<Status, Error> {
@@ -34,10 +34,10 @@ pub(crate) fn compile(args: &args::Compile) -> Result<Status, Error> {
     if args.emit == Emit::Obj && output.is_none() && std::io::stdout().is_terminal() {
         return Err(Error::Usage("an object file is binary; name a file with -o".to_owned()));
     }
-    let (source, subject) = (Source::read(&args.file)?, Subject::new(&args.subject)?);
+    let (source, subject) = (Source::read(&args.file)?, given_subject(&args.subject)?);
     let mut setup = args.compiling.setup(&cancel_on_signals()?);
-    setup.target = args.target;
-    let bytes = foldcheck::compile(&source, &subject, &setup, args.emit)?;
+    setup.target = args.target.unwrap_or_default();
+    let bytes = foldcheck::compile(&source, &subject, &setup, args.target.is_none(), args.emit)?;
     for skipped in source.skipped() {
         eprintln!("skipped @{}: {}", skipped.name.escape_debug(), skipped.reason);
     }

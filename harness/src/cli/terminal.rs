@@ -92,15 +92,35 @@ fn headline(summary: &Summary) -> String {
         HumanCount(summary.skip_reasons.values().sum()),
         counted(summary.executions, "execution"),
         counted(
-            summary.findings.iter().filter(|finding| finding.blame != "untriaged").count() as u64,
+            summary.findings.iter().filter(|finding| finding.is_triaged()).count() as u64,
             "finding"
         ),
         summary.seconds,
     )
 }
 
+fn what_was_tested(summary: &Summary) -> Vec<String> {
+    let subjects = summary.subjects.iter().map(|tested| {
+        let against = tested
+            .baseline
+            .as_ref()
+            .map(|baseline| format!(" and `{baseline}`"))
+            .unwrap_or_default();
+        format!("tested `{}`{against} for {} ({})", tested.subject, tested.target, tested.cpu)
+    });
+    let removed: Vec<String> = summary
+        .removed
+        .iter()
+        .map(|(name, count)| format!("{} ({count})", name.replace(char::is_control, " ")))
+        .collect();
+    let removed = (!removed.is_empty()).then(|| {
+        format!("removed from so many functions, since it is not modelled: {}", removed.join(", "))
+    });
+    subjects.chain(summary.notes.iter().cloned()).chain(removed).collect()
+}
+
 pub(crate) fn summary(summary: &Summary, out: &Path) -> String {
-    let mut lines = Vec::new();
+    let mut lines = what_was_tested(summary);
     if summary.skipped.iter().any(|skip| skip.file.is_some()) {
         let named = summary.skipped.iter().map(|skip| {
             (skip.function.escape_debug(), skip.file.as_deref().unwrap_or_default(), &skip.reason)
@@ -129,7 +149,7 @@ pub(crate) fn summary(summary: &Summary, out: &Path) -> String {
             finding.blame
         ));
     }
-    if summary.untriaged > 0 {
+    if summary.untriaged > summary.unstored {
         let (stored, out) = (summary.untriaged - summary.unstored, out.display());
         lines.push(format!(
             "`foldcheck reduce {out}` finishes the {stored} untriaged hits that are stored"
@@ -137,7 +157,7 @@ pub(crate) fn summary(summary: &Summary, out: &Path) -> String {
     }
     if summary.unconfirmed > 0 {
         lines.push(format!(
-            "{} in a batch did not show again alone",
+            "{} came from a fault of the fast emulator, and the careful one found the code right",
             counted(summary.unconfirmed, "hit")
         ));
     }

@@ -28,7 +28,7 @@ pub struct Triage {
 }
 
 impl Triage {
-    /// Releases count only where both were tried, since machines differ in what they have.
+    /// Whether the evidence of the cause agrees. Releases count only where both were tried, since machines differ in what they have.
     pub(crate) fn agrees_with(&self, other: &Self) -> bool {
         let contradicts = |ours: &Release| {
             let theirs = other.releases.iter().find(|theirs| theirs.release == ours.release);
@@ -37,9 +37,7 @@ impl Triage {
                 both.contains(&Judgement::Right) && both.contains(&Judgement::Wrong)
             })
         };
-        self.blame == other.blame
-            && self.shape == other.shape
-            && !self.releases.iter().any(contradicts)
+        self.blame == other.blame && !self.releases.iter().any(contradicts)
     }
 
     pub(super) fn status(&self) -> Option<String> {
@@ -55,7 +53,7 @@ impl Triage {
 
 /// The code that one compiler makes of a reproducer.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Build {
+pub struct Listing {
     /// Its SPEC.
     pub spec: String,
     /// Whether the code is right.
@@ -90,9 +88,9 @@ pub struct Evidence {
     /// The shell command that compiles `repro.ll` as the subject did.
     pub command: String,
     /// The subject's code, unless it failed to compile.
-    pub wrong: Option<Build>,
+    pub wrong: Option<Listing>,
     /// The code to compare it with: of a build that is right, if there is one.
-    pub reference: Option<Build>,
+    pub reference: Option<Listing>,
     /// The second opinion.
     pub qemu: Confirmation,
 }

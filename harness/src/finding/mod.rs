@@ -1,8 +1,10 @@
 //! Findings, runs and summaries as plain data, in the form that the store and `--json` have.
 
 mod checkpoint;
+mod coverage;
 mod diagnosis;
 mod example;
+mod identity;
 mod queue;
 mod reach;
 mod results;
@@ -17,17 +19,20 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 pub(crate) use self::checkpoint::{Checkpoint, WaitingHit};
-pub(crate) use self::diagnosis::{Build, Confirmation, Evidence, Release, Triage};
+pub use self::coverage::Percent;
+pub(crate) use self::diagnosis::{Confirmation, Evidence, Listing, Release, Triage};
 pub(crate) use self::example::{ENTRY, Example};
 pub(crate) use self::queue::Queue;
 pub(crate) use self::reach::Reach;
 pub use self::results::{Results, RunRecord, Stored};
 pub use self::summary::Summary;
-pub(crate) use self::summary::{FindingSummary, Origin};
+pub(crate) use self::summary::{Comparison, FindingSummary, Origin};
 pub use self::symptom::{Kind, Symptom};
 
 /// How many programs a finding keeps beside its first.
 const MAX_OTHERS: usize = 3;
+/// What stands for the blame of a hit.
+const UNTRIAGED: &str = "untriaged";
 /// The format of the files that this release writes.
 pub(crate) const FORMAT: u32 = 1;
 
@@ -76,6 +81,9 @@ pub struct Finding {
     pub typed_pointers: bool,
     /// How many programs have shown it.
     pub hits: u64,
+    /// Whether the compiler failed once and not again. Its folder then has the module and the object.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub not_repeatable: bool,
     /// The size of the reproducer, terminators not counted.
     pub instructions: usize,
     /// The first program that showed it.
@@ -111,21 +119,12 @@ impl Finding {
 
     /// The guilty pass, or `untriaged`.
     pub fn blame(&self) -> &str {
-        self.triage.as_ref().map_or("untriaged", |triage| &triage.blame)
+        self.triage.as_ref().map_or(UNTRIAGED, |triage| &triage.blame)
     }
 
     /// Whether it is worth filing: "still wrong in 22" or "fixed in 15", if releases were tried.
     pub fn status(&self) -> Option<String> {
         self.triage.as_ref()?.status()
-    }
-
-    /// Whether two findings are one bug. One that is untriaged is only ever itself.
-    pub(crate) fn is_same_bug(&self, other: &Self) -> bool {
-        match (&self.triage, &other.triage) {
-            (Some(ours), Some(theirs)) => self.kind == other.kind && ours.agrees_with(theirs),
-            (None, None) => self.id == other.id,
-            _ => false,
-        }
     }
 
     /// Counts another finding of the same bug, and keeps its program if there is room.

@@ -21,11 +21,11 @@ impl Queue {
         self.next > 0
     }
 
-    /// Up to `size` positions below `total`.
-    pub(crate) fn take(&mut self, size: u64, total: u64) -> Option<Range<u64>> {
+    /// The next batch. `end` says where one ends that starts at a position below `total`.
+    pub(crate) fn take(&mut self, total: u64, end: impl Fn(u64) -> u64) -> Option<Range<u64>> {
         if self.running == self.unfinished.len() && self.next < total {
             let start = self.next;
-            self.next = total.min(start.saturating_add(size));
+            self.next = end(start);
             self.unfinished.push(start..self.next);
         }
         let batch = self.unfinished.get(self.running)?.clone();
@@ -45,11 +45,11 @@ mod tests {
 
     #[test]
     fn a_saved_queue_repeats_only_the_batches_that_were_running() {
-        let mut queue = Queue::default();
-        let batches = [(); 3].map(|()| queue.take(10, 35).unwrap());
+        let (mut queue, end) = (Queue::default(), |start: u64| (start + 10).min(35));
+        let batches = [(); 3].map(|()| queue.take(35, end).unwrap());
         queue.finish(&batches[1]);
         let mut saved: Queue = serde_json::from_value(serde_json::json!(queue)).unwrap();
-        let rest: Vec<_> = std::iter::from_fn(|| saved.take(10, 35)).collect();
+        let rest: Vec<_> = std::iter::from_fn(|| saved.take(35, end)).collect();
         assert_eq!(rest, [0..10, 20..30, 30..35]);
     }
 }

@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::{Checkpoint, Finding, FindingSummary, Summary};
 use crate::error::Error;
 
+/// How often one hit is followed from folder to folder.
+const MAX_MOVES: usize = 16;
+
 /// What one `run` or `check` did, as `runs/` holds it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RunRecord {
@@ -26,15 +29,18 @@ pub struct RunRecord {
     pub finished: bool,
     /// Its counts and findings.
     pub summary: Summary,
+    /// The ids of the hits that it has stored and not triaged.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub stored_hits: Vec<String>,
     /// Which shard it is, if it is one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Checkpoint>,
 }
 
 impl RunRecord {
-    /// Whether it ended with a subject that was compared on nothing.
-    pub fn compared_nothing(&self) -> bool {
-        self.finished && self.summary.compared_nothing()
+    /// Why it must not pass. Of one that was killed or is running, only an empty one says that.
+    pub fn shortfall(&self) -> Option<String> {
+        self.summary.shortfall().filter(|_| self.finished || self.summary.programs == 0)
     }
 
     fn is_repeated_in(&self, runs: &[Self]) -> bool {
@@ -73,6 +79,8 @@ pub struct Results {
     pub findings: Vec<Stored>,
     /// The runs, oldest first.
     pub runs: Vec<RunRecord>,
+    /// Where each hit went that triage took out of its folder: the id of its bug, unless that is known.
+    pub(crate) moves: BTreeMap<String, Option<String>>,
     /// The files that could not be read. They spoil no other.
     pub errors: Vec<Error>,
     /// How many shards the caller has started, for a report to miss those that left nothing.
@@ -92,6 +100,48 @@ impl Results {
                 || stored.ids().any(|id| found.contains(id))
                 || !stored.ids().any(|id| known.contains(id))
         })
+    }
+
+    /// Whether there is such a finding, or a hit that was only counted.
+    pub fn has_findings(&self) -> bool {
+        self.new_findings().next().is_some() || self.runs.iter().any(|run| run.summary.unstored > 0)
+    }
+
+    /// Where a finding or a hit is counted now; `None` if under a known bug.
+    pub(crate) fn current_id<'a>(&'a self, mut id: &'a String) -> Option<&'a String> {
+        // A damaged list could go round in a circle.
+        for _ in 0..self.moves.len().min(MAX_MOVES) {
+            match self.moves.get(id) {
+                Some(next) => id = next.as_ref()?,
+                None => break,
+            }
+        }
+        Some(id)
+    }
+
+    /// Adds an error for each finding or hit that a run lists and that is gone.
+    pub fn check_complete(&mut self) {
+        let present: HashSet<&String> = self.findings.iter().flat_map(Stored::ids).collect();
+        let is_missing = |id: &&String| {
+            !present.contains(id) && self.current_id(id).is_some_and(|id| !present.contains(id))
+        };
+        let mut missing = BTreeMap::new();
+        for run in &self.runs {
+            let triaged =
+                run.summary.findings.iter().filter(|line| line.is_triaged()).map(|line| &line.id);
+            missing.extend(
+                triaged
+                    .chain(&run.stored_hits)
+                    .filter(is_missing)
+                    .map(|id| (id.clone(), run.id.clone())),
+            );
+        }
+        self.errors.extend(missing.into_iter().map(|(id, run)| {
+            Error::content(
+                id.as_ref(),
+                format_args!("run {run} lists this finding, but it is missing"),
+            )
+        }));
     }
 
     /// How many shards have no complete run: of the campaigns that are here, or of those expected.

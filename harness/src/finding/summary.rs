@@ -6,23 +6,43 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::reach::{Reach, add_counts};
-use super::{Finding, Kind};
+use super::{Finding, Kind, Percent, UNTRIAGED};
 
 /// How many skips are listed by name. All are counted.
 const MAX_LISTED_SKIPS: usize = 10_000;
 /// The same for generated programs, whose list would be what grows in a long campaign.
 const MAX_LISTED_GENERATED_SKIPS: usize = 1000;
 
+/// One is enough to fail a run, and the skips name them all.
+const MAX_UNMET: usize = 20;
+
 /// The counts and findings of a campaign.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Summary {
+    /// What was compared with what.
+    pub subjects: Vec<Comparison>,
+    /// Where the test is not what the user's files say, in sentences.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub notes: BTreeSet<String>,
+    /// The attributes, flags and metadata that were taken out of the user's files, with the number
+    /// of programs that had each.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub removed: BTreeMap<String, u64>,
+    /// What the user asked for and did not get, in sentences. Any of it fails the run.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub unmet: BTreeSet<String>,
+    /// How many of the programs each subject must be compared on.
+    pub min_compared: Percent,
     /// The seed.
     pub seed: u64,
     /// The functions of which at least one defined bit or call was compared.
     pub programs: u64,
     /// The same for each subject alone.
     pub programs_by_subject: BTreeMap<String, u64>,
+    /// The programs that were skipped for something in a subject's objects.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub unrunnable_by_subject: BTreeMap<String, u64>,
     /// The emulated calls, of all builds.
     pub executions: u64,
     /// The time that has passed.
@@ -38,9 +58,12 @@ pub struct Summary {
     /// The subjects that crash in a known way on a checked file, which may have no other function.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub excused: BTreeSet<String>,
+    /// On how many functions each of those does.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub known_crashes: BTreeMap<String, u64>,
     /// The hits that there was no time to reduce, or no wish.
     pub untriaged: u64,
-    /// Those among them that were only counted, since so many were stored already.
+    /// Those among them that were only counted, since there were so many.
     pub unstored: u64,
     /// The time that all workers together spent on triage.
     pub reduction_seconds: f64,
@@ -52,7 +75,7 @@ pub struct Summary {
     pub inputs: u64,
     /// Those that said nothing, by reason.
     pub dropped_inputs: BTreeMap<String, u64>,
-    /// The hits, and the failures of a compiler, that showed in a batch but not alone.
+    /// The hits that were the fast emulator's fault: the careful one finds the same object right.
     pub unconfirmed: u64,
     /// How often each rule of the built-in compiler fired, by `pass/rule`.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -61,6 +84,19 @@ pub struct Summary {
     pub reach: Reach,
     /// Whether the campaign was cancelled.
     pub interrupted: bool,
+}
+
+/// A subject as a run tests it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Comparison {
+    /// Its SPEC.
+    pub subject: String,
+    /// That of its baseline.
+    pub baseline: Option<String>,
+    /// The triple.
+    pub target: String,
+    /// The CPU and features in effect, unless a function chooses its own.
+    pub cpu: String,
 }
 
 /// Where a program comes from.
@@ -113,6 +149,11 @@ pub struct FindingSummary {
 }
 
 impl FindingSummary {
+    /// Whether it is a bug, and not just a hit.
+    pub fn is_triaged(&self) -> bool {
+        self.blame != UNTRIAGED
+    }
+
     pub(crate) fn new(finding: &Finding, dir: PathBuf, first_seen: f64) -> Self {
         let Finding { id, kind, subject, instructions, hits, .. } = finding.clone();
         Self {
@@ -134,17 +175,6 @@ impl Summary {
         !self.findings.is_empty() || self.untriaged > 0
     }
 
-    /// The subjects that were compared on no program, and have no excuse.
-    pub fn idle_subjects(&self) -> impl Iterator<Item = &str> {
-        let idle = self.programs_by_subject.iter().filter(|(_, count)| **count == 0);
-        idle.map(|(subject, _)| &**subject).filter(|subject| !self.excused.contains(*subject))
-    }
-
-    /// Whether there is such a subject, or no program was even looked at.
-    pub fn compared_nothing(&self) -> bool {
-        self.idle_subjects().next().is_some() || (self.programs == 0 && self.excused.is_empty())
-    }
-
     pub(crate) fn skip(&mut self, origin: Origin, reason: String) {
         *self.skip_reasons.entry(reason.clone()).or_default() += 1;
         self.skipped.push(Skip { file: origin.file, function: origin.function, reason });
@@ -158,6 +188,11 @@ impl Summary {
         self.instructions += batch.instructions;
         self.inputs += batch.inputs;
         self.unconfirmed += batch.unconfirmed;
+        self.untriaged += batch.untriaged;
+        self.unstored += batch.unstored;
+        self.unmet.extend(batch.unmet.into_iter().take(MAX_UNMET.saturating_sub(self.unmet.len())));
+        add_counts(&mut self.removed, batch.removed);
+        add_counts(&mut self.unrunnable_by_subject, batch.unrunnable_by_subject);
         self.reach.absorb(batch.reach);
         add_counts(&mut self.skip_reasons, batch.skip_reasons);
         add_counts(&mut self.dropped_inputs, batch.dropped_inputs);

@@ -18,7 +18,6 @@ const MAX_IDLE_INPUTS: u32 = 1000;
 
 /// Tests one program at a time, and stores a minimized finding for one that is miscompiled.
 pub struct Differential {
-    campaign: Campaign,
     probe: Probe,
     /// How many inputs it has had, for as long as none was compared.
     idle_inputs: Option<u32>,
@@ -40,7 +39,7 @@ impl Differential {
     pub fn new(subject: Subject, out: impl Into<PathBuf>) -> Self {
         let mut campaign = Campaign::new(subject, out);
         (campaign.jobs, campaign.reduce_all) = (NonZeroUsize::MIN, true);
-        Self { probe: Probe::new(&campaign), campaign, idle_inputs: Some(0) }
+        Self { probe: Probe::new(campaign), idle_inputs: Some(0) }
     }
 
     /// For a target, which has no arguments: `FOLDCHECK_FAULT` lists the faults to plant in the
@@ -72,7 +71,7 @@ impl Differential {
             return Ok(is_compared);
         }
         let account = Account::default();
-        self.campaign.run(&workload, &account)?;
+        self.probe.campaign.run(&workload, &account)?;
         Err(FuzzError::Bug(account.0.into_inner().unwrap_or_else(PoisonError::into_inner)))
     }
 }

@@ -1,137 +1,132 @@
-//! Builds many tests as one module, and finds the guilty one when the compiler fails on it.
+//! Builds tests as one module, and runs them.
 
 use std::borrow::Cow;
 use std::time::Instant;
 
 use foldcheck_arch::Target;
 use foldcheck_ir::Module;
-use foldcheck_toolchain::{BuildError, Built, IrPass, Subject, time_factor};
+use foldcheck_toolchain::{BuildError, Built, Subject, time_factor};
 
 use super::compiler_input::joined;
-use super::{Oracle, Pace, PreparedTest, Statistics, Verdict, judge, passes};
+use super::declined::DeclinePredictor;
+use super::timeout::{AdaptiveTimeout, Wait};
+use super::{Build, Oracle, Pace, PreparedTest, Verdict, judge, passes};
 use crate::error::Error;
+
+/// What a worker has learnt of one compiler.
+#[derive(Default)]
+pub(super) struct History {
+    pub(super) timeout: AdaptiveTimeout,
+    pub(super) declines: DeclinePredictor,
+}
 
 /// A test, and what the code generator gets of it.
 pub(super) struct Unit<'a> {
-    prepared: &'a PreparedTest<'a>,
-    module: Cow<'a, Module>,
-}
-
-impl<'a> Unit<'a> {
-    pub(super) fn new(
-        prepared: &'a PreparedTest<'a>,
-        ir_passes: &[IrPass],
-        statistics: &mut Statistics,
-    ) -> Result<Self, Verdict> {
-        Ok(Self { prepared, module: passes::apply(ir_passes, prepared, &mut statistics.rules)? })
-    }
+    /// Its place in the batch.
+    pub(super) index: usize,
+    pub(super) prepared: &'a PreparedTest<'a>,
+    pub(super) module: Cow<'a, Module>,
 }
 
 impl Oracle {
+    /// Runs the IR passes that the subject exposes, which may give a verdict already.
+    pub(super) fn unit<'a>(
+        &mut self,
+        build: &Build,
+        index: usize,
+        prepared: &'a PreparedTest<'a>,
+    ) -> Result<Unit<'a>, Verdict> {
+        let module =
+            passes::apply(&build.subject.ir_passes(), prepared, &mut self.statistics.rules)?;
+        Ok(Unit { index, prepared, module })
+    }
+
+    pub(super) fn history(&mut self, subject: &Subject) -> &mut History {
+        self.histories.entry(subject.to_string()).or_default()
+    }
+
     /// From now on, a function of a batch on which this compiler is slow is skipped.
     pub(crate) fn skip_further_hangs(&mut self, subject: &Subject) {
-        self.timeouts.entry(subject.to_string()).or_default().has_stored_hang = true;
+        self.history(subject).timeout.has_stored_hang = true;
     }
 
-    fn build(&mut self, pace: Pace, subject: &Subject, tests: &[Unit<'_>]) -> Built<Vec<u8>> {
-        let module = joined(tests.iter().map(|test| &*test.module));
-        let timeout = self.timeouts.entry(subject.to_string()).or_default();
-        let is_excused = pace == Pace::Fast && timeout.has_stored_hang;
-        let mut setup = self.setup.clone();
-        if tests.len() > 1 || is_excused {
-            setup.timeout = timeout.limit(setup.timeout);
-        }
-        let start = Instant::now();
-        Ok(match subject.build(&module, &setup)? {
-            Err(BuildError::Timeout { .. }) if tests.len() == 1 && is_excused => {
-                Err(BuildError::Unsupported(
-                    "the compiler is slow on it, and a `compiler-timeout` is stored already"
-                        .to_owned(),
-                ))
-            }
-            Ok(object) => {
-                timeout.learn(start.elapsed().div_f64(time_factor(&module)));
-                Ok(object)
-            }
-            broken => broken,
-        })
-    }
-
-    pub(super) fn judge_batch(
+    /// Compiles units of one target, of which there is at least one, and loads the object.
+    pub(super) fn compile(
         &mut self,
+        build: &Build,
+        units: &[&Unit<'_>],
+        wait: Wait,
         pace: Pace,
-        subject: &Subject,
-        tests: &[Unit<'_>],
-        verdicts: &mut Vec<Verdict>,
-    ) -> Result<(), Error> {
-        if tests.is_empty() {
-            return Ok(());
+    ) -> Result<Result<Vec<u8>, BuildError>, Error> {
+        let (module, target) =
+            (joined(units.iter().map(|unit| &*unit.module)), units[0].prepared.target);
+        let built = self.time_compiler(build, &module, target, wait)?;
+        let declines = &mut self.history(&build.subject).declines;
+        match &built {
+            Ok(_) => declines.learn_accepted(&module),
+            Err(BuildError::Declined(_)) => declines.learn_declined(&module, units.len() == 1),
+            Err(
+                BuildError::Crash { .. } | BuildError::Timeout { .. } | BuildError::Unsupported(_),
+            ) => {}
         }
-        let built = self.build(pace, subject, tests)?;
-        let target = subject.target_in_effect(self.setup.target);
-        let machine = self.machines.get(target, pace)?;
-        let error = match built.and_then(|object| machine.load(&object).map_err(unloadable)) {
-            Ok(()) => {
-                for test in tests {
-                    self.setup.cancel.check()?;
-                    verdicts.push(self.run(target, pace, test.prepared)?);
-                }
-                return Ok(());
+        match built {
+            Ok(object) => Ok(self.load(build, &object, target, pace)?.map(|()| object)),
+            failed => Ok(failed),
+        }
+    }
+
+    fn time_compiler(
+        &mut self,
+        build: &Build,
+        module: &Module,
+        target: Target,
+        wait: Wait,
+    ) -> Built<Vec<u8>> {
+        let timeout = &mut self.history(&build.subject).timeout;
+        let mut setup = build.setup_for(target);
+        setup.timeout = timeout.limit(wait, setup.timeout);
+        let (back_end, start) = (build.subject.back_end(), Instant::now());
+        let built = back_end.as_ref().unwrap_or(&build.subject).build(module, &setup)?;
+        if built.is_ok() {
+            timeout.learn(start.elapsed().div_f64(time_factor(module)));
+        }
+        Ok(built)
+    }
+
+    pub(super) fn load(
+        &mut self,
+        _build: &Build,
+        object: &[u8],
+        target: Target,
+        pace: Pace,
+    ) -> Result<Result<(), BuildError>, Error> {
+        match self.machines.get(target, pace)?.load(object) {
+            Ok(()) => Ok(Ok(())),
+            Err(error @ foldcheck_emu::Error::Engine(_)) => Err(error.into()),
+            Err(error @ foldcheck_emu::Error::TooLarge { .. }) => {
+                Ok(Err(BuildError::Unsupported(error.to_string())))
             }
-            Err(error) => error,
-        };
-        if tests.len() == 1 {
-            verdicts.push(error.into());
-            return Ok(());
+            Err(error) => {
+                Ok(Err(BuildError::crash(format!("wrote an unusable object: {error}"), "")))
+            }
         }
-        // A stack dump usually names the function, which saves the search for it.
-        let message = error.output();
-        let (start, end) =
-            match tests.iter().position(|test| test.prepared.source.is_named_in(message)) {
-                Some(suspect) => (suspect, suspect + 1),
-                None => (0, tests.len() / 2),
-            };
-        let (first, explained_before) = (verdicts.len(), self.statistics.batch_only_failures);
-        for part in [&tests[..start], &tests[start..end], &tests[end..]] {
-            self.judge_batch(pace, subject, part, verdicts)?;
-        }
-        let is_explained =
-            verdicts[first..].iter().any(|verdict| matches!(verdict, Verdict::Wrong(None, _)))
-                || self.statistics.batch_only_failures > explained_before
-                || !matches!(error, BuildError::Crash { .. });
-        self.statistics.batch_only_failures += u64::from(!is_explained);
-        Ok(())
     }
 
     /// Runs a test of the object that is loaded.
-    fn run(
-        &mut self,
-        target: Target,
-        pace: Pace,
-        test: &PreparedTest<'_>,
-    ) -> Result<Verdict, Error> {
-        let (machine, outcomes) = (self.machines.get(target, pace)?, &mut self.outcomes);
+    pub(super) fn run(&mut self, test: &PreparedTest<'_>, pace: Pace) -> Result<Verdict, Error> {
+        let (machine, outcomes) = (self.machines.get(test.target, pace)?, &mut self.outcomes);
         let (function, inputs) = (&test.emulation.function, &test.emulation.inputs);
         let ran = match &mut self.statistics.profile {
             Some(profile) => machine.run_profiled(function, inputs, outcomes, profile),
             None => machine.run(function, inputs, outcomes),
         };
         match ran {
-            Ok(()) => Ok(judge(test, outcomes)),
+            Ok(()) => Ok(test.about_original(judge(test, outcomes))),
             Err(error @ foldcheck_emu::Error::Engine(_)) => Err(error.into()),
             Err(foldcheck_emu::Error::NoSuchFunction(_)) => {
                 Ok(BuildError::crash("wrote an object without the function", "").into())
             }
-            Err(other) => Ok(Verdict::Skipped(other.to_string())),
+            Err(other) => Ok(Verdict::Unrunnable(other.to_string())),
         }
-    }
-}
-
-fn unloadable(error: foldcheck_emu::Error) -> BuildError {
-    match error {
-        foldcheck_emu::Error::TooLarge { .. } | foldcheck_emu::Error::Engine(_) => {
-            BuildError::Unsupported(error.to_string())
-        }
-        _ => BuildError::crash(format!("wrote an unusable object: {error}"), ""),
     }
 }

@@ -3,7 +3,7 @@
 use foldcheck_arch::Target;
 use foldcheck_ir::{Func, Linkage, Module, Program};
 
-use super::{abi, wrapper};
+use super::{Build, abi, wrapper};
 use crate::finding::ENTRY;
 
 /// A program as a compiler gets it.
@@ -20,14 +20,28 @@ pub(crate) struct CompilerInput {
 
 impl CompilerInput {
     /// `slot` is the program's place in its batch, or `None` if it is alone.
-    pub(crate) fn new(program: &Program, slot: Option<usize>, target: Target) -> Self {
+    pub(crate) fn new(
+        program: &Program,
+        slot: Option<usize>,
+        build: &Build,
+        target: Target,
+    ) -> Self {
         let mut module = program.module.clone();
         let is_wrapped = abi::lower(program.function().signature(), target).is_err();
         let entry =
             if is_wrapped { wrapper::wrap(&mut module, program.entry) } else { program.entry };
+        build.add_attributes(&mut module);
         let suffix = slot.map(|slot| format!("_{slot}")).unwrap_or_default();
         rename(&mut module, entry, &suffix);
         Self { module, entry, is_wrapped, suffix }
+    }
+
+    /// A compiler's message about it, with the names that it would have alone.
+    pub(super) fn without_suffix(&self, message: &str) -> String {
+        let names = self.module.functions.values().map(|function| &function.name);
+        names.fold(message.to_owned(), |text, name| {
+            text.replace(name, name.trim_end_matches(&self.suffix))
+        })
     }
 
     /// Whether a compiler's message speaks of one of its functions.

@@ -22,7 +22,7 @@ pub(super) fn apply<'a>(
     if passes.is_empty() {
         return Ok(Cow::Borrowed(&prepared.source.module));
     }
-    let test = prepared.test;
+    let test = &*prepared.test;
     let mut program = Program::new(prepared.source.module.clone(), test.program.entry);
     // What each input gave before this pass, once an earlier one has changed the program.
     let mut before: Vec<Option<Behaviour>> = vec![None; test.cases.len()];

@@ -10,6 +10,4 @@ pub(crate) struct Statistics {
     pub(crate) rules: RuleCounts,
     /// Where executed instructions are counted, if they are.
     pub(crate) profile: Option<Profile>,
-    /// How often a compiler crashed on a module, but on none of its parts.
-    pub(crate) batch_only_failures: u64,
 }

@@ -1,8 +1,8 @@
 //! What it means to fail in the same way.
 
-use foldcheck_toolchain::{Judgement, Subject, crash_message, without_particulars};
+use foldcheck_toolchain::{Judgement, crash_message, without_particulars};
 
-use super::{Oracle, Test, Verdict};
+use super::{Build, Oracle, Test, Verdict};
 use crate::error::Error;
 use crate::finding::{Kind, Symptom};
 
@@ -44,7 +44,7 @@ impl SymptomClass {
     pub(crate) fn ask(
         &self,
         oracle: &mut Oracle,
-        build: &Subject,
+        build: &Build,
         test: &Test,
     ) -> Result<Judgement, Error> {
         match oracle.judge_alone(build, test) {

@@ -1,5 +1,6 @@
 //! What the oracle is asked: a program with its inputs.
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
 use foldcheck_arch::Target;
@@ -7,6 +8,7 @@ use foldcheck_ir::{Case, Interpreter, Program, Signature};
 
 use super::compiler_input::{CompilerInput, canonical};
 use super::emulator_input::EmulatorInput;
+use super::{Build, Verdict};
 use crate::finding::{Example, Symptom};
 
 /// A program with its inputs.
@@ -45,9 +47,13 @@ impl Test {
     }
 }
 
-/// A test, ready to compile and to run.
+/// A test, ready for one build to compile, and to run.
 pub(crate) struct PreparedTest<'a> {
-    pub(crate) test: &'a Test,
+    /// As the build's flags let it behave.
+    pub(crate) test: Cow<'a, Test>,
+    /// The original number of each case, if those flags may have dropped some.
+    case_numbers: Option<Vec<usize>>,
+    /// The target in effect.
     pub(crate) target: Target,
     pub(crate) source: CompilerInput,
     pub(crate) emulation: EmulatorInput,
@@ -55,14 +61,51 @@ pub(crate) struct PreparedTest<'a> {
 
 impl<'a> PreparedTest<'a> {
     /// `slot` is the test's place in its batch, or `None` if it is alone.
-    pub(crate) fn new(test: &'a Test, slot: Option<usize>, target: Target) -> Result<Self, String> {
-        let source = CompilerInput::new(&test.program, slot, target);
-        let emulation = EmulatorInput::new(test, &source, target)?;
-        Ok(Self { test, target, source, emulation })
+    pub(crate) fn new(test: &'a Test, slot: Option<usize>, build: &Build) -> Result<Self, String> {
+        let (mut test, mut case_numbers) = (Cow::Borrowed(test), None);
+        if build.attributes.changes_meaning() {
+            let mut program = test.program.clone();
+            build.add_attributes(&mut program.module);
+            let mut interpreter = Interpreter::new(&program);
+            let again =
+                test.cases.iter().map(|case| Case::new(&mut interpreter, case.input.clone()));
+            let (numbers, cases): (Vec<_>, Vec<_>) =
+                again.enumerate().filter_map(|(number, case)| Some((number, case.ok()?))).unzip();
+            if cases.is_empty() && !test.cases.is_empty() {
+                return Err("every input is dropped under the subject's flags".to_owned());
+            }
+            (test, case_numbers) = (Cow::Owned(Test { program, cases }), Some(numbers));
+        }
+        let target = build.target_for(&test.program.module)?;
+        let source = CompilerInput::new(&test.program, slot, build, target);
+        let emulation = EmulatorInput::new(&test, &source, target)?;
+        Ok(Self { test, case_numbers, target, source, emulation })
+    }
+
+    /// Makes tests ready to share one module.
+    pub(crate) fn all(
+        tests: impl IntoIterator<Item = &'a Test>,
+        build: &Build,
+    ) -> Vec<Result<Self, String>> {
+        tests
+            .into_iter()
+            .enumerate()
+            .map(|(slot, test)| Self::new(test, Some(slot), build))
+            .collect()
     }
 
     /// That of the function under test, not of its wrapper.
-    pub(crate) fn signature(&self) -> &'a Signature {
+    pub(crate) fn signature(&self) -> &Signature {
         self.test.program.function().signature()
+    }
+
+    /// A verdict on it, with the input's number in the test that it was prepared from.
+    pub(super) fn about_original(&self, verdict: Verdict) -> Verdict {
+        match (verdict, &self.case_numbers) {
+            (Verdict::Wrong(Some(case), symptom), Some(numbers)) => {
+                Verdict::Wrong(Some(numbers[case]), symptom)
+            }
+            (verdict, _) => verdict,
+        }
     }
 }

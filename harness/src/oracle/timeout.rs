@@ -1,12 +1,22 @@
-//! How long to wait for a compiler before looking for the function that hangs it.
+//! How long to wait for a compiler.
 //!
-//! Only a function alone, with the whole time limit, can be a `compiler-timeout`. So a batch may be
+//! Only a module that has had its whole time limit can be a `compiler-timeout`. So a batch may be
 //! given up early, and the wait follows what the compiler has needed so far.
 
 use std::time::Duration;
 
 const SHORTEST: Duration = Duration::from_secs(1);
 const MARGIN: u32 = 4;
+
+#[derive(Clone, Copy)]
+pub(super) enum Wait {
+    /// Long enough to suspect a hang.
+    Briefly,
+    /// The user's limit, which is for one function.
+    ForOne,
+    /// That, and ample time for what a batch usually takes.
+    ForMany,
+}
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct AdaptiveTimeout {
@@ -21,7 +31,12 @@ impl AdaptiveTimeout {
         self.needed = self.needed.max(needed);
     }
 
-    pub(super) fn limit(self, whole: Duration) -> Duration {
-        (self.needed * MARGIN).max(SHORTEST).min(whole)
+    pub(super) fn limit(self, wait: Wait, for_one: Duration) -> Duration {
+        let usual = self.needed * MARGIN;
+        match wait {
+            Wait::Briefly => usual.max(SHORTEST.min(for_one)),
+            Wait::ForOne => for_one,
+            Wait::ForMany => for_one + usual,
+        }
     }
 }

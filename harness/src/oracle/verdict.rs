@@ -23,6 +23,13 @@ impl Verdict {
         matches!(self, Self::Right | Self::Wrong(Some(_), _))
     }
 
+    pub(crate) fn skip_reason(&self) -> Option<&str> {
+        match self {
+            Self::Skipped(reason) | Self::Unrunnable(reason) => Some(reason),
+            Self::Right | Self::Wrong(..) => None,
+        }
+    }
+
     pub(crate) fn symptom(&self) -> Option<&Symptom> {
         match self {
             Self::Wrong(_, symptom) => Some(symptom),
@@ -35,6 +42,7 @@ impl From<BuildError> for Verdict {
     fn from(error: BuildError) -> Self {
         let (kind, actual, output) = match error {
             BuildError::Unsupported(reason) => return Self::Skipped(reason),
+            BuildError::Declined(_) => return Self::Skipped(format!("the compiler {error}")),
             BuildError::Crash { how, output } => (Kind::CompilerCrash, how, output),
             BuildError::Timeout { output } => {
                 (Kind::CompilerTimeout, "did not finish in time".to_owned(), output)

@@ -5,6 +5,8 @@ use foldcheck_ir::{
     Terminator, Type, Value, Values,
 };
 
+use super::build::TARGET_ATTRIBUTES;
+
 /// The bytes that a wrapper's buffer has for each lane.
 pub(crate) const LANE_BYTES: usize = 8;
 
@@ -27,6 +29,12 @@ pub(super) fn wrap(module: &mut Module, inner: Func) -> Func {
         function: Function::new("", Signature::new([Type::PTR.into()], Type::Void.into())),
         lanes: 0,
     };
+    // Both sides of the call must agree on where vectors go.
+    for key in TARGET_ATTRIBUTES {
+        if let Some(value) = module.functions[inner].attributes.get(key) {
+            wrapper.function.attributes.set(key, value);
+        }
+    }
     let block = wrapper.function.add_block();
     let args: Values = signature.params.iter().map(|param| wrapper.read(param.ty)).collect();
     let result = wrapper.push(signature.result.ty, Op::Call { callee: inner, args, tail: false });

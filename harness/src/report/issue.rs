@@ -24,6 +24,7 @@ fn opening(finding: &Finding) -> Vec<String> {
     let mut title = format!("# [ARM] {} {}", code(&finding.subject), wording::misdeed(finding));
     let mut status = format!("**Status: {}.**", wording::status(finding));
     match &finding.triage {
+        None if finding.not_repeatable => status += &format!(" {}", wording::NOT_REPEATABLE),
         None => {
             status += " This hit may repeat another finding. `foldcheck reduce` on its folder \
                        shrinks it, finds the guilty pass and tries other releases.";

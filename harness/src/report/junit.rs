@@ -3,7 +3,7 @@
 use askama::Template;
 
 use super::overview::{Ending, Overview, Run};
-use super::text::counted;
+use super::text::{counted, total};
 use super::{issue_text, wording};
 use crate::finding::Stored;
 
@@ -53,10 +53,10 @@ impl Suite {
 
 pub(super) fn render(overview: &Overview<'_>) -> askama::Result<String> {
     let mut cases: Vec<Case> = overview.findings.iter().copied().map(finding).collect();
-    if !overview.untriaged.is_empty() {
+    if !overview.untriaged.is_empty() || overview.unstored_hits() > 0 {
         cases.push(Case::passing("findings", "untriaged hits".to_owned()).with(
             Element::Failure,
-            counted(overview.untriaged_hits(), "untriaged hit"),
+            counted(total([overview.untriaged_hits(), overview.unstored_hits()]), "untriaged hit"),
             overview.reduce_commands().join("\n"),
         ));
     }
@@ -92,10 +92,11 @@ fn run(run: &Run<'_>) -> Option<Case> {
     let element = match run.ending {
         Ending::Hits => return None,
         Ending::Clean => return Some(case),
-        Ending::ComparedNothing => Element::Error,
+        Ending::ComparedNothing | Ending::ComparedTooLittle => Element::Error,
         Ending::Unfinished => Element::Skipped,
     };
     let skips = summary.skip_reasons.iter();
-    let details = skips.map(|(reason, count)| format!("skipped {count}: {reason}\n")).collect();
+    let skips = skips.map(|(reason, count)| format!("skipped {count}: {reason}\n"));
+    let details = record.shortfall().map(|why| why + "\n").into_iter().chain(skips).collect();
     Some(case.with(element, format!("the run {}", run.ending), details))
 }

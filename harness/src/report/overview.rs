@@ -13,6 +13,8 @@ use crate::finding::{FindingSummary, Kind, Results, RunRecord, Stored, Summary};
 pub(super) enum Ending {
     #[strum(to_string = "compared nothing")]
     ComparedNothing,
+    #[strum(to_string = "compared too little")]
+    ComparedTooLittle,
     #[strum(to_string = "did not finish")]
     Unfinished,
     #[strum(to_string = "had hits")]
@@ -32,8 +34,12 @@ impl<'a> Run<'a> {
     fn new(record: &'a RunRecord) -> Self {
         let summary = &record.summary;
         let is_unfinished = !record.is_complete();
-        let ending = if summary.programs == 0 {
-            Ending::ComparedNothing
+        let ending = if record.shortfall().is_some() {
+            if summary.compared_nothing() {
+                Ending::ComparedNothing
+            } else {
+                Ending::ComparedTooLittle
+            }
         } else if is_unfinished {
             Ending::Unfinished
         } else if summary.has_findings() {
@@ -45,7 +51,10 @@ impl<'a> Run<'a> {
     }
 
     pub(super) fn is_suspect(&self) -> bool {
-        matches!(self.ending, Ending::ComparedNothing | Ending::Unfinished)
+        matches!(
+            self.ending,
+            Ending::ComparedNothing | Ending::ComparedTooLittle | Ending::Unfinished
+        )
     }
 
     pub(super) fn skipped(&self) -> u64 {
@@ -67,7 +76,7 @@ impl Pile<'_> {
 }
 
 pub(super) struct Overview<'a> {
-    /// Those that are triaged: first what is not yet fixed, then the most common.
+    /// Those that are triaged or cannot be: first what is not yet fixed, then the most common.
     pub(super) findings: Vec<&'a Stored>,
     pub(super) untriaged: Vec<Pile<'a>>,
     /// Each once, with the hits of all runs.
@@ -83,8 +92,9 @@ pub(super) struct Overview<'a> {
 
 impl<'a> Overview<'a> {
     pub(super) fn new(results: &'a Results) -> Self {
-        let (mut findings, untriaged): (Vec<_>, Vec<_>) =
-            results.new_findings().partition(|stored| stored.finding.triage.is_some());
+        let (mut findings, untriaged): (Vec<_>, Vec<_>) = results
+            .new_findings()
+            .partition(|stored| stored.finding.triage.is_some() || stored.finding.not_repeatable);
         findings.sort_by_key(|stored| (is_fixed(stored), Reverse(stored.finding.hits)));
         let mut piles = BTreeMap::<_, Vec<_>>::new();
         for stored in untriaged {
@@ -127,6 +137,10 @@ impl<'a> Overview<'a> {
         total(self.untriaged.iter().map(Pile::hits))
     }
 
+    pub(super) fn unstored_hits(&self) -> u64 {
+        self.sum(|summary| summary.unstored)
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.runs.is_empty() && self.findings.is_empty() && self.untriaged.is_empty()
     }
@@ -138,8 +152,12 @@ impl<'a> Overview<'a> {
             (false, false) => format!("{findings} and {untriaged}"),
             (false, true) => findings,
             (true, false) => untriaged,
+            _ if self.unstored_hits() > 0 => counted(self.unstored_hits(), "unstored hit"),
             _ if self.sum(|summary| summary.programs) == 0 => "Nothing was compared".to_owned(),
             _ if !self.errors.is_empty() => "No findings in what could be read".to_owned(),
+            _ if self.runs.iter().any(|run| run.record.shortfall().is_some()) => {
+                "Too little was compared".to_owned()
+            }
             _ if self.missing_shards > 0 => {
                 "No new findings in the shards that are here".to_owned()
             }
@@ -163,13 +181,14 @@ impl<'a> Overview<'a> {
     /// Reasons not to take the headline at its word. They hold no one else's text.
     pub(super) fn warnings(&self) -> Vec<String> {
         let runs = |is: fn(&&Run<'_>) -> bool| self.runs.iter().filter(is).count() as u64;
-        let unstored = self.sum(|summary| summary.unstored);
+        let unstored = self.unstored_hits();
         let doubted = self.findings.iter().filter(|stored| wording::is_doubted(&stored.finding));
         let counts = [
             (runs(|run| run.ending == Ending::ComparedNothing), "run", "compared nothing"),
+            (runs(|run| run.ending == Ending::ComparedTooLittle), "run", "compared too little"),
             (runs(|run| run.is_unfinished), "run", "did not finish"),
             (self.missing_shards, "shard", "left no complete run"),
-            (unstored, "more hit", "went unstored, since so many were waiting for triage"),
+            (unstored, "more hit", "went unstored, since there were so many"),
             (
                 doubted.count() as u64,
                 "finding",

@@ -7,7 +7,7 @@ use super::listing::{Row, side_by_side};
 use super::marks::Marked;
 use super::overview::{Overview, is_fixed};
 use super::{text, wording};
-use crate::finding::{Build, Example, Finding, Stored};
+use crate::finding::{Example, Finding, Listing, Stored};
 
 #[derive(Template)]
 #[template(path = "index.html")]
@@ -24,7 +24,7 @@ struct Card<'a> {
     example: &'a Example,
     values: Marked,
     /// The wrong build and the reference, as far as there are any.
-    builds: Vec<&'a Build>,
+    builds: Vec<&'a Listing>,
     /// Their code, if there are both.
     rows: Vec<Row>,
 }
@@ -32,7 +32,7 @@ struct Card<'a> {
 impl<'a> Card<'a> {
     fn new(stored: &'a Stored) -> Self {
         let (finding, example) = (&stored.finding, stored.finding.reproducer());
-        let builds: Vec<&Build> =
+        let builds: Vec<&Listing> =
             finding.evidence.wrong.iter().chain(&finding.evidence.reference).collect();
         let rows = match builds[..] {
             [wrong, reference] => side_by_side(&wrong.assembly, &reference.assembly),

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 use std::path::Path;
 
+use super::wording;
 use crate::finding::{Confirmation, Finding, Party};
 
 /// A finding, and the folder that it is saved in.
@@ -19,6 +20,9 @@ fn write_finding(out: &mut fmt::Formatter<'_>, finding: &Finding) -> fmt::Result
     if let Some(triage) = &finding.triage {
         let status = finding.status().map(|status| format!(", {status}")).unwrap_or_default();
         writeln!(out, "  blame:    {}{status}", triage.blame)?;
+    }
+    if finding.not_repeatable {
+        writeln!(out, "  warning:  not repeatable. {}", wording::NOT_REPEATABLE)?;
     }
     if finding.evidence.qemu == Confirmation::NotConfirmed {
         writeln!(

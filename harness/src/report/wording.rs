@@ -9,6 +9,7 @@ const MAX_OUTPUT_CHARACTERS: usize = 16_000;
 /// What a report leads with.
 pub(super) fn status(finding: &Finding) -> String {
     let otherwise = match &finding.triage {
+        None if finding.not_repeatable => "not repeatable",
         None => "untriaged",
         Some(triage) if triage.releases.is_empty() => "no other release tried",
         Some(_) => "not seen in the releases tried",
@@ -48,6 +49,10 @@ pub(super) fn verdicts(finding: &Finding) -> Vec<(&str, &'static str)> {
     [(finding.subject.as_str(), subject)].into_iter().chain(baseline).collect()
 }
 
+/// What a finding that is not repeatable has in place of a reproducer.
+pub(super) const NOT_REPEATABLE: &str = "It happened once, and not again from the stored program. \
+    The folder has the whole module as batch.ll, and as batch.o the object if there was one.";
+
 pub(super) fn is_doubted(finding: &Finding) -> bool {
     finding.evidence.qemu == Confirmation::NotConfirmed
 }
@@ -78,7 +83,8 @@ pub(super) fn releases(finding: &Finding) -> &[Release] {
 }
 
 pub(super) fn explanation(finding: &Finding) -> &str {
-    finding.triage.as_ref().map_or("", |triage| &triage.explanation)
+    let otherwise = if finding.not_repeatable { NOT_REPEATABLE } else { "" };
+    finding.triage.as_ref().map_or(otherwise, |triage| &triage.explanation)
 }
 
 pub(super) fn output(finding: &Finding) -> String {

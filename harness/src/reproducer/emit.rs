@@ -7,6 +7,7 @@ use foldcheck_emu::{disassemble, function_symbols};
 use foldcheck_toolchain::{Setup, Subject};
 
 use crate::error::Error;
+use crate::oracle::Build;
 use crate::workload::Source;
 
 /// A stage of compilation.
@@ -22,11 +23,12 @@ pub enum Emit {
 }
 
 /// Compiles a whole file, under its own names. A function that is [skipped](Source::skipped) is
-/// only declared.
+/// only declared. If it `follows_triple`, the file's own target wins over that of `setup`.
 pub fn compile(
     source: &Source,
     subject: &Subject,
     setup: &Setup,
+    follows_triple: bool,
     emit: Emit,
 ) -> Result<Vec<u8>, Error> {
     let is_empty =
@@ -37,18 +39,23 @@ pub fn compile(
             format_args!("@{} is not supported: {}", skipped.name, skipped.reason),
         ));
     }
-    let module = &source.parsed.module;
+    let is_followed = follows_triple && subject.only_target().is_none();
+    let target = source.target.choose(setup.target, is_followed);
+    let target = target.map_err(|problem| Error::content(&source.path, problem))?;
+    let build = Build::new(subject, &Setup { target, ..setup.clone() })?;
+    let mut module = source.parsed.module.clone();
+    build.add_attributes(&mut module);
+    // Code can be shown that no engine runs.
+    let target = build.target_for(&module).unwrap_or(build.setup.target);
     let failed =
         |error| Error::subject(subject, format!("fails on {}: {error}", source.path.display()));
-    if emit == Emit::Ir {
-        return Ok(subject.final_ir(module, setup)?.map_err(failed)?.into_bytes());
-    }
-    let object = subject.build(module, setup)?.map_err(failed)?;
+    let object = || build.compile(&module, target)?.map_err(failed);
     match emit {
-        Emit::Obj => Ok(object),
-        Emit::Asm | Emit::Ir => {
-            Ok(disassembly(&object, subject.target_in_effect(setup.target))?.into_bytes())
+        Emit::Ir => {
+            Ok(subject.final_ir(&module, &build.setup_for(target))?.map_err(failed)?.into_bytes())
         }
+        Emit::Asm => Ok(disassembly(&object()?, target)?.into_bytes()),
+        Emit::Obj => object(),
     }
 }
 

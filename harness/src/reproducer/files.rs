@@ -1,11 +1,10 @@
 //! A finding's programs as files.
 
-use foldcheck_ir::Module;
-use foldcheck_toolchain::{LitTest, Setup, Subject, module_text};
+use foldcheck_toolchain::{LitTest, module_text};
 
 use super::standalone;
 use crate::finding::{Example, Finding};
-use crate::oracle::CompilerInput;
+use crate::oracle::{Build, CompilerInput};
 
 pub(crate) const REPRO: &str = "repro.ll";
 
@@ -13,22 +12,25 @@ pub(crate) const REPRO: &str = "repro.ll";
 pub(crate) type TextFile = (&'static str, String);
 
 /// Gives the files that need no compiler, and fills in the evidence that needs none.
-pub(crate) fn plain_files(
-    finding: &mut Finding,
-    subject: &Subject,
-    setup: &Setup,
-) -> Vec<TextFile> {
-    let text = |example: &Example| {
-        let source =
-            example.parse().map(|program| CompilerInput::new(&program, None, setup.target));
-        let module: Module = source.map(|source| source.module).unwrap_or_default();
-        module_text(&module, setup.target, subject.dialect(setup))
+pub(crate) fn plain_files(finding: &mut Finding, build: &Build) -> Vec<TextFile> {
+    let subject = &build.subject;
+    let as_compiled = |example: &Example| {
+        let program = example.parse().ok();
+        let target = program.as_ref().and_then(|program| build.target_for(&program.module).ok());
+        let target = target.unwrap_or(build.setup.target);
+        let module =
+            program.map(|program| CompilerInput::new(&program, None, build, target).module);
+        (
+            module_text(&module.unwrap_or_default(), target, subject.dialect(&build.setup)),
+            build.setup_for(target),
+        )
     };
+    let (module, setup) = &as_compiled(finding.reproducer());
     finding.evidence.command = standalone::compile_command(subject, setup);
     finding.evidence.versions = subject.versions();
-    finding.evidence.module = text(finding.reproducer());
+    finding.evidence.module.clone_from(module);
     vec![
-        ("original.ll", text(&finding.original)),
+        ("original.ll", as_compiled(&finding.original).0),
         (REPRO, lit_test(finding, &subject.regression_test(setup))),
     ]
 }

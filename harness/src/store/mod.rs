@@ -5,6 +5,7 @@
 //! leaves half a finding. A lock lets several processes share one folder.
 
 mod read;
+mod trust;
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
@@ -13,11 +14,15 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use self::read::{FINDING_FILE, RUNS_FOLDER};
+use self::read::{FINDING_FILE, MOVES_FILE, RUNS_FOLDER};
+pub use self::trust::Trust;
 use crate::error::Error;
 use crate::finding::{Checkpoint, Finding, Results, RunRecord, Stored};
 use crate::report::{issue_text, render};
 use crate::reproducer::TextFile;
+
+/// The name and the bytes of a file that cannot be made again from a finding.
+pub(crate) type Attachment = (&'static str, Vec<u8>);
 
 pub(crate) struct Store {
     root: PathBuf,
@@ -86,7 +91,12 @@ impl Store {
     }
 
     /// Stores a finding in a folder of its own, and says whether it did: one that is there stays.
-    pub(crate) fn add(&self, finding: &Finding, files: &[TextFile]) -> Result<bool, Error> {
+    pub(crate) fn add(
+        &self,
+        finding: &Finding,
+        files: &[TextFile],
+        attachments: &[Attachment],
+    ) -> Result<bool, Error> {
         let folder = self.folder_of(finding);
         let write = || {
             let draft = tempfile::Builder::new()
@@ -94,6 +104,9 @@ impl Store {
                 .tempdir_in(&self.root)?;
             for (name, text) in files.iter().chain(&derived_files(finding)?) {
                 fs::write(draft.path().join(name), text)?;
+            }
+            for (name, bytes) in attachments {
+                fs::write(draft.path().join(name), bytes)?;
             }
             fs::rename(draft.path(), &folder)
         };
@@ -106,12 +119,33 @@ impl Store {
         })
     }
 
-    /// Counts a hit in the finding that is stored in `folder`.
+    /// Counts a hit in the finding that is stored in `folder`. If that is damaged, it is set aside
+    /// and the hit takes its place.
     pub(crate) fn count(&self, folder: &Path, hit: &Finding) -> Result<(), Error> {
-        self.locked(|| {
-            let mut finding: Finding = read::read(&folder.join(FINDING_FILE))?;
-            finding.absorb(hit);
-            rewrite(folder, &finding, &[])
+        let path = folder.join(FINDING_FILE);
+        self.locked(|| match read::read::<Finding>(&path) {
+            Ok(mut finding) => {
+                finding.absorb(hit);
+                rewrite(folder, &finding, &[])
+            }
+            Err(_) if read::is_damaged(&path) => {
+                // It fails only if there is nothing to keep.
+                fs::rename(&path, path.with_extension("damaged")).ok();
+                rewrite(folder, hit, &[])
+            }
+            Err(error) => Err(error),
+        })
+    }
+
+    /// Takes back hits that are about to be counted again, if their finding is still there.
+    pub(crate) fn uncount(&self, id: &str, hits: u64) -> Result<(), Error> {
+        self.locked(|| match self.get(id) {
+            Ok(Stored { finding, folder, .. }) => rewrite(
+                &folder,
+                &Finding { hits: finding.hits.saturating_sub(hits), ..finding },
+                &[],
+            ),
+            Err(_) => Ok(()),
         })
     }
 
@@ -125,9 +159,16 @@ impl Store {
         self.locked(|| rewrite(folder, finding, files))
     }
 
-    /// Removes the folder of a hit that is now counted elsewhere.
-    pub(crate) fn remove(&self, folder: &Path) -> Result<(), Error> {
+    /// Removes the folder of a hit that is now counted under the bug `to`, or under a known one. A
+    /// note of that keeps a report from missing it.
+    pub(crate) fn remove(&self, folder: &Path, hit: &str, to: Option<&str>) -> Result<(), Error> {
         let remove = || {
+            let runs = self.root.join(RUNS_FOLDER);
+            if runs.is_dir() {
+                let mut moves =
+                    File::options().create(true).append(true).open(runs.join(MOVES_FILE))?;
+                moves.write_all(format!("{hit} {}\n", to.unwrap_or_default()).as_bytes())?;
+            }
             let bin = tempfile::tempdir_in(&self.root)?;
             match fs::rename(folder, bin.path()) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),

@@ -7,10 +7,12 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::Error;
-use crate::finding::{FORMAT, Results, RunRecord, Stored};
+use crate::finding::{FORMAT, Results, Stored};
 
 pub(super) const FINDING_FILE: &str = "finding.json";
 pub(super) const RUNS_FOLDER: &str = "runs";
+/// In that folder: a line for each hit that triage has moved, with its id and that of its new bug.
+pub(super) const MOVES_FILE: &str = "moves.txt";
 
 impl Stored {
     pub(super) fn read(folder: &Path) -> Result<Self, Error> {
@@ -68,9 +70,9 @@ impl Results {
         results
     }
 
-    /// The runs of one results folder, oldest first.
-    pub(crate) fn read_runs(root: &Path) -> Vec<RunRecord> {
-        Self::read(&[root.join(RUNS_FOLDER)]).runs
+    /// The runs of one results folder, without its findings.
+    pub(crate) fn read_runs(root: &Path) -> Self {
+        Self::read(&[root.join(RUNS_FOLDER)])
     }
 
     fn add(&mut self, path: &Path) -> Result<(), Error> {
@@ -78,11 +80,25 @@ impl Results {
             path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
         if path.ends_with(FINDING_FILE) {
             self.findings.push(Stored::read(folder)?);
+        } else if folder.ends_with(RUNS_FOLDER) && path.ends_with(MOVES_FILE) {
+            for line in std::fs::read_to_string(path).map_err(Error::file(path))?.lines() {
+                let mut ids = line.split_whitespace().map(str::to_owned);
+                self.moves.extend(ids.next().map(|hit| (hit, ids.next())));
+            }
         } else if folder.ends_with(RUNS_FOLDER)
             && path.extension().is_some_and(|ending| ending == "json")
         {
             self.runs.push(read(path)?);
         }
         Ok(())
+    }
+}
+
+/// Whether a file is gone or is no JSON at all, as when a copy of it was cut short.
+pub(super) fn is_damaged(path: &Path) -> bool {
+    let text = std::fs::read(path).map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned());
+    match text {
+        Ok(text) => serde_json::from_str::<serde::de::IgnoredAny>(&text).is_err(),
+        Err(error) => error.kind() == std::io::ErrorKind::NotFound,
     }
 }

@@ -3,10 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use foldcheck_toolchain::Subject;
-
 use super::evidence::{document, second_opinion};
-use super::{OpcodeSet, Triaged, triage};
+use super::{Accused, OpcodeSet, Triaged, triage};
 use crate::error::Error;
 use crate::finding::{Finding, Results, Stored};
 use crate::oracle::Oracle;
@@ -88,15 +86,15 @@ impl FindingIndex {
     pub(crate) fn file(
         &self,
         oracle: &mut Oracle,
-        subject: &Subject,
+        accused: Accused<'_>,
         hit: &Finding,
         hit_folder: &Path,
     ) -> Result<Filed, Error> {
-        let mut finding = match triage(oracle, subject, hit)? {
+        let mut finding = match triage(oracle, accused, hit)? {
             Triaged::Done(finding) => finding,
             Triaged::Gone(reason) => return Ok(Filed::Left(reason)),
             Triaged::Interrupted(mut smaller) => {
-                let files = plain_files(&mut smaller, subject, &oracle.setup);
+                let files = plain_files(&mut smaller, accused.build);
                 self.store.update(hit_folder, &smaller, &files)?;
                 return Err(Error::Interrupted);
             }
@@ -108,8 +106,8 @@ impl FindingIndex {
         // Without the lock, since this takes long; so another worker may file the same bug first.
         let mut files = Vec::new();
         if is_new {
-            files = document(oracle, subject, &mut finding)?;
-            finding.evidence.qemu = second_opinion(&files, subject, &oracle.setup)?;
+            files = document(oracle, accused, &mut finding)?;
+            finding.evidence.qemu = second_opinion(&files, accused.build)?;
         }
 
         let mut entries = self.entries();
@@ -128,7 +126,7 @@ impl FindingIndex {
                     let folder = self.store.folder_of(&finding);
                     if folder == hit_folder {
                         self.store.update(&folder, &finding, &files)?;
-                    } else if !self.store.add(&finding, &files)? {
+                    } else if !self.store.add(&finding, &files, &[])? {
                         self.store.count(&folder, &finding)?;
                     }
                     let opcodes = OpcodeSet::of(&finding);
@@ -143,7 +141,7 @@ impl FindingIndex {
                 }
             };
         if folder != hit_folder {
-            self.store.remove(hit_folder)?;
+            self.store.remove(hit_folder, &hit.id, (!is_known).then_some(&finding.id))?;
         }
         Ok(Filed::As { finding: Box::new(finding), folder, is_known })
     }

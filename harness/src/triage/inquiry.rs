@@ -4,25 +4,30 @@ use foldcheck_toolchain::{Complaint, Inquiry, Subject};
 
 use crate::error::Error;
 use crate::finding::{Kind, Symptom};
-use crate::oracle::{CompilerInput, Oracle, SymptomClass, Test};
+use crate::oracle::{Build, CompilerInput, Oracle, SymptomClass, Test};
 
 /// Lets `investigate` ask what other builds make of a test that fails with `symptom`.
 pub(super) fn inquire<T>(
     oracle: &mut Oracle,
+    build: &Build,
     test: &Test,
     symptom: &Symptom,
     investigate: impl FnOnce(&mut Inquiry<'_>) -> Result<T, foldcheck_toolchain::Error>,
 ) -> Result<T, Error> {
-    let (setup, class) = (oracle.setup.clone(), SymptomClass::of(symptom));
+    let target = build.target_for(&test.program.module).unwrap_or(build.setup.target);
+    let (setup, class) = (build.setup_for(target), SymptomClass::of(symptom));
     let complaint = match symptom.kind {
         Kind::CompilerCrash => Complaint::Crash(&symptom.output),
         Kind::CompilerTimeout => Complaint::Timeout,
         _ => Complaint::WrongCode,
     };
-    let module = CompilerInput::new(&test.program, None, setup.target).module;
+    let module = CompilerInput::new(&test.program, None, build, target).module;
     let mut stopped_by = None;
-    let judge = &mut |build: &Subject| {
-        class.ask(oracle, build, test).map_err(|error| stopped_by = Some(error)).ok()
+    let judge = &mut |other: &Subject| {
+        class
+            .ask(oracle, &build.variant(other.clone()), test)
+            .map_err(|error| stopped_by = Some(error))
+            .ok()
     };
     let answer = investigate(&mut Inquiry { module: &module, setup: &setup, complaint, judge });
     stopped_by.map_or_else(|| Ok(answer?), Err)

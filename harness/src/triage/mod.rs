@@ -8,7 +8,9 @@ mod releases;
 mod revisit;
 mod shrink;
 
-use foldcheck_toolchain::{Cancel, Judgement, Setup, Subject, distinctive_crash_message};
+use std::time::Duration;
+
+use foldcheck_toolchain::{Cancel, Judgement, distinctive_crash_message};
 
 pub(crate) use self::index::{Filed, FindingIndex};
 use self::inquiry::inquire;
@@ -18,7 +20,7 @@ use self::shrink::Shrunk;
 pub(crate) use self::shrink::shrink;
 use crate::error::Error;
 use crate::finding::{Finding, Party, Triage, id_of};
-use crate::oracle::{Oracle, SymptomClass, Test, Verdict};
+use crate::oracle::{Build, Oracle, SymptomClass, Test, Verdict};
 
 /// What became of a hit.
 enum Triaged {
@@ -29,28 +31,33 @@ enum Triaged {
     Gone(String),
 }
 
-/// `subject` is the hit's own; `oracle` is for its target.
-fn triage(oracle: &mut Oracle, subject: &Subject, hit: &Finding) -> Result<Triaged, Error> {
+/// A build that is wrong, and the one that a finding compares it with.
+#[derive(Clone, Copy)]
+pub(crate) struct Accused<'a> {
+    pub(crate) build: &'a Build,
+    pub(crate) baseline: Option<&'a Build>,
+}
+
+fn triage(oracle: &mut Oracle, accused: Accused<'_>, hit: &Finding) -> Result<Triaged, Error> {
     let test = match Test::of(hit.reproducer()) {
         Ok(test) => test,
         Err(reason) => return Ok(Triaged::Gone(reason)),
     };
-    let (class, builds) = (SymptomClass::of(&hit.reproducer().symptom), subject.releases());
+    let Accused { build, baseline } = accused;
+    let (class, releases) = (SymptomClass::of(&hit.reproducer().symptom), releases::all(build));
     // A baseline that the user chose, such as the build before a patch, must stay right too.
-    let baseline = hit
-        .baseline
-        .as_deref()
-        .filter(|_| hit.wrong == Party::Subject)
-        .and_then(|spec| Subject::new(spec).ok());
-    let chosen = baseline.filter(|baseline| Some(baseline) != subject.default_baseline().as_ref());
-    let witnesses: Vec<Subject> =
-        builds.iter().map(|(_, build)| build.clone()).chain(chosen).collect();
-    let (test, at_level) = match shrink(oracle, subject, &witnesses, &class, &test)? {
-        Shrunk::Done(test, judgements) => (test, judgements[..builds.len()].to_vec()),
-        Shrunk::Interrupted(test) => return keep_best(oracle, subject, hit, &test),
+    let default = build.subject.default_baseline();
+    let chosen = baseline.filter(|baseline| {
+        hit.wrong == Party::Subject && Some(&baseline.subject) != default.as_ref()
+    });
+    let witnesses: Vec<Build> =
+        releases.iter().map(|(_, build)| build).chain(chosen).cloned().collect();
+    let (test, at_level) = match shrink(oracle, build, &witnesses, &class, &test)? {
+        Shrunk::Done(test, judgements) => (test, judgements[..releases.len()].to_vec()),
+        Shrunk::Interrupted(test) => return keep_best(oracle, build, hit, &test),
     };
-    match diagnose(oracle, subject, hit, &test, &at_level) {
-        Err(Error::Interrupted) => keep_best(oracle, subject, hit, &test),
+    match diagnose(oracle, accused, hit, &test, &at_level) {
+        Err(Error::Interrupted) => keep_best(oracle, build, hit, &test),
         other => other,
     }
 }
@@ -58,11 +65,11 @@ fn triage(oracle: &mut Oracle, subject: &Subject, hit: &Finding) -> Result<Triag
 /// The hit with `test` as its reproducer, if that still fails.
 fn with_reproducer(
     oracle: &mut Oracle,
-    subject: &Subject,
+    build: &Build,
     hit: &Finding,
     test: &Test,
 ) -> Result<Option<Finding>, Error> {
-    let Verdict::Wrong(_, symptom) = oracle.judge_alone(subject, test)? else { return Ok(None) };
+    let Verdict::Wrong(_, symptom) = oracle.judge_alone(build, test)? else { return Ok(None) };
     Ok(Some(Finding {
         kind: symptom.kind,
         instructions: test.program.module.instruction_count(),
@@ -72,18 +79,15 @@ fn with_reproducer(
 }
 
 fn keep_best(
-    oracle: &Oracle,
-    subject: &Subject,
+    oracle: &mut Oracle,
+    build: &Build,
     hit: &Finding,
     test: &Test,
 ) -> Result<Triaged, Error> {
     // One more short run of the compiler, which the cancellation must not stop.
-    let setup = Setup {
-        cancel: Cancel::default(),
-        timeout: std::time::Duration::from_secs(1),
-        ..oracle.setup.clone()
-    };
-    let smaller = with_reproducer(&mut Oracle::new(setup), subject, hit, test)?;
+    let mut build = build.clone();
+    (build.setup.cancel, build.setup.timeout) = (Cancel::default(), Duration::from_secs(1));
+    let smaller = with_reproducer(oracle, &build, hit, test)?;
     let same_failure = |smaller: &Finding| {
         SymptomClass::of(&smaller.reproducer().symptom)
             == SymptomClass::of(&hit.reproducer().symptom)
@@ -93,18 +97,18 @@ fn keep_best(
 
 fn diagnose(
     oracle: &mut Oracle,
-    subject: &Subject,
+    Accused { build, baseline }: Accused<'_>,
     hit: &Finding,
     test: &Test,
     at_level: &[Judgement],
 ) -> Result<Triaged, Error> {
-    let Some(mut finding) = with_reproducer(oracle, subject, hit, test)? else {
-        return Ok(Triaged::Gone(format!("`{subject}` does not get it wrong now")));
+    let Some(mut finding) = with_reproducer(oracle, build, hit, test)? else {
+        return Ok(Triaged::Gone(format!("`{build}` does not get it wrong now")));
     };
     let symptom = &finding.reproducer().symptom;
     let class = SymptomClass::of(symptom);
-    let blame = inquire(oracle, test, symptom, |inquiry| subject.blame(inquiry))?;
-    let releases = releases::table(oracle, &subject.releases(), at_level, &class, test)?;
+    let blame = inquire(oracle, build, test, symptom, |inquiry| build.subject.blame(inquiry))?;
+    let releases = releases::table(oracle, &releases::all(build), at_level, &class, test)?;
     // A crash that says what went wrong is one bug whatever program reaches it.
     let shape = distinctive_crash_message(&symptom.output)
         .unwrap_or_else(|| foldcheck_reduce::shape(&test.program));
@@ -113,12 +117,14 @@ fn diagnose(
         .filter(|row| row.at_level == Judgement::Wrong)
         .map(|row| row.release)
         .collect();
-    finding.id = id_of(&[&finding.kind, &blame.name, &shape, &format_args!("{wrong_releases:?}")]);
-    finding.triage =
-        Some(Triage { blame: blame.name, explanation: blame.explanation, shape, releases });
+    let triage = Triage { blame: blame.name, explanation: blame.explanation, shape, releases };
+    let wrong_releases =
+        format!("{wrong_releases:?}{}", finding.circumstances(&triage).unwrap_or_default());
+    finding.id = id_of(&[&finding.kind, &triage.blame, &triage.shape, &wrong_releases]);
+    finding.triage = Some(triage);
     // The smaller program may be one that the baseline treats differently.
-    if let Some(Ok(baseline)) = finding.baseline.as_deref().map(Subject::new) {
-        let judgement = class.ask(oracle, &baseline, test)?;
+    if let Some(baseline) = baseline {
+        let judgement = class.ask(oracle, baseline, test)?;
         finding.baseline.take_if(|_| judgement == Judgement::Unknown);
         finding.wrong = Party::blamed(Some(judgement), hit.wrong != Party::Baseline);
     }

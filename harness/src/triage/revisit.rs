@@ -9,12 +9,12 @@ use foldcheck_toolchain::{Judgement, Setup, Subject};
 use serde::Serialize;
 
 use super::evidence::document;
-use super::{Filed, FindingIndex};
+use super::{Accused, Filed, FindingIndex};
 use crate::error::Error;
 use crate::finding::{Finding, Stored, Symptom};
-use crate::oracle::{Oracle, SymptomClass, Test, Verdict};
+use crate::oracle::{Build, Oracle, SymptomClass, Test, TypesInUse, Verdict};
 use crate::reproducer::plain_files;
-use crate::store::restore;
+use crate::store::{Trust, restore};
 
 /// What a build makes of a stored finding today.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -41,47 +41,62 @@ pub enum Reduced {
     Unchanged(String),
 }
 
+/// A SPEC, and all else that its preflight depends on.
+type BuildKey = (String, Target, Dialect, TypesInUse);
+
 /// Runs stored findings, with the compilers that they name.
 pub struct Revisit {
     oracle: Oracle,
     setup: Setup,
-    /// The builds that have passed their trial, by SPEC, target and dialect.
-    tried: Vec<(String, Target, Dialect, Subject)>,
+    trust: Trust,
+    /// The builds that have passed their preflight.
+    tried: Vec<(BuildKey, Build)>,
     index: Option<(PathBuf, FindingIndex)>,
 }
 
 impl Revisit {
     /// The target and the dialect of `setup` give way to each finding's own.
-    pub fn new(setup: Setup) -> Self {
-        Self { oracle: Oracle::new(setup.clone()), setup, tried: Vec::new(), index: None }
+    pub fn new(setup: Setup, trust: Trust) -> Self {
+        Self { oracle: Oracle::default(), setup, trust, tried: Vec::new(), index: None }
     }
 
-    /// Sets the oracle up for a finding, and gives the build of `spec`.
-    fn prepare(&mut self, finding: &Finding, spec: &str) -> Result<Subject, Error> {
+    /// The build of `spec` for a finding. This runs the SPEC.
+    fn build(&mut self, finding: &Finding, spec: &str) -> Result<Build, Error> {
         let dialect = if finding.typed_pointers && spec == finding.subject {
             Dialect::TYPED
         } else {
             self.setup.dialect
         };
-        (self.oracle.setup.target, self.oracle.setup.dialect) = (finding.target, dialect);
-        if let Some((.., subject)) = self
-            .tried
-            .iter()
-            .find(|tried| (&*tried.0, tried.1, tried.2) == (spec, finding.target, dialect))
-        {
-            return Ok(subject.clone());
+        let program = finding.reproducer().parse();
+        let types = TypesInUse::of(program.iter().map(|program| &program.module));
+        let key = (spec.to_owned(), finding.target, dialect, types);
+        if let Some((_, build)) = self.tried.iter().find(|(tried, _)| *tried == key) {
+            return Ok(build.clone());
         }
-        let subject = Subject::new(spec)?;
-        self.oracle.preflight(&subject, false)?;
-        self.tried.push((spec.to_owned(), finding.target, dialect, subject.clone()));
-        Ok(subject)
+        let setup = Setup { target: finding.target, dialect, ..self.setup.clone() };
+        let build = self.oracle.preflight(&Subject::new(spec)?, &setup, types)?;
+        self.tried.push((key, build.clone()));
+        Ok(build)
+    }
+
+    /// A finding's own build, and its baseline if this machine has that.
+    fn own_builds(&mut self, finding: &Finding) -> Result<(Build, Option<Build>), Error> {
+        self.trust.check(finding)?;
+        let build = self.build(finding, &finding.subject)?;
+        match finding.baseline.as_ref().map(|spec| self.build(finding, spec)).transpose() {
+            Err(Error::Subject { .. } | Error::Usage(_)) => Ok((build, None)),
+            baseline => Ok((build, baseline?)),
+        }
     }
 
     /// Runs a finding's reproducer with its own subject, or with the one of `spec`.
     pub fn replay(&mut self, finding: &Finding, spec: Option<&str>) -> Result<Replay, Error> {
-        let subject = self.prepare(finding, spec.unwrap_or(&finding.subject))?;
+        if spec.is_none() {
+            self.trust.check(finding)?;
+        }
+        let build = self.build(finding, spec.unwrap_or(&finding.subject))?;
         let verdict = match Test::of(finding.reproducer()) {
-            Ok(test) => self.oracle.judge_alone(&subject, &test)?,
+            Ok(test) => self.oracle.judge_alone(&build, &test)?,
             Err(reason) => Verdict::Skipped(reason),
         };
         let is_same =
@@ -89,6 +104,9 @@ impl Revisit {
         Ok(match verdict {
             Verdict::Wrong(_, symptom) if is_same => Replay::Reproduces(symptom),
             Verdict::Wrong(_, symptom) => Replay::FailsDifferently(symptom),
+            Verdict::Right if finding.not_repeatable => {
+                Replay::Skipped("it is not repeatable, so being right now says nothing".to_owned())
+            }
             Verdict::Right => Replay::Fixed,
             Verdict::Skipped(reason) | Verdict::Unrunnable(reason) => Replay::Skipped(reason),
         })
@@ -96,11 +114,12 @@ impl Revisit {
 
     /// Writes every file of a finding's folder again, but for the JSON that they come from.
     pub fn restore(&mut self, stored: &Stored) -> Result<(), Error> {
-        let subject = self.prepare(&stored.finding, &stored.finding.subject)?;
+        let (build, baseline) = self.own_builds(&stored.finding)?;
+        let accused = Accused { build: &build, baseline: baseline.as_ref() };
         let mut finding = stored.finding.clone();
         let files = match finding.triage {
-            Some(_) => document(&mut self.oracle, &subject, &mut finding)?,
-            None => plain_files(&mut finding, &subject, &self.oracle.setup),
+            Some(_) => document(&mut self.oracle, accused, &mut finding)?,
+            None => plain_files(&mut finding, &build),
         };
         restore(stored, &files)
     }
@@ -108,6 +127,9 @@ impl Revisit {
     /// Reduces and triages a finding, and moves it to the folder of its bug, beside its own.
     /// `known` must be the same in every call.
     pub fn reduce(&mut self, stored: &Stored, known: &[PathBuf]) -> Result<Reduced, Error> {
+        if stored.finding.not_repeatable {
+            return Ok(Reduced::Unchanged("it is not repeatable".to_owned()));
+        }
         match self.replay(&stored.finding, None)? {
             Replay::Reproduces(_) => {}
             Replay::Skipped(reason) => return Ok(Reduced::Unchanged(reason)),
@@ -118,14 +140,15 @@ impl Revisit {
                 )));
             }
         }
-        let subject = self.prepare(&stored.finding, &stored.finding.subject)?;
+        let (build, baseline) = self.own_builds(&stored.finding)?;
+        let accused = Accused { build: &build, baseline: baseline.as_ref() };
         let folder = stored.folder.canonicalize().map_err(Error::file(&stored.folder))?;
         let root = folder.parent().unwrap_or(Path::new("/"));
         let (_, index) = match self.index.take().filter(|(open, _)| open == root) {
             Some(open) => self.index.insert(open),
             None => self.index.insert((root.to_owned(), FindingIndex::open(root, known)?)),
         };
-        Ok(match index.file(&mut self.oracle, &subject, &stored.finding, &folder)? {
+        Ok(match index.file(&mut self.oracle, accused, &stored.finding, &folder)? {
             Filed::As { folder, is_known: true, .. } => Reduced::Known(folder),
             Filed::As { finding, folder, .. } => Reduced::Filed(finding, folder),
             Filed::Left(reason) => Reduced::Unchanged(reason),

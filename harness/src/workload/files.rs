@@ -3,9 +3,10 @@
 use foldcheck_gen::{Features, InputSearch, Inputs};
 use foldcheck_ir::{Func, Function, Interpreter, Op, Program};
 
-use super::{Source, values};
+use super::{FileTarget, Source, values};
 use crate::error::Error;
 use crate::finding::Origin;
+use crate::oracle::TypesInUse;
 
 #[derive(Debug)]
 struct Entry {
@@ -24,6 +25,10 @@ pub struct Files {
     pub inputs: Vec<String>,
     /// Only those that speak of inputs matter.
     pub features: Features,
+    /// How many other files the user named, which could not be read.
+    pub unreadable: usize,
+    /// Whether the user named each function.
+    pub(super) is_selected: bool,
     sources: Vec<Source>,
     entries: Vec<Entry>,
 }
@@ -46,7 +51,15 @@ impl Files {
                 func: Err(skip.reason.clone()),
             }));
         }
-        Self { seed: 0, inputs: Vec::new(), features: Features::ALL, sources, entries }
+        Self {
+            seed: 0,
+            inputs: Vec::new(),
+            features: Features::ALL,
+            unreadable: 0,
+            is_selected: false,
+            sources,
+            entries,
+        }
     }
 
     /// Keeps only the functions of these names, with or without `@`.
@@ -60,13 +73,29 @@ impl Files {
             return Err(Error::Usage(format!("no function named `{missing}` is defined")));
         }
         self.entries.retain(|entry| names.iter().any(|name| is_named(entry, name)));
+        self.is_selected = true;
         Ok(())
     }
 
-    pub(super) fn has_floats(&self) -> bool {
-        let mut functions =
-            self.sources.iter().flat_map(|source| source.parsed.module.functions.values());
-        functions.any(|function| function.values().any(|value| function.ty(value).is_float()))
+    pub(super) fn types(&self) -> TypesInUse {
+        TypesInUse::of(self.sources.iter().map(|source| &source.parsed.module))
+    }
+
+    pub(super) fn target(&self, position: u64) -> &FileTarget {
+        &self.sources[self.entries[position as usize].source].target
+    }
+
+    /// Where to end a batch of at most `most` functions, after at least `least` if there are so
+    /// many. A file is split only if it must be, since its functions may affect each other's code.
+    pub(super) fn batch_end(&self, start: u64, least: u64, most: u64) -> u64 {
+        let source = |position: u64| self.entries.get(position as usize).map(|entry| entry.source);
+        let limit = self.size().min(start + most);
+        let mut file_ends = (start + 1..=limit).filter(|&end| source(end) != source(end - 1));
+        file_ends
+            .clone()
+            .find(|end| end - start >= least)
+            .or(file_ends.next_back())
+            .unwrap_or(limit)
     }
 
     pub(super) fn size(&self) -> u64 {

@@ -15,8 +15,10 @@ use foldcheck_ir::Program;
 pub use self::files::Files;
 pub use self::generated::Generated;
 pub use self::shard::Shard;
+pub(crate) use self::source::FileTarget;
 pub use self::source::Source;
 use crate::finding::Origin;
+use crate::oracle::TypesInUse;
 
 /// The programs of a campaign.
 #[derive(Debug)]
@@ -43,10 +45,47 @@ impl Workload {
         }
     }
 
-    pub(crate) fn has_floats(&self) -> bool {
+    pub(crate) fn is_of_files(&self) -> bool {
+        matches!(self, Self::Files(_))
+    }
+
+    pub(crate) fn is_selected_by_name(&self) -> bool {
+        matches!(self, Self::Files(files) if files.is_selected)
+    }
+
+    pub(crate) fn types(&self) -> TypesInUse {
         match self {
-            Self::Generated(generated) => generated.features.has(Feature::Floats),
-            Self::Files(files) => files.has_floats(),
+            Self::Generated(Generated { features, .. }) => TypesInUse {
+                floats: features.has(Feature::Floats),
+                wide_integers: features.has(Feature::WideIntegers),
+                vectors: features.has(Feature::Vectors),
+            },
+            Self::Files(files) => files.types(),
+        }
+    }
+
+    /// What the file of a program says of its target.
+    pub(crate) fn file_target(&self, position: u64) -> &FileTarget {
+        match self {
+            Self::Generated(_) => &FileTarget::Unstated,
+            Self::Files(files) => files.target(position),
+        }
+    }
+
+    /// The same for all programs, with repeats.
+    pub(crate) fn file_targets(&self) -> impl Iterator<Item = &FileTarget> {
+        let count = self.size().filter(|_| self.is_of_files()).unwrap_or(1);
+        (0..count).map(|position| self.file_target(position))
+    }
+
+    /// Where the batch ends that starts at `start`: after `most` programs, or sooner to give each of
+    /// `jobs` a share.
+    pub(crate) fn batch_end(&self, start: u64, most: u64, jobs: u64) -> u64 {
+        let total = self.size().unwrap_or(u64::MAX);
+        let share = total.div_ceil(jobs);
+        match self {
+            Self::Generated(_) => total.min(start.saturating_add(most.min(share))),
+            Self::Files(files) => files.batch_end(start, share, most),
         }
     }
 

@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use foldcheck_arch::Target;
 use foldcheck_ir::{MAX_SOURCE_BYTES, Parsed, SkippedFunction};
 
 use crate::error::Error;
@@ -10,14 +11,57 @@ use crate::error::Error;
 /// Bare and wrapped LLVM bitcode.
 const BITCODE_MAGIC: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
 
+/// What a file's triple says.
+#[derive(Debug)]
+pub(crate) enum FileTarget {
+    Unstated,
+    Known(Target),
+    /// 32-bit ARM, but none of the targets.
+    Unknown(String),
+    /// Another architecture.
+    Foreign(String),
+}
+
+impl FileTarget {
+    fn new(triple: Option<&str>) -> Self {
+        let Some(triple) = triple.filter(|triple| !triple.is_empty()) else {
+            return Self::Unstated;
+        };
+        let is_arm = ["arm", "thumb", "xscale"].iter().any(|name| triple.starts_with(name))
+            && !triple.starts_with("arm64");
+        match triple.parse() {
+            Ok(target) => Self::Known(target),
+            Err(_) if is_arm => Self::Unknown(triple.to_owned()),
+            Err(_) => Self::Foreign(triple.to_owned()),
+        }
+    }
+
+    /// The file's own target if that `is_followed`, and else `default`; or why there is none.
+    pub(crate) fn choose(&self, default: Target, is_followed: bool) -> Result<Target, String> {
+        match self {
+            Self::Known(target) if is_followed => Ok(*target),
+            Self::Unknown(triple) if is_followed => Err(format!(
+                "its file is for `{}`, which foldcheck cannot run; give --target to test it for another",
+                triple.escape_debug()
+            )),
+            Self::Unstated | Self::Known(_) | Self::Unknown(_) | Self::Foreign(_) => Ok(default),
+        }
+    }
+}
+
 /// A parsed `.ll` file.
 #[derive(Debug)]
 pub struct Source {
     pub(crate) path: PathBuf,
     pub(crate) parsed: Parsed,
+    pub(crate) target: FileTarget,
 }
 
 impl Source {
+    pub(crate) fn new(path: &Path, parsed: Parsed) -> Self {
+        Self { path: path.to_owned(), target: FileTarget::new(parsed.triple.as_deref()), parsed }
+    }
+
     /// Reads a file, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Self, Error> {
         let (reader, path): (Box<dyn Read>, _) = match path.to_str() {
@@ -43,7 +87,7 @@ impl Source {
         }
         let text = encoding_rs::UTF_8.decode(&bytes).0;
         match foldcheck_ir::parse(&text) {
-            Ok(parsed) => Ok(Self { path: path.to_owned(), parsed }),
+            Ok(parsed) => Ok(Self::new(path, parsed)),
             Err(error) => {
                 Err(Error::Syntax { path: path.to_owned(), text: text.into_owned(), error })
             }

@@ -131,18 +131,6 @@ fn not_even_a_grandchild_outlives_foldcheck() {
 }
 
 #[test]
-fn a_failure_that_needs_a_whole_batch_is_counted() {
-    let sandbox = sandbox();
-    let spec = sandbox.compiler(
-        "cc",
-        r#"[ "$(grep -c ^define "$1")" -lt 12 ] && llc-14 -filetype=obj "$1" -o "$2""#,
-    );
-    let summary =
-        sandbox.run(&["check", "f.ll", "--subject", &spec, "--jobs=1", "--json"]).expect(0).json();
-    assert_eq!([&summary["programs"], &summary["unconfirmed"]], [12, 1]);
-}
-
-#[test]
 fn a_function_that_hangs_a_batch_is_found_without_a_search() {
     let sandbox = Sandbox::new();
     // It hangs on `minsize`, and like LLVM names its function when it is aborted.
@@ -162,27 +150,6 @@ fn a_function_that_hangs_a_batch_is_found_without_a_search() {
         sandbox.read("hangs").lines().count() as u64,
         3 * summary["untriaged"].as_u64().unwrap()
     );
-}
-
-#[test]
-fn a_single_stall_is_no_timeout() {
-    let sandbox = Sandbox::new();
-    let script = format!(
-        "grep -q '@f_0(' \"$1\" && mkdir stalled && sleep 600; exec {} compile \"$1\" --emit obj -o \"$2\"",
-        env!("CARGO_BIN_EXE_foldcheck")
-    );
-    let subject = sandbox.compiler("stall", &script);
-    let args = [
-        "run",
-        "--seed=1",
-        "--count=3",
-        "--batch=1",
-        "--timeout=3s",
-        "--json",
-        "--subject",
-        &subject,
-    ];
-    assert_eq!(sandbox.run(&args).expect(0).json()["unconfirmed"], 1);
 }
 
 #[test]

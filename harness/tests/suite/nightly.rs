@@ -11,6 +11,7 @@ fn night(sandbox: &Sandbox, matrix: &str, command: &mut Command) -> Run {
     sandbox.write("matrix", matrix);
     std::fs::create_dir_all(sandbox.path("known")).expect("a folder");
     command.env("FOLDCHECK", env!("CARGO_BIN_EXE_foldcheck")).env_remove("GITHUB_STEP_SUMMARY");
+    command.env("XDG_STATE_HOME", sandbox.path("state"));
     for (name, file) in [("MATRIX", "matrix"), ("KNOWN", "known"), ("OUT", "night")] {
         command.env(format!("NIGHTLY_{name}"), sandbox.path(file));
     }

@@ -2,6 +2,8 @@
 
 mod blame;
 mod flags;
+mod harmless;
+mod implied;
 mod releases;
 mod stage;
 mod suite;
@@ -11,8 +13,9 @@ use std::fmt;
 use std::path::PathBuf;
 
 use foldcheck_arch::Target;
-use foldcheck_ir::{Dialect, Module};
+use foldcheck_ir::{Attributes, Dialect, Module};
 
+pub(crate) use self::harmless::is_harmless;
 use self::stage::Stage;
 use self::tool::Tool;
 use crate::pipeline::{self, Output};
@@ -35,7 +38,10 @@ pub(crate) fn read(stages: &[Words]) -> Option<Result<Subject, Error>> {
 
 impl Llvm {
     fn new(stages: &[Words]) -> Result<Self, Error> {
-        let llvm = Self { stages: stages.iter().map(Stage::new).collect::<Result<_, _>>()? };
+        let cpu = stages.iter().find_map(|words| words.value_of("mcpu"));
+        let llvm = Self {
+            stages: stages.iter().map(|words| Stage::new(words, cpu)).collect::<Result<_, _>>()?,
+        };
         let is_misplaced = |(index, stage): (usize, &Stage)| {
             stage.tool().is_some_and(|tool| (tool == Tool::Opt) == (index == llvm.last()))
         };
@@ -105,8 +111,26 @@ impl Toolchain for Llvm {
         tools.map(|installed| format!("{}: {}", installed.tool, installed.version)).collect()
     }
 
-    fn check_flags(&self, trivial: &Module, setup: &Setup) -> Result<(), Error> {
-        pipeline::check_flags(self, trivial, setup)
+    fn chooses_cpu(&self) -> bool {
+        self.stages.iter().any(|stage| stage.words.chooses_cpu())
+    }
+
+    fn implied_attributes(&self, setup: &Setup) -> Result<Attributes, Error> {
+        implied::attributes(&self.stages, setup)
+    }
+
+    fn without_flags(&self) -> Vec<(String, Subject)> {
+        let words: Vec<Words> = self.stages.iter().map(|stage| stage.words.clone()).collect();
+        let build = |fewer: Vec<Words>| {
+            let stages = self.stages.iter().zip(fewer);
+            Self { stages: stages.map(|(stage, words)| Stage { words, ..stage.clone() }).collect() }
+        };
+        let fewer = spec::without_flags(&words, |name| !flags::is_level(name)).into_iter();
+        fewer.map(|(flag, stages)| (flag, build(stages).into())).collect()
+    }
+
+    fn trial_build(&self, trivial: &Module, setup: &Setup) -> Built<Vec<u8>> {
+        pipeline::trial_build(self, trivial, setup)
     }
 
     /// The last tool alone, at `-O0`.

@@ -45,5 +45,6 @@ fn in_release(stage: &Stage, own: u32, release: u32) -> Option<Stage> {
     ON_PATH.contains(&(release, tool.to_string())).then(|| Stage {
         words: Words::new(&program, stage.words[1..].iter().cloned()),
         installed: Some(Installed { tool, release, version: program }),
+        cpu: stage.cpu.clone(),
     })
 }

@@ -1,6 +1,6 @@
 //! One command of a SPEC, and what foldcheck adds to it.
 
-use foldcheck_arch::Target;
+use foldcheck_arch::{Cpu, Features, Target};
 
 use super::flags;
 use super::tool::{Installed, Tool};
@@ -13,17 +13,19 @@ pub(super) struct Stage {
     pub(super) words: Words,
     /// `None` for a command with `{in}` and `{out}`.
     pub(super) installed: Option<Installed>,
+    /// The `-mcpu` of any stage. One stage's default would win over it, as a function's attribute.
+    pub(super) cpu: Option<String>,
 }
 
 impl Stage {
-    pub(super) fn new(words: &Words) -> Result<Self, Error> {
+    pub(super) fn new(words: &Words, cpu: Option<&str>) -> Result<Self, Error> {
         let installed = match Tool::named_by(words) {
             None => command::check(words).map(|()| None)?,
             Some(tool) => flags::check(words)
                 .and_then(|()| tool.identify(words.program()).map(Some))
                 .map_err(|problem| Error::subject(words, problem))?,
         };
-        Ok(Self { words: words.clone(), installed })
+        Ok(Self { words: words.clone(), installed, cpu: cpu.map(str::to_owned) })
     }
 
     pub(super) fn tool(&self) -> Option<Tool> {
@@ -39,7 +41,9 @@ impl Stage {
                 words.extend(self.words[index..].iter().take(length).cloned());
             }
         }
-        Some(Self { words, installed: Some(self.installed.clone()?) })
+        let cpu = self.cpu.as_ref().filter(|_| !self.words.has_flag("mcpu"));
+        words.extend(cpu.map(|cpu| format!("-mcpu={cpu}")));
+        self.installed.is_some().then(|| Self { words, ..self.clone() })
     }
 
     /// The same with more of LLVM's own switches, which clang takes only after `-mllvm`.
@@ -48,6 +52,25 @@ impl Stage {
         stage.words.extend((self.tool() == Some(Tool::Clang)).then(|| "-mllvm".to_owned()));
         stage.words.extend([switch.to_owned()]);
         stage
+    }
+
+    pub(super) fn has_only_level(&self) -> bool {
+        self.words[1..].iter().all(|word| flag_name(word).is_some_and(flags::is_level))
+    }
+
+    /// Whether the user's choice replaces one of the target's flags.
+    fn overrides(&self, flag: &str) -> bool {
+        let is_clang = self.tool() == Some(Tool::Clang);
+        let names_cpu = self.cpu.is_some() || (is_clang && self.words.has_flag("march"));
+        match flag_name(flag) {
+            Some("mcpu" | "mfpu") if names_cpu => true,
+            Some("mattr") => {
+                let cpu = self.cpu.as_deref().and_then(Cpu::named);
+                flag.ends_with("+neon")
+                    && cpu.is_some_and(|cpu| !cpu.features.contains(Features::NEON))
+            }
+            name => name.is_some_and(|name| self.words.has_flag(name)),
+        }
     }
 
     /// The whole command but for its files, if it is an LLVM tool.
@@ -59,9 +82,7 @@ impl Stage {
             Tool::Clang => (format!("--target={target}"), target.flags.clang),
             Tool::Opt | Tool::Llc => (format!("-mtriple={target}"), target.flags.llc),
         };
-        let not_overridden = target_flags.iter().filter(|flag| {
-            flag_name(flag).is_none_or(|name| name == "mattr" || !self.words.has_flag(name))
-        });
+        let not_overridden = target_flags.iter().filter(|flag| !self.overrides(flag));
         let mut command = vec![self.words.program().to_owned(), triple];
         command.extend(not_overridden.map(|flag| (*flag).to_owned()));
         command.extend((tool == Tool::Clang).then(|| "-Wno-override-module".to_owned()));
@@ -84,6 +105,16 @@ impl Stage {
             Some(Tool::Llc) => &["-filetype=obj"],
             Some(Tool::Clang) => &["-fno-crash-diagnostics", "-c"],
         };
+        self.command_with(target, mode, input, output)
+    }
+
+    pub(super) fn command_with(
+        &self,
+        target: Target,
+        mode: &[&str],
+        input: &str,
+        output: &str,
+    ) -> Vec<String> {
         let mut command = self.command(target);
         command.extend(mode.iter().chain(&[input, "-o", output]).map(|word| (*word).to_owned()));
         command

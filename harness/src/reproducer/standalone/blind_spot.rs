@@ -33,7 +33,7 @@ pub(super) fn find(
     subject: &Subject,
     setup: &Setup,
 ) -> Option<BlindSpot> {
-    let target = subject.target_in_effect(setup.target);
+    let target = setup.target;
     let object = subject.build(&prepared.source.module, setup).ok()?.ok()?;
     let mut machine = Machine::new(target).ok()?;
     machine.load(&object).ok()?;

@@ -42,7 +42,7 @@ pub(crate) fn files(
     subject: &Subject,
     setup: &Setup,
 ) -> Vec<TextFile> {
-    let Some(driver) = driver::source(prepared, subject.target_in_effect(setup.target)) else {
+    let Some(driver) = driver::source(prepared, setup.target) else {
         return Vec::new();
     };
     let blind_spot = blind_spot::find(prepared, subject, setup);
@@ -92,7 +92,7 @@ fn run(folder: &Path, subject: &Subject, setup: &Setup) -> Result<(Option<i32>, 
     if subject.is_in_process() {
         let source = Source::read(&folder.join(REPRO))?;
         let path = scratch.path().join("repro.o");
-        std::fs::write(&path, compile(&source, subject, setup, Emit::Obj)?)
+        std::fs::write(&path, compile(&source, subject, setup, false, Emit::Obj)?)
             .map_err(Error::file(&path))?;
         object = path.display().to_string();
     }

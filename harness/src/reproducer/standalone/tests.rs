@@ -11,7 +11,7 @@ use foldcheck_toolchain::{join, module_text};
 use tempfile::TempDir;
 
 use super::*;
-use crate::oracle::{Oracle, Test, Verdict, canonical};
+use crate::oracle::{Build, Oracle, Test, Verdict, canonical};
 use crate::workload::{Files, Generated, Workload};
 
 /// A finding's folder.
@@ -24,7 +24,8 @@ struct Folder {
 impl Folder {
     fn new(test: &Test, spec: &str, target: Target) -> Self {
         let (subject, setup) = (Subject::new(spec).unwrap(), Setup { target, ..Setup::default() });
-        let prepared = PreparedTest::new(test, None, target).unwrap();
+        let prepared =
+            PreparedTest::new(test, None, &Build::new(&subject, &setup).unwrap()).unwrap();
         let dir = tempfile::Builder::new().prefix("it's a $finding ").tempdir().unwrap();
 
         let repro =
@@ -75,7 +76,7 @@ fn first_case(workload: &Workload, position: u64, target: Target) -> Test {
 /// The function `@f` of a module, on one input.
 fn test_of(text: &str, input: &str) -> Test {
     let parsed = foldcheck_ir::parse(text).unwrap();
-    let mut files = Files::new(vec![Source { path: "test.ll".into(), parsed }]);
+    let mut files = Files::new(vec![Source::new(Path::new("test.ll"), parsed)]);
     files.select(&["f".to_owned()]).unwrap();
     files.inputs.push(input.to_owned());
     let test = first_case(&files.into(), 0, Target::default());
@@ -151,14 +152,15 @@ fn assert_generated_programs_pass_until_perturbed(count: u64) {
             Features::ALL.without(Feature::FloatVectors).without(Feature::SignallingNans);
         let (workload, spec) = (programs.into(), format!("llc-{} -O2", newest_llvm()));
         let subject = Subject::new(&spec).unwrap();
-        let mut oracle = Oracle::new(Setup { target, ..Setup::default() });
+        let build = Build::new(&subject, &Setup { target, ..Setup::default() }).unwrap();
+        let mut oracle = Oracle::default();
         let (mut passed, mut untried) = (0, PERTURBATIONS.to_vec());
         for position in 0..1000 {
             let test = first_case(&workload, position, target);
             let Some(case) = test.cases.first() else { continue };
             let applies = |(_, perturb): &(_, Perturbation)| perturb(&mut case.clone()).is_some();
             if (passed >= count && !untried.iter().any(applies))
-                || !matches!(oracle.judge_alone(&subject, &test).unwrap(), Verdict::Right)
+                || !matches!(oracle.judge_alone(&build, &test).unwrap(), Verdict::Right)
             {
                 continue;
             }

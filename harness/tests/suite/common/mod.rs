@@ -70,6 +70,7 @@ impl Sandbox {
     pub(crate) fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_foldcheck"));
         command.args(args).current_dir(self.0.path()).env("TMPDIR", self.path("tmp"));
+        command.env("XDG_STATE_HOME", self.path("state"));
         command
     }
 
@@ -101,8 +102,38 @@ pub(crate) fn finish(command: &mut Command) -> Run {
 
 /// The newest release of which llc, opt and clang are all installed.
 pub(crate) fn newest_llvm() -> u32 {
+    static NEWEST: std::sync::LazyLock<u32> = std::sync::LazyLock::new(find_newest_llvm);
+    *NEWEST
+}
+
+fn find_newest_llvm() -> u32 {
     let has = |tool: String| Command::new(tool).arg("--version").output().is_ok();
     let is_whole =
         |release: &u32| ["llc", "opt", "clang"].iter().all(|tool| has(format!("{tool}-{release}")));
     (14..40).rev().find(is_whole).expect("no llc-N, opt-N and clang-N; run `make test`")
+}
+
+/// A function of two `i32`s with one instruction, such as `xor` or `icmp ult`.
+pub(crate) fn binary(name: &str, operation: &str) -> String {
+    let result = if operation.starts_with("icmp") { "i1" } else { "i32" };
+    format!(
+        "define {result} @{name}(i32 %x, i32 %y) {{\n  %r = {operation} i32 %x, %y\n  ret {result} %r\n}}\n"
+    )
+}
+
+impl Sandbox {
+    /// A compiler that runs `script` on the `.ll` file `$1`, and then the newest llc.
+    pub(crate) fn before_llc(&self, name: &str, script: &str) -> String {
+        self.compiler(
+            name,
+            &format!("{script}\nexec llc-{} -O1 -filetype=obj \"$1\" -o \"$2\"", newest_llvm()),
+        )
+    }
+
+    /// Checks `ir` with a subject, in which `-N` stands for the newest release.
+    pub(crate) fn check(&self, ir: &str, subject: &str, more: &[&str]) -> Run {
+        self.write("case.ll", ir);
+        let subject = subject.replace("-N", &format!("-{}", newest_llvm()));
+        self.run(&[&["check", "case.ll", "--json", "--subject", &subject], more].concat())
+    }
 }

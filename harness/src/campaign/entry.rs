@@ -1,0 +1,135 @@
+//! One program of a batch, and what it adds to a campaign's counts.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldcheck_arch::Target;
+use foldcheck_gen::Inputs;
+
+use super::Builds;
+use crate::finding::{Reach, Summary};
+use crate::oracle::{Test, Verdict};
+use crate::workload::Workload;
+
+pub(super) struct Entry {
+    pub(super) position: u64,
+    /// Before any flag or attribute refines it.
+    pub(super) target: Target,
+    pub(super) test: Test,
+    /// What the user's function was allowed, such as `reassoc`, and this program is not.
+    pub(super) lost_permission: Option<String>,
+    /// Why no build's values can be compared. A compiler can still crash on it.
+    why_incomparable: Option<String>,
+}
+
+fn why_incomparable(inputs: &Inputs) -> Option<String> {
+    if inputs.cases.iter().any(|case| case.expected.is_observable()) {
+        return None;
+    }
+    Some(match inputs.dropped.iter().max_by_key(|(_, count)| **count) {
+        Some((reason, _)) if inputs.cases.is_empty() => format!("every input is dropped: {reason}"),
+        _ if inputs.cases.is_empty() => {
+            "every input has a kind of value that is switched off".to_owned()
+        }
+        _ => "it gives no defined bit and makes no call".to_owned(),
+    })
+}
+
+fn count_inputs(counts: &mut Summary, inputs: &Inputs) {
+    counts.inputs += u64::from(inputs.tried);
+    let foldcheck_gen::Reach { conditions, both_ways, compares, on_boundary } = inputs.reach;
+    counts.reach.absorb(Reach { conditions, both_ways, compares, on_boundary, ..Reach::default() });
+    for (reason, count) in &inputs.dropped {
+        *counts.dropped_inputs.entry(reason.to_string()).or_default() += u64::from(*count);
+    }
+}
+
+/// Counts a program that some subject is not tested on. It fails the run if the user asked for it by
+/// name, or if it `is_refused` for its target.
+fn skip(
+    counts: &mut Summary,
+    workload: &Workload,
+    position: u64,
+    reason: String,
+    is_refused: bool,
+) {
+    let origin = workload.origin(position);
+    if is_refused || workload.is_selected_by_name() {
+        counts
+            .unmet
+            .insert(format!("{} was not compared: {reason}", origin.to_string().escape_debug()));
+    }
+    counts.skip(origin, reason);
+}
+
+impl Entry {
+    /// Makes the program and its inputs, or counts why it cannot.
+    pub(super) fn new(
+        position: u64,
+        builds: &Builds,
+        workload: &Workload,
+        counts: &mut Summary,
+    ) -> Option<Self> {
+        counts.attempted += 1;
+        let target = builds.target(workload.file_target(position));
+        let target =
+            target.map_err(|reason| skip(counts, workload, position, reason, true)).ok()?;
+        let made = workload.make(position, builds.common_target());
+        let (program, inputs) =
+            made.map_err(|reason| skip(counts, workload, position, reason, false)).ok()?;
+        counts.instructions += program.module.instruction_count() as u64;
+        count_inputs(counts, &inputs);
+
+        let functions = program.module.functions.values().filter(|_| workload.is_of_files());
+        let mut removed = functions.flat_map(|function| &function.removed);
+        for name in removed.clone().map(|removed| &removed.name).collect::<BTreeSet<_>>() {
+            *counts.removed.entry(name.clone()).or_default() += 1;
+        }
+        let lost_permission =
+            removed.find(|removed| removed.is_permission).map(|removed| removed.name.clone());
+        let why_incomparable = why_incomparable(&inputs);
+        Some(Self {
+            position,
+            target,
+            test: Test { program, cases: inputs.cases },
+            lost_permission,
+            why_incomparable,
+        })
+    }
+
+    /// Counts it, given each build's verdict.
+    pub(super) fn count(
+        &self,
+        verdicts: &BTreeMap<usize, &Verdict>,
+        builds: &Builds,
+        workload: &Workload,
+        counts: &mut Summary,
+    ) {
+        let runs = verdicts.values().filter(|verdict| verdict.has_run()).count();
+        counts.executions += (runs * self.test.cases.len()) as u64;
+        let (mut was_compared, mut skipped) = (false, None);
+        for pair in builds.pairs(self.target) {
+            let (build, verdict) = (&builds.all[pair.subject], verdicts[&pair.subject]);
+            let is_compared = self.why_incomparable.is_none() && verdict.has_run();
+            was_compared |= is_compared;
+            *counts.programs_by_subject.entry(build.to_string()).or_default() +=
+                u64::from(is_compared);
+            if matches!(verdict, Verdict::Unrunnable(_)) {
+                *counts.unrunnable_by_subject.entry(build.to_string()).or_default() += 1;
+            }
+            let reason = match verdict {
+                Verdict::Skipped(reason) | Verdict::Unrunnable(reason) => Some(reason),
+                Verdict::Right => self.why_incomparable.as_ref(),
+                Verdict::Wrong(..) => None,
+            };
+            skipped = skipped.or(reason.map(|reason| (build, reason)));
+        }
+        counts.programs += u64::from(was_compared);
+        if let Some((build, reason)) = skipped {
+            let is_refused =
+                workload.is_of_files() && build.target_for(&self.test.program.module).is_err();
+            skip(counts, workload, self.position, reason.clone(), is_refused);
+        } else if let Some(reason) = verdicts.values().find_map(|verdict| verdict.skip_reason()) {
+            counts.skip(workload.origin(self.position), format!("the baseline alone: {reason}"));
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! Judges many tests as one module, and finds the guilty one when the compiler fails on it.
+
+use std::rc::Rc;
+
+use foldcheck_toolchain::BuildError;
+
+use super::building::Unit;
+use super::timeout::Wait;
+use super::{Build, Oracle, Pace, PreparedTest, Verdict};
+use crate::error::Error;
+
+/// Tests that are ready to share a module, or why each cannot be run.
+pub(crate) type Prepared<'a> = [Result<PreparedTest<'a>, String>];
+
+/// One run of a compiler.
+#[derive(Default)]
+pub(crate) struct Compilation {
+    /// The tests of its module, by their places in the batch.
+    pub(super) members: Vec<usize>,
+    /// `None` if it failed.
+    pub(super) object: Option<Vec<u8>>,
+}
+
+/// A verdict, and the compilation that it is about.
+#[derive(Clone)]
+pub(crate) struct Judged {
+    pub(crate) verdict: Verdict,
+    pub(super) compilation: Rc<Compilation>,
+}
+
+/// The judging of one batch by one build.
+struct Judging<'a> {
+    oracle: &'a mut Oracle,
+    build: &'a Build,
+    judged: Vec<Judged>,
+}
+
+impl Oracle {
+    /// Judges tests with as few runs of the compiler as its failures allow.
+    pub(crate) fn judge_each(
+        &mut self,
+        build: &Build,
+        tests: &Prepared<'_>,
+    ) -> Result<Vec<Verdict>, Error> {
+        let judged =
+            self.judge_by_target(build, tests, |judging, units| judging.split(units).map(drop))?;
+        Ok(judged.into_iter().map(|judged| judged.verdict).collect())
+    }
+
+    /// The same, but all tests that compile do share a module in the end. So this also shows a
+    /// bug that needs several functions.
+    pub(crate) fn judge_batch(
+        &mut self,
+        build: &Build,
+        tests: &Prepared<'_>,
+    ) -> Result<Vec<Judged>, Error> {
+        self.judge_by_target(build, tests, |judging, units| {
+            let first_error = judging.split(units)?;
+            judging.rejoin(units, first_error)
+        })
+    }
+
+    fn judge_by_target(
+        &mut self,
+        build: &Build,
+        tests: &Prepared<'_>,
+        judge: impl Fn(&mut Judging<'_>, &[&Unit<'_>]) -> Result<(), Error>,
+    ) -> Result<Vec<Judged>, Error> {
+        let (mut units, mut judged) =
+            (Vec::with_capacity(tests.len()), Vec::with_capacity(tests.len()));
+        for (index, test) in tests.iter().enumerate() {
+            let test = test.as_ref().map_err(|reason| Verdict::Skipped(reason.clone()));
+            let early =
+                test.and_then(|test| self.unit(build, index, test)).map(|unit| units.push(unit));
+            let verdict =
+                early.err().unwrap_or_else(|| Verdict::Skipped("it was not compiled".to_owned()));
+            judged.push(Judged {
+                verdict,
+                compilation: Rc::new(Compilation { members: vec![index], object: None }),
+            });
+        }
+        let mut judging = Judging { oracle: self, build, judged };
+        let mut left: Vec<&Unit<'_>> = units.iter().collect();
+        while let Some(target) = left.first().map(|unit| unit.prepared.target) {
+            let same: Vec<_> = left.extract_if(.., |unit| unit.prepared.target == target).collect();
+            judge(&mut judging, &same)?;
+        }
+        Ok(judging.judged)
+    }
+}
+
+fn compilation(units: &[&Unit<'_>], object: Option<Vec<u8>>) -> Rc<Compilation> {
+    Rc::new(Compilation { members: units.iter().map(|unit| unit.index).collect(), object })
+}
+
+impl Judging<'_> {
+    fn has_stored_hang(&mut self) -> bool {
+        self.oracle.history(&self.build.subject).timeout.has_stored_hang
+    }
+
+    fn expects_decline(&mut self, unit: &Unit<'_>) -> bool {
+        self.oracle.history(&self.build.subject).declines.expects_decline(&unit.module)
+    }
+
+    /// Judges units as one module, or else gives the compiler's failure. A wrong verdict stays.
+    fn together(&mut self, units: &[&Unit<'_>], wait: Wait) -> Result<Option<BuildError>, Error> {
+        let object = match self.oracle.compile(self.build, units, wait, Pace::Fast)? {
+            Ok(object) => object,
+            Err(error) => return Ok(Some(error)),
+        };
+        let compilation = compilation(units, Some(object));
+        for unit in units {
+            self.build.setup.cancel.check()?;
+            if self.judged[unit.index].verdict.symptom().is_none() {
+                let verdict = self.oracle.run(unit.prepared, Pace::Fast)?;
+                self.judged[unit.index] = Judged { verdict, compilation: Rc::clone(&compilation) };
+            }
+        }
+        Ok(None)
+    }
+
+    fn alone(&mut self, unit: &Unit<'_>) -> Result<(), Error> {
+        let is_excused = self.has_stored_hang();
+        let verdict = match self
+            .together(&[unit], if is_excused { Wait::Briefly } else { Wait::ForOne })?
+        {
+            None => return Ok(()),
+            Some(BuildError::Timeout { .. }) if is_excused => Verdict::Skipped(
+                "the compiler is slow on it, and a `compiler-timeout` is stored already".to_owned(),
+            ),
+            Some(BuildError::Declined(message)) => {
+                BuildError::Declined(unit.prepared.source.without_suffix(&message)).into()
+            }
+            Some(error) => error.into(),
+        };
+        self.judged[unit.index].verdict = verdict;
+        Ok(())
+    }
+
+    /// Judges each unit, in smaller modules where the compiler fails. Gives its failure on all of
+    /// them together, if that was tried.
+    fn split(&mut self, units: &[&Unit<'_>]) -> Result<Option<BuildError>, Error> {
+        match units {
+            [] => return Ok(None),
+            [unit] => return self.alone(unit).map(|()| None),
+            _ => {}
+        }
+        let (doubtful, others): (Vec<_>, Vec<_>) =
+            units.iter().partition(|unit| self.expects_decline(unit));
+        if !doubtful.is_empty() {
+            self.split(&others)?;
+            let mut cleared = Vec::new();
+            for unit in doubtful {
+                if self.expects_decline(unit) { self.alone(unit)? } else { cleared.push(unit) }
+            }
+            return self.split(&cleared).map(|_| None);
+        }
+        let Some(error) = self.together(units, Wait::Briefly)? else { return Ok(None) };
+        // A stack dump usually names the function, which saves the search for it.
+        let (start, end) =
+            match units.iter().position(|unit| unit.prepared.source.is_named_in(error.output())) {
+                Some(suspect) => (suspect, suspect + 1),
+                None => (0, units.len() / 2),
+            };
+        for part in [&units[..start], &units[start..end], &units[end..]] {
+            self.split(part)?;
+        }
+        Ok(Some(error))
+    }
+
+    /// After a [split](Self::split), judges the units that compiled in one module. A failure on
+    /// that is the verdict on one of them.
+    fn rejoin(
+        &mut self,
+        units: &[&Unit<'_>],
+        first_error: Option<BuildError>,
+    ) -> Result<(), Error> {
+        let compiled = |unit: &&Unit<'_>| self.judged[unit.index].compilation.object.is_some();
+        let survivors: Vec<&Unit<'_>> = units.iter().copied().filter(compiled).collect();
+        let Some(first) = survivors.first() else { return Ok(()) };
+        if self.judged[first.index].compilation.members.len() == survivors.len() {
+            return Ok(());
+        }
+        let is_excused = self.has_stored_hang();
+        let again =
+            self.together(&survivors, if is_excused { Wait::Briefly } else { Wait::ForMany })?;
+        // A crash that no function explains counts even if it does not come again.
+        let unexplained = first_error.filter(|error| {
+            matches!(error, BuildError::Crash { .. }) && survivors.len() == units.len()
+        });
+        let error = match again.or(unexplained) {
+            Some(error @ BuildError::Crash { .. }) => error,
+            Some(error @ BuildError::Timeout { .. }) if !is_excused => error,
+            _ => return Ok(()),
+        };
+        let is_free = |unit: &&&Unit<'_>| self.judged[unit.index].verdict.symptom().is_none();
+        let index = survivors.iter().find(is_free).unwrap_or(first).index;
+        self.judged[index] =
+            Judged { verdict: error.into(), compilation: compilation(&survivors, None) };
+        Ok(())
+    }
+}

@@ -1,0 +1,128 @@
+//! A subject, set up for a target.
+
+use foldcheck_arch::{Features, Target, VectorPassing};
+use foldcheck_ir::{Attributes, Function, Module};
+use foldcheck_toolchain::{Built, Setup, Subject};
+
+use crate::error::Error;
+
+const CPU: &str = "target-cpu";
+const FEATURES: &str = "target-features";
+const SOFT_FLOAT: &str = "use-soft-float";
+/// Those with which a function refines the target.
+pub(super) const TARGET_ATTRIBUTES: [&str; 3] = [CPU, FEATURES, SOFT_FLOAT];
+
+/// A subject with what its flags come to.
+#[derive(Clone, Debug)]
+pub(crate) struct Build {
+    pub(crate) subject: Subject,
+    /// Its target is the one in effect: the triple, refined by the subject's flags.
+    pub(crate) setup: Setup,
+    /// What every function gets, because the flags stand for it.
+    pub(super) attributes: Attributes,
+}
+
+/// Whether a function chooses a CPU or features.
+fn has_own_target(function: &Function) -> bool {
+    TARGET_ATTRIBUTES
+        .iter()
+        .any(|key| function.attributes.get(key).is_some_and(|value| value != "false"))
+}
+
+impl Build {
+    /// Asks the compiler what its flags mean. [`Oracle::preflight`](super::Oracle::preflight) also
+    /// checks that its code can be judged.
+    pub(crate) fn new(subject: &Subject, setup: &Setup) -> Result<Self, Error> {
+        let mut attributes = subject.implied_attributes(setup)?;
+        let target =
+            setup.target.refined(attributes.get(CPU), attributes.get(FEATURES).unwrap_or_default());
+        let target = target
+            .map_err(|error| Error::subject(subject, format!("cannot be tested: {error}")))?;
+        // These reach the code generator as flags.
+        attributes.remove(CPU);
+        attributes.remove(FEATURES);
+        Ok(Self { subject: subject.clone(), setup: Setup { target, ..setup.clone() }, attributes })
+    }
+
+    /// A variant of the subject for the same CPU: another release, fewer passes, or no optimization.
+    pub(crate) fn variant(&self, subject: Subject) -> Self {
+        Self { subject, ..self.clone() }
+    }
+
+    /// Whether a test that is prepared for one serves the other.
+    pub(crate) fn takes_same_input(&self, other: &Self) -> bool {
+        (self.setup.target, &self.attributes, self.subject.only_target())
+            == (other.setup.target, &other.attributes, other.subject.only_target())
+    }
+
+    /// Gives each defined function the attributes that the flags stand for.
+    pub(crate) fn add_attributes(&self, module: &mut Module) {
+        let defined = module.functions.values_mut().filter(|function| !function.is_declaration());
+        defined.for_each(|function| function.attributes.add_missing(&self.attributes));
+    }
+
+    /// The target in effect for a module, whose functions may refine it; or why there is none.
+    pub(crate) fn target_for(&self, module: &Module) -> Result<Target, String> {
+        let mut target = self.setup.target;
+        if self.subject.only_target().is_some() {
+            return Ok(target);
+        }
+        let defined = module.functions.values().filter(|function| !function.is_declaration());
+        for (index, function) in defined.filter(|function| has_own_target(function)).enumerate() {
+            let own = self.refined_by(function)?;
+            target = if index == 0 { own } else { union(target, own)? };
+            foldcheck_emu::check_target(target).map_err(|error| error.to_string())?;
+        }
+        Ok(target)
+    }
+
+    fn refined_by(&self, function: &Function) -> Result<Target, String> {
+        let (of_flags, attributes) = (self.setup.target, &function.attributes);
+        let soft_float =
+            if attributes.get(SOFT_FLOAT) == Some("true") { ",+soft-float" } else { "" };
+        let features = format!("{}{soft_float}", attributes.get(FEATURES).unwrap_or_default());
+        let mut target =
+            of_flags.refined(attributes.get(CPU), &features).map_err(|error| error.to_string())?;
+        // llc adds its flags' features to a function's own, which would undo a `-neon`.
+        if of_flags.features.contains(Features::NEON) && !target.features.contains(Features::NEON) {
+            target.flags.llc = &[];
+        }
+        if self.subject.chooses_cpu() {
+            target = union(target, of_flags).unwrap_or(target);
+        }
+        // clang does not add them, and releases differ in which CPUs imply NEON.
+        if !features.split(',').any(|feature| feature == "+neon") {
+            target.vector_passing = VectorPassing::Unspecified;
+        }
+        Ok(target)
+    }
+
+    /// The setup for modules whose target in effect is `target`.
+    pub(crate) fn setup_for(&self, target: Target) -> Setup {
+        Setup { target, ..self.setup.clone() }
+    }
+
+    pub(crate) fn compile(&self, module: &Module, target: Target) -> Built<Vec<u8>> {
+        self.subject.build(module, &self.setup_for(target))
+    }
+}
+
+/// A target that runs the code of both.
+fn union(one: Target, other: Target) -> Result<Target, String> {
+    let architecture = one.architecture.join(other.architecture);
+    Ok(Target {
+        architecture: architecture.ok_or("its functions are for CPUs of different profiles")?,
+        features: one.features | other.features,
+        vector_passing: match one.vector_passing {
+            VectorPassing::Containerized => other.vector_passing,
+            VectorPassing::Unspecified => VectorPassing::Unspecified,
+        },
+        ..one
+    })
+}
+
+impl std::fmt::Display for Build {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.subject.fmt(out)
+    }
+}
