@@ -28,6 +28,13 @@ pub(crate) struct Judged {
     pub(super) compilation: Rc<Compilation>,
 }
 
+impl Judged {
+    /// Whether it is a compiler's failure on several tests, which only stands with one of them.
+    pub(crate) fn is_about_group(&self) -> bool {
+        self.compilation.object.is_none() && self.compilation.members.len() > 1
+    }
+}
+
 /// The judging of one batch by one build.
 struct Judging<'a> {
     oracle: &'a mut Oracle,
