@@ -91,7 +91,8 @@ fn alone(spec: &str, count: u64, batch: usize) -> Result<(f64, f64)> {
         .step_by(batch)
         .map(|start| Sample::new(start..count.min(start + batch as u64)))
         .collect();
-    let bundles: Vec<_> = samples.iter().map(|sample| Ok(sample.bundle()?)).collect::<Result<_>>()?;
+    let bundles: Vec<_> =
+        samples.iter().map(|sample| Ok(sample.bundle()?)).collect::<Result<_>>()?;
     let pairs =
         || bundles.iter().flat_map(|bundle| builds.iter().map(move |build| (bundle, build)));
     let (compiling, objects) = Cpu::of(|| {

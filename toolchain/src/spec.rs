@@ -56,10 +56,7 @@ impl Words {
     /// The files that they may name: the program on the `PATH` with its shared libraries, or a
     /// script among its arguments.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
-        let path = std::env::var_os("PATH").unwrap_or_default();
-        let program = std::env::split_paths(&path)
-            .map(|folder| folder.join(self.program()))
-            .find(|file| file.is_file());
+        let program = which::which(self.program()).ok();
         let libraries = program.as_deref().map(shared_libraries).unwrap_or_default();
         self.iter().map(PathBuf::from).chain(program).chain(libraries).collect()
     }

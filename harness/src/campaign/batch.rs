@@ -145,7 +145,9 @@ impl Batch<'_> {
             {
                 self.counts.reach.count_instruction(opcode, condition.to_string(), count);
             }
-            for (judged, entry) in judged.iter_mut().zip(entries).filter(|(judged, _)| !judged.is_about_group()) {
+            for (judged, entry) in
+                judged.iter_mut().zip(entries).filter(|(judged, _)| !judged.is_about_group())
+            {
                 if let (Verdict::Wrong(..), Some(permission)) =
                     (&judged.verdict, &entry.lost_permission)
                 {

@@ -75,7 +75,7 @@ fn a_cpu_that_is_named_is_the_one_that_runs() {
     for (subject, target, cpu) in [
         ("llc-N -mcpu=cortex-a7", "armv7a", "cortex-a7"),
         ("llc-N -mcpu cortex-r5", "armv7a", "cortex-r5"),
-        ("llc-14 -mattr=+hwdiv-arm", "armv7a", "cortex-a9 with divide-arm"),
+        ("llc-14 -mattr=+hwdiv-arm", "armv7a", "cortex-a9 with divide"),
         ("clang-N -O2 -mcpu=cortex-m7", "thumbv7em", "cortex-m7"),
         ("opt-N -O1 | llc-N -mcpu=cortex-m33", "thumbv7em", "cortex-m33"),
         ("llc-14 -mcpu=cortex-a15 -filetype=obj {in} -o {out}", "armv7a", "cortex-a15"),
