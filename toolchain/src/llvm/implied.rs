@@ -61,19 +61,17 @@ fn sample(stage: &Stage, setup: &Setup) -> Result<Option<Function>, Error> {
     };
     let steps = &|files: &FileNames<'_>| files.chain(1, |_| "ll", words);
     let job = Job { input, text, output: "output.ll", steps, limit: setup.timeout };
-    let printed =
-        pipeline::run_job(&stage.words, &job, &setup.cancel)?.text().map_err(|error| {
-            Error::subject(
-                &stage.words,
-                format!("fails for {} on a trivial function: it {error}", setup.target),
-            )
-        })?;
-    let function = match stage.tool() {
-        Some(Tool::Clang) => function_f(&printed),
-        _ => with_attributes(&string_attributes(&printed)),
+    let written = pipeline::run_job(&stage.words, &job, &setup.cancel)?.text();
+    if stage.tool() != Some(Tool::Clang) {
+        // These apply their flags themselves, and the probes catch what is missed here.
+        return Ok(written.ok().and_then(|module| with_attributes(&string_attributes(&module))));
+    }
+    let problem = match written.as_deref().map(function_f) {
+        Ok(Some(function)) => return Ok(Some(function)),
+        Ok(None) => "writes IR that foldcheck cannot read".to_owned(),
+        Err(error) => format!("fails for {} on a trivial C function: it {error}", setup.target),
     };
-    let unreadable = || Error::subject(&stage.words, "writes IR that foldcheck cannot read");
-    function.map(Some).ok_or_else(unreadable)
+    Err(Error::subject(&stage.words, problem))
 }
 
 /// Only the quoted ones, since `opt`'s passes infer the others.
