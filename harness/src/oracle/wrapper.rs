@@ -5,6 +5,8 @@ use foldcheck_ir::{
     Terminator, Type, Value, Values,
 };
 
+use super::build::TARGET_ATTRIBUTES;
+
 /// The bytes that a wrapper's buffer has for each lane.
 pub(crate) const LANE_BYTES: usize = 8;
 
@@ -20,13 +22,19 @@ fn carrier(lane: Scalar) -> Type {
 /// Adds a function that takes one pointer, reads every lane of `inner`'s arguments from behind it,
 /// calls `inner`, and writes every lane of the result after them.
 pub(super) fn wrap(module: &mut Module, inner: Func) -> Func {
-    module.functions[inner].attributes.noinline = true;
+    module.functions[inner].attributes.add("noinline");
     module.functions[inner].linkage = Linkage::External;
     let signature = module.functions[inner].signature();
     let mut wrapper = Wrapper {
         function: Function::new("", Signature::new([Type::PTR.into()], Type::Void.into())),
         lanes: 0,
     };
+    // Both sides of the call must agree on where vectors go.
+    for key in TARGET_ATTRIBUTES {
+        if let Some(value) = module.functions[inner].attributes.get(key) {
+            wrapper.function.attributes.set(key, value);
+        }
+    }
     let block = wrapper.function.add_block();
     let args: Values = signature.params.iter().map(|param| wrapper.read(param.ty)).collect();
     let result = wrapper.push(signature.result.ty, Op::Call { callee: inner, args, tail: false });
