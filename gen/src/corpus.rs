@@ -27,8 +27,16 @@ impl Corpus {
         let is_usable = |program: &Program| {
             program.function().instruction_count() > 0 && config.features.allow(program)
         };
-        let programs: Vec<Program> = programs.into_iter().filter(is_usable).collect();
+        let rewritten = programs.into_iter().filter_map(|mut program| {
+            config.features.exclusions.remove_from(&mut program).then_some(program)
+        });
+        let programs: Vec<Program> = rewritten.filter(is_usable).collect();
         (!programs.is_empty()).then_some(Self { programs, config })
+    }
+
+    /// The programs that it kept, with excluded operations rewritten.
+    pub fn programs(&self) -> &[Program] {
+        &self.programs
     }
 
     /// Mutant number `index` of a seed. Successive indices start from successive programs.

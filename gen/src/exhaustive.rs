@@ -6,6 +6,7 @@ use foldcheck_ir::{
     Signature, Terminator, Type, Value,
 };
 
+use crate::constructs::Exclusions;
 use crate::{Feature, Features};
 
 const OPERATORS: [BinaryOp; 3] = [BinaryOp::And, BinaryOp::Or, BinaryOp::Xor];
@@ -79,13 +80,15 @@ pub struct Exhaustive {
     shapes: Vec<u64>,
     /// Each index into `LEAVES` with each consumer that the features allow.
     contexts: Vec<(usize, Consumer)>,
+    exclusions: Exclusions,
 }
 
 impl Exhaustive {
     /// The most operations that may be asked for, which gives some three billion programs.
     pub const MAX_OPERATIONS: usize = 8;
 
-    /// The expressions of `and`, `or`, `xor` and `not`, unless `operations` is past the limit.
+    /// The expressions of `and`, `or`, `xor` and `not`, unless `operations` is past the limit or
+    /// the features leave none.
     pub fn new(operations: usize, features: Features) -> Option<Self> {
         let mut shapes = vec![1_u64];
         for size in 1..=Some(operations).filter(|&size| size <= Self::MAX_OPERATIONS)? {
@@ -102,12 +105,16 @@ impl Exhaustive {
             Consumer::Return | Consumer::Extend(_) | Consumer::Twice => true,
         });
         let leaves = (0..LEAVES.len()).filter(|&leaf| allows(LEAVES[leaf].0.ty()));
-        Some(Self {
-            shapes,
-            contexts: leaves
-                .flat_map(|leaf| consumers.clone().map(move |consumer| (leaf, consumer)))
-                .collect(),
-        })
+        let exclusions = features.exclusions;
+        // Those of up to one operation have every instruction that the larger ones have.
+        let is_writable = |&context: &(usize, Consumer)| {
+            let shapes = shapes.iter().copied().take(2).collect();
+            let small = Self { shapes, contexts: vec![context], exclusions };
+            (0..small.count()).all(|index| exclusions.allow(&small.program(index).0))
+        };
+        let contexts = leaves.flat_map(|leaf| consumers.clone().map(move |it| (leaf, it)));
+        let contexts: Vec<_> = contexts.filter(is_writable).collect();
+        (!contexts.is_empty()).then_some(Self { shapes, contexts, exclusions })
     }
 
     /// How many programs there are.
@@ -140,7 +147,9 @@ impl Exhaustive {
         };
         let mut module = Module::default();
         let entry = module.functions.push(builder.function);
-        (Program::new(module, entry), (0..2 << leaves).map(input).collect())
+        let mut program = Program::new(module, entry);
+        self.exclusions.remove_from(&mut program);
+        (program, (0..2 << leaves).map(input).collect())
     }
 }
 

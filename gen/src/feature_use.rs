@@ -10,7 +10,7 @@ impl Features {
         let mut excluded = Feature::ALL.iter().filter(|&&feature| !self.has(feature));
         excluded.all(|&feature| {
             !program.module.functions.values().any(|function| uses(function, feature))
-        })
+        }) && self.exclusions.allow(program)
     }
 }
 

@@ -1,6 +1,11 @@
 //! The parts of the IR, and the kinds of input, that can be switched off.
 
+use std::str::FromStr;
+
+use foldcheck_ir::Type;
 use strum::{Display, EnumString, VariantArray, VariantNames};
+
+use crate::constructs::{Construct, Exclusions, NameError};
 
 /// Something that programs or inputs may use.
 #[derive(
@@ -70,33 +75,109 @@ impl Feature {
     }
 }
 
-/// A set of features. The default is all of them.
+/// What a user may switch on or off by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// A whole feature.
+    Feature(Feature),
+    /// One operation or type.
+    Construct(Construct),
+}
+
+impl From<Feature> for Part {
+    fn from(feature: Feature) -> Self {
+        Self::Feature(feature)
+    }
+}
+
+impl FromStr for Part {
+    type Err = NameError;
+
+    fn from_str(name: &str) -> Result<Self, NameError> {
+        match name {
+            "br" => Ok(Feature::Branches.into()),
+            "switch" => Ok(Feature::Switches.into()),
+            _ => name.parse().map(Self::Feature).or_else(|_| name.parse().map(Self::Construct)),
+        }
+    }
+}
+
+/// A set of features, less single operations and types. The default has everything.
+///
+/// ```
+/// use foldcheck_gen::{Features, Part, seeded_program};
+///
+/// let features = Features::ALL.without("add.i1".parse::<Part>()?);
+/// assert!(!seeded_program(1, 0, features).to_string().contains("add i1 "));
+/// # Ok::<(), foldcheck_gen::NameError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Features(u32);
+pub struct Features {
+    set: u32,
+    pub(crate) exclusions: Exclusions,
+}
 
 impl Features {
     /// Every feature.
-    pub const ALL: Self = Self((1 << Feature::ALL.len()) - 1);
+    pub const ALL: Self = Self { set: (1 << Feature::ALL.len()) - 1, ..Self::NONE };
     /// One block of `i1`, `i8`, `i16` and `i32` arithmetic.
-    pub const NONE: Self = Self(0);
+    pub const NONE: Self = Self { set: 0, exclusions: Exclusions::NONE };
+
+    /// [`Features::NONE`] and these. A construct brings its feature without that feature's other
+    /// members, unless the feature is named too.
+    pub fn only(parts: &[Part]) -> Result<Self, NameError> {
+        let mut features = Self::NONE;
+        for &part in parts {
+            let feature = match part {
+                Part::Feature(feature) => feature,
+                Part::Construct(it) => it.feature().ok_or(NameError::NotAlone(it))?,
+            };
+            features = features.with(feature);
+            if !parts.contains(&feature.into()) {
+                let members = Construct::all().filter(|it| it.feature() == Some(feature));
+                let unnamed = members.filter(|&it| !parts.contains(&Part::Construct(it)));
+                unnamed.for_each(|it| features.exclusions.add(it));
+            }
+        }
+        Ok(features)
+    }
 
     /// Whether a feature is on.
-    pub fn has(self, feature: Feature) -> bool {
-        self.0 >> feature as u32 & 1 == 1
+    pub fn has(&self, feature: Feature) -> bool {
+        self.set >> feature as u32 & 1 == 1
     }
 
     /// These features, that one, and those that it needs.
     pub fn with(self, feature: Feature) -> Self {
         let added = feature.prerequisites().iter().chain([&feature]);
-        Self(added.fold(self.0, |set, &feature| set | 1 << feature as u32))
+        Self { set: added.fold(self.set, |set, &feature| set | 1 << feature as u32), ..self }
     }
 
-    /// These features, less that one and those that need it.
-    pub fn without(self, feature: Feature) -> Self {
+    /// These features, less that part and the features that need it.
+    pub fn without(mut self, part: impl Into<Part>) -> Self {
+        match part.into() {
+            Part::Feature(feature) => self.switch_off(feature),
+            Part::Construct(construct) => {
+                self.exclusions.add(construct);
+                for (feature, types) in [
+                    (Feature::Floats, &[Type::FLOAT, Type::DOUBLE][..]),
+                    (Feature::WideIntegers, &[Type::I64]),
+                    (Feature::Memory, &[Type::PTR]),
+                ] {
+                    if types.iter().all(|&ty| self.exclusions.has_type(ty)) {
+                        self.switch_off(feature);
+                    }
+                }
+            }
+        }
+        self
+    }
+
+    fn switch_off(&mut self, feature: Feature) {
         let removed = Feature::ALL
             .iter()
             .filter(|other| **other == feature || other.prerequisites().contains(&feature));
-        Self(removed.fold(self.0, |set, &feature| set & !(1 << feature as u32)))
+        self.set = removed.fold(self.set, |set, &feature| set & !(1 << feature as u32));
     }
 }
 

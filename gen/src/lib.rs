@@ -16,6 +16,7 @@
 mod builder;
 mod choices;
 mod config;
+mod constructs;
 mod convert;
 mod corpus;
 mod exhaustive;
@@ -35,20 +36,18 @@ use arbitrary::Unstructured;
 use foldcheck_ir::{Program, Rng};
 
 pub use crate::config::Config;
+pub use crate::constructs::{Construct, NameError};
 pub use crate::corpus::Corpus;
 pub use crate::exhaustive::Exhaustive;
-pub use crate::features::{Feature, Features};
+pub use crate::features::{Feature, Features, Part};
 pub use crate::inputs::{InputSearch, Inputs, Reach};
 pub use crate::mutate::mutate;
-use crate::{builder::Builder, choices::Choices};
 
 /// The program that these bytes stand for. It is valid and it ends, whatever they are; a small
 /// change in them makes a small change in it. All the bytes are consumed.
 pub fn generate(bytes: &mut Unstructured<'_>, config: impl Into<Config>) -> Program {
-    let config = &config.into().clamped();
-    let (mut program, tunables) = Builder::new(Choices::new(bytes), config).program();
-    tuning::tune(&mut program, &tunables, config);
-    program
+    let bytes = bytes.bytes(bytes.len()).unwrap_or_default();
+    constructs::redraw::program(bytes, &config.into().clamped())
 }
 
 /// The bytes of program number `index` of a campaign with the default sizes.

@@ -71,6 +71,9 @@ impl Style {
                 style.types.extend([ty, ty]);
             }
         }
+        for ty in &mut style.types {
+            *ty = features.exclusions.substitute(*ty);
+        }
         style
     }
 
@@ -128,6 +131,7 @@ impl Style {
     /// Whether a value may have this type.
     pub(crate) fn allows(&self, ty: Type) -> bool {
         match ty.element() {
+            _ if self.features.exclusions.has_type(ty) => false,
             Scalar::Int(width) => self.int_near(width.bits()) == ty.element(),
             Scalar::Float | Scalar::Double => {
                 self.has(if ty.is_vector() { Feature::FloatVectors } else { Feature::Floats })

@@ -110,7 +110,7 @@ impl Intrinsic {
     }
 
     /// Its name, without `llvm.` and types.
-    pub(crate) fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         self.row().name
     }
 

@@ -93,7 +93,7 @@ pub struct StructLayout {
 
 impl StructLayout {
     /// Each field's byte offset and type.
-    pub(crate) fn fields(&self) -> &[(u32, Layout)] {
+    pub fn fields(&self) -> &[(u32, Layout)] {
         &self.fields
     }
 

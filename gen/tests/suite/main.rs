@@ -2,5 +2,6 @@
 #![cfg(test)]
 
 mod config;
+mod constructs;
 mod corpus;
 mod programs;
