@@ -34,6 +34,14 @@ pub enum Error {
         /// What the machine was made for.
         target: FloatAbi,
     },
+    /// A file of a [`Runtime`](crate::Runtime) is no object or archive, or is for another target.
+    #[error("{file} cannot be the runtime: {problem}")]
+    UnusableRuntime {
+        /// The file, or the member of an archive as `archive(member)`.
+        file: String,
+        /// What is wrong with it.
+        problem: String,
+    },
     /// The object does not fit the address space.
     #[error("the object has more than {limit} {what}")]
     TooLarge {

@@ -79,7 +79,7 @@ pub enum TrapKind {
     /// A runtime helper was asked to divide by zero.
     #[error("division by zero")]
     DivisionByZero,
-    /// A call to `abort` or `__stack_chk_fail`.
+    /// A call to `abort`, `raise` or `__stack_chk_fail`.
     #[error("abort")]
     Abort,
     /// `svc`, `bkpt`, `wfi` or another request to the system.

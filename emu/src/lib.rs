@@ -50,6 +50,7 @@ mod pieces;
 mod profile;
 mod registers;
 mod run;
+mod runtime;
 
 pub use foldcheck_arch::{Signature, Target, Type};
 
@@ -68,3 +69,4 @@ pub use layout::{
 pub use machine::Machine;
 pub use outcome::{Call, Outcome, Outcomes, Returned, Snapshot};
 pub use profile::Profile;
+pub use runtime::Runtime;

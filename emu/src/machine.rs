@@ -9,7 +9,7 @@ use crate::link::{Image, link};
 use crate::memory::Memory;
 use crate::profile::BlockCounts;
 use crate::run::{DRIVER_CODE, Plan, Run};
-use crate::{Error, Function, Input, Outcomes, Profile};
+use crate::{Error, Function, Input, Outcomes, Profile, Runtime};
 
 /// Translations are dropped this often, which bounds their memory however large the object is.
 const RUNS_PER_FLUSH: u32 = 128;
@@ -64,8 +64,17 @@ impl Machine {
     /// Links an ELF relocatable object in place of the previous one, which is gone even if this
     /// fails.
     pub fn load(&mut self, object: &[u8]) -> Result<(), Error> {
+        self.load_with(object, &Runtime::default())
+    }
+
+    /// The same, with what the object needs of `runtime`, whose definitions win over the built-in
+    /// helpers. Its variables start afresh for each input.
+    pub fn load_with(&mut self, object: &[u8], runtime: &Runtime) -> Result<(), Error> {
         self.image = None;
-        let image = link(&Object::parse(object)?, self.target)?;
+        runtime.check(self.target)?;
+        let mut object = Object::parse(object)?;
+        runtime.link_into(&mut object)?;
+        let image = link(&object, self.target)?;
         if self.runs >= RUNS_PER_ENGINE {
             *self = Self::open(self.target, self.is_careful)?;
         }

@@ -47,6 +47,8 @@ pub(crate) struct Section<'a> {
     /// Empty for a section of zeros, which code never is.
     pub(crate) bytes: &'a [u8],
     pub(crate) relocations: Vec<Relocation>,
+    /// Whether it was [appended](Object::append).
+    pub(crate) is_runtime: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -66,6 +68,9 @@ pub(crate) struct Symbol<'a> {
     pub(crate) home: Home,
     pub(crate) size: u32,
     pub(crate) local: bool,
+    pub(crate) weak: bool,
+    /// Whether it was [appended](Object::append).
+    pub(crate) is_runtime: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -98,6 +103,11 @@ impl Symbol<'_> {
     pub(crate) fn is_named(&self) -> bool {
         matches!(self.kind, SymbolKind::Function(_) | SymbolKind::Other) && !self.name.is_empty()
     }
+
+    /// Whether it is a definition that other objects can refer to.
+    pub(crate) fn is_exported(&self) -> bool {
+        self.is_named() && !self.local && self.home != Home::Undefined
+    }
 }
 
 impl<'a> Object<'a> {
@@ -128,6 +138,21 @@ impl<'a> Object<'a> {
             }
         }
         Ok(Self { sections, symbols, attributes })
+    }
+
+    /// Adds the sections and symbols of an object of the runtime, and resolves nothing.
+    pub(crate) fn append(&mut self, other: Self) {
+        let (first_section, first_symbol) = (self.sections.len(), self.symbols.len());
+        for mut section in other.sections {
+            section.relocations.iter_mut().for_each(|it| it.symbol += first_symbol);
+            self.sections.push(Section { is_runtime: true, ..section });
+        }
+        for mut symbol in other.symbols {
+            if let Home::Section { index, .. } = &mut symbol.home {
+                *index += first_section;
+            }
+            self.symbols.push(Symbol { is_runtime: true, ..symbol });
+        }
     }
 }
 
@@ -170,7 +195,7 @@ fn parse_section<'a>(
         return Err(Error::malformed(format!("the code of {name} is not in the file")));
     }
     let alignment = check_alignment(header.sh_addralign(LE))?;
-    Ok(Section { name, area, alignment, size, bytes, relocations: Vec::new() })
+    Ok(Section { name, area, alignment, size, bytes, relocations: Vec::new(), is_runtime: false })
 }
 
 fn check_alignment(alignment: u32) -> Result<u32, Error> {
@@ -218,7 +243,15 @@ fn parse_symbol<'a>(
         (None, elf::SHN_COMMON) => Home::Common { alignment: check_alignment(value)? },
         (None, _) => return Err(Error::malformed(format!("`{name}` is in a reserved section"))),
     };
-    Ok(Symbol { name, kind, home, size, local: symbol.is_local() })
+    Ok(Symbol {
+        name,
+        kind,
+        home,
+        size,
+        local: symbol.is_local(),
+        weak: symbol.is_weak(),
+        is_runtime: false,
+    })
 }
 
 fn attach_relocations(

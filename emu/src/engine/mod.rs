@@ -20,6 +20,7 @@ use unicorn_engine::{
 
 pub(crate) use guest::{Guest, Ram};
 pub use model::check_target;
+pub(crate) use model::emulated_cpu;
 
 use self::model::Model;
 use crate::elf::Encoding;

@@ -30,6 +30,11 @@ pub fn check_target(target: Target) -> Result<(), Error> {
     Model::for_target(target).map(drop)
 }
 
+/// The CPU that a target's code runs on.
+pub(crate) fn emulated_cpu(target: Target) -> Result<Cpu, Error> {
+    Ok(Model::for_target(target)?.cpu)
+}
+
 impl Model {
     /// The smallest model that has all that the target's code may use.
     pub(super) fn for_target(target: Target) -> Result<Self, Error> {

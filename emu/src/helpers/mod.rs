@@ -30,7 +30,8 @@ pub(crate) struct Helper {
 impl Helper {
     pub(crate) fn find(name: &str) -> Option<Self> {
         let body: Body = match name {
-            "abort" | "__stack_chk_fail" | "__stack_chk_fail_local" => {
+            // libgcc calls `raise` on a division by zero.
+            "abort" | "raise" | "__stack_chk_fail" | "__stack_chk_fail_local" => {
                 |_| Err(HelperFault::Trap(TrapKind::Abort))
             }
             _ => {

@@ -21,6 +21,9 @@ pub(crate) struct Image {
     /// The undefined symbols. Import `i` has stub `i`; the stubs after those are veneers.
     pub(crate) imports: Vec<Import>,
     pub(crate) first_stub: u32,
+    /// The code of a [`Runtime`](crate::Runtime), and its variables, which any function may change.
+    pub(crate) runtime_code: Range<u32>,
+    pub(crate) runtime_variables: Vec<Range<u32>>,
     /// Code and data that a relocation could not complete.
     pub(super) gaps: Vec<(Range<u32>, Unsupported)>,
 }
@@ -67,6 +70,8 @@ impl Image {
             spans: Vec::new(),
             imports: Vec::new(),
             first_stub: CODE.start,
+            runtime_code: 0..0,
+            runtime_variables: Vec::new(),
             gaps: Vec::new(),
         }
     }
@@ -80,6 +85,17 @@ impl Image {
             Area::Code => &mut self.code,
             Area::Constants => &mut self.constants,
             Area::Variables => &mut self.variables,
+        }
+    }
+
+    pub(super) fn add_to_runtime(&mut self, area: Area, range: Range<u32>) {
+        match area {
+            _ if range.is_empty() => {}
+            Area::Code if self.runtime_code.is_empty() => self.runtime_code = range,
+            // Its sections follow all of the object's own.
+            Area::Code => self.runtime_code.end = range.end,
+            Area::Variables => self.runtime_variables.push(range),
+            Area::Constants => {}
         }
     }
 

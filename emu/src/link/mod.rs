@@ -113,7 +113,11 @@ impl Linker<'_> {
             let address = section
                 .area
                 .map(|area| self.allocate(area, alignment, section.size, section.bytes));
-            self.section_addresses.push(address.transpose()?);
+            let address = address.transpose()?;
+            if let Some((area, start)) = section.area.zip(address).filter(|_| section.is_runtime) {
+                self.image.add_to_runtime(area, start..start + section.size);
+            }
+            self.section_addresses.push(address);
         }
         self.image.spans = self.object.spans();
         for span in &mut self.image.spans {
@@ -133,6 +137,9 @@ impl Linker<'_> {
                 Home::Undefined => self.import(&symbol.name)?,
                 Home::Common { alignment } => {
                     let address = self.allocate(Area::Variables, alignment, symbol.size, &[])?;
+                    if symbol.is_runtime {
+                        self.image.add_to_runtime(Area::Variables, address..address + symbol.size);
+                    }
                     self.define(symbol, Area::Variables, address, 0)
                 }
                 Home::Section { index, offset } => {
@@ -170,7 +177,8 @@ impl Linker<'_> {
             SymbolKind::Function(encoding) => (Value::Function(address, encoding), encoding),
             _ => (Value::Address(address), self.encoding_at(address)),
         };
-        if symbol.is_named() && !(symbol.local && self.image.definition(&symbol.name).is_some()) {
+        let gives_way = symbol.local || symbol.is_runtime;
+        if symbol.is_named() && !(gives_way && self.image.definition(&symbol.name).is_some()) {
             let size = if symbol.size > 0 { symbol.size } else { room };
             let definition = Definition { address, size, area, encoding };
             self.image.definitions.insert(symbol.name.to_string(), definition);

@@ -77,7 +77,7 @@ impl<'a> Run<'a> {
     pub(super) fn end_input(&mut self, ram: &mut Ram, end: Result<u128, Failed>) {
         let image = self.plan.image;
         let end = end.map(|bits| (bits, self.snapshot(ram)));
-        for range in self.own_memory() {
+        for range in self.own_memory().chain(image.runtime_variables.iter().cloned()) {
             restore(ram, image, range);
         }
         let stray = self.memory.undo_stray_stores(ram, image);

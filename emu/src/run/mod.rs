@@ -139,10 +139,13 @@ impl<'a> Run<'a> {
     }
 
     /// Accounts for a block of the running input, and does the host's part of it.
+    ///
+    /// A runtime's blocks cost little, since one soft-float remainder can take thousands of them.
     #[inline]
     fn step(&mut self, guest: &mut Guest, block: Range<u32>) -> Result<(), Failed> {
         let image = self.plan.image;
-        self.spend(block.len() as u64, block.start)?;
+        let is_runtime = image.runtime_code.contains(&block.start);
+        self.spend(if is_runtime { 1 } else { block.len() as u64 }, block.start)?;
         if let Some(import) = image.import_with_stub(block.start) {
             return self.call_import(guest, import);
         }

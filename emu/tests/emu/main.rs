@@ -13,4 +13,5 @@ mod linking;
 mod listings;
 mod protection;
 mod refusals;
+mod runtime;
 mod support;
