@@ -29,7 +29,7 @@ mod triage;
 mod workload;
 
 pub use foldcheck_arch::Target;
-pub use foldcheck_gen::{Feature, Features};
+pub use foldcheck_gen::{Feature, Features, Part};
 pub use foldcheck_ir::Dialect;
 pub use foldcheck_toolchain::{Cancel, Fault, Setup, Subject};
 

@@ -1,5 +1,6 @@
 //! What every compiler of a run shares, and the text that each is given.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use foldcheck_arch::Target;
@@ -16,6 +17,8 @@ pub struct Setup {
     pub dialect: Dialect,
     /// How long a compiler may take for one function. A large one gets a little more.
     pub timeout: Duration,
+    /// Objects and archives with the compilers' own helpers, to link their code with.
+    pub runtime: Vec<PathBuf>,
     /// Stops the work and its child processes.
     pub cancel: Cancel,
 }
@@ -26,6 +29,7 @@ impl Default for Setup {
             target: Target::default(),
             dialect: Dialect::LATEST,
             timeout: Duration::from_secs(20),
+            runtime: Vec::new(),
             cancel: Cancel::default(),
         }
     }

@@ -1,5 +1,6 @@
 //! Tells whether a shard is one that was stopped, and can go on.
 
+use std::path::PathBuf;
 use std::time::SystemTime;
 
 use super::Campaign;
@@ -22,6 +23,8 @@ pub(super) fn first_checkpoint(
         let specs: Vec<String> = builds.all.iter().map(ToString::to_string).collect();
         let stamps: Vec<_> = builds.all.iter().map(|build| build.subject.stamps()).collect();
         let settings = format!("{specs:?} {} {:?} {only_new}", setup.target, setup.dialect);
+        let changed = |path: &PathBuf| path.metadata().and_then(|it| it.modified()).ok();
+        let runtime = Vec::from_iter(setup.runtime.iter().map(|path| (path, changed(path))));
         let Shard { index, count } = generated.shard;
         Checkpoint {
             campaign: id_of(&[&settings, &generated.fingerprint(setup.target)]),
@@ -29,7 +32,7 @@ pub(super) fn first_checkpoint(
             count,
             place: id_of(&[&std::path::absolute(&campaign.out).unwrap_or_default().display()]),
             began: SystemTime::now(),
-            circumstances: id_of(&[&format_args!("{stamps:?} {known:?}")]),
+            circumstances: id_of(&[&format_args!("{stamps:?} {runtime:?} {known:?}")]),
             queue: Queue::default(),
             waiting: Vec::new(),
         }

@@ -6,7 +6,7 @@ use foldcheck_toolchain::Judgement;
 
 use crate::error::Error;
 use crate::finding::{Evidence, Example, FORMAT, Finding, Kind, Origin, Party, Symptom, id_of};
-use crate::oracle::{BatchHit, Build, Oracle, SymptomClass, Test, Verdict};
+use crate::oracle::{BatchHit, Build, Oracle, SymptomClass, Test, Verdict, runtime_paths};
 use crate::store::Attachment;
 
 /// A build that was wrong in its batch, and the one that it is compared with.
@@ -126,6 +126,7 @@ impl Suspect<'_> {
             wrong,
             target: setup.target,
             typed_pointers: subject.dialect(setup) <= Dialect::TYPED,
+            runtime: runtime_paths(setup),
             hits: 1,
             not_repeatable: false,
             instructions: shown.test.program.module.instruction_count(),

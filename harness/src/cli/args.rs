@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use foldcheck::{Cancel, Dialect, Emit, Feature, Features, Percent, Setup, Shard, Target};
+use foldcheck::{
+    Cancel, Dialect, Emit, Error, Feature, Features, Part, Percent, Setup, Shard, Target,
+};
 use strum::VariantNames;
 
 const SPEC_HELP: &str = "\
@@ -124,6 +126,9 @@ pub(crate) struct Comparison {
     pub(crate) compiling: Compiling,
     #[command(flatten)]
     pub(crate) features: FeatureList,
+    /// Link the code with the compiler's own helpers, in this object or archive (repeatable)
+    #[arg(long, value_name = "FILE")]
+    pub(crate) runtime: Vec<PathBuf>,
     /// Exit with 2 if a subject is compared on a smaller share of the programs
     #[arg(long, value_name = "PERCENT", default_value_t = Percent::HALF)]
     pub(crate) min_compared: Percent,
@@ -200,25 +205,29 @@ impl Compiling {
     }
 }
 
-fn feature() -> impl TypedValueParser<Value = Feature> {
-    PossibleValuesParser::new(Feature::VARIANTS).try_map(|name| name.parse::<Feature>())
-}
-
 #[derive(Args)]
 pub(crate) struct FeatureList {
-    /// Use only these beside plain integer arithmetic [default: all]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = feature())]
-    features: Vec<Feature>,
-    /// Do not use these features
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = feature(), hide_possible_values = true)]
-    without: Vec<Feature>,
+    /// Use only these beside plain integer arithmetic: features, float, double, i64, divisions or intrinsics [default: all]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    features: Vec<Part>,
+    #[arg(long, value_name = "LIST", value_delimiter = ',', help = without_help())]
+    without: Vec<Part>,
+}
+
+fn without_help() -> String {
+    let features = Feature::VARIANTS.join(", ");
+    format!(
+        "Do not use these operations or types, such as fneg, add.i1 or double, or these features: {features}"
+    )
 }
 
 impl FeatureList {
-    pub(crate) fn features(&self) -> Features {
-        let start = if self.features.is_empty() { Features::ALL } else { Features::NONE };
-        let wanted = self.features.iter().copied().fold(start, Features::with);
-        self.without.iter().copied().fold(wanted, Features::without)
+    pub(crate) fn features(&self) -> Result<Features, Error> {
+        let wanted = match &self.features[..] {
+            [] => Features::ALL,
+            parts => Features::only(parts).map_err(|error| Error::Usage(error.to_string()))?,
+        };
+        Ok(self.without.iter().copied().fold(wanted, Features::without))
     }
 }
 

@@ -21,6 +21,7 @@ fn campaign(args: &args::Comparison) -> Result<Campaign, Error> {
     campaign.setup = args.compiling.setup(&cancel_on_signals()?);
     (campaign.setup.target, campaign.follows_triples) =
         (args.target.unwrap_or_default(), args.target.is_none());
+    campaign.setup.runtime.clone_from(&args.runtime);
     campaign.min_compared = args.min_compared;
     (campaign.reduce, campaign.known) = (!args.no_reduce, args.known.clone());
     campaign.profile = args.reach;
@@ -66,7 +67,7 @@ pub(crate) fn run(args: args::Run) -> Result<Status, Error> {
     campaign.keep_finished = args.keep_finished;
     let mut programs = programs(args.seed, &args.fuzz_input)?;
     (programs.count, programs.shard) = (args.count, args.shard.unwrap_or_default());
-    programs.features = args.comparison.features.features();
+    programs.features = args.comparison.features.features()?;
     if let Some(operations) = args.exhaustive {
         programs.use_exhaustive(operations)?;
     } else if !args.corpus.is_empty() {
@@ -101,6 +102,6 @@ pub(crate) fn check(args: args::Check) -> Result<Status, Error> {
         files.select(&args.function)?;
     }
     (files.seed, files.inputs, files.features) =
-        (args.seed, args.input, args.comparison.features.features());
+        (args.seed, args.input, args.comparison.features.features()?);
     compare(&campaign(&args.comparison)?, &files.into(), &args.comparison)
 }

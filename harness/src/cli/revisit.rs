@@ -16,6 +16,9 @@ struct StoredCommands {
     /// Run any command that a finding names, even one that you have not given foldcheck before
     #[arg(long)]
     trust: bool,
+    /// Link with this object or archive instead of those that a finding names (repeatable)
+    #[arg(long, value_name = "FILE")]
+    runtime: Vec<PathBuf>,
     #[command(flatten)]
     compiling: Compiling,
 }
@@ -23,7 +26,9 @@ struct StoredCommands {
 impl StoredCommands {
     fn revisit(&self) -> Result<Revisit, Error> {
         let trust = if self.trust { Trust::Everything } else { Trust::Familiar };
-        Ok(Revisit::new(self.compiling.setup(&cancel_on_signals()?), trust))
+        let mut setup = self.compiling.setup(&cancel_on_signals()?);
+        setup.runtime.clone_from(&self.runtime);
+        Revisit::new(setup, trust)
     }
 }
 

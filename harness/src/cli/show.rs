@@ -11,7 +11,7 @@ use crate::{Status, args, cancel_on_signals, given_subject, programs};
 pub(crate) fn generate(args: &args::Generate) -> Result<Status, Error> {
     let mut programs = programs(args.seed, &args.fuzz_input)?;
     programs.count = args.count.or(args.fuzz_input.is_empty().then_some(1));
-    programs.features = args.features.features();
+    programs.features = args.features.features()?;
     if let Some(folder) = &args.out {
         let count = programs.write_files(folder, args.target, args.syntax.dialect())?;
         print(format!("wrote {} to {}\n", terminal::counted(count, "file"), folder.display()))?;

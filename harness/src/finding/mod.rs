@@ -12,6 +12,7 @@ mod summary;
 mod symptom;
 
 use std::fmt::Display;
+use std::path::PathBuf;
 
 use foldcheck_arch::Target;
 use foldcheck_toolchain::Judgement;
@@ -79,6 +80,9 @@ pub struct Finding {
     pub target: Target,
     /// Whether the subject was given typed pointers.
     pub typed_pointers: bool,
+    /// The objects and archives that the code was linked with.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub runtime: Vec<PathBuf>,
     /// How many programs have shown it.
     pub hits: u64,
     /// Whether the compiler failed once and not again. Its folder then has the module and the object.

@@ -1,9 +1,13 @@
 //! A subject, set up for a target.
 
+use std::sync::Arc;
+
 use foldcheck_arch::{Features, Target, VectorPassing};
+use foldcheck_emu::Runtime;
 use foldcheck_ir::{Attributes, Function, Module};
 use foldcheck_toolchain::{Built, Setup, Subject};
 
+use super::read_runtime;
 use crate::error::Error;
 
 const CPU: &str = "target-cpu";
@@ -20,6 +24,8 @@ pub(crate) struct Build {
     pub(crate) setup: Setup,
     /// What every function gets, because the flags stand for it.
     pub(super) attributes: Attributes,
+    /// What the setup's runtime files hold.
+    pub(super) runtime: Arc<Runtime>,
 }
 
 /// Whether a function chooses a CPU or features.
@@ -41,7 +47,13 @@ impl Build {
         // These reach the code generator as flags.
         attributes.remove(CPU);
         attributes.remove(FEATURES);
-        Ok(Self { subject: subject.clone(), setup: Setup { target, ..setup.clone() }, attributes })
+        let runtime = Arc::new(read_runtime(setup)?);
+        Ok(Self {
+            subject: subject.clone(),
+            setup: Setup { target, ..setup.clone() },
+            attributes,
+            runtime,
+        })
     }
 
     /// A variant of the subject for the same CPU: another release, fewer passes, or no optimization.

@@ -95,17 +95,18 @@ impl Oracle {
 
     pub(super) fn load(
         &mut self,
-        _build: &Build,
+        build: &Build,
         object: &[u8],
         target: Target,
         pace: Pace,
     ) -> Result<Result<(), BuildError>, Error> {
-        match self.machines.get(target, pace)?.load(object) {
+        match self.machines.get(target, pace)?.load_with(object, &build.runtime) {
             Ok(()) => Ok(Ok(())),
             Err(error @ foldcheck_emu::Error::Engine(_)) => Err(error.into()),
-            Err(error @ foldcheck_emu::Error::TooLarge { .. }) => {
-                Ok(Err(BuildError::Unsupported(error.to_string())))
-            }
+            Err(
+                error @ (foldcheck_emu::Error::TooLarge { .. }
+                | foldcheck_emu::Error::UnusableRuntime { .. }),
+            ) => Ok(Err(BuildError::Unsupported(error.to_string()))),
             Err(error) => {
                 Ok(Err(BuildError::crash(format!("wrote an unusable object: {error}"), "")))
             }

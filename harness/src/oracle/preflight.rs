@@ -60,6 +60,7 @@ impl Oracle {
         build.setup.target = reconciled(&build, &stated)?;
         check_target(build.setup.target)
             .map_err(|error| Error::subject(subject, format!("cannot be tested: {error}")))?;
+        build.runtime.check(build.setup.target).map_err(|error| Error::Usage(error.to_string()))?;
 
         let verdict = self.judge_alone(&build, &integers)?;
         require_right(&build, verdict, "a trivial function")?;

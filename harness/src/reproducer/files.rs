@@ -4,7 +4,7 @@ use foldcheck_toolchain::{LitTest, module_text};
 
 use super::standalone;
 use crate::finding::{Example, Finding};
-use crate::oracle::{Build, CompilerInput};
+use crate::oracle::{Build, CompilerInput, runtime_paths};
 
 pub(crate) const REPRO: &str = "repro.ll";
 
@@ -27,6 +27,7 @@ pub(crate) fn plain_files(finding: &mut Finding, build: &Build) -> Vec<TextFile>
     };
     let (module, setup) = &as_compiled(finding.reproducer());
     finding.evidence.command = standalone::compile_command(subject, setup);
+    finding.runtime = runtime_paths(setup);
     finding.evidence.versions = subject.versions();
     finding.evidence.module.clone_from(module);
     vec![

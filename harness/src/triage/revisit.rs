@@ -12,7 +12,7 @@ use super::evidence::document;
 use super::{Accused, Filed, FindingIndex};
 use crate::error::Error;
 use crate::finding::{Finding, Stored, Symptom};
-use crate::oracle::{Build, Oracle, SymptomClass, Test, TypesInUse, Verdict};
+use crate::oracle::{Build, Oracle, SymptomClass, Test, TypesInUse, Verdict, read_runtime};
 use crate::reproducer::plain_files;
 use crate::store::{Trust, restore};
 
@@ -42,7 +42,7 @@ pub enum Reduced {
 }
 
 /// A SPEC, and all else that its preflight depends on.
-type BuildKey = (String, Target, Dialect, TypesInUse);
+type BuildKey = (String, Target, Dialect, TypesInUse, Vec<PathBuf>);
 
 /// Runs stored findings, with the compilers that they name.
 pub struct Revisit {
@@ -55,9 +55,12 @@ pub struct Revisit {
 }
 
 impl Revisit {
-    /// The target and the dialect of `setup` give way to each finding's own.
-    pub fn new(setup: Setup, trust: Trust) -> Self {
-        Self { oracle: Oracle::default(), setup, trust, tried: Vec::new(), index: None }
+    /// The target and the dialect of `setup` give way to each finding's own. Its runtime, if it has
+    /// one, replaces theirs.
+    pub fn new(setup: Setup, trust: Trust) -> Result<Self, Error> {
+        // One message, and not one for each finding.
+        read_runtime(&setup)?;
+        Ok(Self { oracle: Oracle::default(), setup, trust, tried: Vec::new(), index: None })
     }
 
     /// The build of `spec` for a finding. This runs the SPEC.
@@ -69,11 +72,13 @@ impl Revisit {
         };
         let program = finding.reproducer().parse();
         let types = TypesInUse::of(program.iter().map(|program| &program.module));
-        let key = (spec.to_owned(), finding.target, dialect, types);
+        let given = &self.setup.runtime;
+        let runtime = if given.is_empty() { &finding.runtime } else { given }.clone();
+        let key = (spec.to_owned(), finding.target, dialect, types, runtime.clone());
         if let Some((_, build)) = self.tried.iter().find(|(tried, _)| *tried == key) {
             return Ok(build.clone());
         }
-        let setup = Setup { target: finding.target, dialect, ..self.setup.clone() };
+        let setup = Setup { target: finding.target, dialect, runtime, ..self.setup.clone() };
         let build = self.oracle.preflight(&Subject::new(spec)?, &setup, types)?;
         self.tried.push((key, build.clone()));
         Ok(build)

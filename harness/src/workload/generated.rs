@@ -62,10 +62,14 @@ impl Generated {
 
     /// Takes every boolean expression of up to so many operations instead. Set the features first.
     pub fn use_exhaustive(&mut self, operations: usize) -> Result<(), Error> {
-        let too_many =
-            || Error::Usage(format!("--exhaustive takes at most {}", Exhaustive::MAX_OPERATIONS));
+        let refusal = || {
+            Error::Usage(match operations > Exhaustive::MAX_OPERATIONS {
+                true => format!("--exhaustive takes at most {}", Exhaustive::MAX_OPERATIONS),
+                false => "--exhaustive needs an operation or a type that is left out".to_owned(),
+            })
+        };
         self.source = ProgramSource::Exhaustive(
-            Exhaustive::new(operations, self.features).ok_or_else(too_many)?,
+            Exhaustive::new(operations, self.features).ok_or_else(refusal)?,
         );
         Ok(())
     }

@@ -7,7 +7,7 @@ use foldcheck_emu::{Failure, Machine, Outcomes};
 use foldcheck_toolchain::{Setup, Subject};
 
 use crate::finding::Kind;
-use crate::oracle::{PreparedTest, Verdict, judge};
+use crate::oracle::{PreparedTest, Verdict, judge, read_runtime};
 
 /// How many other seeds of junk are tried.
 const OTHER_JUNK: u64 = 8;
@@ -36,7 +36,7 @@ pub(super) fn find(
     let target = setup.target;
     let object = subject.build(&prepared.source.module, setup).ok()?.ok()?;
     let mut machine = Machine::new(target).ok()?;
-    machine.load(&object).ok()?;
+    machine.load_with(&object, &read_runtime(setup).ok()?).ok()?;
     let mut with_junk = |change: u64| {
         let (mut inputs, mut outcomes) = (prepared.emulation.inputs.clone(), Outcomes::default());
         inputs.iter_mut().for_each(|input| input.seed ^= change);

@@ -100,6 +100,7 @@ fn run(folder: &Path, subject: &Subject, setup: &Setup) -> Result<(Option<i32>, 
         "env".to_owned(),
         format!("TMPDIR={}", scratch.path().display()),
         format!("REPRO_OBJECT={object}"),
+        "REPRO_RUNTIME=".to_owned(),
         "sh".to_owned(),
         script.display().to_string(),
     ];

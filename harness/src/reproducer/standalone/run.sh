@@ -6,6 +6,7 @@
 # `git bisect run` expects.
 #
 # LLVM_MC, LD_LLD and QEMU_ARM name those tools. REPRO_OBJECT names an object to test instead.
+# REPRO_RUNTIME lists the objects and archives to link it with, instead of those named below.
 
 give_up() {
     echo "cannot tell: $1"
@@ -50,7 +51,11 @@ fi
 cat -- "$here/checks.s" "$here/driver.s" "$here/runtime.s" >"$tmp/driver.s" &&
     "$mc" -triple=armv7a-linux-gnueabi -filetype=obj "$tmp/driver.s" -o "$tmp/driver.o" ||
     give_up "the driver does not assemble"
-"$lld" "$tmp/driver.o" "$tmp/repro.o" -o "$tmp/repro" || give_up "the code does not link"
+# The compiler's own helpers, if it has any. They come before the driver's, which are weak.
+set -- @RUNTIME@
+# shellcheck disable=SC2086 # one word for each file
+[ -z "${REPRO_RUNTIME:-}" ] || set -- $REPRO_RUNTIME
+"$lld" "$tmp/repro.o" "$@" "$tmp/driver.o" -o "$tmp/repro" || give_up "the code does not link"
 
 "$qemu" -cpu max "$tmp/repro" </dev/null
 case $? in

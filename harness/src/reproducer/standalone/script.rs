@@ -9,6 +9,7 @@ use foldcheck_toolchain::{FileNames, Setup, Subject, join};
 
 use super::REPRO;
 use super::blind_spot::BlindSpot;
+use crate::oracle::runtime_paths;
 
 const TEMPLATE: &str = include_str!("run.sh");
 /// The script's last line for each verdict.
@@ -43,10 +44,14 @@ pub(super) fn text(subject: &Subject, setup: &Setup, blind_spot: Option<BlindSpo
     }
     let name = subject.to_string();
     let right = blind_spot.map_or(RIGHT.to_owned(), |reason| format!("{RIGHT} here, but {reason}"));
+    let runtime = runtime_paths(setup);
+    let runtime = runtime.iter().map(|path| format!(" {}", quoted(&path.to_string_lossy())));
+    let runtime: String = runtime.collect();
     // Line by line, so that nothing in the user's words is taken for a placeholder.
     let lines = TEMPLATE.lines().map(|line| match line.trim() {
         "# Subject: @SUBJECT@" => format!("# Subject: {}\n", name.replace(char::is_control, " ")),
         "@COMPILE@" => format!("    {}\n", steps.join(" &&\n        ")),
+        "set -- @RUNTIME@" => format!("set --{runtime}\n"),
         "echo @RIGHT@" => format!("    echo {}\n", quoted(&right)),
         _ => format!("{line}\n"),
     });

@@ -40,31 +40,39 @@
         pop {r4-r11, pc}
         .endm
 
+@ Weak, so that the compiler's own runtime wins.
+        .macro helper name
+        .weak \name
+        .type \name, %function
+\name:
+        .endm
+
 @ The names of the next body. The run-time ABI's always pass floats in core registers.
         .macro aeabi gives, names:vararg
         .irp name, \names
-        function __aeabi_\name
+        helper __aeabi_\name
         .endr
         way_in \gives, 1
         .endm
 
         .macro libc gives, names:vararg
         .irp name, \names
-        function \name
+        helper \name
         .endr
         way_in \gives, 0
         .endm
 
         .text
-        function abort
-        function __stack_chk_fail
-        function __stack_chk_fail_local
-        function __aeabi_unwind_cpp_pr0
-        function __aeabi_unwind_cpp_pr1
-        function __aeabi_unwind_cpp_pr2
+        helper abort
+        helper raise
+        helper __stack_chk_fail
+        helper __stack_chk_fail_local
+        helper __aeabi_unwind_cpp_pr0
+        helper __aeabi_unwind_cpp_pr1
+        helper __aeabi_unwind_cpp_pr2
 trap:   bkpt #0
 
-        .global __stack_chk_guard
+        .weak __stack_chk_guard
 __stack_chk_guard: .word 0xff0a0d00
 
 @ ---- Division ----
