@@ -49,7 +49,7 @@ fn every_function_that_is_not_compared_is_named_with_its_reason() {
         define i32 @undefined(i32 %x) { %r = udiv i32 %x, 0  ret i32 %r }
         define void @assembly() { call void asm "nop", ""()  ret void }"#;
     sandbox.write("f.ll", format!("{DIRTY}{others}"));
-    let summary = sandbox.run(&["check", "f.ll", "--json"]).expect(0).json();
+    let summary = sandbox.run(&["check", "f.ll", "--json", "--min-compared=25%"]).expect(0).json();
     assert_eq!(summary["programs"], 1);
     let skipped = summary["skipped"].as_array().unwrap();
     let expected = [
