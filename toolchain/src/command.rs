@@ -12,7 +12,8 @@ use crate::{
     Blame, Built, Error, FileNames, Inquiry, Setup, Step, Subject, Toolchain, diagnostics, spec,
 };
 
-const FLOAT_WORDS: [&str; 7] = ["fp", "float", "math", "fast", "denorm", "fma", "fused"];
+/// The name of a flag about floats or the ABI has one of these in it.
+const TELLING_WORDS: [&str; 8] = ["fp", "float", "math", "fast", "denorm", "fma", "fused", "abi"];
 
 #[derive(Clone, Debug)]
 struct Commands {
@@ -74,8 +75,8 @@ impl Toolchain for Commands {
 
     /// Of a command's flags, only the names can be understood.
     fn without_flags(&self) -> Vec<(String, Subject)> {
-        let is_about_floats = |name: &str| FLOAT_WORDS.iter().any(|part| name.contains(part));
-        let fewer = spec::without_flags(&self.stages, is_about_floats).into_iter();
+        let is_telling = |name: &str| TELLING_WORDS.iter().any(|part| name.contains(part));
+        let fewer = spec::without_flags(&self.stages, is_telling).into_iter();
         fewer.map(|(flag, stages)| (flag, Self { stages }.into())).collect()
     }
 

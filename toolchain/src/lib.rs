@@ -42,4 +42,4 @@ pub use crate::pipeline::{FileNames, Step, time_factor};
 pub use crate::setup::{Setup, module_header, module_text};
 pub use crate::spec::join;
 pub use crate::subject::Subject;
-pub use crate::toolchain::Toolchain;
+pub use crate::toolchain::{Implied, Toolchain};

@@ -79,7 +79,9 @@ pub(crate) fn without_flags(
     wanted: impl Fn(&str) -> bool,
 ) -> Vec<(String, Vec<Words>)> {
     let is_wanted = |word: &String| {
-        flag_name(word).is_some_and(|name| wanted(name) && !CPU_FLAGS.contains(&name))
+        // A response file may hold any flag.
+        word.starts_with('@')
+            || flag_name(word).is_some_and(|name| wanted(name) && !CPU_FLAGS.contains(&name))
     };
     let (mut stages, mut steps) = (stages.to_vec(), Vec::new());
     for stage in 0..stages.len() {
@@ -88,7 +90,7 @@ pub(crate) fn without_flags(
             let words = &mut stages[stage].0;
             let is_value = |next: &String| match &*words[start] {
                 "-mllvm" | "-Xclang" => true,
-                flag => !flag.contains('=') && !next.starts_with(['-', '{']),
+                flag => !flag.contains(['=', '@']) && !next.starts_with(['-', '{', '@']),
             };
             let end = start + 1 + usize::from(words.get(start + 1).is_some_and(is_value));
             let flag = join(&words.drain(start..end).collect::<Vec<_>>());

@@ -12,6 +12,15 @@ use crate::{
     Blame, Built, Error, FileNames, Inquiry, IrPass, LitTest, Reference, Setup, Step, Subject,
 };
 
+/// What a compiler's flags stand for.
+#[derive(Debug, Default)]
+pub struct Implied {
+    /// What every function gets.
+    pub attributes: Attributes,
+    /// The names of the attributes that foldcheck cannot give a function.
+    pub left_out: Vec<String>,
+}
+
 /// A compiler with its options. It prints as a SPEC, the same for all that run the same.
 ///
 /// The methods that have a default are for what only some compilers offer.
@@ -56,11 +65,11 @@ pub trait Toolchain: Any + Debug + Display + Send + Sync {
 
     /// The function attributes that its flags stand for. Flags that allow results which foldcheck
     /// does not model are an error.
-    fn implied_attributes(&self, _setup: &Setup) -> Result<Attributes, Error> {
-        Ok(Attributes::default())
+    fn implied_attributes(&self, _setup: &Setup) -> Result<Implied, Error> {
+        Ok(Implied::default())
     }
 
-    /// Each flag that might relax floating point, with the build that lacks it and those before it.
+    /// Each flag that might relax floating point or change the ABI, with the build that lacks it and those before it.
     fn without_flags(&self) -> Vec<(String, Subject)> {
         Vec::new()
     }

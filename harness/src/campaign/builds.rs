@@ -142,7 +142,8 @@ impl Builds {
         self.pairs.iter().map(comparison).collect()
     }
 
-    /// A sentence for each triple of the user's files that is not the one tested.
+    /// A sentence for each triple of the user's files that is not the one tested, and for each
+    /// flag that does not reach the code.
     pub(super) fn notes(&self, workload: &Workload) -> BTreeSet<String> {
         let note = |file: &FileTarget| {
             let (triple, why) = match file {
@@ -158,7 +159,13 @@ impl Builds {
                 self.default_target
             ))
         };
-        workload.file_targets().filter_map(note).collect()
+        let incomplete = self.all.iter().filter(|build| !build.left_out.is_empty()).map(|build| {
+            format!(
+                "`{build}` would also give a C function {}, which is not tested",
+                build.left_out.join(", ")
+            )
+        });
+        workload.file_targets().filter_map(note).chain(incomplete).collect()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use foldcheck_arch::{Features, Target, VectorPassing};
 use foldcheck_ir::{Attributes, Function, Module};
-use foldcheck_toolchain::{Built, Setup, Subject};
+use foldcheck_toolchain::{Built, Implied, Setup, Subject};
 
 use crate::error::Error;
 
@@ -20,6 +20,8 @@ pub(crate) struct Build {
     pub(crate) setup: Setup,
     /// What every function gets, because the flags stand for it.
     pub(super) attributes: Attributes,
+    /// The attributes that the flags also stand for, and that no function gets.
+    pub(crate) left_out: Vec<String>,
 }
 
 /// Whether a function chooses a CPU or features.
@@ -33,7 +35,7 @@ impl Build {
     /// Asks the compiler what its flags mean. [`Oracle::preflight`](super::Oracle::preflight) also
     /// checks that its code can be judged.
     pub(crate) fn new(subject: &Subject, setup: &Setup) -> Result<Self, Error> {
-        let mut attributes = subject.implied_attributes(setup)?;
+        let Implied { mut attributes, left_out } = subject.implied_attributes(setup)?;
         let target =
             setup.target.refined(attributes.get(CPU), attributes.get(FEATURES).unwrap_or_default());
         let target = target
@@ -41,7 +43,12 @@ impl Build {
         // These reach the code generator as flags.
         attributes.remove(CPU);
         attributes.remove(FEATURES);
-        Ok(Self { subject: subject.clone(), setup: Setup { target, ..setup.clone() }, attributes })
+        Ok(Self {
+            subject: subject.clone(),
+            setup: Setup { target, ..setup.clone() },
+            attributes,
+            left_out,
+        })
     }
 
     /// A variant of the subject for the same CPU: another release, fewer passes, or no optimization.

@@ -87,9 +87,12 @@ impl Oracle {
         stated: &BuildAttributes,
     ) -> Result<(), Error> {
         const ARGUMENTS: [u64; 4] = [1, 0x2_0000_0003, 4, 0x50_0000_0060];
+        let pairs = probe(PAIRS, &ARGUMENTS)?;
+        if let Some(flag) = self.guilty_flag(build, &pairs)? {
+            return Err(Error::subject(build, format!("does not follow the AAPCS with {flag}")));
+        }
         if types.wide_integers
-            && let verdict @ Verdict::Wrong(Some(_), _) =
-                self.judge_alone(build, &probe(PAIRS, &ARGUMENTS)?)?
+            && let verdict @ Verdict::Wrong(Some(_), _) = self.judge_alone(build, &pairs)?
         {
             require_right(
                 build,
@@ -116,26 +119,31 @@ impl Oracle {
 
     /// Refuses a flag with which floats round otherwise, whatever it is called.
     fn check_rounding(&mut self, build: &Build) -> Result<(), Error> {
-        let fewer = build.subject.without_flags();
-        if fewer.is_empty() {
-            return Ok(());
-        }
         // A function of the user's may have a fused multiply-add where the target has none.
         let has_fpu = build.setup.target.features.contains(CpuFeatures::VFP2);
         let fma = if has_fpu { r#""target-features"="+vfp4d16sp""# } else { "" };
         let test = probe(&ROUNDING.replace("#0", fma), &ROUNDING_INPUT)?;
-        if !matches!(self.judge_alone(build, &test)?, Verdict::Wrong(Some(_), _)) {
-            return Ok(());
+        self.guilty_flag(build, &test)?.map_or(Ok(()), |flag| {
+            let problem = format!(
+                "may change floating-point results with {flag}, so its code cannot be judged"
+            );
+            Err(Error::subject(build, problem))
+        })
+    }
+
+    /// The flag without which a build is right on a probe that it gets wrong.
+    fn guilty_flag(&mut self, build: &Build, test: &Test) -> Result<Option<String>, Error> {
+        let fewer = build.subject.without_flags();
+        if fewer.is_empty() || !matches!(self.judge_alone(build, test)?, Verdict::Wrong(Some(_), _))
+        {
+            return Ok(None);
         }
         for (flag, subject) in fewer {
-            if matches!(self.judge_alone(&build.variant(subject), &test)?, Verdict::Right) {
-                let problem = format!(
-                    "may change floating-point results with {flag}, so its code cannot be judged"
-                );
-                return Err(Error::subject(build, problem));
+            if matches!(self.judge_alone(&build.variant(subject), test)?, Verdict::Right) {
+                return Ok(Some(flag));
             }
         }
-        Ok(())
+        Ok(None)
     }
 }
 

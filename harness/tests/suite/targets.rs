@@ -115,6 +115,10 @@ fn another_abi_is_refused() {
     for subject in ["llc-N -O2 -target-abi=apcs", &hidden] {
         sandbox.check(LONG_SHIFT, subject, &["--target=thumbv7m"]).assert_refused("AAPCS");
     }
+    let without_pairs = binary("f", "add");
+    sandbox
+        .check(&without_pairs, "clang-N -mabi=apcs-gnu", &["--target=thumbv7m"])
+        .assert_refused("AAPCS");
 }
 
 #[test]
@@ -170,12 +174,14 @@ fn freed_zeros_and_subnormals_are_no_finding_as_attributes_or_as_flags() {
 #[test]
 fn a_flag_that_changes_rounding_is_refused_however_it_is_spelled() {
     let sandbox = Sandbox::new();
+    sandbox.write("flags", "-fp-contract=fast");
     for subject in [
         "clang-N -O2 -ffast-math",
         "clang-N -O2 -ffp-model=fast",
         "clang-N -O2 -freciprocal-math",
         "llc-14 -O2 --enable-unsafe-fp-math=TRUE",
         "llc-N -O2 --fp-contract fast",
+        "llc-N -O2 @flags",
         "llc-N -O2 -fp-contract=fast -filetype=obj {in} -o {out}",
     ] {
         sandbox

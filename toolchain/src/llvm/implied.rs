@@ -9,15 +9,15 @@ use foldcheck_ir::{Attributes, Dialect, Function, Module};
 use super::stage::Stage;
 use super::tool::Tool;
 use crate::pipeline::{self, Job};
-use crate::{Error, FileNames, Setup, module_text};
+use crate::{Error, FileNames, Implied, Setup, module_text};
 
 /// Its statements are apart, since C allows contraction within one.
 const C_FUNCTION: &str = "float f(float a, float b) { float c = a * b; return c + a; }\n";
 const IR_FUNCTION: &str = "define void @f() {\n  ret void\n}\n";
 
 /// Those of all stages. As in LLVM, the first stage that sets one wins, and features add up.
-pub(super) fn attributes(stages: &[Stage], setup: &Setup) -> Result<Attributes, Error> {
-    let (mut all, mut features) = (Attributes::default(), Vec::new());
+pub(super) fn attributes(stages: &[Stage], setup: &Setup) -> Result<Implied, Error> {
+    let (mut all, mut features, mut left_out) = (Attributes::default(), Vec::new(), Vec::new());
     for stage in stages {
         let Some(mut function) = sample(stage, setup)? else { continue };
         if let Some(permission) = function.removed.iter().find(|removed| removed.is_permission) {
@@ -27,6 +27,11 @@ pub(super) fn attributes(stages: &[Stage], setup: &Setup) -> Result<Attributes, 
             );
             return Err(Error::subject(&stage.words, problem));
         }
+        // The other tools apply theirs themselves.
+        let removed = function.removed.iter().filter(|_| stage.tool() == Some(Tool::Clang));
+        left_out.extend(
+            removed.map(|removed| removed.name.clone()).filter(|name| !name.starts_with('!')),
+        );
         features.extend(function.attributes.get("target-features").map(str::to_owned));
         // The first two only say that the sample was not optimized.
         for key in ["optnone", "noinline", "target-features"] {
@@ -37,7 +42,7 @@ pub(super) fn attributes(stages: &[Stage], setup: &Setup) -> Result<Attributes, 
     if !features.is_empty() {
         all.set("target-features", &features.join(","));
     }
-    Ok(all)
+    Ok(Implied { attributes: all, left_out })
 }
 
 /// A function as the tool sees it under its flags.

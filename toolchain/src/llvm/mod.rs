@@ -13,7 +13,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use foldcheck_arch::Target;
-use foldcheck_ir::{Attributes, Dialect, Module};
+use foldcheck_ir::{Dialect, Module};
 
 pub(crate) use self::harmless::is_harmless;
 use self::stage::Stage;
@@ -21,8 +21,8 @@ use self::tool::Tool;
 use crate::pipeline::{self, Output};
 use crate::spec::Words;
 use crate::{
-    Blame, Built, Error, FileNames, Inquiry, LitTest, Reference, Setup, Step, Subject, Toolchain,
-    diagnostics, spec,
+    Blame, Built, Error, FileNames, Implied, Inquiry, LitTest, Reference, Setup, Step, Subject,
+    Toolchain, diagnostics, spec,
 };
 
 #[derive(Clone, Debug)]
@@ -115,7 +115,7 @@ impl Toolchain for Llvm {
         self.stages.iter().any(|stage| stage.words.chooses_cpu())
     }
 
-    fn implied_attributes(&self, setup: &Setup) -> Result<Attributes, Error> {
+    fn implied_attributes(&self, setup: &Setup) -> Result<Implied, Error> {
         implied::attributes(&self.stages, setup)
     }
 
