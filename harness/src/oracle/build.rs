@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldcheck_arch::{Features, Target, VectorPassing};
 use foldcheck_emu::Runtime;
 use foldcheck_ir::{Attributes, Function, Module};
-use foldcheck_toolchain::{Built, Setup, Subject};
+use foldcheck_toolchain::{Built, Implied, Setup, Subject};
 
 use super::read_runtime;
 use crate::error::Error;
@@ -26,6 +26,8 @@ pub(crate) struct Build {
     pub(super) attributes: Attributes,
     /// What the setup's runtime files hold.
     pub(super) runtime: Arc<Runtime>,
+    /// The attributes that the flags also stand for, and that no function gets.
+    pub(crate) left_out: Vec<String>,
 }
 
 /// Whether a function chooses a CPU or features.
@@ -39,7 +41,7 @@ impl Build {
     /// Asks the compiler what its flags mean. [`Oracle::preflight`](super::Oracle::preflight) also
     /// checks that its code can be judged.
     pub(crate) fn new(subject: &Subject, setup: &Setup) -> Result<Self, Error> {
-        let mut attributes = subject.implied_attributes(setup)?;
+        let Implied { mut attributes, left_out } = subject.implied_attributes(setup)?;
         let target =
             setup.target.refined(attributes.get(CPU), attributes.get(FEATURES).unwrap_or_default());
         let target = target
@@ -53,6 +55,7 @@ impl Build {
             setup: Setup { target, ..setup.clone() },
             attributes,
             runtime,
+            left_out,
         })
     }
 
