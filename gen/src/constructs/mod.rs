@@ -63,9 +63,7 @@ impl Exclusions {
         let values = function.uses().chain(function.params().iter().copied());
         let mut types = values.map(|it| function.ty(it)).chain([function.signature().result.ty]);
         // An address within a global is written as a constant `getelementptr`.
-        let is_gep = |it| {
-            matches!(function.as_constant(it), Some(Constant::Address { offset, .. }) if *offset != 0)
-        };
+        let is_gep = |it| matches!(function.as_constant(it), Some(Constant::Address { offset, .. }) if *offset != 0);
         !types.any(|ty| self.has_type(ty))
             && (self.of_operation("getelementptr") == 0 || !function.uses().any(is_gep))
             && function.all_ops().all(|(inst, op)| !self.has_op(function, function.ty(inst), op))

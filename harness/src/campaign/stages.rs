@@ -75,11 +75,8 @@ impl Bundle<'_> {
         let mut outcomes = Outcomes::default();
         machine.load(object)?;
         for test in &self.tests {
-            machine.run(
-                &test.emulation.function,
-                &test.emulation.inputs[..inputs.min(test.emulation.inputs.len())],
-                &mut outcomes,
-            )?;
+            let all = test.emulator_inputs();
+            machine.run(&test.emulation.function, &all[..inputs.min(all.len())], &mut outcomes)?;
         }
         Ok(())
     }

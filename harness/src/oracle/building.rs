@@ -116,7 +116,7 @@ impl Oracle {
     /// Runs a test of the object that is loaded.
     pub(super) fn run(&mut self, test: &PreparedTest<'_>, pace: Pace) -> Result<Verdict, Error> {
         let (machine, outcomes) = (self.machines.get(test.target, pace)?, &mut self.outcomes);
-        let (function, inputs) = (&test.emulation.function, &test.emulation.inputs);
+        let (function, inputs) = (&test.emulation.function, &test.emulator_inputs());
         let ran = match &mut self.statistics.profile {
             Some(profile) => machine.run_profiled(function, inputs, outcomes, profile),
             None => machine.run(function, inputs, outcomes),

@@ -6,29 +6,23 @@ use foldcheck_arch::Target;
 use foldcheck_emu as emu;
 use foldcheck_ir::{Call, Case, Func, Input, Module, Place};
 
-use super::Test;
 use super::abi::{self, pack};
 use super::compiler_input::CompilerInput;
 use super::wrapper::LANE_BYTES;
+use super::{PreparedTest, Test};
 
 const _: () = assert!(Input::buffer_address(1) == emu::BUFFER_BASE + emu::BUFFER_STRIDE);
 const _: () = assert!(Input::MAX_BUFFERS < emu::MAX_BUFFERS, "a wrapper needs one more");
 
 /// What the emulator is told of a test.
-pub(crate) struct EmulatorInput<'a> {
+pub(crate) struct EmulatorInput {
     pub(crate) function: emu::Function,
-    /// One for each case.
-    pub(crate) inputs: Vec<emu::Input<'a>>,
     /// The declared functions, as `function.callees` has them.
     pub(super) callees: Vec<Func>,
 }
 
-impl<'a> EmulatorInput<'a> {
-    pub(super) fn new(
-        test: &'a Test,
-        source: &CompilerInput,
-        target: Target,
-    ) -> Result<Self, String> {
+impl EmulatorInput {
+    pub(super) fn new(test: &Test, source: &CompilerInput, target: Target) -> Result<Self, String> {
         let module = &source.module;
         let lower = |func: Func| {
             abi::lower(module.functions[func].signature(), target).map_err(|ty| {
@@ -53,8 +47,15 @@ impl<'a> EmulatorInput<'a> {
                 .push(emu::Callee { symbol: callee.name.clone(), signature: lower(func)? });
             callees.push(func);
         }
-        let inputs = test.cases.iter().map(|case| input(case, source, &callees)).collect();
-        Ok(Self { function, inputs, callees })
+        Ok(Self { function, callees })
+    }
+}
+
+impl PreparedTest<'_> {
+    /// One for each case. They are made for each run, so that a batch does not hold them all.
+    pub(crate) fn emulator_inputs(&self) -> Vec<emu::Input<'_>> {
+        let Self { test, source, emulation, .. } = self;
+        test.cases.iter().map(|case| input(case, source, &emulation.callees)).collect()
     }
 }
 

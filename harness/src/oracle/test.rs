@@ -56,7 +56,7 @@ pub(crate) struct PreparedTest<'a> {
     /// The target in effect.
     pub(crate) target: Target,
     pub(crate) source: CompilerInput,
-    pub(crate) emulation: EmulatorInput<'a>,
+    pub(crate) emulation: EmulatorInput,
 }
 
 impl<'a> PreparedTest<'a> {

@@ -38,7 +38,7 @@ pub(super) fn find(
     let mut machine = Machine::new(target).ok()?;
     machine.load_with(&object, &read_runtime(setup).ok()?).ok()?;
     let mut with_junk = |change: u64| {
-        let (mut inputs, mut outcomes) = (prepared.emulation.inputs.clone(), Outcomes::default());
+        let (mut inputs, mut outcomes) = (prepared.emulator_inputs(), Outcomes::default());
         inputs.iter_mut().for_each(|input| input.seed ^= change);
         machine.run(&prepared.emulation.function, &inputs, &mut outcomes).ok()?;
         Some((judge(prepared, &outcomes), outcomes))

@@ -17,7 +17,8 @@ const JUNK_STACK: u32 = 64 << 10;
 
 /// The driver for the test's first case, if it has one.
 pub(super) fn source(prepared: &PreparedTest<'_>, target: Target) -> Option<String> {
-    let (case, input) = prepared.test.cases.first().zip(prepared.emulation.inputs.first())?;
+    let inputs = prepared.emulator_inputs();
+    let (case, input) = prepared.test.cases.first().zip(inputs.first())?;
     let abi = target.float_abi;
     let entry = Entry::new(&prepared.emulation.function.signature, abi, input);
     let mut driver = Driver { prepared, case, input, abi, text: String::new() };
