@@ -46,7 +46,7 @@ pub enum Error {
     #[error("it names {}; read that, and give --trust to run it", quoted(.0))]
     Untrusted(Vec<String>),
     /// The emulator does not work.
-    #[error("the emulator failed: {0}")]
+    #[error(transparent)]
     Emulator(#[from] foldcheck_emu::Error),
     /// The work was cancelled through its [`Cancel`](foldcheck_toolchain::Cancel).
     #[error("interrupted")]

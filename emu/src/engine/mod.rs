@@ -138,7 +138,10 @@ impl Engine {
         }
         let model = Model::for_target(target)?;
         let ram = Ram::new().ok_or_else(|| {
-            Error::Engine(format!("cannot reserve {} MiB of address space", RAM.len() >> 20))
+            Error::Engine(format!(
+                "cannot reserve {} MiB of address space; try fewer jobs",
+                RAM.len() >> 20
+            ))
         })?;
         let engine = Self::open(model, ram).map_err(Error::engine)?;
         match engine.unicorn.ctl_get_page_size().map_err(Error::engine)? {

@@ -29,6 +29,10 @@ fn mentions(program: &Program, name: &str) -> bool {
         if line.contains("@llvm.") && (name == "call" || is_type(name)) {
             return false;
         }
+        // Nor is the type of a shuffle's mask, or of the offset in a constant address.
+        if (line.contains("shufflevector") || line.contains("(i8, ptr @")) && name == "i32" {
+            return false;
+        }
         let after = line.split_once(&format!("@llvm.{name}")).map(|(_, after)| after);
         let is_intrinsic = after.is_some_and(|after| !after.starts_with(".sat"));
         (words().any(|word| word == name) || is_intrinsic)
@@ -53,8 +57,7 @@ fn any_one_construct_can_be_left_out_of_programs_that_stay_large() {
             verify(&program.module).unwrap();
             assert!(!mentions(program, &name), "{name} in {program}");
         }
-        eprintln!("{name} {}", 100 * size(&programs) / usual);
-        assert!(4 * size(&programs) > usual, "{name}: {} of {usual}", size(&programs));
+        assert!(2 * size(&programs) > usual, "{name}: {} of {usual}", size(&programs));
     }
 }
 

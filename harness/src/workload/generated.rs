@@ -30,8 +30,8 @@ pub struct Generated {
 #[derive(Clone, Debug)]
 pub(super) enum ProgramSource {
     Generator,
-    Corpus(Corpus),
-    Exhaustive(Exhaustive),
+    Corpus(Box<Corpus>),
+    Exhaustive(Box<Exhaustive>),
     /// What a fuzzer gave the generator, each under a name.
     Bytes(Vec<(String, Vec<u8>)>),
 }
@@ -54,9 +54,13 @@ impl Generated {
             (0..files.size()).filter_map(|position| files.program(position).ok()),
             self.features,
         );
-        self.source = ProgramSource::Corpus(corpus.ok_or_else(|| {
-            Error::Usage("the corpus has no function that can be used".to_owned())
-        })?);
+        self.source = ProgramSource::Corpus(
+            corpus
+                .ok_or_else(|| {
+                    Error::Usage("the corpus has no function that can be used".to_owned())
+                })?
+                .into(),
+        );
         Ok(())
     }
 
@@ -69,7 +73,7 @@ impl Generated {
             })
         };
         self.source = ProgramSource::Exhaustive(
-            Exhaustive::new(operations, self.features).ok_or_else(refusal)?,
+            Exhaustive::new(operations, self.features).ok_or_else(refusal)?.into(),
         );
         Ok(())
     }

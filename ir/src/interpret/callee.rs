@@ -63,6 +63,9 @@ pub(super) fn call(
     }
     let reply: Vec<u64> = signature.result.ty.lanes().map(|lane| reply(&mut rng, lane)).collect();
     let result = reply.iter().map(|&bits| Lane::exact(bits)).collect();
+    // A function's inputs may have 100,000 calls between them.
+    pointees.shrink_to_fit();
+    writes.shrink_to_fit();
     state.calls.push(Call { callee, args: args.to_vec(), memory, pointees, writes, reply });
     Ok(result)
 }
