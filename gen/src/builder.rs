@@ -228,7 +228,7 @@ impl<'a> Builder<'a> {
         let is_narrow = ty.is_scalar() && ty.is_int() && ty.width().bits() < 32;
         let extension =
             self.choices.pick([Extension::None, Extension::None, Extension::Zero, Extension::Sign]);
-        Param { ty, extension: if is_narrow { extension } else { Extension::None } }
+        Param { extension: if is_narrow { extension } else { Extension::None }, ..ty.into() }
     }
 
     pub(crate) fn add_param(&mut self, ty: Type) -> Value {

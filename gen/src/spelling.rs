@@ -25,6 +25,8 @@ impl Builder<'_> {
 
     /// Some of the `allowed` flags, now and then.
     pub(crate) fn some_flags(&mut self, allowed: Flags) -> Flags {
+        // That one comes with the attributes.
+        let allowed = allowed.without(Flags::NSZ);
         let rarely_kept = allowed.contains(Flags::EXACT) || allowed.contains(Flags::DISJOINT);
         if !self.takes_risk(
             Feature::PoisonFlags,

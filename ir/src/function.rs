@@ -44,6 +44,7 @@ pub struct GepStep {
 struct BlockData {
     insts: Vec<Value>,
     terminator: Terminator,
+    weights: Vec<u32>,
 }
 
 /// A defined function, or a declared one if it has no blocks.
@@ -57,7 +58,7 @@ pub struct Function {
     pub attributes: Attributes,
     /// What the source had on it and in it, and no compiler is given. Sorted, each name once.
     pub removed: Vec<Removed>,
-    signature: Signature,
+    pub(crate) signature: Signature,
     params: Vec<Value>,
     values: PrimaryMap<Value, (Type, Def)>,
     blocks: PrimaryMap<Block, BlockData>,
@@ -210,7 +211,11 @@ impl Function {
 
     /// Adds a last block, which ends in `unreachable`.
     pub fn add_block(&mut self) -> Block {
-        let data = BlockData { insts: Vec::new(), terminator: Terminator::Unreachable };
+        let data = BlockData {
+            insts: Vec::new(),
+            terminator: Terminator::Unreachable,
+            weights: Vec::new(),
+        };
         let block = self.blocks.push(data);
         self.order.push(block);
         block
@@ -260,6 +265,30 @@ impl Function {
     /// The same, to change it.
     pub fn terminator_mut(&mut self, block: Block) -> &mut Terminator {
         &mut self.blocks[block].terminator
+    }
+
+    /// The `!prof` weight of each edge out of a block. There are none once an edit has changed the
+    /// number of edges.
+    pub fn branch_weights(&self, block: Block) -> &[u32] {
+        let BlockData { terminator, weights, .. } = &self.blocks[block];
+        if weights.len() > 1 && weights.len() == terminator.successors().len() {
+            weights
+        } else {
+            &[]
+        }
+    }
+
+    /// Replaces them.
+    pub fn set_branch_weights(&mut self, block: Block, weights: Vec<u32>) {
+        self.blocks[block].weights = weights;
+    }
+
+    /// Gives it the target's default calling convention, the only one that foldcheck plays.
+    pub(crate) fn remove_convention(&mut self) {
+        if let Some(name) = self.attributes.convention() {
+            self.attributes.remove(name);
+            Removed { name: name.to_owned(), is_permission: false }.add_to(&mut self.removed);
+        }
     }
 
     /// What each index of a `getelementptr` over `layout` adds, if the indices fit the type.

@@ -19,7 +19,7 @@ impl Input {
     /// The most buffers that an input may have.
     pub const MAX_BUFFERS: usize = 30;
     /// The most bytes that a buffer may have.
-    pub(crate) const MAX_BUFFER_BYTES: usize = 16 << 10;
+    pub const MAX_BUFFER_BYTES: usize = 16 << 10;
 
     /// An input of these argument lanes and no memory.
     pub fn new(args: impl IntoIterator<Item = u64>) -> Self {

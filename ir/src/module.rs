@@ -1,10 +1,15 @@
 //! Modules, and the self-contained programs that are cut out of them.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 
-use crate::{Align, Constant, Def, Function, Initializer, Layout, Linkage, Op};
+use crate::{
+    Align, Attributes, Constant, Def, Function, Initializer, Layout, Linkage, Op, Removed,
+};
+
+/// The global that a stack protector reads.
+pub(crate) const STACK_GUARD: &str = "__stack_chk_guard";
 
 /// A function of one module.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -31,6 +36,10 @@ pub struct Variable {
     pub align: Align,
     /// What it holds at first.
     pub initializer: Initializer,
+    /// Such words as `dso_local` and `hidden`.
+    pub attributes: Attributes,
+    /// What the source had on it, and no compiler is given.
+    pub(crate) removed: Vec<Removed>,
 }
 
 impl Variable {
@@ -43,6 +52,8 @@ impl Variable {
             align: layout.align(),
             layout,
             initializer: Initializer::ZERO,
+            attributes: Attributes::default(),
+            removed: Vec::new(),
         }
     }
 }
@@ -54,6 +65,9 @@ pub struct Module {
     pub globals: PrimaryMap<Global, Variable>,
     /// Its defined and declared functions.
     pub functions: PrimaryMap<Func, Function>,
+    /// Whether it declares `@__stack_chk_guard` without `dso_local`. That changes how a stack
+    /// protector finds the guard.
+    pub declares_stack_guard: bool,
 }
 
 impl Module {
@@ -71,6 +85,7 @@ impl Module {
     /// Moves everything from `other` to the end of this module. No name may be in both.
     pub fn append(&mut self, other: Self) {
         let (first_global, first_func) = (self.globals.len(), self.functions.len());
+        self.declares_stack_guard |= other.declares_stack_guard;
         let move_global =
             |global: &mut Global| *global = Global::new(first_global + global.index());
         for (_, mut variable) in other.globals {
@@ -95,9 +110,13 @@ impl Module {
 
     /// The program made of `entry` and everything that it can reach, and for each of the program's
     /// globals the one here that it is a copy of.
+    ///
+    /// The entry gets the default calling convention. What was removed from the globals is listed
+    /// as removed from the entry.
     pub fn extract(&self, entry: Func) -> (Program, Vec<Global>) {
         let (mut funcs, mut globals) = (Renumbering::default(), Renumbering::default());
-        let mut module = Self::default();
+        let mut module =
+            Self { declares_stack_guard: self.declares_stack_guard, ..Self::default() };
         let entry = funcs.number(entry);
         while let Some(&func) = funcs.originals.get(module.functions.len()) {
             let mut function = self.functions[func].clone();
@@ -123,8 +142,12 @@ impl Module {
             let mut variable = self.globals[global].clone();
             let renumber = &mut |global: &mut Global| *global = globals.number(*global);
             variable.initializer.for_each_global_mut(renumber);
+            for removed in variable.removed.drain(..) {
+                removed.add_to(&mut module.functions[entry].removed);
+            }
             module.globals.push(variable);
         }
+        module.functions[entry].remove_convention();
         (Program::new(module, entry), globals.originals)
     }
 }
@@ -173,5 +196,10 @@ impl Program {
     /// The same, to change it.
     pub fn function_mut(&mut self) -> &mut Function {
         &mut self.module.functions[self.entry]
+    }
+
+    /// All that was removed from its functions, sorted, each name once.
+    pub fn removed(&self) -> BTreeSet<&Removed> {
+        self.module.functions.values().flat_map(|function| &function.removed).collect()
     }
 }

@@ -3,8 +3,8 @@
 use smallvec::{SmallVec, smallvec};
 
 use crate::{
-    Align, BinaryOp, Block, CastOp, Flags, FloatPredicate, Func, IntPredicate, Intrinsic, Layout,
-    Value,
+    Align, BinaryOp, Block, CallSite, CastOp, Flags, FloatPredicate, Func, IntPredicate, Intrinsic,
+    Layout, Promises, Value,
 };
 
 /// A short list of values.
@@ -33,7 +33,7 @@ pub enum Op {
     /// `alloca`, in the entry block only.
     Alloca { layout: Layout, align: Align },
     /// `load`.
-    Load { address: Value, align: Align, volatile: bool },
+    Load { address: Value, align: Align, volatile: bool, promises: Promises },
     /// `store`.
     Store { value: Value, address: Value, align: Align, volatile: bool },
     /// `getelementptr`. [`Function::gep_steps`](crate::Function::gep_steps) gives its arithmetic.
@@ -50,15 +50,23 @@ pub enum Op {
     Shuffle { lhs: Value, rhs: Value, mask: Box<[Option<u8>]> },
     /// A call to a defined or a declared function. `tail` promises that the callee does not touch
     /// the caller's allocas.
-    Call { callee: Func, args: Values, tail: bool },
+    Call { callee: Func, args: Values, tail: bool, site: Box<CallSite> },
     /// A call to an intrinsic without side effects.
     Intrinsic { intrinsic: Intrinsic, args: Values },
     /// `llvm.assume`.
     Assume { condition: Value },
-    /// `llvm.memcpy`, or `llvm.memmove` if the ranges may overlap. Both pointers have `align`.
-    MemCopy { dest: Value, source: Value, length: Value, align: Align, may_overlap: bool },
+    /// `llvm.memcpy`, or `llvm.memmove` if the ranges may overlap.
+    MemCopy {
+        dest: Value,
+        source: Value,
+        length: Value,
+        dest_align: Align,
+        source_align: Align,
+        may_overlap: bool,
+        volatile: bool,
+    },
     /// `llvm.memset`.
-    MemSet { dest: Value, byte: Value, length: Value, align: Align },
+    MemSet { dest: Value, byte: Value, length: Value, align: Align, volatile: bool },
     /// `llvm.lifetime.start` of a whole alloca.
     LifetimeStart { alloca: Value },
     /// `llvm.lifetime.end` of a whole alloca.
@@ -167,6 +175,16 @@ impl Op {
         Self::Select { flags: Flags::NONE, condition, if_true, if_false }
     }
 
+    /// A `load` that is not volatile and promises nothing.
+    pub fn load(address: Value, align: Align) -> Self {
+        Self::Load { address, align, volatile: false, promises: Promises::default() }
+    }
+
+    /// A call without attributes of its own.
+    pub fn call(callee: Func, args: Values, tail: bool) -> Self {
+        Self::Call { callee, args, tail, site: Box::default() }
+    }
+
     /// The values that the instruction reads, in the order they are written.
     pub fn operands(&self) -> impl Iterator<Item = Value> + use<'_> {
         let operands: SmallVec<[&Value; 4]> = operands_of!(self);
@@ -187,6 +205,17 @@ impl Op {
     /// The poison flags, if the instruction can have any.
     pub fn flags_mut(&mut self) -> Option<&mut Flags> {
         flags_of!(self)
+    }
+
+    /// Whether it is a `volatile` access.
+    pub fn is_volatile(&self) -> bool {
+        matches!(
+            self,
+            Self::Load { volatile: true, .. }
+                | Self::Store { volatile: true, .. }
+                | Self::MemCopy { volatile: true, .. }
+                | Self::MemSet { volatile: true, .. }
+        )
     }
 
     /// Whether the instruction must stay even if nothing uses its result.

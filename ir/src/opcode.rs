@@ -287,9 +287,9 @@ impl Flags {
     /// `nnan` and `ninf`.
     pub const FINITE: Self = Self(Self::NNAN.0 | Self::NINF.0);
     /// The flags of floating-point operations.
-    pub const FLOAT: Self = Self(Self::NNAN.0 | Self::NINF.0);
+    pub const FLOAT: Self = Self(Self::FINITE.0 | Self::NSZ.0);
 
-    pub(crate) const SPELLINGS: [(Self, &str); 9] = [
+    pub(crate) const SPELLINGS: [(Self, &str); 10] = [
         (Self::INBOUNDS, "inbounds"),
         (Self::NUW, "nuw"),
         (Self::NSW, "nsw"),
@@ -299,6 +299,7 @@ impl Flags {
         (Self::SAMESIGN, "samesign"),
         (Self::NNAN, "nnan"),
         (Self::NINF, "ninf"),
+        (Self::NSZ, "nsz"),
     ];
 
     /// Whether every flag of `other` is set.

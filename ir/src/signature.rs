@@ -1,6 +1,6 @@
 //! What a caller knows of a function.
 
-use crate::Type;
+use crate::{Promises, Type};
 
 /// What the upper bits of a narrow integer hold when it crosses a call.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -21,11 +21,13 @@ pub struct Param {
     pub ty: Type,
     /// How it is widened to a register. Only scalar integers have an extension.
     pub extension: Extension,
+    /// What holds for its value in every call.
+    pub promises: Promises,
 }
 
 impl From<Type> for Param {
     fn from(ty: Type) -> Self {
-        Self { ty, extension: Extension::None }
+        Self { ty, extension: Extension::None, promises: Promises::default() }
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use cranelift_entity::SecondaryMap;
 
 use crate::type_rules;
-use crate::{Block, Cfg, Constant, Def, Function, Module, Op, Terminator, Type, Value};
+use crate::{Block, Cfg, Constant, Def, Function, Holder, Module, Op, Terminator, Type, Value};
 
 /// What is wrong with a module.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -21,6 +21,7 @@ pub struct VerifyError {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Site {
+    Signature,
     Instruction(Value),
     Terminator(Block),
 }
@@ -61,6 +62,22 @@ pub(crate) fn verify_function(module: &Module, function: &Function) -> Result<()
         verifier
             .terminator(block, &blocks)
             .map_err(|message| (Site::Terminator(block), message))?;
+    }
+    verify_promises(function)
+}
+
+fn verify_promises(function: &Function) -> Result<(), (Site, String)> {
+    for (holder, ty, promises) in function.promises() {
+        let is_result = matches!(holder, Holder::Result | Holder::Instruction(_));
+        if (!promises.is_empty() && promises.fitting(ty) != promises)
+            || (is_result && promises.noalias)
+        {
+            let site = match holder {
+                Holder::Param(_) | Holder::Result => Site::Signature,
+                Holder::Argument(inst, _) | Holder::Instruction(inst) => Site::Instruction(inst),
+            };
+            return Err((site, format!("an attribute does not fit the type {ty}")));
+        }
     }
     Ok(())
 }

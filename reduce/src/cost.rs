@@ -41,9 +41,10 @@ impl Cost {
             cost.add_body(function);
         }
         for variable in module.globals.values() {
-            cost.extras += 1;
+            cost.extras += 1 + variable.attributes.keys().count();
             cost.constants += usize::from(variable.initializer != Initializer::ZERO);
         }
+        cost.extras += usize::from(module.declares_stack_guard);
         if let Some(input) = &draft.input {
             let params = &draft.program.function().signature().params;
             let lanes = params.iter().flat_map(|param| param.ty.lanes()).zip(&input.args);
@@ -63,6 +64,7 @@ impl Cost {
             self.structure.types += type_rank(param.ty);
         }
         self.extras += function.attributes.keys().count();
+        self.extras += function.promises().iter().flat_map(|(.., it)| it.iter()).count();
         self.structure.size += 1;
     }
 
@@ -73,6 +75,7 @@ impl Cost {
                 matches!(terminator, Terminator::Branch { .. } | Terminator::Switch { .. });
             self.structure.size += usize::from(decides);
             self.structure.opcodes += if decides { COMMON } else { 0 };
+            self.extras += usize::from(!function.branch_weights(block).is_empty());
             self.structure.flow += 1 + terminator.successors().len();
         }
         for (inst, op) in function.all_ops() {
@@ -81,12 +84,10 @@ impl Cost {
             self.structure.size += usize::from(!narrows_param);
             self.structure.opcodes += opcode_rank(op);
             self.structure.types += type_rank(function.ty(inst));
-            let is_marked = matches!(
-                op,
-                Op::Load { volatile: true, .. }
-                    | Op::Store { volatile: true, .. }
-                    | Op::Call { tail: true, .. }
-            );
+            let is_marked = op.is_volatile() || matches!(op, Op::Call { tail: true, .. });
+            if let Op::Call { site, .. } = op {
+                self.extras += site.attributes.keys().count();
+            }
             self.extras += op.flags().iter().count() + usize::from(is_marked);
         }
         for value in function.uses() {

@@ -180,7 +180,7 @@ impl Legalizer<'_> {
             ir::Op::Alloca { ref layout, align } => {
                 smallvec![self.builder.alloca(layout.size(), align)?]
             }
-            ir::Op::Load { address, align, volatile } => {
+            ir::Op::Load { address, align, volatile, .. } => {
                 let address = self.scalar(address)?;
                 self.builder.load(ty, memory::Access { address, align, volatile })
             }

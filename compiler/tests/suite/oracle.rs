@@ -167,7 +167,7 @@ fn describe(program: &Program) -> emu::Function {
 }
 
 fn signature(signature: &ir::Signature) -> emu::Signature {
-    let ty = |Param { ty, extension }: Param| match ty {
+    let ty = |Param { ty, extension, .. }: Param| match ty {
         Type::FLOAT => emu::Type::Float,
         Type::DOUBLE => emu::Type::Double,
         Type::Vector(..) if ty.total_bits() == 64 => emu::Type::Vector64,

@@ -68,7 +68,10 @@ impl Builder<'_> {
                 self.without_poison(|b| b.operand_or_constant(Type::I8)),
                 self.bits(Type::I32, size.into()),
             );
-            self.emit(Type::Void, Op::MemSet { dest: pointer, byte, length, align: WIDEST_ALIGN });
+            self.emit(
+                Type::Void,
+                Op::MemSet { dest: pointer, byte, length, align: WIDEST_ALIGN, volatile: false },
+            );
             return Address { pointer, size, align: WIDEST_ALIGN, writable: true };
         }
         for start in [0, 4] {

@@ -58,7 +58,7 @@ impl Builder<'_> {
         let name = format!("ext{}", self.module.functions.len());
         let callee = self.module.functions.push(Function::new(name, signature));
         let tail = self.choices.one_in(2) && !self.has(Feature::Memory);
-        self.emit(result, Op::Call { callee, args: args.into(), tail })
+        self.emit(result, Op::call(callee, args.into(), tail))
     }
 }
 
@@ -99,7 +99,7 @@ pub(super) fn defined(b: &mut Builder<'_>) {
         .map(|param| b.without_poison(|b| b.operand_or_constant(param.ty)))
         .collect();
     let tail = b.choices.one_in(2);
-    b.emit(signature.result.ty, Op::Call { callee, args, tail });
+    b.emit(signature.result.ty, Op::call(callee, args, tail));
 }
 
 /// Many values that are all live at once, perhaps across a call.

@@ -1,6 +1,8 @@
 //! Loads and stores.
 
-use foldcheck_ir::{Align, BinaryOp, CastOp, Constant, Layout, Op, Scalar, Type, Value, Variable};
+use foldcheck_ir::{
+    Align, BinaryOp, CastOp, Constant, Layout, Op, Promises, Scalar, Type, Value, Variable,
+};
 
 use super::address::Address;
 
@@ -16,7 +18,15 @@ pub(super) struct Walk {
 impl Builder<'_> {
     fn load_at(&mut self, ty: Type, at: Address) -> Value {
         let volatile = self.choices.one_in(16);
-        self.emit(ty, Op::Load { address: at.pointer, align: at.align, volatile })
+        self.emit(
+            ty,
+            Op::Load {
+                address: at.pointer,
+                align: at.align,
+                volatile,
+                promises: Promises::default(),
+            },
+        )
     }
 
     fn store_at(&mut self, value: Value, at: Address) {
@@ -185,13 +195,16 @@ pub(super) fn bulk(b: &mut Builder<'_>) {
             byte: b.without_poison(|b| b.operand_or_constant(Type::I8)),
             length,
             align: dest.align,
+            volatile: false,
         },
         1 => Op::MemCopy {
             dest: dest.pointer,
             source: b.new_global(true),
             length,
-            align: dest.align,
+            dest_align: dest.align,
+            source_align: dest.align,
             may_overlap: false,
+            volatile: false,
         },
         _ => {
             let source = b.address(size, false);
@@ -199,8 +212,10 @@ pub(super) fn bulk(b: &mut Builder<'_>) {
                 dest: dest.pointer,
                 source: source.pointer,
                 length,
-                align: dest.align.min(source.align),
+                dest_align: dest.align,
+                source_align: source.align,
                 may_overlap: true,
+                volatile: false,
             }
         }
     };

@@ -29,7 +29,7 @@ pub(super) fn wrap(module: &mut Module, inner: Func) -> Func {
     };
     let block = wrapper.function.add_block();
     let args: Values = signature.params.iter().map(|param| wrapper.read(param.ty)).collect();
-    let result = wrapper.push(signature.result.ty, Op::Call { callee: inner, args, tail: false });
+    let result = wrapper.push(signature.result.ty, Op::call(inner, args, false));
     wrapper.write(result);
     *wrapper.function.terminator_mut(block) = Terminator::Return(None);
     module.functions.push(wrapper.function)
@@ -67,7 +67,7 @@ impl Wrapper {
         let mut whole = self.function.constant(ty, Constant::ZERO);
         for (index, lane) in ty.lanes().enumerate() {
             let (address, align) = self.next_lane();
-            let loaded = self.push(carrier(lane), Op::Load { address, align, volatile: false });
+            let loaded = self.push(carrier(lane), Op::load(address, align));
             let element = self.resized(CastOp::Trunc, loaded, lane.into());
             whole = if ty.is_scalar() {
                 element

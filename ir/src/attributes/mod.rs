@@ -113,11 +113,6 @@ impl Attributes {
         self.0.keys().find(|key| key.position() == Position::Convention).map(|key| key.name)
     }
 
-    /// Whether they ask for a stack protector.
-    pub(crate) fn protects_stack(&self) -> bool {
-        self.keys().any(|key| key.starts_with("ssp"))
-    }
-
     pub(crate) fn iter(&self) -> impl Iterator<Item = (Key, &str)> {
         self.0.iter().map(|(key, value)| (*key, &**value))
     }

@@ -3,29 +3,35 @@
 
 use std::ops::Range;
 
-use super::{Call, Lane, Lanes, Place, Run, State, cells};
-use crate::{Align, Func, Input, Rng, Scalar, Signature, Type};
+use super::{Call, Lane, Lanes, Place, Run, State, cells, promises};
+use crate::{Align, Func, Input, Promises, Rng, Scalar, Signature, Type};
 
 /// The most bytes that one call reads or changes in one object.
 const MAX_ACCESS_BYTES: usize = 32;
 /// The fuel that a call costs, which bounds the size of a run's record.
 const FUEL: u32 = 50;
 
+/// The reply keeps the promises of the signature, and those in `wanted`.
 pub(super) fn call(
     state: &mut State,
     callee: Func,
     signature: &Signature,
     args: &[Lane],
+    wanted: &Promises,
 ) -> Run<Lanes> {
     let mut rng = Rng::stream(state.seed, state.calls.len() as u64);
-    let memory = state.memory.snapshot(&mut state.recorder);
+    let hidden = state.scopes.hidden_from(&state.memory, args);
+    let is_hidden =
+        |cells: &Range<usize>| hidden.iter().any(|object| object.contains(&cells.start));
+    let memory = state.memory.snapshot(&mut state.recorder, &hidden);
     state.consume_fuel(FUEL + (memory.len() / 64) as u32)?;
-    let mut targets: Vec<(Place, Range<usize>)> = Vec::new();
-    for (object, cells) in state.memory.compared() {
+    // Each with the pointers that it is reached through.
+    let mut targets: Vec<(Place, Range<usize>, &[Lane])> = Vec::new();
+    for (object, cells) in state.memory.compared().filter(|(_, cells)| !is_hidden(cells)) {
         let length = cells.len().min(MAX_ACCESS_BYTES);
         let offset = rng.below(cells.len() - length + 1);
         let place = state.memory.place_in(object, offset);
-        targets.push((place, cells.start + offset..cells.start + offset + length));
+        targets.push((place, cells.start + offset..cells.start + offset + length, args));
     }
     let mut pointees = Vec::new();
     let mut rest = args;
@@ -42,26 +48,34 @@ pub(super) fn call(
             continue;
         };
         let range = state.memory.access(lanes[0], length, Align::BYTE, false)?;
+        if is_hidden(&range) {
+            continue;
+        }
         state.recorder.extend(cells::expected(&state.memory.cells()[range]));
         pointees.push((index, state.recorder.finish()));
         let writable = state.memory.access(lanes[0], length, Align::BYTE, true).ok();
-        targets.extend(writable.map(|range| (Place::Argument(index), range)));
+        targets.extend(writable.map(|range| (Place::Argument(index), range, lanes)));
     }
     let mut writes = Vec::new();
-    for (place, range) in targets {
-        let cells = &mut state.memory.cells()[range];
+    for (place, range, pointers) in targets {
         let must_write = matches!(place, Place::Argument(_));
         if (must_write || rng.one_in(2))
-            && !cells.is_empty()
-            && cells.iter().all(|cell| cell.is_plain_data())
+            && !range.is_empty()
+            && state.memory.cells()[range.clone()].iter().all(|cell| cell.is_plain_data())
+            && state.scopes.record(&state.memory, pointers, &range, true).is_ok()
         {
-            let mut bytes = vec![0; cells.len()];
+            let mut bytes = vec![0; range.len()];
             rng.fill(&mut bytes);
-            cells::write_bytes(cells, &bytes);
+            state.mending.amend(state.calls.len(), &range, &mut bytes);
+            cells::write_bytes(&mut state.memory.cells()[range], &bytes);
             writes.push((place, bytes));
         }
     }
-    let reply: Vec<u64> = signature.result.ty.lanes().map(|lane| reply(&mut rng, lane)).collect();
+    let fitted_reply = |lane| {
+        let fit = |bits, promises| promises::fitted(&state.memory, promises, lane, bits);
+        [&signature.result.promises, wanted].into_iter().fold(reply(&mut rng, lane), fit)
+    };
+    let reply: Vec<u64> = signature.result.ty.lanes().map(fitted_reply).collect();
     let result = reply.iter().map(|&bits| Lane::exact(bits)).collect();
     state.calls.push(Call { callee, args: args.to_vec(), memory, pointees, writes, reply });
     Ok(result)

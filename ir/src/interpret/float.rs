@@ -1,5 +1,6 @@
 //! Floating-point arithmetic and compares on one lane.
 
+use super::integer;
 use super::lane::{Kind, Lane};
 use crate::{BinaryOp, Flags, FloatPredicate, Scalar};
 
@@ -17,13 +18,45 @@ pub(super) fn computed(scalar: Scalar, value: f64) -> Lane {
     if value.is_nan() { Lane::any_nan(scalar) } else { Lane::exact(scalar.float_bits(value)) }
 }
 
+/// The positive number, if the lane is a zero or an infinity of unknown sign, as `nsz` makes them.
+fn unsigned(scalar: Scalar, lane: Lane) -> Option<Lane> {
+    let is_signless = lane.unknown == scalar.width().sign_bit() && lane.kind == Kind::Plain;
+    (is_signless && [0, scalar.float_bits(f64::INFINITY)].contains(&lane.bits))
+        .then_some(Lane::exact(lane.bits))
+}
+
+/// What `compute` gives for the lane. For a zero or an infinity of unknown sign, that is what the
+/// results for both signs have in common.
+pub(super) fn either_sign(
+    from: Scalar,
+    to: Scalar,
+    lane: Lane,
+    compute: impl Fn(Lane) -> Lane,
+) -> Lane {
+    let Some(positive) = unsigned(from, lane) else { return compute(lane) };
+    match [positive, Lane::exact(lane.bits | lane.unknown)].map(compute) {
+        [a, b] if a == b => a,
+        [a, b] => integer::select(to.width(), Lane::opaque(false, &[]), a, b),
+    }
+}
+
+/// Under `nsz`, a lane that may be zero has either sign.
+#[inline]
+pub(super) fn free_zero(flags: Flags, scalar: Scalar, lane: Lane) -> Lane {
+    let sign = scalar.width().sign_bit();
+    if !flags.contains(Flags::NSZ) || lane.known_bits() & !sign != 0 {
+        return lane;
+    }
+    Lane::partial(scalar.width(), lane.bits, lane.unknown | sign, &[lane])
+}
+
 /// Gives `result`, unless it or an operand breaks `nnan` or `ninf`.
 pub(super) fn check_flags(flags: Flags, scalar: Scalar, checked: &[Lane], result: Lane) -> Lane {
-    if flags.is_empty() {
+    if (flags & Flags::FINITE).is_empty() {
         return result;
     }
     for &lane in checked {
-        match number(scalar, lane) {
+        match number(scalar, unsigned(scalar, lane).unwrap_or(lane)) {
             None => return Lane::opaque(true, &[lane]),
             Some(value) if value.is_nan() && flags.contains(Flags::NNAN) => return Lane::POISON,
             Some(value) if value.is_infinite() && flags.contains(Flags::NINF) => {
@@ -52,11 +85,17 @@ pub(super) fn arithmetic(op: BinaryOp, a: f64, b: f64) -> f64 {
 }
 
 pub(super) fn binary(op: BinaryOp, flags: Flags, scalar: Scalar, lhs: Lane, rhs: Lane) -> Lane {
-    let Some((a, b)) = number(scalar, lhs).zip(number(scalar, rhs)) else {
-        return Lane::opaque(!flags.is_empty(), &[lhs, rhs]);
+    let compute = |lhs, rhs| {
+        let Some((a, b)) = number(scalar, lhs).zip(number(scalar, rhs)) else {
+            return Lane::opaque(!(flags & Flags::FINITE).is_empty(), &[lhs, rhs]);
+        };
+        let result = computed(scalar, arithmetic(op, a, b));
+        free_zero(flags, scalar, check_flags(flags, scalar, &[lhs, rhs, result], result))
     };
-    let result = computed(scalar, arithmetic(op, a, b));
-    check_flags(flags, scalar, &[lhs, rhs, result], result)
+    let [lhs, rhs] = [lhs, rhs].map(|lane| free_zero(flags, scalar, lane));
+    either_sign(scalar, scalar, lhs, |lhs| {
+        either_sign(scalar, scalar, rhs, |rhs| compute(lhs, rhs))
+    })
 }
 
 pub(super) fn compare(
@@ -66,10 +105,13 @@ pub(super) fn compare(
     lhs: Lane,
     rhs: Lane,
 ) -> Lane {
-    let result = match number(scalar, lhs).zip(number(scalar, rhs)) {
+    let compute = |lhs, rhs| match number(scalar, lhs).zip(number(scalar, rhs)) {
         Some((a, b)) => Lane::exact(predicate.holds(a, b).into()),
         None => Lane::opaque(false, &[lhs, rhs]),
     };
+    let result = either_sign(scalar, Scalar::I1, lhs, |lhs| {
+        either_sign(scalar, Scalar::I1, rhs, |rhs| compute(lhs, rhs))
+    });
     check_flags(flags, scalar, &[lhs, rhs], result)
 }
 

@@ -92,12 +92,12 @@ fn saturating(op: BinaryOp, signed: bool, width: Width, a: u64, b: u64) -> Optio
 }
 
 fn saturating_convert(signed: bool, from: Scalar, to: Scalar, lane: Lane) -> Lane {
-    match float::number(from, lane) {
+    float::either_sign(from, to, lane, |lane| match float::number(from, lane) {
         Some(value) => {
             Lane::exact(cast::saturate(value, signed, to.width()) as u64 & to.width().mask())
         }
         None => Lane::opaque(false, &[lane]),
-    }
+    })
 }
 
 fn first_if(predicate: IntPredicate, width: Width, a: u64, b: u64) -> u64 {

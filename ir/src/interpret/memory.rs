@@ -24,6 +24,14 @@ struct Object {
     live: bool,
 }
 
+/// Another id of an object, which tells the pointers that are based on a `noalias` parameter.
+#[derive(Clone, Copy, Debug)]
+struct Alias {
+    object: ObjectId,
+    /// The id that the argument had.
+    parent: ObjectId,
+}
+
 /// Where a function's allocas start.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Frame {
@@ -40,6 +48,8 @@ pub(super) struct Memory {
     /// The number of globals and buffers.
     visible: usize,
     frame: Frame,
+    /// Their ids count down from the largest.
+    aliases: Vec<Alias>,
     is_too_large: bool,
 }
 
@@ -83,6 +93,7 @@ impl Memory {
             return Err(Dropped::OutOfMemory);
         }
         self.objects.truncate(self.globals);
+        self.aliases.clear();
         self.cells.clone_from(&self.initial);
         for (object, bytes) in
             self.objects.iter().zip(&input.globals).filter(|(_, bytes)| !bytes.is_empty())
@@ -116,13 +127,48 @@ impl Memory {
         // The padding counts against the limit, as it does on a real stack.
         let start = self.cells.len() + align.bytes().saturating_sub(8) as usize;
         let cells = start..start + size as usize;
-        let too_many = self.objects.len() + Input::MAX_BUFFERS >= u16::MAX.into();
-        if too_many || cells.end > Interpreter::MAX_MEMORY_BYTES {
+        if self.is_out_of_ids() || cells.end > Interpreter::MAX_MEMORY_BYTES {
             return Err(Dropped::OutOfMemory);
         }
         self.cells.resize(cells.end, Cell::UNDEF);
         self.objects.push(Object { cells, address: None, align, read_only: false, live });
         Ok(self.pointer(self.objects.len() - 1, 0))
+    }
+
+    fn is_out_of_ids(&self) -> bool {
+        self.objects.len() + self.aliases.len() + Input::MAX_BUFFERS >= u16::MAX.into()
+    }
+
+    /// The same pointer under a new id of its object, with that id and the object's cells.
+    pub(super) fn alias(&mut self, pointer: Lane) -> Run<Option<(Lane, ObjectId, Range<usize>)>> {
+        let Kind::Pointer(parent) = self.with_object(pointer).kind else { return Ok(None) };
+        if self.is_out_of_ids() {
+            return Err(Dropped::OutOfMemory);
+        }
+        let (object, id) = (self.resolve(parent), ObjectId(u16::MAX - self.aliases.len() as u16));
+        self.aliases.push(Alias { object, parent });
+        let cells = self.objects[usize::from(object.0)].cells.clone();
+        Ok(Some((Lane { kind: Kind::Pointer(id), ..pointer }, id, cells)))
+    }
+
+    fn as_alias(&self, ObjectId(id): ObjectId) -> Option<&Alias> {
+        self.aliases.get(usize::from(u16::MAX - id))
+    }
+
+    fn resolve(&self, id: ObjectId) -> ObjectId {
+        self.as_alias(id).map_or(id, |alias| alias.object)
+    }
+
+    /// Whether a pointer was computed from one that had this alias.
+    pub(super) fn is_based_on(&self, pointer: Lane, alias: ObjectId) -> bool {
+        let Kind::Pointer(id) = pointer.kind else { return false };
+        std::iter::successors(Some(id), |&id| Some(self.as_alias(id)?.parent)).any(|id| id == alias)
+    }
+
+    /// The object that a pointer belongs to, whatever alias it has.
+    pub(super) fn object_of(&self, pointer: Lane) -> Option<ObjectId> {
+        let Kind::Pointer(id) = pointer.kind else { return None };
+        Some(self.resolve(id))
     }
 
     fn pointer(&self, index: usize, offset: u32) -> Lane {
@@ -178,7 +224,7 @@ impl Memory {
     }
 
     fn locate(&self, pointer: Lane) -> Option<(&Object, usize)> {
-        let Kind::Pointer(ObjectId(index)) = pointer.kind else { return None };
+        let ObjectId(index) = self.object_of(pointer)?;
         let object = self.objects.get(usize::from(index))?;
         let offset = pointer.bits.checked_sub(object.address.unwrap_or(0).into())?;
         (offset <= object.cells.len() as u64).then_some((object, offset as usize))
@@ -257,14 +303,19 @@ impl Memory {
 
     pub(super) fn place(&self, pointer: Lane) -> Option<Place> {
         let pointer = self.with_object(pointer);
-        let Kind::Pointer(id) = pointer.kind else { return None };
+        let id = self.object_of(pointer)?;
         let (object, offset) = self.locate(pointer)?;
         (usize::from(id.0) < self.visible && !object.read_only).then(|| self.place_in(id, offset))
     }
 
-    pub(super) fn snapshot(&self, recorder: &mut Recorder) -> Snapshot {
+    /// Nothing is expected of the objects whose cells are `hidden`.
+    pub(super) fn snapshot(&self, recorder: &mut Recorder, hidden: &[Range<usize>]) -> Snapshot {
         for (_, range) in self.compared() {
-            recorder.extend(cells::expected(&self.cells[range]));
+            if hidden.contains(&range) {
+                recorder.extend(cells::expected(&vec![Cell::UNDEF; range.len()]));
+            } else {
+                recorder.extend(cells::expected(&self.cells[range]));
+            }
         }
         recorder.finish()
     }

@@ -9,12 +9,16 @@ mod cast;
 mod cells;
 mod fast_path;
 mod float;
+mod float_mode;
 mod integer;
 mod intrinsic;
 mod lane;
 mod memory;
+mod mending;
+mod noalias;
 mod plan;
 mod pointer;
+mod promises;
 mod snapshot;
 mod step;
 
@@ -24,10 +28,14 @@ use smallvec::SmallVec;
 pub use self::behaviour::{Behaviour, Call, Dropped, Place};
 pub use self::lane::Lane;
 use self::memory::Memory;
+use self::mending::Mending;
+use self::noalias::Scopes;
 use self::plan::{Plan, Slot};
 use self::snapshot::Recorder;
 pub use self::snapshot::{ExpectedByte, Snapshot};
-use crate::{Block, Func, Input, Op, Program, Scalar, Terminator, Type, Value};
+use crate::{
+    Block, FloatMode, Func, Input, Op, Program, Promises, Scalar, Terminator, Type, Value,
+};
 
 type Run<T> = Result<T, Dropped>;
 type Watch<'a> = &'a dyn Fn(&Op, Type, &[Lane]);
@@ -35,6 +43,8 @@ type Lanes = SmallVec<[Lane; 2]>;
 
 /// How deep calls may nest.
 const MAX_DEPTH: usize = 100;
+/// How often a run is repeated to [mend](mending) what declared functions write.
+const MAX_REPEATS: usize = 4;
 
 /// Runs one verified program on any number of inputs.
 pub struct Interpreter<'a> {
@@ -63,6 +73,8 @@ struct State {
     entered: Vec<u32>,
     run: u32,
     memory: Memory,
+    scopes: Scopes,
+    mending: Mending,
     recorder: Recorder,
     active: Vec<Func>,
     calls: Vec<Call>,
@@ -79,12 +91,14 @@ impl<'a> Interpreter<'a> {
     /// Prepares to run a program.
     pub fn new(program: &'a Program) -> Self {
         let mut state = State { memory: Memory::new(&program.module), ..State::default() };
-        let plans = program
-            .module
-            .functions
-            .values()
-            .map(|function| Plan::new(function, &mut state))
-            .collect();
+        let functions = program.module.functions.values();
+        // Flushing is a state of the processor, so it holds in callers and callees too.
+        let modes = functions.clone().map(|function| function.attributes.float_mode());
+        let shared = modes.clone().fold(FloatMode::default(), FloatMode::with_flushing_of);
+        let plan = |(function, mode): (_, FloatMode)| {
+            Plan::new(function, mode.with_flushing_of(shared), &mut state)
+        };
+        let plans = functions.zip(modes).map(plan).collect();
         state.seen_bools.resize(state.slots.len(), SeenBools::default());
         Self { program, plans, fuel: Self::fuel_for(program), state }
     }
@@ -108,12 +122,44 @@ impl<'a> Interpreter<'a> {
         self.execute(input, Some(&watch))
     }
 
+    /// Changes the buffers and globals of an input, so that what the program loads from them keeps
+    /// its `!range`, `!nonnull` and the like.
+    pub fn mend(&mut self, input: &mut Input) {
+        self.state.mending.patches = Some(Vec::new());
+        self.execute(input, None).ok();
+        for (place, patch) in self.state.mending.patches.take().unwrap_or_default() {
+            let (bytes, offset) = match place {
+                Place::Buffer(index, offset) => (input.buffers.get_mut(index), offset),
+                Place::Global(global, offset) => (input.globals.get_mut(global.index()), offset),
+                Place::Argument(_) => continue,
+            };
+            let old = bytes.into_iter().flatten().skip(offset as usize);
+            old.zip(patch).for_each(|(old, new)| *old = new);
+        }
+    }
+
     fn execute(&mut self, input: &Input, watch: Option<Watch<'_>>) -> Run<Behaviour> {
+        self.state.mending.amendments.clear();
+        let mut repeats = 0;
+        loop {
+            let amendments = self.state.mending.amendments.len();
+            self.state.mending.may_amend = repeats < MAX_REPEATS;
+            let outcome = self.execute_once(input, watch);
+            if self.state.mending.amendments.len() == amendments {
+                return outcome;
+            }
+            repeats += 1;
+        }
+    }
+
+    fn execute_once(&mut self, input: &Input, watch: Option<Watch<'_>>) -> Run<Behaviour> {
         let state = &mut self.state;
         state.run += 1;
         (state.fuel, state.seed, state.approximate) = (self.fuel, input.seed, false);
         state.active.clear();
         state.calls.clear();
+        state.scopes.close(0);
+        state.mending.written.clear();
         state.memory.reset(input)?;
         let params = &self.program.function().signature().params;
         let mut args = input.args.iter();
@@ -127,7 +173,7 @@ impl<'a> Interpreter<'a> {
         let result = machine.function(state, self.program.entry)?;
         Ok(Behaviour {
             result,
-            memory: state.memory.snapshot(&mut state.recorder),
+            memory: state.memory.snapshot(&mut state.recorder, &[]),
             calls: std::mem::take(&mut state.calls),
             steps: self.fuel - state.fuel,
             approximate: state.approximate,
@@ -181,6 +227,25 @@ impl Machine<'_> {
     /// Runs a function whose parameters are in their slots.
     fn function(&self, state: &mut State, func: Func) -> Run<Lanes> {
         let plan = &self.plans[func];
+        if !plan.has_attributes {
+            return self.body(state, func);
+        }
+        let (signature, scopes) = (plan.function.signature(), state.scopes.count());
+        let scalars = signature.params.iter().flat_map(|param| param.ty.lanes());
+        let mut args = state.slots[plan.slots.start..][..scalars.clone().count()].to_vec();
+        state.check_arguments(signature.params.iter().map(|it| (it.ty, it.promises)), &mut args)?;
+        for ((slot, scalar), lane) in plan.slots.clone().zip(scalars).zip(args) {
+            state.slots[slot] = float_mode::value(plan.float_mode, scalar, lane);
+            state.approximate |= state.slots[slot] == Lane::MAYBE_POISON;
+        }
+        let mut result = self.body(state, func)?;
+        state.scopes.close(scopes);
+        state.check_promises(&signature.result.promises, &mut result)?;
+        Ok(result)
+    }
+
+    fn body(&self, state: &mut State, func: Func) -> Run<Lanes> {
+        let plan = &self.plans[func];
         let mut block = *plan.function.blocks().first().ok_or(Dropped::WrongInput)?;
         if state.active.len() == MAX_DEPTH {
             return Err(Dropped::OutOfFuel);
@@ -233,11 +298,23 @@ impl Machine<'_> {
         }
     }
 
-    fn call(&self, state: &mut State, callee: Func, args: &[Lane], tail: bool) -> Run<Lanes> {
+    /// `wanted` is what the call promises of the result. The caller closes the scopes that this opens.
+    fn call(
+        &self,
+        state: &mut State,
+        callee: Func,
+        args: &mut [Lane],
+        tail: bool,
+        wanted: &Promises,
+    ) -> Run<Lanes> {
         let plan = &self.plans[callee];
         let hidden = tail.then(|| state.memory.hide_frame());
         let result = if plan.function.is_declaration() {
-            callee::call(state, callee, plan.function.signature(), args)?
+            let signature = plan.function.signature();
+            state.check_arguments(signature.params.iter().map(|it| (it.ty, it.promises)), args)?;
+            let mut reply = callee::call(state, callee, signature, args, wanted)?;
+            state.check_promises(&signature.result.promises, &mut reply)?;
+            reply
         } else {
             let saved =
                 state.active.contains(&callee).then(|| state.slots[plan.slots.clone()].to_vec());

@@ -5,8 +5,8 @@ use std::ops::Range;
 use cranelift_entity::{EntityRef, SecondaryMap};
 
 use super::fast_path::FastPath;
-use super::{Lane, State};
-use crate::{Block, Function, GepStep, Op, Type, Value};
+use super::{Lane, State, float_mode};
+use crate::{Block, FloatMode, Function, GepStep, Op, Type, Value};
 
 /// The place of a value's first lane in the state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,6 +49,8 @@ pub(super) struct Step<'a> {
     pub(super) operands: [Slot; 3],
     /// For an alloca: whether it is dead until a lifetime marker starts it.
     pub(super) has_lifetime: bool,
+    /// Whether the function's [`FloatMode`] applies to its result.
+    pub(super) has_float_mode: bool,
     pub(super) gep_steps: Box<[GepStep]>,
 }
 
@@ -57,6 +59,9 @@ type Edge = (Block, Vec<(Slot, Slot)>);
 
 pub(super) struct Plan<'a> {
     pub(super) function: &'a Function,
+    pub(super) float_mode: FloatMode,
+    /// Whether it has a [`FloatMode`], or promises in its signature.
+    pub(super) has_attributes: bool,
     /// The function's slots; its parameters come first.
     pub(super) slots: Range<usize>,
     pub(super) homes: SecondaryMap<Value, Option<Home>>,
@@ -68,10 +73,15 @@ pub(super) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub(super) fn new(function: &'a Function, state: &mut State) -> Self {
+    pub(super) fn new(function: &'a Function, float_mode: FloatMode, state: &mut State) -> Self {
+        let signature = function.signature();
+        let mut params = signature.params.iter().chain([&signature.result]);
         let values = function.values().len();
         let mut plan = Self {
             function,
+            float_mode,
+            has_attributes: float_mode != FloatMode::default()
+                || params.any(|param| !param.promises.is_empty()),
             slots: state.slots.len()..0,
             homes: SecondaryMap::with_capacity(values),
             first_block: state.entered.len(),
@@ -119,7 +129,13 @@ impl<'a> Plan<'a> {
         let (ty, slot) = (self.function.ty(value), Slot(state.slots.len() as u32));
         self.homes[value] = Some(Home { slot, lane_count: ty.lane_count() as u8, block });
         match self.function.as_constant(value) {
-            Some(constant) => state.slots.extend(state.memory.constant(ty, constant)),
+            Some(constant) => {
+                let lanes = ty.lanes().zip(state.memory.constant(ty, constant));
+                let mode = self.float_mode;
+                state
+                    .slots
+                    .extend(lanes.map(|(scalar, lane)| float_mode::value(mode, scalar, lane)));
+            }
             None => state.slots.extend(std::iter::repeat_n(Lane::POISON, ty.lane_count().max(1))),
         }
         slot
@@ -142,14 +158,17 @@ impl<'a> Plan<'a> {
             None
         };
         let ty = self.function.ty(inst);
+        let has_float_mode =
+            self.float_mode != FloatMode::default() && ty.lanes().any(|lane| lane.is_float());
         self.steps.push(Step {
             op,
-            fast_path: FastPath::new(op, operand_type, ty),
+            fast_path: FastPath::new(op, operand_type, ty).filter(|_| !has_float_mode),
             ty,
             operand_type,
             result: self.slot_of(inst),
             operands,
             has_lifetime,
+            has_float_mode,
             gep_steps: gep_steps.unwrap_or_default().into(),
         });
     }

@@ -17,6 +17,7 @@ fn moved(width: Width, pointer: Lane, distance: u64) -> Lane {
 
 /// An `add` or `sub` on an address, whose result follows from the object though bits are unknown.
 pub(super) fn arithmetic(
+    memory: &Memory,
     op: BinaryOp,
     flags: Flags,
     width: Width,
@@ -34,7 +35,7 @@ pub(super) fn arithmetic(
         Some(moved(width, rhs, lhs.bits))
     } else if subtracts && is_address(lhs) && is_number(rhs) {
         Some(moved(width, lhs, rhs.bits.wrapping_neg()))
-    } else if subtracts && is_address(lhs) && lhs.kind == rhs.kind {
+    } else if subtracts && is_address(lhs) && memory.object_of(lhs) == memory.object_of(rhs) {
         Some(Lane::exact(lhs.bits.wrapping_sub(rhs.bits) & width.mask()))
     } else {
         None
@@ -49,8 +50,8 @@ pub(super) fn compare(
     lhs: Lane,
     rhs: Lane,
 ) -> Option<Lane> {
-    let answer = match (lhs.kind, rhs.kind) {
-        (Kind::Pointer(a), Kind::Pointer(b)) if a == b => {
+    let answer = match (memory.object_of(lhs), memory.object_of(rhs)) {
+        (Some(a), Some(b)) if a == b => {
             let is_ordered =
                 !predicate.is_signed() && memory.is_in_bounds(lhs) && memory.is_in_bounds(rhs);
             (predicate.is_equality() || is_ordered)

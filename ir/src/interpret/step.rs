@@ -3,10 +3,13 @@
 use super::intrinsic::Meaning;
 use super::lane::{Kind, Lane};
 use super::plan::{Plan, Slot, Step};
-use super::{Dropped, Lanes, Machine, Run, State, cast, cells, float, integer, intrinsic, pointer};
+use super::{
+    Dropped, Lanes, Machine, Run, State, cast, cells, float, float_mode, integer, intrinsic,
+    pointer,
+};
 use crate::{
-    Align, BinaryOp, CastOp, Flags, FloatPredicate, Func, IntPredicate, Intrinsic, Layout, Op,
-    Scalar, Type, Value,
+    Align, BinaryOp, CallSite, CastOp, Flags, FloatMode, FloatPredicate, Func, IntPredicate,
+    Intrinsic, Layout, Op, Promises, Scalar, Type, Value,
 };
 
 impl Machine<'_> {
@@ -23,7 +26,7 @@ impl Machine<'_> {
             Op::Freeze { .. } => state.lanewise(step, |_, [lane]| Ok(integer::freeze(lane)))?,
             Op::Phi { .. } => unreachable!("a phi is copied on the edge to its block"),
             Op::Alloca { ref layout, align } => state.alloca(step, layout, align)?,
-            Op::Load { align, .. } => state.load(step, align)?,
+            Op::Load { align, ref promises, .. } => state.load(step, align, promises)?,
             Op::Store { align, .. } => state.store(step, align)?,
             Op::Gep { flags, .. } => state.gep(plan, step, flags),
             Op::ExtractValue { index, .. } => {
@@ -37,8 +40,9 @@ impl Machine<'_> {
             }
             Op::InsertElement { .. } => state.insert(step, state.operand(step, 2)),
             Op::Shuffle { ref mask, .. } => state.shuffle(step, mask),
-            Op::Call { callee, ref args, tail } => {
-                self.call_step(state, plan, step, callee, args, tail)?;
+            Op::Call { callee, ref args, tail, ref site } => {
+                let result = self.call_step(state, plan, callee, args, tail, site)?;
+                state.set_all(step, &result);
             }
             Op::Intrinsic { intrinsic, ref args } => {
                 state.set_all(step, &state.intrinsic(step, intrinsic, args.len()));
@@ -48,10 +52,15 @@ impl Machine<'_> {
                     return Err(Dropped::Undefined("a false `assume` or a trap"));
                 }
             }
-            Op::MemCopy { align, may_overlap, .. } => state.memcpy(step, align, may_overlap)?,
+            Op::MemCopy { dest_align, source_align, may_overlap, .. } => {
+                state.memcpy(step, [dest_align, source_align], may_overlap)?
+            }
             Op::MemSet { align, .. } => state.memset(step, align)?,
             Op::LifetimeStart { .. } => state.memory.set_live(state.operand(step, 0), true),
             Op::LifetimeEnd { .. } => state.memory.set_live(state.operand(step, 0), false),
+        }
+        if step.has_float_mode {
+            state.apply_float_mode(step, plan.float_mode);
         }
         Ok(())
     }
@@ -61,16 +70,20 @@ impl Machine<'_> {
         &self,
         state: &mut State,
         plan: &Plan<'_>,
-        step: &Step<'_>,
         callee: Func,
         args: &[Value],
         tail: bool,
-    ) -> Run<()> {
-        let args: Vec<Lane> =
+        site: &CallSite,
+    ) -> Run<Lanes> {
+        let mut lanes: Vec<Lane> =
             args.iter().flat_map(|&arg| state.lanes(plan, arg)).copied().collect();
-        let result = self.call(state, callee, &args, tail)?;
-        state.set_all(step, &result);
-        Ok(())
+        let scopes = state.scopes.count();
+        let types = args.iter().map(|&arg| plan.function.ty(arg));
+        state.check_arguments(types.zip(site.args.iter().copied()), &mut lanes)?;
+        let mut result = self.call(state, callee, &mut lanes, tail, &site.result)?;
+        state.scopes.close(scopes);
+        state.check_promises(&site.result, &mut result)?;
+        Ok(result)
     }
 }
 
@@ -108,6 +121,16 @@ impl State {
         }
     }
 
+    #[inline(never)]
+    fn apply_float_mode(&mut self, step: &Step<'_>, mode: FloatMode) {
+        let rounds = matches!(step.op, Op::Binary { .. } | Op::Cast { op: CastOp::FpTrunc, .. });
+        for (index, scalar) in step.ty.lanes().enumerate() {
+            let lane = self.slots[step.result.index() + index];
+            let lane = if rounds { float_mode::rounded(mode, scalar, lane) } else { lane };
+            self.set(step, index, float_mode::value(mode, scalar, lane));
+        }
+    }
+
     #[inline(always)]
     fn lanewise<const N: usize>(
         &mut self,
@@ -130,9 +153,12 @@ impl State {
             return self.lanewise(step, |_, [a, b]| Ok(float::binary(op, flags, scalar, a, b)));
         }
         let width = scalar.width();
-        self.lanewise(step, |_, [a, b]| {
+        self.lanewise(step, |state, [a, b]| {
             let are_plain = a.kind == Kind::Plain && b.kind == Kind::Plain;
-            match (!are_plain).then(|| pointer::arithmetic(op, flags, width, a, b)).flatten() {
+            match (!are_plain)
+                .then(|| pointer::arithmetic(&state.memory, op, flags, width, a, b))
+                .flatten()
+            {
                 Some(lane) => Ok(lane),
                 None => integer::binary(op, flags, width, a, b),
             }
@@ -147,7 +173,7 @@ impl State {
                 flags,
                 scalar,
                 &[lane],
-                float::with_sign(scalar, lane, lane, true),
+                float::free_zero(flags, scalar, float::with_sign(scalar, lane, lane, true)),
             ))
         })
     }
@@ -175,7 +201,12 @@ impl State {
             self.set_all(step, &cast::regroup(step.operand_type, step.ty, self.first(step)));
             return Ok(());
         }
-        self.lanewise(step, |_, [lane]| Ok(cast::convert(op, flags, from, to, lane)))
+        let convert = |lane| cast::convert(op, flags, from, to, lane);
+        if from.is_float() && op != CastOp::Bitcast {
+            return self
+                .lanewise(step, |_, [lane]| Ok(float::either_sign(from, to, lane, convert)));
+        }
+        self.lanewise(step, |_, [lane]| Ok(convert(lane)))
     }
 
     #[inline(never)]
@@ -220,7 +251,7 @@ impl State {
             {
                 lane = Lane::MAYBE_POISON;
             }
-            self.set(step, index, lane);
+            self.set(step, index, float::free_zero(flags, scalar, lane));
         }
     }
 
@@ -276,25 +307,33 @@ impl State {
     }
 
     #[inline(never)]
-    fn load(&mut self, step: &Step<'_>, align: Align) -> Run<()> {
+    fn load(&mut self, step: &Step<'_>, align: Align, promises: &Promises) -> Run<()> {
         let (ty, address) = (step.ty, self.operand(step, 0));
-        let range = self.memory.access(address, ty.store_size().into(), align, false)?;
-        cells::read(&self.memory.cells()[range], ty, &mut self.slots[step.result.lanes(ty)])
+        let range = self.access(address, ty.store_size().into(), align, false)?;
+        let result = step.result.lanes(ty);
+        cells::read(&self.memory.cells()[range.clone()], ty, &mut self.slots[result.clone()])?;
+        if !promises.is_empty() {
+            let mut lanes = Lanes::from_slice(&self.slots[result.clone()]);
+            self.mend(promises, ty, address, range, &mut lanes);
+            self.check_promises(promises, &mut lanes)?;
+            self.slots[result].copy_from_slice(&lanes);
+        }
+        Ok(())
     }
 
     #[inline(never)]
     fn store(&mut self, step: &Step<'_>, align: Align) -> Run<()> {
         let (ty, address) = (step.operand_type, self.operand(step, 1));
-        let range = self.memory.access(address, ty.store_size().into(), align, true)?;
+        let range = self.access(address, ty.store_size().into(), align, true)?;
         cells::write(&mut self.memory.cells()[range], ty, &self.slots[step.operands[0].lanes(ty)]);
         Ok(())
     }
 
     #[inline(never)]
-    fn memcpy(&mut self, step: &Step<'_>, align: Align, may_overlap: bool) -> Run<()> {
+    fn memcpy(&mut self, step: &Step<'_>, aligns: [Align; 2], may_overlap: bool) -> Run<()> {
         let [dest, source, length] = [0, 1, 2].map(|index| self.operand(step, index));
-        let dest = self.bulk_access(dest, length, align, true)?;
-        let source = self.bulk_access(source, length, align, false)?;
+        let dest = self.bulk_access(dest, length, aligns[0], true)?;
+        let source = self.bulk_access(source, length, aligns[1], false)?;
         if !may_overlap && dest != source && dest.start < source.end && source.start < dest.end {
             return Err(Dropped::Undefined("a `memcpy` between overlapping ranges"));
         }
@@ -312,6 +351,20 @@ impl State {
         Ok(())
     }
 
+    /// The cells of an access, if the access is defined and breaks no `noalias`.
+    #[inline(always)]
+    fn access(
+        &mut self,
+        pointer: Lane,
+        size: u64,
+        align: Align,
+        writes: bool,
+    ) -> Run<std::ops::Range<usize>> {
+        let range = self.memory.access(pointer, size, align, writes)?;
+        self.scopes.record(&self.memory, &[pointer], &range, writes)?;
+        Ok(range)
+    }
+
     fn bulk_access(
         &mut self,
         pointer: Lane,
@@ -319,7 +372,7 @@ impl State {
         align: Align,
         writes: bool,
     ) -> Run<std::ops::Range<usize>> {
-        let range = self.memory.access(pointer, length.decide()?, align, writes)?;
+        let range = self.access(pointer, length.decide()?, align, writes)?;
         self.consume_fuel(range.len() as u32 / 8)?;
         Ok(range)
     }

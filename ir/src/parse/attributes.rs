@@ -1,24 +1,11 @@
-//! Attributes and metadata: the few that are kept, and how to step over the rest.
+//! Attributes, calling conventions and flags, each sent to its fate.
 
-use super::lexer::Kind;
+use super::lexer::{self, Kind};
 use super::{Parse, Parser, instruction, types, unsupported};
-use crate::{Align, Attributes, Extension, Linkage, Param, Type};
-
-/// Parameter attributes that only promise something, so that dropping them is safe.
-const PROMISES: &str = "align alignstack allocalign allocptr captures dead_on_return dead_on_unwind \
-    dereferenceable dereferenceable_or_null elementtype immarg initializes inreg noalias nocapture \
-    noext nofpclass nofree nonnull noundef range readnone readonly returned sret writable writeonly";
-
-/// Words that may stand before a function's result type or a global's `global`, and say only how
-/// it is linked or called. Every function is tested with the target's default convention.
-const LINKING: &str = "appending available_externally cc common default dllexport dllimport \
-    dso_local dso_preemptable extern_weak external externally_initialized hidden linkonce \
-    linkonce_odr local_unnamed_addr protected thread_local unnamed_addr weak weak_odr";
-
-/// The function attributes that are recognized at the start of a line. Any other word there starts
-/// a new statement.
-const COMMON_ATTRIBUTES: &str = "alwaysinline cold memory minsize mustprogress nofree noinline \
-    noreturn nosync nounwind optsize readnone readonly speculatable uwtable willreturn";
+use crate::attributes::table::{self, Fate, Key, Position};
+use crate::{
+    Align, Attributes, Extension, Flags, IntRange, Linkage, Param, Promise, Promises, Removed, Type,
+};
 
 const VALUE_WORDS: &str = "ptrauth true false null none undef poison zeroinitializer splat asm blockaddress dso_local_equivalent no_cfi";
 
@@ -28,78 +15,222 @@ pub(super) fn is_among(words: &str, word: &str) -> bool {
 
 pub(super) fn param(ty: Type, extension: Extension) -> Param {
     let extends = ty.is_scalar() && ty.is_int();
-    Param { ty, extension: if extends { extension } else { Extension::None } }
+    Param { extension: if extends { extension } else { Extension::None }, ..ty.into() }
 }
 
 /// What the attributes of one parameter, argument or result say.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct ParamAttributes {
     pub(super) extension: Extension,
-    pub(super) align: Option<Align>,
+    pub(super) promises: Promises,
 }
 
+/// What an attribute group keeps, and what it loses.
+pub(super) type Group = Parse<(Attributes, Vec<Removed>)>;
+
 impl Parser<'_> {
+    /// Notes that the item being read loses a name, or skips the item if it cannot do without.
+    pub(super) fn remove(&mut self, position: Position, name: &str) -> Parse<()> {
+        let fate = table::fate_if_not_kept(position, name);
+        let name = match position {
+            Position::Quoted => format!("\"{:.60}\"", name.escape_debug()),
+            Position::Metadata => format!("!{name:.60}"),
+            Position::ModuleFlag => format!("the module flag {:.60}", name.escape_debug()),
+            Position::Binding
+            | Position::Convention
+            | Position::Address
+            | Position::Keyword
+            | Position::Value
+            | Position::Flag => format!("{name:.60}"),
+        };
+        match fate {
+            Fate::Skipped => return unsupported(format!("the attribute {name}")),
+            Fate::Unlisted => {}
+            Fate::Permission => self.note_removed(name, true),
+            Fate::Passed | Fate::PassedOnArm | Fate::Modelled | Fate::Removed => {
+                self.note_removed(name, false);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn note_removed(&mut self, name: impl Into<String>, is_permission: bool) {
+        self.removed.insert(Removed { name: name.into(), is_permission });
+    }
+
+    /// What has been removed since this was last called.
+    pub(super) fn take_removed(&mut self) -> Vec<Removed> {
+        std::mem::take(&mut self.removed).into_iter().collect()
+    }
+
+    fn keep_or_remove(
+        &mut self,
+        attributes: &mut Attributes,
+        position: Position,
+        name: &str,
+        value: &str,
+    ) -> Parse<()> {
+        let key = Key::find(&[position], name)
+            .filter(|key| key.fate() != Fate::PassedOnArm || !self.is_for_another_architecture);
+        if key.is_some_and(|key| attributes.insert(key, value)) {
+            return Ok(());
+        }
+        self.remove(position, name)
+    }
+
     /// Whether the next token belongs to the statement before it, which has no end mark.
     pub(super) fn continues_statement(&self) -> bool {
         let previous = self.tokens[self.position.saturating_sub(1)];
         !self.peek().starts_line
             || self.text(previous) == ","
             || matches!(self.peek().kind, Kind::Hash | Kind::String | Kind::Punctuation)
-            || is_among(COMMON_ATTRIBUTES, self.peek_text())
+            || Key::find(&[Position::Keyword], self.peek_text()).is_some()
     }
 
-    /// Linkage, visibility and calling convention.
-    pub(super) fn linkage(&mut self) -> Linkage {
-        let mut linkage = Linkage::External;
+    /// Reads the words before a function's result or a global's `global`.
+    pub(super) fn linkage(&mut self) -> Parse<(Linkage, Attributes)> {
+        let (mut linkage, mut attributes) = (Linkage::External, Attributes::default());
         while self.peek().kind == Kind::Word {
-            match self.peek_text() {
-                "internal" | "private" => linkage = Linkage::Internal,
-                word if is_among(LINKING, word) || word.ends_with("cc") => {}
-                word if word.strip_prefix("cc").is_some_and(|n| n.parse::<u32>().is_ok()) => {}
-                _ => break,
+            let word = self.peek_text();
+            let position = match Key::find(&[Position::Binding, Position::Address], word) {
+                Some(key) => key.position(),
+                None if word.trim_end_matches(|c: char| c.is_ascii_digit()).ends_with("cc") => {
+                    Position::Convention
+                }
+                None => break,
+            };
+            if matches!(word, "internal" | "private") {
+                linkage = Linkage::Internal;
             }
+            self.keep_or_remove(&mut attributes, position, word, "")?;
             self.advance();
             self.skip_argument();
             self.eat_kind(Kind::Integer);
         }
-        linkage
+        Ok((linkage, attributes))
     }
 
-    fn skip_argument(&mut self) {
+    pub(super) fn skip_argument(&mut self) {
         if self.peek_text() == "(" {
             self.skip_group();
         }
+    }
+
+    /// Reads the flags after an opcode, and gives those that are modelled.
+    pub(super) fn flags(&mut self) -> Parse<Flags> {
+        let mut flags = Flags::NONE;
+        loop {
+            let word = self.peek_text();
+            match Flags::SPELLINGS.iter().find(|(_, spelling)| *spelling == word) {
+                Some((flag, _)) => flags = flags | *flag,
+                None if word == "fast" => {
+                    flags = flags | Flags::FLOAT;
+                    for implied in ["afn", "arcp", "contract", "reassoc"] {
+                        self.remove(Position::Flag, implied)?;
+                    }
+                }
+                None if Key::find(&[Position::Flag], word).is_some() => {
+                    self.remove(Position::Flag, word)?;
+                }
+                None => return Ok(flags),
+            }
+            self.advance();
+        }
+    }
+
+    /// Notes flags that are modelled, but not on this kind of instruction.
+    pub(super) fn remove_flags(&mut self, flags: Flags, instruction: &str) {
+        for (flag, spelling) in Flags::SPELLINGS {
+            if flags.contains(flag) {
+                self.note_removed(format!("{spelling} on {instruction}"), flag == Flags::NSZ);
+            }
+        }
+    }
+
+    /// The same for promises.
+    pub(super) fn remove_promises(&mut self, promises: impl Iterator<Item = Promise>, place: &str) {
+        for promise in promises {
+            self.note_removed(format!("{} on {place}", <&str>::from(promise)), false);
+        }
+    }
+
+    /// The promises that are modelled for this type. The others are removed.
+    pub(super) fn modelled(&mut self, written: Promises, ty: Type) -> Promises {
+        let mut kept = written.fitting(ty);
+        for (promise, bytes) in [
+            (Promise::Align, kept.align.bytes()),
+            (Promise::Dereferenceable, kept.dereferenceable),
+            (Promise::DereferenceableOrNull, kept.dereferenceable_or_null),
+        ] {
+            if bytes > Promises::MAX_BYTES {
+                kept = kept.without(promise);
+            }
+        }
+        for promise in written.iter().filter(|&promise| kept.without(promise) == kept) {
+            self.note_removed(<&str>::from(promise), false);
+        }
+        kept
+    }
+
+    /// The same for a result. There `noalias` promises new memory, which no stand-in can return.
+    pub(super) fn modelled_of_result(&mut self, written: Promises, ty: Type) -> Promises {
+        self.remove_promises(written.noalias.then_some(Promise::Noalias).into_iter(), "a result");
+        self.modelled(written.without(Promise::Noalias), ty)
     }
 
     /// Reads up to the type or the value that follows.
     pub(super) fn param_attributes(&mut self) -> Parse<ParamAttributes> {
         let mut attributes = ParamAttributes::default();
         loop {
-            match (self.peek().kind, self.peek_text()) {
-                (Kind::String, _) => {
-                    self.string_attribute();
-                    continue;
-                }
-                (Kind::Word, "zeroext") => attributes.extension = Extension::Zero,
-                (Kind::Word, "signext") => attributes.extension = Extension::Sign,
-                (Kind::Word, "align") if self.peek_ahead(1).kind == Kind::Integer => {
-                    self.advance();
-                    attributes.align = Some(self.alignment()?);
-                    continue;
-                }
-                (Kind::Word, word) if is_among(PROMISES, word) => {}
-                (Kind::Word, word)
-                    if !(types::is_type_word(word)
-                        || is_among(VALUE_WORDS, word)
-                        || instruction::is_opcode(word)) =>
-                {
-                    return unsupported(format!("the attribute {word:.40}"));
-                }
-                _ => return Ok(attributes),
+            let word = self.peek_text();
+            if self.peek().kind == Kind::String {
+                let (name, _) = self.string_attribute();
+                self.remove(Position::Quoted, &name)?;
+                continue;
+            }
+            if self.peek().kind != Kind::Word
+                || types::is_type_word(word)
+                || is_among(VALUE_WORDS, word)
+                || instruction::is_opcode(word)
+            {
+                return Ok(attributes);
             }
             self.advance();
+            match (word, word.parse()) {
+                (_, Ok(promise)) => self.promise(promise, &mut attributes.promises)?,
+                ("zeroext", _) => attributes.extension = Extension::Zero,
+                ("signext", _) => attributes.extension = Extension::Sign,
+                // An unknown word here may be a new type, or a new way to pass the value.
+                _ if Key::find(&[Position::Value], word).is_none() => {
+                    return unsupported(format!("the attribute {word:.40}"));
+                }
+                _ => self.remove(Position::Value, word)?,
+            }
             self.skip_argument();
         }
+    }
+
+    /// Reads what follows the name of a promise.
+    fn promise(&mut self, promise: Promise, promises: &mut Promises) -> Parse<()> {
+        let has_parentheses = self.eat("(");
+        match promise {
+            Promise::Noalias => promises.noalias = true,
+            Promise::Noundef => promises.noundef = true,
+            Promise::Nonnull => promises.nonnull = true,
+            Promise::Align => promises.align = self.alignment()?,
+            Promise::Dereferenceable => promises.dereferenceable = self.number()?,
+            Promise::DereferenceableOrNull => promises.dereferenceable_or_null = self.number()?,
+            Promise::Range => {
+                let scalar = self.value_type()?.element();
+                let start = self.literal(scalar)?;
+                self.expect(",")?;
+                promises.range = IntRange::new(scalar.width(), start, self.literal(scalar)?);
+                if promises.range.is_none() {
+                    self.remove(Position::Value, "range")?;
+                }
+            }
+        }
+        if has_parentheses { self.expect(")") } else { Ok(()) }
     }
 
     pub(super) fn alignment(&mut self) -> Parse<Align> {
@@ -112,68 +243,69 @@ impl Parser<'_> {
         }
     }
 
-    /// Reads `"key"` or `"key"="value"`, and says whether it asks for a frame pointer.
-    fn string_attribute(&mut self) -> bool {
+    /// Reads `"key"` or `"key"="value"`.
+    fn string_attribute(&mut self) -> (String, String) {
         let key = self.advance();
         let value = self.eat("=").then(|| self.advance());
-        self.text(key) == "\"frame-pointer\""
-            && value.is_some_and(|value| self.text(value) == "\"all\"")
+        (
+            lexer::name(self.text(key)),
+            value.map(|it| lexer::name(self.text(it))).unwrap_or_default(),
+        )
     }
 
     /// Reads what follows a parameter list or a call's arguments, while `goes_on` holds.
-    pub(super) fn function_attributes(&mut self, goes_on: impl Fn(&Self) -> bool) -> Attributes {
-        let mut attributes = Attributes::default();
+    pub(super) fn function_attributes(
+        &mut self,
+        attributes: &mut Attributes,
+        goes_on: impl Fn(&Self) -> bool,
+    ) -> Parse<()> {
         while goes_on(self) {
             match (self.peek().kind, self.peek_text()) {
                 (Kind::String, _) => {
-                    if self.string_attribute() {
-                        attributes.set("frame-pointer", "all");
+                    let (name, value) = self.string_attribute();
+                    self.keep_or_remove(attributes, Position::Quoted, &name, &value)?;
+                }
+                (Kind::Word, "personality") => {
+                    self.remove(Position::Keyword, "personality")?;
+                    while goes_on(self) && !matches!(self.peek().kind, Kind::Metadata | Kind::End) {
+                        self.advance();
                     }
-                    continue;
                 }
-                (Kind::Word, word @ ("optsize" | "minsize" | "noinline")) => {
-                    _ = attributes.add(word)
-                }
+                (Kind::Word, _) => self.keyword_attribute(attributes)?,
                 (Kind::Hash, name) => {
-                    self.attribute_groups.get(name).inspect(|group| attributes.add_missing(group));
+                    self.advance();
+                    if let Some(group) = self.attribute_groups.get(name) {
+                        let (kept, removed) = group.as_ref().map_err(Clone::clone)?;
+                        kept.iter().for_each(|(key, value)| _ = attributes.insert(key, value));
+                        self.removed.extend(removed.iter().cloned());
+                    }
                 }
                 (Kind::Metadata, _) => {
-                    self.metadata_attachment();
-                    continue;
+                    let attachment = self.metadata_attachment();
+                    self.remove(Position::Metadata, attachment.name)?;
                 }
                 (Kind::Close | Kind::End, _) => break,
                 (Kind::Open, _) => {
+                    self.note_removed("operand bundles", false);
                     self.skip_group();
-                    continue;
                 }
-                _ => {}
+                _ => _ = self.advance(),
             }
-            self.advance();
         }
-        attributes
+        Ok(())
     }
 
-    /// Steps over `!name !node`.
-    pub(super) fn metadata_attachment(&mut self) {
+    /// Reads `word`, `word(value)`, `word=value`, `align N` or such as `section "name"`.
+    pub(super) fn keyword_attribute(&mut self, attributes: &mut Attributes) -> Parse<()> {
+        let name = self.peek_text();
         self.advance();
-        if let Some(node) = self.eat_kind(Kind::Metadata) {
-            if self.text(node) == "!" {
-                self.skip_group();
-            }
-            self.skip_argument();
-        }
-    }
-
-    /// Steps over any number of `, !name !node`.
-    pub(super) fn trailing_metadata(&mut self) {
-        while self.peek_text() == "," && self.peek_ahead(1).kind == Kind::Metadata {
+        let has_value = matches!(self.peek_text(), "(" | "=");
+        let value = if has_value { self.text(self.peek_ahead(1)) } else { "" };
+        if self.eat("=") || is_among("align code_model gc partition section", name) {
             self.advance();
-            self.metadata_attachment();
         }
-    }
-
-    /// Takes a comma that more operands follow, rather than metadata.
-    pub(super) fn eat_operand_comma(&mut self) -> bool {
-        self.peek_ahead(1).kind != Kind::Metadata && self.eat(",")
+        self.skip_argument();
+        let position = Key::find(&[Position::Address], name).map(Key::position);
+        self.keep_or_remove(attributes, position.unwrap_or(Position::Keyword), name, value)
     }
 }

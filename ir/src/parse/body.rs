@@ -124,9 +124,9 @@ impl Parser<'_> {
             if self.eat_kind(Kind::Hash).is_some() {
                 self.skip_group();
             } else if let Some(terminator) = self.terminator(body)? {
+                body.function.set_branch_weights(body.block, self.branch_weights(&terminator)?);
                 *body.function.terminator_mut(body.block) = terminator;
                 body.sites.insert(Site::Terminator(body.block), start);
-                self.trailing_metadata();
                 return Ok(());
             } else {
                 self.statement(body)?;
@@ -142,8 +142,9 @@ impl Parser<'_> {
             self.expect("=")?;
         }
         let opcode = self.peek();
-        let parsed = self.instruction(body)?;
-        self.trailing_metadata();
+        let mut parsed = self.instruction(body)?;
+        let attachments = self.trailing_metadata();
+        self.attach(&attachments, parsed.as_mut())?;
         let value = match parsed {
             None | Some((Type::Void, _)) if written.is_some() => {
                 return start.invalid("this instruction has no result to name");

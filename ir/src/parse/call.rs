@@ -5,9 +5,10 @@ use super::body::Body;
 use super::lexer::{self, Kind, Token};
 use super::types::AnyType;
 use super::{Parse, Parser, Symbol, instruction, unsupported};
+use crate::attributes::table::Position;
 use crate::{
-    Align, BinaryOp, CastOp, Func, Function, IntPredicate, Intrinsic, Op, Scalar, Type, Value,
-    Values,
+    Attributes, BinaryOp, CallSite, CastOp, Flags, Func, Function, IntPredicate, Intrinsic, Op,
+    Promise, Promises, Scalar, Type, Value, Values,
 };
 
 /// Intrinsics that only inform the optimizer or the debugger.
@@ -21,12 +22,16 @@ fn is_instance(name: &str, base: &str) -> bool {
 
 impl Parser<'_> {
     pub(super) fn call(&mut self, body: &mut Body) -> Parse<Option<(Type, Op)>> {
+        let marker = self.peek_text();
         let tail = self.eat("tail") || self.eat("musttail");
         self.eat("notail");
+        if matches!(marker, "musttail" | "notail") {
+            self.remove(Position::Keyword, marker)?;
+        }
         self.expect("call")?;
-        self.flags();
-        self.linkage();
-        self.param_attributes()?;
+        let flags = self.flags()?;
+        let convention = self.linkage()?.1.convention();
+        let result = self.param_attributes()?.promises;
         let ty = match self.any_type()? {
             AnyType::Function(result) => result.value_type()?,
             ty @ (AnyType::Void | AnyType::Sized(_) | AnyType::Unsupported(_)) => {
@@ -41,9 +46,14 @@ impl Parser<'_> {
         };
         let name = lexer::name(self.text(callee));
         let intrinsic = name.strip_prefix("llvm.");
-        if intrinsic.is_some_and(|name| HINTS.iter().any(|hint| is_instance(name, hint))) {
+        if let Some(hint) =
+            HINTS.iter().find(|hint| intrinsic.is_some_and(|it| is_instance(it, hint)))
+        {
+            if *hint != "dbg" {
+                self.note_removed(format!("llvm.{hint}"), false);
+            }
             self.skip_group();
-            self.call_attributes();
+            self.call_attributes()?;
             return Ok(None);
         }
         self.expect("(")?;
@@ -52,24 +62,60 @@ impl Parser<'_> {
             let attributes = parser.param_attributes()?;
             Ok((parser.value(body, ty)?, attributes))
         })?;
-        self.call_attributes();
-        let op = match intrinsic {
-            Some(name) => intrinsic_call(body, name, ty, &args, callee)?,
-            None => {
-                let callee = self.callee(&body.function, callee, ty, &args)?;
-                Op::Call { callee, args: args.iter().map(|(value, _)| *value).collect(), tail }
-            }
-        };
-        Ok(Some((ty, op)))
+        let attributes = self.call_attributes()?;
+        if let Some(name) = intrinsic {
+            self.remove_from_intrinsic(name, flags, result, &args);
+            return Ok(Some((ty, intrinsic_call(body, name, flags, ty, &args, callee)?)));
+        }
+        self.remove_flags(flags, "a call");
+        let callee = self.callee(&body.function, callee, ty, &args)?;
+        if convention != self.module.functions[callee].attributes.convention() {
+            self.note_removed("a calling convention that is not the callee's", false);
+        }
+        let result = self.modelled_of_result(result, ty);
+        let mut site = Box::new(CallSite { args: Vec::new(), result, attributes });
+        for &(arg, ParamAttributes { promises, .. }) in &args {
+            site.args.push(self.modelled(promises, body.function.ty(arg)));
+        }
+        let args = args.iter().map(|(value, _)| *value).collect();
+        Ok(Some((ty, Op::Call { callee, args, tail, site })))
     }
 
-    /// Steps over attributes and operand bundles.
-    fn call_attributes(&mut self) {
-        self.function_attributes(|parser| match (parser.peek().kind, parser.peek_text()) {
-            (Kind::Word, word) => parser.continues_statement() && !instruction::is_opcode(word),
-            (Kind::Hash, name) => !name.starts_with("#dbg"),
-            (kind, _) => matches!(kind, Kind::String | Kind::Open),
-        });
+    /// Reads attributes and operand bundles.
+    fn call_attributes(&mut self) -> Parse<Attributes> {
+        let mut attributes = Attributes::default();
+        self.function_attributes(&mut attributes, |parser| {
+            match (parser.peek().kind, parser.peek_text()) {
+                (Kind::Word, word) => parser.continues_statement() && !instruction::is_opcode(word),
+                (Kind::Hash, name) => !name.starts_with("#dbg"),
+                (kind, _) => matches!(kind, Kind::String | Kind::Open),
+            }
+        })?;
+        Ok(attributes)
+    }
+
+    /// Notes what a call to an intrinsic loses.
+    fn remove_from_intrinsic(
+        &mut self,
+        name: &str,
+        flags: Flags,
+        result: Promises,
+        args: &[(Value, ParamAttributes)],
+    ) {
+        if is_instance(name, "fmuladd") {
+            self.note_removed("the fusing of llvm.fmuladd", true);
+        } else {
+            self.remove_flags(flags, "an intrinsic");
+        }
+        if is_instance(name, "expect") {
+            self.note_removed("llvm.expect", false);
+        }
+        let of_args = args.iter().flat_map(|(_, attributes)| attributes.promises.iter());
+        let is_lost = |&promise: &Promise| {
+            !(name.starts_with("lifetime.")
+                || (name.starts_with("mem") && promise == Promise::Align))
+        };
+        self.remove_promises(result.iter().chain(of_args).filter(is_lost), "an intrinsic");
     }
 
     fn callee(
@@ -102,11 +148,13 @@ impl Parser<'_> {
         if signature == *declared.signature() {
             return Ok(func);
         }
-        let instance_name = declared.name.clone();
+        let mut declaration = declared.clone();
         let functions = &mut self.module.functions;
         let instance = self.variadic_instances.entry((func, signature));
         Ok(*instance.or_insert_with_key(|(_, signature)| {
-            functions.push(Function::new(instance_name, signature.clone()))
+            let extra = signature.params.iter().skip(declaration.params().len());
+            extra.for_each(|&param| _ = declaration.add_param(param));
+            functions.push(declaration)
         }))
     }
 }
@@ -114,12 +162,14 @@ impl Parser<'_> {
 fn intrinsic_call(
     body: &mut Body,
     name: &str,
+    flags: Flags,
     ty: Type,
     args: &[(Value, ParamAttributes)],
     token: Token,
 ) -> Parse<Op> {
     let mut values: Values = args.iter().map(|(value, _)| *value).collect();
-    let align = |index: usize| args[index].1.align.unwrap_or(Align::BYTE);
+    let align = |index: usize| args[index].1.promises.align;
+    let volatile = values.last().is_some_and(|&last| body.function.as_bits(last) == Some(1));
     let is = |base| is_instance(name, base);
     if let Some(&intrinsic) = Intrinsic::ALL.iter().find(|intrinsic| is(intrinsic.name())) {
         if intrinsic.has_poison_flag() && values.len() == 1 {
@@ -139,7 +189,7 @@ fn intrinsic_call(
         [.., alloca] if is("lifetime.start") => Op::LifetimeStart { alloca },
         [.., alloca] if is("lifetime.end") => Op::LifetimeEnd { alloca },
         [dest, byte, length, _, ..] if is("memset") && !is("memset.element") => {
-            Op::MemSet { dest, byte, length, align: align(0) }
+            Op::MemSet { dest, byte, length, align: align(0), volatile }
         }
         [dest, source, length, _, ..]
             if (is("memcpy") || is("memmove")) && !name.contains("element") =>
@@ -148,14 +198,17 @@ fn intrinsic_call(
                 dest,
                 source,
                 length,
-                align: align(0).min(align(1)),
+                dest_align: align(0),
+                source_align: align(1),
+                volatile,
                 may_overlap: is("memmove"),
             }
         }
         // What follows is written out in plain instructions that the LangRef allows for it.
         [value, ..] if is("expect") => Op::cast(CastOp::Bitcast, value),
         [a, b, addend] if is("fmuladd") => {
-            Op::binary(BinaryOp::FAdd, emit(ty, Op::binary(BinaryOp::FMul, a, b)), addend)
+            let product = emit(ty, Op::Binary { op: BinaryOp::FMul, flags, lhs: a, rhs: b });
+            Op::Binary { op: BinaryOp::FAdd, flags, lhs: product, rhs: addend }
         }
         [lhs, rhs] if is("scmp") || is("ucmp") => {
             let greater = if is("scmp") { IntPredicate::Sgt } else { IntPredicate::Ugt };

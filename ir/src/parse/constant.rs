@@ -148,7 +148,7 @@ impl Parser<'_> {
 
     fn constant_gep(&mut self) -> Parse<Constant> {
         self.advance();
-        self.flags();
+        self.flags()?;
         if self.eat("inrange") {
             self.skip_group();
         }
@@ -230,7 +230,7 @@ impl Parser<'_> {
 }
 
 /// LLVM truncates a literal that is too wide for its type.
-fn wrapping_integer(text: &str) -> u64 {
+pub(super) fn wrapping_integer(text: &str) -> u64 {
     let digits = text.bytes().filter(u8::is_ascii_digit);
     let magnitude =
         digits.fold(0_u64, |sum, digit| sum.wrapping_mul(10).wrapping_add((digit - b'0').into()));

@@ -6,15 +6,13 @@ use std::str::FromStr;
 use super::attributes::is_among;
 use super::body::Body;
 use super::{Parse, Parser, unsupported};
-use crate::{Align, BinaryOp, CastOp, Flags, Layout, Op, Scalar, Type, Value, Values};
+use crate::{Align, BinaryOp, CastOp, Flags, Layout, Op, Promises, Scalar, Type, Value, Values};
 
 const OTHER_OPCODES: &str = "fneg icmp fcmp select freeze phi alloca load store getelementptr \
     extractvalue insertvalue extractelement insertelement shufflevector call tail musttail notail \
     ret br switch unreachable";
 const UNSUPPORTED_OPCODES: &str = "invoke callbr indirectbr resume landingpad catchswitch catchpad \
     catchret cleanuppad cleanupret fence cmpxchg atomicrmw va_arg addrspacecast ptrtoaddr";
-/// Flags that allow more than the subset models.
-const DROPPED_FLAGS: &str = "nsz arcp contract afn reassoc nusw";
 
 pub(super) fn is_opcode(word: &str) -> bool {
     BinaryOp::from_str(word).is_ok()
@@ -24,20 +22,6 @@ pub(super) fn is_opcode(word: &str) -> bool {
 }
 
 impl Parser<'_> {
-    pub(super) fn flags(&mut self) -> Flags {
-        let mut flags = Flags::NONE;
-        loop {
-            let word = self.peek_text();
-            match Flags::SPELLINGS.iter().find(|(_, spelling)| *spelling == word) {
-                Some((flag, _)) => flags = flags | *flag,
-                None if word == "fast" => flags = flags | Flags::FLOAT,
-                None if is_among(DROPPED_FLAGS, word) => {}
-                None => return flags,
-            }
-            self.advance();
-        }
-    }
-
     /// The instruction and its type, or `None` for one that is only a hint.
     pub(super) fn instruction(&mut self, body: &mut Body) -> Parse<Option<(Type, Op)>> {
         let word = self.peek_text();
@@ -55,9 +39,12 @@ impl Parser<'_> {
             _ if !is_opcode(word) => return self.expected("an instruction"),
             _ => self.advance(),
         };
-        let flags = self.flags();
+        let flags = self.flags()?;
         Ok(Some(match word {
-            "phi" => self.phi(body)?,
+            "phi" => {
+                self.remove_flags(flags, word);
+                self.phi(body)?
+            }
             "alloca" => self.alloca(body)?,
             "load" | "store" => self.access(body, word)?,
             "getelementptr" => self.gep(body, flags)?,
@@ -71,6 +58,7 @@ impl Parser<'_> {
         if let Ok(op) = CastOp::from_str(word) {
             let value = self.operand(body)?;
             self.expect("to")?;
+            self.remove_flags(flags & Flags::FLOAT, word);
             let flags = flags.without(Flags::FLOAT);
             return Ok((self.value_type()?, Op::Cast { op, flags, value }));
         }
@@ -82,8 +70,10 @@ impl Parser<'_> {
             "freeze" => return Ok((ty, Op::Freeze { value: first })),
             "select" => {
                 let (if_true, if_false) = (self.next_operand(body)?, self.next_operand(body)?);
-                let flags =
-                    if body.function.ty(if_true).is_aggregate() { Flags::NONE } else { flags };
+                let lost =
+                    if body.function.ty(if_true).is_aggregate() { flags } else { Flags::NONE };
+                self.remove_flags(lost, word);
+                let flags = flags.without(lost);
                 let op = Op::Select { flags, condition: first, if_true, if_false };
                 return Ok((body.function.ty(if_true), op));
             }
@@ -123,7 +113,7 @@ impl Parser<'_> {
             return Ok(None);
         }
         self.advance();
-        let flags = self.flags();
+        let flags = self.flags()?;
         self.expect("(")?;
         let (found, op) = self.nested(|parser| match binary {
             Some(op) => {
@@ -210,7 +200,7 @@ impl Parser<'_> {
         let align = self.trailing_alignment(ty.align())?;
         Ok(match stored {
             Some(value) => (Type::Void, Op::Store { value, address, align, volatile }),
-            None => (ty, Op::Load { address, align, volatile }),
+            None => (ty, Op::Load { address, align, volatile, promises: Promises::default() }),
         })
     }
 
@@ -236,6 +226,7 @@ impl Parser<'_> {
         if innermost == Err(true) {
             return unsupported("`getelementptr` into a vector");
         }
+        self.remove_flags(flags.without(Flags::INBOUNDS), "getelementptr");
         Ok((Type::PTR, Op::Gep { flags: flags & Flags::INBOUNDS, layout, base, indices }))
     }
 

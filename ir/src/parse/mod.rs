@@ -1,9 +1,8 @@
 //! Reads textual LLVM IR, as people and tools of any release write it.
 //!
 //! Wrong IR is an error with a position. Right IR that leaves the subset only skips the function
-//! that uses it. Attributes, flags and metadata that the subset does not model are dropped: they
-//! are all promises to the optimizer, so the function without them is a valid one to test, and a
-//! compiler only ever sees what the printer writes.
+//! that uses it. An attribute, a flag or metadata is kept or removed as its row in the
+//! [table](crate::attributes::table) says. A compiler only ever sees what the printer writes.
 
 mod attributes;
 mod body;
@@ -12,14 +11,15 @@ mod constant;
 mod instruction;
 mod items;
 mod lexer;
+mod metadata;
 mod top_level;
 mod types;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 use self::lexer::{Kind, Token};
-use crate::{Attributes, Func, Global, Module};
+use crate::{Func, Global, Module, Removed};
 
 /// The largest source that [`parse`] reads, in bytes.
 pub const MAX_SOURCE_BYTES: usize = 32 << 20;
@@ -97,7 +97,12 @@ struct Parser<'a> {
     position: usize,
     nesting: usize,
     named_types: HashMap<String, types::NamedType>,
-    attribute_groups: HashMap<&'a str, Attributes>,
+    attribute_groups: HashMap<&'a str, attributes::Group>,
+    /// The position of what each `!name =` defines.
+    metadata_nodes: HashMap<&'a str, usize>,
+    is_for_another_architecture: bool,
+    /// What the item being read has lost so far.
+    removed: BTreeSet<Removed>,
     symbols: HashMap<String, Symbol>,
     variadic_instances: HashMap<(Func, crate::Signature), Func>,
     module: Module,

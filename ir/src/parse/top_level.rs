@@ -1,11 +1,15 @@
 //! A module: first everything that a body may refer to, then the initializers and the bodies.
 
-use super::attributes::param;
+use super::attributes::{ParamAttributes, param};
 use super::items::{self, Item, ItemKind};
 use super::lexer::{self, Kind, Token};
 use super::types::NamedType;
 use super::{Parse, ParseError, Parsed, Parser, SkippedFunction, Stop, Symbol, unsupported};
-use crate::{Constant, Function, Global, Initializer, Linkage, Signature, Variable};
+use crate::attributes::table::Position;
+use crate::module::STACK_GUARD;
+use crate::{
+    Attributes, Constant, Function, Global, Initializer, Linkage, Param, Signature, Variable,
+};
 
 /// A function's header, and the name of each parameter.
 pub(super) struct Header {
@@ -22,9 +26,17 @@ fn split_error<T>(result: Parse<T>) -> Result<Result<T, String>, ParseError> {
     }
 }
 
+fn is_32_bit_arm(triple: &str) -> bool {
+    triple.starts_with("thumb") || (triple.starts_with("arm") && !triple.starts_with("arm64"))
+}
+
 impl Parser<'_> {
     pub(super) fn module(mut self, items: &[Item]) -> Result<Parsed, ParseError> {
         let of_kind = |kind| items.iter().filter(move |item| item.kind == kind);
+        let triple = self.index(of_kind(ItemKind::Other));
+        self.is_for_another_architecture = triple.as_deref().is_some_and(|it| !is_32_bit_arm(it));
+        let from_flags = split_error(self.module_flags())?.unwrap_or_default();
+        let lost_flags = self.take_removed();
         for item in of_kind(ItemKind::Type) {
             let name = self.tokens[item.tokens.start];
             let body = NamedType::Unread(item.tokens.start + 3);
@@ -50,14 +62,40 @@ impl Parser<'_> {
                 skipped.push(SkippedFunction { name: self.name_of(item)?.0, reason });
             }
         }
-        let triple =
-            of_kind(ItemKind::Other).find_map(|item| match self.tokens[item.tokens.clone()] {
-                [_, key, _, value] if self.text(key) == "triple" => {
-                    Some(lexer::name(self.text(value)))
-                }
-                _ => None,
-            });
+        for function in self.module.functions.values_mut() {
+            if function.is_declaration() {
+                function.remove_convention();
+            } else {
+                function.attributes.add_missing(&from_flags);
+                lost_flags.iter().for_each(|removed| removed.clone().add_to(&mut function.removed));
+            }
+        }
         Ok(Parsed { module: self.module, skipped, triple })
+    }
+
+    /// Notes where the metadata nodes are, and gives the triple.
+    fn index<'i>(&mut self, items: impl Iterator<Item = &'i Item>) -> Option<String> {
+        let mut triple = None;
+        for item in items {
+            match self.tokens[item.tokens.clone()] {
+                [name, ..] if name.kind == Kind::Metadata => {
+                    self.metadata_nodes.insert(self.text(name), item.tokens.start + 2);
+                }
+                [_, key, _, value] if self.text(key) == "triple" => {
+                    triple = Some(lexer::name(self.text(value)));
+                }
+                _ => {}
+            }
+        }
+        triple.filter(|triple| !triple.is_empty())
+    }
+
+    /// Whether the item is `@__stack_chk_guard = external global`, and nothing else names that.
+    fn only_declares_stack_guard(&self, item: &Item) -> bool {
+        let is_guard = |token: &&Token| self.text(**token).strip_prefix('@') == Some(STACK_GUARD);
+        matches!(&self.tokens[item.tokens.clone()], [name, _, linkage, kind, ..]
+            if is_guard(&name) && self.text(*linkage) == "external" && self.text(*kind) != "dso_local")
+            && self.tokens.iter().filter(is_guard).count() == 1
     }
 
     /// Parses a whole item.
@@ -67,6 +105,7 @@ impl Parser<'_> {
         parse: impl FnOnce(&mut Self) -> Parse<T>,
     ) -> Result<Result<T, String>, ParseError> {
         self.position = item.tokens.start;
+        self.removed.clear();
         let result = split_error(parse(self))?;
         if result.is_ok() && self.position < item.tokens.end {
             return Err(items::stray(self.peek(), self.peek_text()));
@@ -98,8 +137,11 @@ impl Parser<'_> {
         let name = self.expect_kind(Kind::Hash, "a group such as `#0`")?;
         self.expect("=")?;
         self.expect("{")?;
-        let attributes = self.function_attributes(|_| true);
-        self.attribute_groups.insert(self.text(name), attributes);
+        let mut attributes = Attributes::default();
+        let read = self.function_attributes(&mut attributes, |_| true);
+        let group = read.clone().map(|()| (attributes, self.take_removed()));
+        self.attribute_groups.insert(self.text(name), group);
+        read?;
         self.expect("}")
     }
 
@@ -108,8 +150,13 @@ impl Parser<'_> {
         if !matches!(item.kind, ItemKind::Variable | ItemKind::Declaration | ItemKind::Definition) {
             return Ok(());
         }
+        if self.only_declares_stack_guard(item) {
+            self.module.declares_stack_guard = true;
+            return Ok(());
+        }
         let (name, token) = self.name_of(item)?;
         self.position = item.tokens.start;
+        self.removed.clear();
         let symbol = if item.kind == ItemKind::Variable {
             split_error(self.variable_header())?
                 .map(|(variable, _)| Symbol::Variable(self.module.globals.push(variable)))
@@ -124,6 +171,7 @@ impl Parser<'_> {
             };
             header.map(|Header { mut function, .. }| {
                 function.linkage = Linkage::External;
+                function.removed = self.take_removed();
                 Symbol::Function(self.module.functions.push(function))
             })
         };
@@ -138,7 +186,7 @@ impl Parser<'_> {
         let name = lexer::name(self.peek_text());
         self.position += 2;
         let is_defined = !matches!(self.peek_text(), "external" | "extern_weak");
-        let linkage = self.linkage();
+        let (linkage, mut attributes) = self.linkage()?;
         let read_only = match self.peek_text() {
             "constant" => is_defined,
             "global" => false,
@@ -146,7 +194,17 @@ impl Parser<'_> {
             _ => return self.expected("`global` or `constant`"),
         };
         self.advance();
-        Ok((Variable { linkage, read_only, ..Variable::new(name, self.layout()?) }, is_defined))
+        // Such constants may share an address, but the interpreter gives each its own.
+        for name in ["local_unnamed_addr", "unnamed_addr"] {
+            if read_only && attributes.get(name).is_some() {
+                attributes.remove(name);
+                self.note_removed(format!("{name} on a constant"), false);
+            }
+        }
+        Ok((
+            Variable { linkage, read_only, attributes, ..Variable::new(name, self.layout()?) },
+            is_defined,
+        ))
     }
 
     fn initialize(&mut self, item: &Item) -> Result<(), ParseError> {
@@ -168,12 +226,14 @@ impl Parser<'_> {
         while self.position < item.tokens.end && self.continues_statement() {
             if self.eat("align") {
                 variable.align = self.alignment()?;
-            } else if self.peek().kind == Kind::Open {
-                self.skip_group();
-            } else {
-                self.advance();
+            } else if !self.eat(",") {
+                let (start, mut lost) = (self.position, Attributes::default());
+                self.function_attributes(&mut lost, |parser| parser.position == start)?;
+                self.position = self.position.max(start + 1);
+                lost.keys().for_each(|name| self.note_removed(name, false));
             }
         }
+        variable.removed = self.take_removed();
         self.module.globals[global] = variable;
         Ok(())
     }
@@ -182,11 +242,14 @@ impl Parser<'_> {
     fn header(&mut self, item: &Item) -> Parse<Header> {
         self.advance();
         while self.peek().kind == Kind::Metadata {
-            self.metadata_attachment();
+            let attachment = self.metadata_attachment();
+            self.remove(Position::Metadata, attachment.name)?;
         }
-        let linkage = self.linkage();
-        let extension = self.param_attributes()?.extension;
-        let result = param(self.any_type()?.value_type()?, extension);
+        let (linkage, attributes) = self.linkage()?;
+        let ParamAttributes { extension, promises } = self.param_attributes()?;
+        let ty = self.any_type()?.value_type()?;
+        let promises = self.modelled_of_result(promises, ty);
+        let result = Param { promises, ..param(ty, extension) };
         let name = self.expect_kind(Kind::Global, "the function's `@name`")?;
         self.expect("(")?;
         let mut signature = Signature::new([], result);
@@ -196,20 +259,22 @@ impl Parser<'_> {
                 signature.variadic_after = Some(signature.params.len());
             } else {
                 let ty = parser.value_type()?;
-                signature.params.push(param(ty, parser.param_attributes()?.extension));
+                let ParamAttributes { extension, promises } = parser.param_attributes()?;
+                let promises = parser.modelled(promises, ty);
+                signature.params.push(Param { promises, ..param(ty, extension) });
                 param_names.push(parser.eat_kind(Kind::Local));
             }
             Ok(())
         })?;
-        let mut attributes = self.tokens[self.position..item.tokens.end]
+        let mut rest = self.tokens[self.position..item.tokens.end]
             .iter()
             .take_while(|token| self.text(**token) != "{");
-        if attributes.any(|token| matches!(self.text(*token), "prefix" | "prologue")) {
+        if rest.any(|token| matches!(self.text(*token), "prefix" | "prologue")) {
             return unsupported("data before the code");
         }
         let mut function = Function::new(lexer::name(self.text(name)), signature);
-        function.linkage = linkage;
-        function.attributes = self.function_attributes(|parser| {
+        (function.linkage, function.attributes) = (linkage, attributes);
+        self.function_attributes(&mut function.attributes, |parser| {
             let is_definition = item.kind == ItemKind::Definition;
             parser.position < item.tokens.end
                 && if is_definition {
@@ -217,7 +282,7 @@ impl Parser<'_> {
                 } else {
                     parser.continues_statement()
                 }
-        });
+        })?;
         Ok(Header { function, param_names })
     }
 
@@ -226,7 +291,8 @@ impl Parser<'_> {
         if header.function.signature().variadic_after.is_some() {
             return unsupported("a variadic definition");
         }
-        let function = self.body(header)?;
+        let mut function = self.body(header)?;
+        function.removed = self.take_removed();
         if let Some(&Symbol::Function(func)) = self.symbols.get(&function.name) {
             self.module.functions[func] = function;
         }

@@ -7,6 +7,7 @@ use cranelift_entity::SecondaryMap;
 
 use super::syntax::{Name, commas, element};
 use super::{Printer, linkage};
+use crate::attributes::table::Position::{Address, Binding, Convention, Keyword, Quoted};
 use crate::verify::Site;
 use crate::{Block, Element, Extension, Function, Param, Signature, Terminator, Type, Value};
 
@@ -58,6 +59,7 @@ fn local(name: Option<&str>, prefix: char, number: u32) -> impl Display {
 pub(crate) fn describe(function: &Function, site: Site) -> String {
     let names = Names::new(function);
     match site {
+        Site::Signature => "its signature".to_owned(),
         Site::Terminator(block) => format!("the end of %{}", names.block(block)),
         Site::Instruction(inst) => match function.op(inst) {
             Some(op) if function.ty(inst) == Type::Void => format!("a `{}`", op.name()),
@@ -76,12 +78,28 @@ fn extension(param: Param) -> &'static str {
 
 impl Printer<'_> {
     pub(super) fn param(self, param: Param) -> impl Display {
-        from_fn(move |out| write!(out, "{}{}", self.ty(param.ty), extension(param)))
+        from_fn(move |out| {
+            write!(
+                out,
+                "{}{}{}",
+                self.ty(param.ty),
+                self.promises(param.promises),
+                extension(param)
+            )
+        })
     }
 
     /// With a space before it.
     pub(super) fn result(self, result: Param) -> impl Display {
-        from_fn(move |out| write!(out, "{} {}", extension(result), self.ty(result.ty)))
+        from_fn(move |out| {
+            write!(
+                out,
+                "{}{} {}",
+                self.promises(result.promises),
+                extension(result),
+                self.ty(result.ty)
+            )
+        })
     }
 
     /// The parameter list of a declaration, or of a function type if `bare`.
@@ -100,9 +118,25 @@ impl Printer<'_> {
     }
 
     pub(super) fn declaration(self, out: &mut dyn Write, function: &Function) -> fmt::Result {
-        let signature = function.signature();
-        let (result, params) = (self.result(signature.result), self.param_types(signature, false));
-        writeln!(out, "declare{result} @{}{params}", Name(&function.name))
+        writeln!(
+            out,
+            "declare{}",
+            self.header(function, self.param_types(function.signature(), false))
+        )
+    }
+
+    /// What follows the linkage, with a space before it.
+    fn header(self, function: &Function, params: impl Display) -> impl Display {
+        from_fn(move |out| {
+            write!(
+                out,
+                "{}{} @{}{params}{}",
+                self.attributes(&function.attributes, &[Binding, Convention]),
+                self.result(function.signature().result),
+                Name(&function.name),
+                self.attributes(&function.attributes, &[Address, Keyword, Quoted]),
+            )
+        })
     }
 
     pub(super) fn definition(
@@ -117,21 +151,8 @@ impl Printer<'_> {
             commas(signature.params.iter().zip(function.params()).map(|(&param, &value)| {
                 from_fn(move |out| write!(out, "{} %{}", self.param(param), names.value(value)))
             }));
-        let define = format!("define {}", linkage(function.linkage));
-        write!(
-            out,
-            "{}{} @{}({params})",
-            define.trim_end(),
-            self.result(signature.result),
-            Name(&function.name)
-        )?;
-        for (key, value) in function.attributes.iter() {
-            match value {
-                "" => write!(out, " {}", key.name)?,
-                _ => write!(out, " \"{}\"=\"{value}\"", key.name)?,
-            }
-        }
-        writeln!(out, " {{")?;
+        let header = self.header(function, from_fn(|out| write!(out, "({params})")));
+        writeln!(out, "define{}{header} {{", linkage(function.linkage))?;
         let operands = Operands { printer: self, function, names };
         let mut body = BodyPrinter { out, operands, intrinsics, temporaries: 0 };
         for &block in function.blocks() {
@@ -142,6 +163,7 @@ impl Printer<'_> {
                 body.instruction(block, inst, op)?;
             }
             body.terminator(function.terminator(block))?;
+            body.branch_weights(function.branch_weights(block))?;
         }
         writeln!(out, "}}")
     }
@@ -180,18 +202,27 @@ pub(super) struct BodyPrinter<'a> {
 }
 
 impl BodyPrinter<'_> {
+    /// Ends the line of a terminator.
+    fn branch_weights(&mut self, weights: &[u32]) -> fmt::Result {
+        if weights.is_empty() {
+            return writeln!(self.out);
+        }
+        let weights = commas(weights.iter().map(|weight| format!("i32 {weight}")));
+        writeln!(self.out, ", !prof !{{!\"branch_weights\", {weights}}}")
+    }
+
     fn terminator(&mut self, terminator: &Terminator) -> fmt::Result {
         let operands = self.operands;
         let label =
             |block| from_fn(move |out| write!(out, "label %{}", operands.names.block(block)));
         match *terminator {
-            Terminator::Return(None) => writeln!(self.out, "  ret void"),
+            Terminator::Return(None) => write!(self.out, "  ret void"),
             Terminator::Return(Some(value)) => {
-                writeln!(self.out, "  ret {}", operands.typed(value))
+                write!(self.out, "  ret {}", operands.typed(value))
             }
-            Terminator::Jump(target) => writeln!(self.out, "  br {}", label(target)),
+            Terminator::Jump(target) => write!(self.out, "  br {}", label(target)),
             Terminator::Branch { condition, if_true, if_false } => {
-                writeln!(
+                write!(
                     self.out,
                     "  br {}, {}, {}",
                     operands.typed(condition),
@@ -210,9 +241,9 @@ impl BodyPrinter<'_> {
                         label(target)
                     )?;
                 }
-                writeln!(self.out, "  ]")
+                write!(self.out, "  ]")
             }
-            Terminator::Unreachable => writeln!(self.out, "  unreachable"),
+            Terminator::Unreachable => write!(self.out, "  unreachable"),
         }
     }
 }

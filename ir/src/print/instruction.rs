@@ -5,8 +5,10 @@ use std::fmt::{self, Display, from_fn};
 use super::Dialect;
 use super::function::BodyPrinter;
 use super::syntax::{Name, commas};
+use crate::attributes::table::Position::{Convention, Keyword, Quoted};
 use crate::{
-    Align, Block, CastOp, Constant, Element, Flags, Func, Layout, Op, Scalar, Type, Value,
+    Align, Block, CallSite, CastOp, Constant, Element, Flags, Func, Layout, Op, Param, Scalar,
+    Type, Value,
 };
 
 /// The flags of an instruction that a release reads, each after a space.
@@ -39,8 +41,8 @@ fn volatility(volatile: bool) -> &'static str {
 /// An argument of an intrinsic: its type, and what is written after that.
 type Argument = (Type, String);
 
-fn not_volatile() -> Argument {
-    (Type::I1, "false".to_owned())
+fn boolean(value: bool) -> Argument {
+    (Type::I1, value.to_string())
 }
 
 impl BodyPrinter<'_> {
@@ -115,14 +117,15 @@ impl BodyPrinter<'_> {
                 layout,
                 format_args!("alloca {}, align {}", printer.layout(layout), align.bytes()),
             ),
-            Op::Load { address, align, volatile } => {
+            Op::Load { address, align, volatile, promises } => {
                 let address = self.pointer_to(&function.ty(inst).into(), *address)?;
                 self.line(
                     inst,
                     format_args!(
-                        "load{} {ty}, {address}, align {}",
+                        "load{} {ty}, {address}, align {}{}",
                         volatility(*volatile),
-                        align.bytes()
+                        align.bytes(),
+                        printer.load_metadata(*promises, function.ty(inst))
                     ),
                 )
             }
@@ -155,7 +158,7 @@ impl BodyPrinter<'_> {
                     format_args!("{opcode} {}, {base}{indices}", printer.layout(layout)),
                 )
             }
-            Op::Call { callee, args, tail } => self.call(inst, *callee, args, *tail),
+            Op::Call { callee, args, tail, site } => self.call(inst, *callee, args, *tail, site),
             Op::Intrinsic { intrinsic, args } => {
                 let overloads = intrinsic.is_conversion().then(|| function.ty(inst)).into_iter();
                 let overloads = overloads.chain(args.first().map(|&first| function.ty(first)));
@@ -163,14 +166,15 @@ impl BodyPrinter<'_> {
                 self.intrinsic(inst, op, overloads, &args)
             }
             Op::Assume { condition } => self.intrinsic(inst, op, [], &[self.argument(*condition)]),
-            Op::MemCopy { dest, source, length, align, .. } => {
-                let [dest, source] = [dest, source].map(|pointer| self.aligned(*pointer, *align));
-                let args = [dest, source, self.argument(*length), not_volatile()];
+            Op::MemCopy { dest, source, length, dest_align, source_align, volatile, .. } => {
+                let (dest, source) =
+                    (self.aligned(*dest, *dest_align), self.aligned(*source, *source_align));
+                let args = [dest, source, self.argument(*length), boolean(*volatile)];
                 self.intrinsic(inst, op, [Type::PTR, Type::PTR, function.ty(*length)], &args)
             }
-            Op::MemSet { dest, byte, length, align } => {
+            Op::MemSet { dest, byte, length, align, volatile } => {
                 let dest = self.aligned(*dest, *align);
-                let args = [dest, self.argument(*byte), self.argument(*length), not_volatile()];
+                let args = [dest, self.argument(*byte), self.argument(*length), boolean(*volatile)];
                 self.intrinsic(inst, op, [Type::PTR, function.ty(*length)], &args)
             }
             Op::LifetimeStart { alloca } | Op::LifetimeEnd { alloca } => {
@@ -247,22 +251,39 @@ impl BodyPrinter<'_> {
         self.line(inst, format_args!("bitcast {pointer} to i8*"))
     }
 
-    fn call(&mut self, inst: Value, callee: Func, args: &[Value], tail: bool) -> fmt::Result {
+    fn call(
+        &mut self,
+        inst: Value,
+        callee: Func,
+        args: &[Value],
+        tail: bool,
+        site: &CallSite,
+    ) -> fmt::Result {
         let operands = self.operands;
         let printer = operands.printer;
         let callee = &printer.module.functions[callee];
         let signature = callee.signature();
-        let args = commas(signature.params.iter().zip(args).map(|(&param, &value)| {
-            from_fn(move |out| write!(out, "{} {}", printer.param(param), operands.bare(value)))
-        }));
+        let args = commas(signature.params.iter().zip(args).enumerate().map(
+            |(index, (&param, &value))| {
+                let param = Param { promises: site.arg(index), ..param };
+                from_fn(move |out| write!(out, "{} {}", printer.param(param), operands.bare(value)))
+            },
+        ));
         let function_type = from_fn(|out| match signature.variadic_after {
             Some(_) => write!(out, " {}", printer.param_types(signature, true)),
             None => Ok(()),
         });
-        let (tail, result) = (if tail { "tail " } else { "" }, printer.result(signature.result));
         self.line(
             inst,
-            format_args!("{tail}call{result}{function_type} @{}({args})", Name(&callee.name)),
+            format_args!(
+                "{}call{}{}{function_type} @{}({args}){}{}",
+                if tail { "tail " } else { "" },
+                printer.attributes(&callee.attributes, &[Convention]),
+                printer.result(Param { promises: site.result, ..signature.result }),
+                Name(&callee.name),
+                printer.attributes(&site.attributes, &[Keyword, Quoted]),
+                printer.call_metadata(site.result, signature.result.ty),
+            ),
         )
     }
 

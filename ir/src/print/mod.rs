@@ -2,6 +2,7 @@
 //!
 //! For a release with typed pointers every pointer is an `i8*`, cast where it is used.
 
+mod attributes;
 mod function;
 mod instruction;
 mod syntax;
@@ -11,7 +12,9 @@ use std::fmt::{self, Write};
 
 pub(crate) use self::function::describe;
 use self::syntax::Name;
-use crate::{Linkage, Module, Program, Variable};
+use crate::attributes::table::Position;
+use crate::module::STACK_GUARD;
+use crate::{Linkage, Module, Program, Type, Variable};
 
 /// The syntax that one LLVM release reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -63,6 +66,9 @@ impl Printer<'_> {
         for variable in self.module.globals.values() {
             self.variable(out, variable)?;
         }
+        if self.module.declares_stack_guard {
+            writeln!(out, "@{STACK_GUARD} = external global {}", self.ty(Type::PTR))?;
+        }
         let mut intrinsics = BTreeSet::new();
         let (declared, defined): (Vec<_>, Vec<_>) =
             self.module.functions.values().partition(|function| function.is_declaration());
@@ -85,9 +91,10 @@ impl Printer<'_> {
     fn variable(self, out: &mut dyn Write, variable: &Variable) -> fmt::Result {
         writeln!(
             out,
-            "@{} = {}{} {} {}, align {}",
+            "@{} ={}{} {} {} {}, align {}",
             Name(&variable.name),
             linkage(variable.linkage),
+            self.attributes(&variable.attributes, &[Position::Binding, Position::Address]),
             if variable.read_only { "constant" } else { "global" },
             self.layout(&variable.layout),
             self.initializer(&variable.layout, &variable.initializer),
@@ -99,6 +106,6 @@ impl Printer<'_> {
 fn linkage(linkage: Linkage) -> &'static str {
     match linkage {
         Linkage::External => "",
-        Linkage::Internal => "internal ",
+        Linkage::Internal => " internal",
     }
 }

@@ -20,7 +20,7 @@ impl Display for Name<'_> {
     }
 }
 
-fn quoted(bytes: &[u8]) -> impl Display {
+pub(super) fn quoted(bytes: &[u8]) -> impl Display {
     from_fn(move |out| {
         out.write_char('"')?;
         for &byte in bytes {

@@ -1,5 +1,6 @@
 //! The parser, the printer and the interpreter, on IR text.
 #![cfg(test)]
 
+mod attributes;
 mod parsing;
 mod semantics;

@@ -88,7 +88,7 @@ attributes #0 = { minsize memory(argmem: read) "target-cpu"="x86-64" }
 "#;
 
 #[test]
-fn decorations_are_dropped_and_each_release_gets_its_own_syntax() {
+fn each_release_gets_its_own_syntax() {
     let module = parse(DECORATED).unwrap().module;
     let (program, _) = module.extract(module.function_named("odd name").unwrap());
     insta::assert_snapshot!("opaque", program);
@@ -110,6 +110,8 @@ fn line_endings_and_a_byte_order_mark_change_nothing() {
 fn a_damaged_file_never_panics_and_what_parses_survives_printing() {
     let sources = [
         DECORATED,
+        include_str!("../attributes/kept.ll"),
+        include_str!("../attributes/removed.ll"),
         include_str!("../semantics/memory.ll"),
         include_str!("../semantics/vectors-and-intrinsics.ll"),
     ];

@@ -6,7 +6,7 @@ use foldcheck_ir::{
     Block, Def, Extension, Func, Function, Linkage, Op, Param, Terminator, Type, Value,
 };
 
-use super::{flow, values};
+use super::{attributes, flow, values};
 use crate::draft::{Draft, constant_of};
 use crate::sweep::Pin;
 use crate::trace::Trace;
@@ -125,10 +125,13 @@ pub(super) fn drop_param(
     let ty = function.ty(param);
     function.redefine(param, ty, Def::Constant(constant_of(ty, &trace.bits(func, param))));
     for_each_call(draft, func, |caller, call| {
-        if let Some(Op::Call { args, .. }) = caller.op_mut(call)
+        if let Some(Op::Call { args, site, .. }) = caller.op_mut(call)
             && index < args.len()
         {
             args.remove(index);
+            if index < site.args.len() {
+                site.args.remove(index);
+            }
         }
     });
     Some(())
@@ -138,6 +141,7 @@ pub(super) fn drop_result(draft: &mut Draft, func: Func) {
     flow::reset_result(draft.function_mut(func), Type::Void.into());
     for_each_call(draft, func, |caller, call| {
         caller.redefine(call, Type::Void, caller.def(call).clone());
+        attributes::refit(caller, |_, _| None);
     });
 }
 

@@ -100,7 +100,7 @@ pub(super) fn return_value(function: &mut Function, value: Value, exit: Exit) ->
             (function.push(block, Type::I32, Op::cast(CastOp::ZExt, value)), Extension::None)
         }
     };
-    reset_result(function, Param { ty: function.ty(value), extension });
+    reset_result(function, Param { extension, ..function.ty(value).into() });
     *function.terminator_mut(block) = Terminator::Return(Some(value));
     Some(())
 }

@@ -4,14 +4,16 @@
 //! keep the program valid or defined: the verifier and the interpreter see every result before the
 //! judge does. It answers `None` when an earlier edit has taken away what it names.
 
+mod attributes;
 mod calls;
 mod flow;
 mod input;
 mod retype;
 mod values;
 
-use foldcheck_ir::{BinaryOp, Block, Flags, Func, Global, Initializer, Value};
+use foldcheck_ir::{BinaryOp, Block, Flags, Func, Global, Holder, Initializer, Promise, Value};
 
+pub(crate) use self::attributes::Owner;
 pub(crate) use self::flow::Exit;
 pub(crate) use self::input::{Bytes, Memory};
 pub(crate) use self::retype::{Keep, Retype};
@@ -105,8 +107,15 @@ pub(crate) enum Edit {
     DropResult(Func),
     /// Removes `zeroext` or `signext` from a parameter, or from the result.
     DropExtension(Func, Option<Value>),
-    /// Removes an attribute of a function.
-    DropAttribute(Func, &'static str),
+
+    /// Removes an attribute or a calling convention.
+    DropAttribute(Owner, &'static str),
+    /// Removes one promise of a value.
+    DropPromise(Func, Holder, Promise),
+    /// Removes the weights of a block's edges.
+    DropWeights(Func, Block),
+    /// Removes the declaration of the stack protector's guard.
+    DropStackGuard,
 
     /// Gives an argument other lanes.
     SetArgument(Value, Vec<u64>),
@@ -170,7 +179,16 @@ impl Edit {
             Self::DropExtension(func, param) => {
                 calls::drop_extension(draft.function_mut(func), param)?;
             }
-            Self::DropAttribute(func, key) => draft.function_mut(func).attributes.remove(key),
+
+            Self::DropAttribute(owner, key) => owner.attributes(draft)?.remove(key),
+            Self::DropPromise(func, holder, promise) => {
+                let promises = draft.function_mut(func).promises_mut(holder)?;
+                *promises = promises.without(promise);
+            }
+            Self::DropWeights(func, block) => {
+                draft.function_mut(func).set_branch_weights(block, Vec::new())
+            }
+            Self::DropStackGuard => draft.program.module.declares_stack_guard = false,
 
             Self::SetArgument(param, ref lanes) => draft.args.get_mut(&param)?.clone_from(lanes),
             Self::DropBuffer(index) => input::drop_buffer(draft, index)?,

@@ -4,10 +4,11 @@
 //! would make the program larger. Only the instructions that join two types need repair.
 
 use foldcheck_ir::{
-    CastOp, Constant, Def, Element, Extension, Func, Function, Op, Param, Scalar, Terminator, Type,
-    Value,
+    CastOp, Constant, Def, Element, Extension, Func, Function, IntRange, Op, Param, Scalar,
+    Terminator, Type, Value,
 };
 
+use super::attributes;
 use crate::draft::{Draft, is_narrow};
 
 /// Which end of an integer survives a change of width.
@@ -75,13 +76,21 @@ impl Retype {
             function.set_param(index, self.param(function.signature().params[index]));
         }
         function.set_result(self.param(function.signature().result));
+        attributes::refit(function, |range, ty| {
+            let [start, end] = range.bounds().map(|it| self.bits(Scalar::Int(range.width()), it));
+            IntRange::new(ty.width(), start, end)
+        });
         idle
     }
 
     fn param(self, param: Param) -> Param {
         let ty = self.ty(param.ty);
         let still_extends = ty == param.ty || is_narrow(ty);
-        Param { ty, extension: if still_extends { param.extension } else { Extension::None } }
+        Param {
+            ty,
+            extension: if still_extends { param.extension } else { Extension::None },
+            ..param
+        }
     }
 
     fn ty(self, ty: Type) -> Type {

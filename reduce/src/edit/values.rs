@@ -119,6 +119,8 @@ pub(super) fn zero_extend(function: &mut Function, inst: Value) -> Option<()> {
 pub(super) fn unmark(function: &mut Function, inst: Value) -> Option<()> {
     let (Op::Load { volatile: mark, .. }
     | Op::Store { volatile: mark, .. }
+    | Op::MemCopy { volatile: mark, .. }
+    | Op::MemSet { volatile: mark, .. }
     | Op::Call { tail: mark, .. }) = function.op_mut(inst)?
     else {
         return None;

@@ -34,6 +34,7 @@ impl<'a> Context<'a> {
 }
 
 const PASSES: &[fn(Context<'_>) -> Vec<Move>] = &[
+    normalize::promises,
     locate::flow_and_memory,
     locate::helpers,
     locate::wrong_branch,

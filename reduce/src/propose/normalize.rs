@@ -2,16 +2,25 @@
 
 use std::collections::BTreeSet;
 
-use foldcheck_ir::{BinaryOp, CastOp, Extension, Function, Op, Scalar, Type, Value, Width};
+use foldcheck_ir::{
+    Attributes, BinaryOp, CastOp, Extension, Function, Module, Op, Scalar, Type, Value, Width,
+};
 
 use super::Context;
 use crate::cost;
 use crate::draft::is_narrow;
-use crate::edit::{Bytes, Edit, Junk, Keep, Memory, Move, Retype};
+use crate::edit::{Bytes, Edit, Junk, Keep, Memory, Move, Owner, Retype};
 
 /// All of the edits at once, and then each alone.
 fn together_then_alone(edits: Vec<Edit>) -> Vec<Move> {
     [Move(edits.clone())].into_iter().chain(edits.into_iter().map(Move::from)).collect()
+}
+
+/// All promises at once. This comes early, since a promise makes many other edits undefined.
+pub(super) fn promises(context: Context<'_>) -> Vec<Move> {
+    let mut edits = attribute_edits(&context.draft.program.module);
+    edits.retain(|edit| matches!(edit, Edit::DropPromise(..)));
+    Vec::from_iter((!edits.is_empty()).then_some(Move(edits)))
 }
 
 /// Flags, marks, extensions and attributes.
@@ -19,10 +28,7 @@ pub(super) fn extras(context: Context<'_>) -> Vec<Move> {
     let mut edits = Vec::new();
     for (func, _, inst, op) in context.insts() {
         edits.extend(op.flags().iter().map(|flag| Edit::DropFlags(func, inst, flag)));
-        if let Op::Load { volatile: true, .. }
-        | Op::Store { volatile: true, .. }
-        | Op::Call { tail: true, .. } = op
-        {
+        if op.is_volatile() || matches!(op, Op::Call { tail: true, .. }) {
             edits.push(Edit::Unmark(func, inst));
         }
     }
@@ -34,9 +40,35 @@ pub(super) fn extras(context: Context<'_>) -> Vec<Move> {
                 edits.push(Edit::DropExtension(func, value));
             }
         }
-        edits.extend(function.attributes.keys().map(|key| Edit::DropAttribute(func, key)));
     }
+    edits.extend(attribute_edits(&context.draft.program.module));
     together_then_alone(edits)
+}
+
+/// One edit for each attribute, promise and set of branch weights.
+fn attribute_edits(module: &Module) -> Vec<Edit> {
+    let mut edits = Vec::from_iter(module.declares_stack_guard.then_some(Edit::DropStackGuard));
+    let of = |owner, attributes: &Attributes| {
+        Vec::from_iter(attributes.keys().map(|key| Edit::DropAttribute(owner, key)))
+    };
+    for (global, variable) in &module.globals {
+        edits.extend(of(Owner::Global(global), &variable.attributes));
+    }
+    for (func, function) in &module.functions {
+        edits.extend(of(Owner::Function(func), &function.attributes));
+        for (inst, op) in function.all_ops() {
+            if let Op::Call { site, .. } = op {
+                edits.extend(of(Owner::Call(func, inst), &site.attributes));
+            }
+        }
+        for (holder, _, promises) in function.promises() {
+            edits.extend(promises.iter().map(|promise| Edit::DropPromise(func, holder, promise)));
+        }
+        let weighted =
+            function.blocks().iter().filter(|&&it| !function.branch_weights(it).is_empty());
+        edits.extend(weighted.map(|&block| Edit::DropWeights(func, block)));
+    }
+    edits
 }
 
 pub(super) fn types(context: Context<'_>) -> Vec<Move> {
