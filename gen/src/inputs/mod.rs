@@ -6,6 +6,7 @@
 
 mod draw;
 mod exclusion;
+mod fit;
 mod goals;
 mod inverse;
 mod steer;
@@ -17,6 +18,7 @@ use foldcheck_ir::{Case, Dropped, Input, Interpreter, Program, Rng};
 pub(crate) use self::draw::InputSampler;
 pub(crate) use self::exclusion::is_excluded;
 use self::exclusion::run_under;
+use self::fit::Fitter;
 pub use self::goals::Reach;
 pub(crate) use self::goals::{GoalSet, Goals, input_dependent};
 pub(crate) use self::steer::steer;
@@ -91,6 +93,7 @@ impl InputSearch {
         let fuel = Interpreter::fuel_for(program);
         let mut sampler = InputSampler::new(program, self.features, self.buffer_bytes);
         let mut goals = Goals::new(program, GoalSet::All);
+        let fitter = Fitter::new(program);
         let count = if sampler.has_one_input() { self.count.min(4) } else { self.count };
         let mut found = Inputs { cases: Vec::with_capacity(count), ..Inputs::default() };
         let (mut steps, mut steered) = (0, None);
@@ -98,7 +101,10 @@ impl InputSearch {
             && steps < self.max_steps
             && (found.cases.len() < count || goals.are_worth_more_runs())
         {
-            let input = steered.take().unwrap_or_else(|| sampler.next(&mut rng, &found.cases));
+            let mut input = steered.take().unwrap_or_else(|| sampler.next(&mut rng, &found.cases));
+            if let Some(fitter) = &fitter {
+                fitter.fit(&mut input, &mut interpreter);
+            }
             found.tried += 1;
             let (expected, is_excluded) =
                 match run_under(self.features, program, &mut interpreter, &input) {
