@@ -35,6 +35,8 @@ pub struct Config {
     pub features: Features,
     /// How often a program uses a feature that is allowed. One that is not listed is always on.
     pub feature_percents: [(Feature, u8); 13],
+    /// How many programs in 100 get attributes, if that feature is allowed.
+    pub attribute_percent: u8,
     /// The most statements of a seeded program. Most get far fewer.
     pub seeded_statements: u32,
     /// The most top-level statements of any program. Further bytes are ignored.
@@ -90,6 +92,7 @@ impl Default for Config {
         Self {
             features: Features::ALL,
             feature_percents: FEATURE_PERCENTS,
+            attribute_percent: 20,
             seeded_statements: 16,
             max_statements: 64,
             max_statement_depth: 3,

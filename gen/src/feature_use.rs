@@ -1,6 +1,6 @@
 //! Which features a program uses.
 
-use foldcheck_ir::{Cfg, Constant, Element, Function, Op, Program, Terminator, Type};
+use foldcheck_ir::{Cfg, Constant, Element, Flags, Function, Op, Program, Terminator, Type};
 
 use crate::{Feature, Features, numbers};
 
@@ -55,7 +55,8 @@ fn uses(function: &Function, feature: Feature) -> bool {
             };
             cfg.reverse_postorder().iter().any(is_latch)
         }
-        Feature::PoisonFlags => any_op(|op| !op.flags().is_empty()),
+        Feature::PoisonFlags => any_op(|op| !op.flags().without(Flags::NSZ).is_empty()),
+        Feature::Attributes => crate::attributes::are_used_by(function),
         Feature::Undef => {
             any_constant(&|_, lane| !matches!(lane, Element::Bits(_)))
                 || any_op(|op| {

@@ -38,6 +38,8 @@ pub enum Feature {
     PoisonFlags,
     /// `undef`, `poison` and `freeze`.
     Undef,
+    /// `noundef`, `range`, `nsz`, `sspstrong`, `fastcc` and the like.
+    Attributes,
     /// Inputs on which a floating-point value is subnormal.
     Subnormals,
     /// Inputs on which a floating-point value is a signalling NaN.
@@ -65,6 +67,7 @@ impl Feature {
             | Self::Division
             | Self::Branches
             | Self::PoisonFlags
+            | Self::Attributes
             | Self::Undef => &[],
         }
     }

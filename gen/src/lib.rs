@@ -13,6 +13,7 @@
 // A new type or operation must fail to compile wherever it needs thought.
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
+mod attributes;
 mod builder;
 mod choices;
 mod config;
@@ -46,8 +47,12 @@ use crate::{builder::Builder, choices::Choices};
 /// change in them makes a small change in it. All the bytes are consumed.
 pub fn generate(bytes: &mut Unstructured<'_>, config: impl Into<Config>) -> Program {
     let config = &config.into().clamped();
+    let decoration = attributes::stream(bytes.peek_bytes(bytes.len()).unwrap_or_default(), config);
     let (mut program, tunables) = Builder::new(Choices::new(bytes), config).program();
     tuning::tune(&mut program, &tunables, config);
+    if let Some(rng) = decoration {
+        attributes::decorate(&mut program, tunables.may_be_poison, config, rng);
+    }
     program
 }
 
