@@ -12,7 +12,7 @@ use foldcheck_ir::{
 
 use crate::choices::RECORD_BYTES;
 use crate::inputs::InputSampler;
-use crate::{Config, Feature, numbers};
+use crate::{Config, Feature, Features, numbers};
 
 /// A name, the values to choose from, and one function in how many gets it.
 type Row = (&'static str, &'static [&'static str], usize);
@@ -43,7 +43,7 @@ const OF_FLOAT_CODE: &[Row] = &[
 
 /// The choices for a program of these bytes, unless it gets no attributes. Like the program's
 /// style, they depend on the first record alone.
-pub(crate) fn stream(bytes: &[u8], config: &Config) -> Option<Rng> {
+fn stream(bytes: &[u8], config: &Config) -> Option<Rng> {
     let mix = |seed: u64, &byte: &u8| seed.wrapping_mul(257).wrapping_add(byte.into());
     let seed = bytes.iter().take(RECORD_BYTES).fold(0, mix);
     let mut rng = Rng::new(seed);
@@ -51,7 +51,11 @@ pub(crate) fn stream(bytes: &[u8], config: &Config) -> Option<Rng> {
     (is_chosen && config.features.has(Feature::Attributes)).then_some(rng)
 }
 
-pub(crate) fn decorate(program: &mut Program, may_be_poison: bool, config: &Config, mut rng: Rng) {
+/// Adds attributes to some of the programs. `bytes` are those that it was built from.
+pub(crate) fn decorate(program: &mut Program, bytes: &[u8], config: &Config) {
+    let Some(mut rng) = stream(bytes, config) else { return };
+    let may_be_poison =
+        !Features::ALL.without(Feature::PoisonFlags).without(Feature::Undef).allow(program);
     let seen = observe(program, config, &mut rng);
     for (func, function) in program.module.functions.iter_mut() {
         let is_entry = func == program.entry;

@@ -29,7 +29,7 @@ mod triage;
 mod workload;
 
 pub use foldcheck_arch::Target;
-pub use foldcheck_gen::{Feature, Features};
+pub use foldcheck_gen::{Feature, Features, Part};
 pub use foldcheck_ir::Dialect;
 pub use foldcheck_toolchain::{Cancel, Fault, Setup, Subject};
 
@@ -37,9 +37,9 @@ pub use foldcheck_toolchain::{Cancel, Fault, Setup, Subject};
 pub use crate::campaign::stages;
 pub use crate::campaign::{Campaign, Effort, Observer, Score, score};
 pub use crate::error::Error;
-pub use crate::finding::{Finding, Kind, Results, RunRecord, Stored, Summary, Symptom};
+pub use crate::finding::{Finding, Kind, Percent, Results, RunRecord, Stored, Summary, Symptom};
 pub use crate::report::describe;
 pub use crate::reproducer::{Emit, compile};
-pub use crate::store::write_report;
+pub use crate::store::{Trust, write_report};
 pub use crate::triage::{Reduced, Replay, Revisit};
 pub use crate::workload::{Files, Generated, Shard, Source, Workload};

@@ -22,7 +22,8 @@ use crate::{Error, Unsupported};
 
 /// Junk after each section of variables, which makes a store past its end visible.
 const PADDING: u32 = 32;
-const STACK_GUARD: u32 = 0x5ac3_9d00;
+/// As an address it is unmapped and no undefined symbol's, so code that loads once too often traps.
+const STACK_GUARD: u32 = 0xff0a_0d00;
 
 /// `bx lr` in Thumb, then in ARM. The host does the callee's work just before.
 const IMPORT_STUB: [u32; 3] = [0x46c0_4770, 0xe12f_ff1e, 0];
@@ -112,7 +113,11 @@ impl Linker<'_> {
             let address = section
                 .area
                 .map(|area| self.allocate(area, alignment, section.size, section.bytes));
-            self.section_addresses.push(address.transpose()?);
+            let address = address.transpose()?;
+            if let Some((area, start)) = section.area.zip(address).filter(|_| section.is_runtime) {
+                self.image.add_to_runtime(area, start..start + section.size);
+            }
+            self.section_addresses.push(address);
         }
         self.image.spans = self.object.spans();
         for span in &mut self.image.spans {
@@ -132,6 +137,9 @@ impl Linker<'_> {
                 Home::Undefined => self.import(&symbol.name)?,
                 Home::Common { alignment } => {
                     let address = self.allocate(Area::Variables, alignment, symbol.size, &[])?;
+                    if symbol.is_runtime {
+                        self.image.add_to_runtime(Area::Variables, address..address + symbol.size);
+                    }
                     self.define(symbol, Area::Variables, address, 0)
                 }
                 Home::Section { index, offset } => {
@@ -169,7 +177,8 @@ impl Linker<'_> {
             SymbolKind::Function(encoding) => (Value::Function(address, encoding), encoding),
             _ => (Value::Address(address), self.encoding_at(address)),
         };
-        if symbol.is_named() && !(symbol.local && self.image.definition(&symbol.name).is_some()) {
+        let gives_way = symbol.local || symbol.is_runtime;
+        if symbol.is_named() && !(gives_way && self.image.definition(&symbol.name).is_some()) {
             let size = if symbol.size > 0 { symbol.size } else { room };
             let definition = Definition { address, size, area, encoding };
             self.image.definitions.insert(symbol.name.to_string(), definition);

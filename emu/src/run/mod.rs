@@ -34,14 +34,14 @@ type Failed = Box<Failure>;
 pub(crate) struct Run<'a> {
     plan: &'a Plan<'a>,
     memory: &'a mut Memory,
-    inputs: &'a [Input],
+    inputs: &'a [Input<'a>],
     outcomes: &'a mut Outcomes,
     blocks: Option<&'a mut BlockCounts>,
     /// The driver's two instructions.
     call_address: u32,
     return_address: u32,
     /// The input that is running, if any.
-    input: Option<&'a Input>,
+    input: Option<&'a Input<'a>>,
     progress: Progress,
 }
 
@@ -61,7 +61,7 @@ impl<'a> Run<'a> {
     pub(crate) fn new(
         plan: &'a Plan<'a>,
         memory: &'a mut Memory,
-        inputs: &'a [Input],
+        inputs: &'a [Input<'a>],
         outcomes: &'a mut Outcomes,
         blocks: Option<&'a mut BlockCounts>,
     ) -> Self {
@@ -118,6 +118,7 @@ impl<'a> Run<'a> {
             let failure = match engine.run(entry, self)? {
                 Exit::Requested => return Ok(None),
                 _ if self.input.is_none() => return Ok(None),
+                Exit::UndefinedInstruction { pc, encoding } => self.undefined(pc, encoding),
                 Exit::Exception { kind, pc } => self.trap(kind, pc, None),
                 Exit::Fault { access: Access::Fetch, address, .. } => {
                     // A call through the address of an undefined symbol goes on at its stub.
@@ -138,10 +139,13 @@ impl<'a> Run<'a> {
     }
 
     /// Accounts for a block of the running input, and does the host's part of it.
+    ///
+    /// A runtime's blocks cost little, since one soft-float remainder can take thousands of them.
     #[inline]
     fn step(&mut self, guest: &mut Guest, block: Range<u32>) -> Result<(), Failed> {
         let image = self.plan.image;
-        self.spend(block.len() as u64, block.start)?;
+        let is_runtime = image.runtime_code.contains(&block.start);
+        self.spend(if is_runtime { 1 } else { block.len() as u64 }, block.start)?;
         if let Some(import) = image.import_with_stub(block.start) {
             return self.call_import(guest, import);
         }

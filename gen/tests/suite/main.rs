@@ -3,5 +3,6 @@
 
 mod attributes;
 mod config;
+mod constructs;
 mod corpus;
 mod programs;

@@ -6,7 +6,9 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use foldcheck::{Cancel, Dialect, Emit, Feature, Features, Setup, Shard, Target};
+use foldcheck::{
+    Cancel, Dialect, Emit, Error, Feature, Features, Part, Percent, Setup, Shard, Target,
+};
 use strum::VariantNames;
 
 const SPEC_HELP: &str = "\
@@ -15,7 +17,7 @@ A SPEC is written as in a shell, but no shell runs it:
   llc-22 -O2        clang-22 -Os        opt-22 -passes=instcombine | llc-22 -O0
   ./mycc {in} -o {out}
 
-Exit status: 0 nothing found; 1 findings; 2 wrong usage, broken set-up, or nothing compared.";
+Exit status: 0 nothing found; 1 findings; 2 wrong usage, broken set-up, or too little compared.";
 
 /// Finds miscompiles in 32-bit ARM compilers.
 #[derive(Parser)]
@@ -117,13 +119,19 @@ pub(crate) struct Comparison {
     /// Leave out what the baseline gets wrong as well
     #[arg(long)]
     pub(crate) only_new: bool,
-    /// What to compile for
-    #[arg(long, value_name = "TRIPLE", default_value_t)]
-    pub(crate) target: Target,
+    /// What to compile for [default: a file's own ARM triple, or else armv7a-linux-gnueabihf]
+    #[arg(long, value_name = "TRIPLE")]
+    pub(crate) target: Option<Target>,
     #[command(flatten)]
     pub(crate) compiling: Compiling,
     #[command(flatten)]
     pub(crate) features: FeatureList,
+    /// Link the code with the compiler's own helpers, in this object or archive (repeatable)
+    #[arg(long, value_name = "FILE")]
+    pub(crate) runtime: Vec<PathBuf>,
+    /// Exit with 2 if a subject is compared on a smaller share of the programs
+    #[arg(long, value_name = "PERCENT", default_value_t = Percent::HALF)]
+    pub(crate) min_compared: Percent,
     /// How many workers [default: one for each core]
     #[arg(long, value_name = "N")]
     pub(crate) jobs: Option<NonZeroUsize>,
@@ -197,25 +205,29 @@ impl Compiling {
     }
 }
 
-fn feature() -> impl TypedValueParser<Value = Feature> {
-    PossibleValuesParser::new(Feature::VARIANTS).try_map(|name| name.parse::<Feature>())
-}
-
 #[derive(Args)]
 pub(crate) struct FeatureList {
-    /// Use only these beside plain integer arithmetic [default: all]
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = feature())]
-    features: Vec<Feature>,
-    /// Do not use these features
-    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = feature(), hide_possible_values = true)]
-    without: Vec<Feature>,
+    /// Use only these beside plain integer arithmetic: features, float, double, i64, divisions or intrinsics [default: all]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    features: Vec<Part>,
+    #[arg(long, value_name = "LIST", value_delimiter = ',', help = without_help())]
+    without: Vec<Part>,
+}
+
+fn without_help() -> String {
+    let features = Feature::VARIANTS.join(", ");
+    format!(
+        "Do not use these operations or types, such as fneg, add.i1 or double, or these features: {features}"
+    )
 }
 
 impl FeatureList {
-    pub(crate) fn features(&self) -> Features {
-        let start = if self.features.is_empty() { Features::ALL } else { Features::NONE };
-        let wanted = self.features.iter().copied().fold(start, Features::with);
-        self.without.iter().copied().fold(wanted, Features::without)
+    pub(crate) fn features(&self) -> Result<Features, Error> {
+        let wanted = match &self.features[..] {
+            [] => Features::ALL,
+            parts => Features::only(parts).map_err(|error| Error::Usage(error.to_string()))?,
+        };
+        Ok(self.without.iter().copied().fold(wanted, Features::without))
     }
 }
 
@@ -255,9 +267,9 @@ pub(crate) struct Compile {
     /// Where to write it [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     pub(crate) output: Option<PathBuf>,
-    /// What to compile for
-    #[arg(long, value_name = "TRIPLE", default_value_t)]
-    pub(crate) target: Target,
+    /// What to compile for [default: a file's own ARM triple, or else armv7a-linux-gnueabihf]
+    #[arg(long, value_name = "TRIPLE")]
+    pub(crate) target: Option<Target>,
     #[command(flatten)]
     pub(crate) compiling: Compiling,
 }

@@ -2,6 +2,7 @@
 
 mod args;
 mod compare;
+mod fatal;
 mod report;
 mod revisit;
 mod score;
@@ -15,7 +16,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use clap::{CommandFactory, Parser};
-use foldcheck::{Cancel, Error, Generated};
+use foldcheck::{Cancel, Error, Generated, Subject, Trust};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use signal_hook::flag;
 
@@ -35,7 +36,12 @@ enum Status {
 }
 
 fn main() -> ExitCode {
-    let status = match Cli::parse().command {
+    let command = Cli::parse().command;
+    ExitCode::from(fatal::guard(|| run(command)) as u8)
+}
+
+fn run(command: Command) -> Status {
+    let status = match command {
         Command::Run(args) => compare::run(args),
         Command::Check(args) => compare::check(args),
         Command::Reduce(args) => revisit::reduce(&args),
@@ -47,7 +53,7 @@ fn main() -> ExitCode {
         Command::Report(args) => report::run(&args),
         Command::Completions { shell } => completions(shell),
     };
-    ExitCode::from(status.inspect_err(terminal::report_error).unwrap_or(Status::Trouble) as u8)
+    status.inspect_err(terminal::report_error).unwrap_or(Status::Trouble)
 }
 
 /// A signal stops the work in good order, and a second Ctrl-C at once. A script that passes Ctrl-C on
@@ -63,6 +69,11 @@ fn cancel_on_signals() -> Result<Cancel, Error> {
     };
     register().map_err(|error| Error::Usage(format!("cannot handle signals: {error}")))?;
     Ok(is_cancelled.into())
+}
+
+/// Reads a SPEC of the command line. A finding that names it may be run from now on.
+fn given_subject(spec: &str) -> Result<Subject, Error> {
+    Ok(Subject::new(spec).inspect(Trust::remember)?)
 }
 
 /// A drawn seed is short enough to type, and to survive a JSON reader that has only doubles.

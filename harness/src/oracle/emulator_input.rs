@@ -1,13 +1,15 @@
 //! A test in the emulator's terms.
 
+use std::borrow::Cow;
+
 use foldcheck_arch::Target;
 use foldcheck_emu as emu;
 use foldcheck_ir::{Call, Case, Func, Input, Module, Place};
 
-use super::Test;
 use super::abi::{self, pack};
 use super::compiler_input::CompilerInput;
 use super::wrapper::LANE_BYTES;
+use super::{PreparedTest, Test};
 
 const _: () = assert!(Input::buffer_address(1) == emu::BUFFER_BASE + emu::BUFFER_STRIDE);
 const _: () = assert!(Input::MAX_BUFFERS < emu::MAX_BUFFERS, "a wrapper needs one more");
@@ -15,8 +17,6 @@ const _: () = assert!(Input::MAX_BUFFERS < emu::MAX_BUFFERS, "a wrapper needs on
 /// What the emulator is told of a test.
 pub(crate) struct EmulatorInput {
     pub(crate) function: emu::Function,
-    /// One for each case.
-    pub(crate) inputs: Vec<emu::Input>,
     /// The declared functions, as `function.callees` has them.
     pub(super) callees: Vec<Func>,
 }
@@ -47,19 +47,26 @@ impl EmulatorInput {
                 .push(emu::Callee { symbol: callee.name.clone(), signature: lower(func)? });
             callees.push(func);
         }
-        let inputs = test.cases.iter().map(|case| input(case, source, &callees)).collect();
-        Ok(Self { function, inputs, callees })
+        Ok(Self { function, callees })
     }
 }
 
-fn input(case: &Case, source: &CompilerInput, callees: &[Func]) -> emu::Input {
+impl PreparedTest<'_> {
+    /// One for each case. They are made for each run, so that a batch does not hold them all.
+    pub(crate) fn emulator_inputs(&self) -> Vec<emu::Input<'_>> {
+        let Self { test, source, emulation, .. } = self;
+        test.cases.iter().map(|case| input(case, source, &emulation.callees)).collect()
+    }
+}
+
+fn input<'a>(case: &'a Case, source: &CompilerInput, callees: &[Func]) -> emu::Input<'a> {
     let Case { input, expected } = case;
-    let mut buffers = input.buffers.clone();
+    let mut buffers = Vec::from_iter(input.buffers.iter().map(Cow::from));
     let mut lanes = input.args.iter().copied();
     let arguments = if source.is_wrapped {
         let mut bytes: Vec<u8> = lanes.flat_map(u64::to_le_bytes).collect();
         bytes.resize(bytes.len() + LANE_BYTES * expected.result.len(), 0);
-        buffers.push(bytes);
+        buffers.push(bytes.into());
         vec![emu::buffer_address(input.buffers.len()).into()]
     } else {
         source.module.functions[source.entry]
@@ -75,7 +82,7 @@ fn input(case: &Case, source: &CompilerInput, callees: &[Func]) -> emu::Input {
         globals: input
             .globals
             .iter()
-            .map(|bytes| (!bytes.is_empty()).then(|| bytes.clone()))
+            .map(|bytes| (!bytes.is_empty()).then(|| bytes.into()))
             .collect(),
         seed: input.seed,
         replies: expected.calls.iter().map(|call| reply(call, &source.module, callees)).collect(),
@@ -83,14 +90,14 @@ fn input(case: &Case, source: &CompilerInput, callees: &[Func]) -> emu::Input {
     }
 }
 
-fn reply(call: &Call, module: &Module, callees: &[Func]) -> emu::Reply {
-    let write = |(place, bytes): &(Place, Vec<u8>)| {
+fn reply<'a>(call: &'a Call, module: &Module, callees: &[Func]) -> emu::Reply<'a> {
+    let write = |(place, bytes): &'a (Place, Vec<u8>)| {
         let (place, offset) = match *place {
             Place::Global(global, offset) => (emu::Place::Global(global.as_u32() as usize), offset),
             Place::Buffer(index, offset) => (emu::Place::Buffer(index), offset),
             Place::Argument(index) => (emu::Place::Argument(index), 0),
         };
-        emu::Write { place, offset: offset as i32, bytes: bytes.clone() }
+        emu::Write { place, offset: offset as i32, bytes }
     };
     let peeks = call.pointees.iter().map(|(argument, pointee)| emu::Peek {
         argument: *argument,

@@ -17,7 +17,8 @@ const JUNK_STACK: u32 = 64 << 10;
 
 /// The driver for the test's first case, if it has one.
 pub(super) fn source(prepared: &PreparedTest<'_>, target: Target) -> Option<String> {
-    let (case, input) = prepared.test.cases.first().zip(prepared.emulation.inputs.first())?;
+    let inputs = prepared.emulator_inputs();
+    let (case, input) = prepared.test.cases.first().zip(inputs.first())?;
     let abi = target.float_abi;
     let entry = Entry::new(&prepared.emulation.function.signature, abi, input);
     let mut driver = Driver { prepared, case, input, abi, text: String::new() };
@@ -39,7 +40,7 @@ pub(super) fn source(prepared: &PreparedTest<'_>, target: Target) -> Option<Stri
 struct Driver<'a> {
     prepared: &'a PreparedTest<'a>,
     case: &'a Case,
-    input: &'a emu::Input,
+    input: &'a emu::Input<'a>,
     abi: FloatAbi,
     text: String,
 }
@@ -275,11 +276,11 @@ impl Driver<'_> {
                 // Such a write has no offset.
                 emu::Place::Argument(index) => {
                     self.fetch(assignment.arguments[index]);
-                    self.write("write_pointee", &write.bytes);
+                    self.write("write_pointee", write.bytes);
                     continue;
                 }
             };
-            self.write(format!("write {base}{:+}", write.offset), &write.bytes);
+            self.write(format!("write {base}{:+}", write.offset), write.bytes);
         }
         self.line(format!("clobber {}", assignment.stack_size));
         if let Some(ty) = result {

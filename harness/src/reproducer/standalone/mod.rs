@@ -42,7 +42,7 @@ pub(crate) fn files(
     subject: &Subject,
     setup: &Setup,
 ) -> Vec<TextFile> {
-    let Some(driver) = driver::source(prepared, subject.target_in_effect(setup.target)) else {
+    let Some(driver) = driver::source(prepared, setup.target) else {
         return Vec::new();
     };
     let blind_spot = blind_spot::find(prepared, subject, setup);
@@ -92,7 +92,7 @@ fn run(folder: &Path, subject: &Subject, setup: &Setup) -> Result<(Option<i32>, 
     if subject.is_in_process() {
         let source = Source::read(&folder.join(REPRO))?;
         let path = scratch.path().join("repro.o");
-        std::fs::write(&path, compile(&source, subject, setup, Emit::Obj)?)
+        std::fs::write(&path, compile(&source, subject, setup, false, Emit::Obj)?)
             .map_err(Error::file(&path))?;
         object = path.display().to_string();
     }
@@ -100,6 +100,7 @@ fn run(folder: &Path, subject: &Subject, setup: &Setup) -> Result<(Option<i32>, 
         "env".to_owned(),
         format!("TMPDIR={}", scratch.path().display()),
         format!("REPRO_OBJECT={object}"),
+        "REPRO_RUNTIME=".to_owned(),
         "sh".to_owned(),
         script.display().to_string(),
     ];
@@ -108,7 +109,7 @@ fn run(folder: &Path, subject: &Subject, setup: &Setup) -> Result<(Option<i32>, 
     setup.cancel.check()?;
     let status = match finished.ending {
         Ending::Exited(status) => status.code(),
-        Ending::OutOfTime => None,
+        Ending::OutOfTime | Ending::OutOfMemory => None,
     };
     Ok((status, finished.output))
 }

@@ -9,6 +9,7 @@ use foldcheck_toolchain::{FileNames, Setup, Subject, join};
 
 use super::REPRO;
 use super::blind_spot::BlindSpot;
+use crate::oracle::runtime_paths;
 
 const TEMPLATE: &str = include_str!("run.sh");
 /// The script's last line for each verdict.
@@ -38,15 +39,19 @@ pub(super) fn text(subject: &Subject, setup: &Setup, blind_spot: Option<BlindSpo
             let folder = quoted(&folder.to_string_lossy());
             steps.push(format!(r#"folder={folder} && cd -- "${{COMPILER_DIR:-$folder}}""#));
         }
-        // With `env`, the first word is a program even if the shell has a meaning for it.
-        steps.extend(commands.iter().map(|words| format!("env {}", in_tmp(words))));
+        // With `exec`, the first word is a program even if the shell has a meaning for it.
+        steps.extend(commands.iter().map(|words| format!("(exec {})", in_tmp(words))));
     }
     let name = subject.to_string();
     let right = blind_spot.map_or(RIGHT.to_owned(), |reason| format!("{RIGHT} here, but {reason}"));
+    let runtime = runtime_paths(setup);
+    let runtime = runtime.iter().map(|path| format!(" {}", quoted(&path.to_string_lossy())));
+    let runtime: String = runtime.collect();
     // Line by line, so that nothing in the user's words is taken for a placeholder.
     let lines = TEMPLATE.lines().map(|line| match line.trim() {
         "# Subject: @SUBJECT@" => format!("# Subject: {}\n", name.replace(char::is_control, " ")),
         "@COMPILE@" => format!("    {}\n", steps.join(" &&\n        ")),
+        "set -- @RUNTIME@" => format!("set --{runtime}\n"),
         "echo @RIGHT@" => format!("    echo {}\n", quoted(&right)),
         _ => format!("{line}\n"),
     });
@@ -61,18 +66,27 @@ fn commands(subject: &Subject, setup: &Setup) -> Vec<Vec<String>> {
 
 /// Whether a word, or the value of a flag, is a file that only the current folder leads to.
 fn names_relative_path(word: &str) -> bool {
-    word.split('=').map(Path::new).any(|path| path.is_relative() && path.exists())
+    let values = word.match_indices('=').map(|(at, _)| &word[at + 1..]);
+    word.split('=')
+        .chain(values)
+        .chain([word])
+        .map(Path::new)
+        .any(|path| path.is_relative() && path.exists())
 }
 
 fn shell_words(words: &[String], folder: &str) -> String {
-    let word = |word: &String| {
+    let word = |(index, word): (usize, &String)| {
+        // Unquoted, a shell would take this program for an assignment.
+        if index == 0 && word.contains('=') && quoted(word) == *word {
+            return format!("'{word}'");
+        }
         if !word.contains(FOLDER) {
             return quoted(word);
         }
         let part = |part: &str| if part.is_empty() { String::new() } else { quoted(part) };
         word.split(FOLDER).map(part).collect::<Vec<_>>().join(folder)
     };
-    words.iter().map(word).collect::<Vec<_>>().join(" ")
+    words.iter().enumerate().map(word).collect::<Vec<_>>().join(" ")
 }
 
 fn quoted(word: &str) -> String {

@@ -11,7 +11,7 @@ use foldcheck_toolchain::{join, module_text};
 use tempfile::TempDir;
 
 use super::*;
-use crate::oracle::{Oracle, Test, Verdict, canonical};
+use crate::oracle::{Build, Oracle, Test, Verdict, canonical};
 use crate::workload::{Files, Generated, Workload};
 
 /// A finding's folder.
@@ -24,7 +24,8 @@ struct Folder {
 impl Folder {
     fn new(test: &Test, spec: &str, target: Target) -> Self {
         let (subject, setup) = (Subject::new(spec).unwrap(), Setup { target, ..Setup::default() });
-        let prepared = PreparedTest::new(test, None, target).unwrap();
+        let prepared =
+            PreparedTest::new(test, None, &Build::new(&subject, &setup).unwrap()).unwrap();
         let dir = tempfile::Builder::new().prefix("it's a $finding ").tempdir().unwrap();
 
         let repro =
@@ -75,7 +76,7 @@ fn first_case(workload: &Workload, position: u64, target: Target) -> Test {
 /// The function `@f` of a module, on one input.
 fn test_of(text: &str, input: &str) -> Test {
     let parsed = foldcheck_ir::parse(text).unwrap();
-    let mut files = Files::new(vec![Source { path: "test.ll".into(), parsed }]);
+    let mut files = Files::new(vec![Source::new(Path::new("test.ll"), parsed)]);
     files.select(&["f".to_owned()]).unwrap();
     files.inputs.push(input.to_owned());
     let test = first_case(&files.into(), 0, Target::default());
@@ -151,14 +152,15 @@ fn assert_generated_programs_pass_until_perturbed(count: u64) {
             Features::ALL.without(Feature::FloatVectors).without(Feature::SignallingNans);
         let (workload, spec) = (programs.into(), format!("llc-{} -O2", newest_llvm()));
         let subject = Subject::new(&spec).unwrap();
-        let mut oracle = Oracle::new(Setup { target, ..Setup::default() });
+        let build = Build::new(&subject, &Setup { target, ..Setup::default() }).unwrap();
+        let mut oracle = Oracle::default();
         let (mut passed, mut untried) = (0, PERTURBATIONS.to_vec());
         for position in 0..1000 {
             let test = first_case(&workload, position, target);
             let Some(case) = test.cases.first() else { continue };
             let applies = |(_, perturb): &(_, Perturbation)| perturb(&mut case.clone()).is_some();
             if (passed >= count && !untried.iter().any(applies))
-                || !matches!(oracle.judge_alone(&subject, &test).unwrap(), Verdict::Right)
+                || !matches!(oracle.judge_alone(&build, &test).unwrap(), Verdict::Right)
             {
                 continue;
             }
@@ -259,7 +261,7 @@ fn the_rare_helpers_are_right() {
     let test = test_of("define i32 @f() {\nret i32 0\n}", "");
     let spec = format!(
         "clang-{} --target=armv7a-linux-gnueabihf -fno-builtin -DUNUSED={{in}} \
-         -c src/standalone/rare_helpers.c -o {{out}}",
+         -c src/reproducer/standalone/rare_helpers.c -o {{out}}",
         newest_llvm()
     );
     Folder::new(&test, &spec, Target::default()).expect(0, script::RIGHT);
@@ -325,6 +327,43 @@ fn a_relative_path_works_from_anywhere_and_words_stay_text() {
     let folder = Folder::new(&test, &spec, Target::default());
     assert_eq!(folder.run_with("COMPILER_DIR", ""), Some(0));
     assert_eq!(folder.run_with("COMPILER_DIR", "/"), Some(125));
+}
+
+#[test]
+fn a_compiler_may_have_an_equals_sign_in_its_path() {
+    let (test, tools) =
+        (test_of("define i1 @f() {\nret i1 1\n}", ""), tempfile::tempdir().unwrap());
+    let compiler = tools.path().join("assertions=on");
+    std::os::unix::fs::symlink("/bin/sh", &compiler).unwrap();
+    let arguments = r#"-c 'llc-14 -filetype=obj "$0" -o "$1"' {in} {out}"#;
+    let spec = format!("{} {arguments}", compiler.display());
+    Folder::new(&test, &spec, Target::default()).expect(0, script::RIGHT);
+    let command = compile_command(&Subject::new(&spec).unwrap(), &Setup::default());
+    assert!(command.starts_with(&format!("'{}' ", compiler.display())), "{command}");
+}
+
+#[test]
+fn protected_code_runs_on_every_target() {
+    let text = "declare void @g(ptr)
+        define i32 @f() {\n%a = alloca [12 x i8]\ncall void @g(ptr %a)\nret i32 5\n}";
+    let (test, llvm) = (test_of(text, ""), newest_llvm());
+    let folder = |target: Target, attributes: &str, flags: &str| {
+        let script = format!(
+            r#"sed '/^define/s/ {{$/ {attributes} {{/' "$0" | llc-{llvm} {} {flags} -filetype=obj -o "$1""#,
+            target.flags.llc.join(" ")
+        );
+        let spec = join(&["sh", "-c", &script, "{in}", "{out}"].map(str::to_owned));
+        Folder::new(&test, &spec, target)
+    };
+    for &target in Target::ALL {
+        for model in ["-relocation-model=static", "-relocation-model=pic"] {
+            folder(target, "sspreq uwtable", model).expect(0, script::RIGHT);
+        }
+    }
+    let signed = r#""sign-return-address"="all" "branch-target-enforcement"="true""#;
+    folder(Target::THUMBV7EM, signed, "").expect(0, script::RIGHT);
+    let twice = "ldr r0, =__stack_chk_guard; ldr r0, [r0]; ldr r0, [r0]; bx lr";
+    Folder::new(&test, &assembler(twice), Target::default()).expect(1, "a trap with signal 0xb");
 }
 
 #[test]
