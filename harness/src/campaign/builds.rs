@@ -93,6 +93,12 @@ impl Builds {
             }
             builds.pairs.extend(pairs);
         }
+        for Pair { subject, baseline } in builds.pairs.clone() {
+            if let Some(baseline) = baseline.filter(|&baseline| !builds.is_subject(baseline)) {
+                let subject = builds.all[subject].clone();
+                builds.all[baseline].allow_as(&subject);
+            }
+        }
         Ok(builds)
     }
 

@@ -64,6 +64,17 @@ impl Build {
         Self { subject, ..self.clone() }
     }
 
+    /// Allows it the results that the flags of `subject` allow, since both compile the user's program.
+    pub(crate) fn allow_as(&mut self, subject: &Self) {
+        for key in subject.attributes.keys() {
+            let mut one = Attributes::default();
+            one.set(key, subject.attributes.get(key).unwrap_or_default());
+            if one.changes_meaning() {
+                self.attributes.add_missing(&one);
+            }
+        }
+    }
+
     /// Whether a test that is prepared for one serves the other.
     pub(crate) fn takes_same_input(&self, other: &Self) -> bool {
         (self.setup.target, &self.attributes, self.subject.only_target())

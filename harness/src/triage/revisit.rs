@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::evidence::document;
 use super::{Accused, Filed, FindingIndex};
 use crate::error::Error;
-use crate::finding::{Finding, Stored, Symptom};
+use crate::finding::{Finding, Party, Stored, Symptom};
 use crate::oracle::{Build, Oracle, SymptomClass, Test, TypesInUse, Verdict, read_runtime};
 use crate::reproducer::plain_files;
 use crate::store::{Trust, restore};
@@ -87,19 +87,29 @@ impl Revisit {
     /// A finding's own build, and its baseline if this machine has that.
     fn own_builds(&mut self, finding: &Finding) -> Result<(Build, Option<Build>), Error> {
         self.trust.check(finding)?;
-        let build = self.build(finding, &finding.subject)?;
-        match finding.baseline.as_ref().map(|spec| self.build(finding, spec)).transpose() {
-            Err(Error::Subject { .. } | Error::Usage(_)) => Ok((build, None)),
-            baseline => Ok((build, baseline?)),
+        let mut build = self.build(finding, &finding.subject)?;
+        let mut baseline = match finding.baseline.as_ref().map(|spec| self.build(finding, spec)) {
+            Some(Err(Error::Subject { .. } | Error::Usage(_))) => None,
+            baseline => baseline.transpose()?,
+        };
+        match (&mut baseline, finding.wrong) {
+            (Some(subject), Party::Baseline) => build.allow_as(subject),
+            (Some(baseline), Party::Subject | Party::Both) => baseline.allow_as(&build),
+            (None, _) => {}
         }
+        Ok((build, baseline))
     }
 
     /// Runs a finding's reproducer with its own subject, or with the one of `spec`.
     pub fn replay(&mut self, finding: &Finding, spec: Option<&str>) -> Result<Replay, Error> {
-        if spec.is_none() {
-            self.trust.check(finding)?;
-        }
-        let build = self.build(finding, spec.unwrap_or(&finding.subject))?;
+        let build = match spec {
+            Some(spec) => self.build(finding, spec)?,
+            // A baseline is judged by what its subject's flags allow.
+            None if finding.wrong == Party::Baseline => self.own_builds(finding)?.0,
+            None => {
+                self.trust.check(finding).and_then(|()| self.build(finding, &finding.subject))?
+            }
+        };
         let verdict = match Test::of(finding.reproducer()) {
             Ok(test) => self.oracle.judge_alone(&build, &test)?,
             Err(reason) => Verdict::Skipped(reason),

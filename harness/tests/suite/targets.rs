@@ -124,7 +124,10 @@ fn another_abi_is_refused() {
 #[test]
 fn vectors_are_tested_without_neon() {
     let sandbox = Sandbox::new();
-    let hidden = sandbox.compiler("cc", r#"llc-14 -mattr=-neon -filetype=obj "$1" -o "$2""#);
+    let hidden = sandbox.compiler(
+        "cc",
+        &format!(r#"llc-{} -mattr=-neon -filetype=obj "$1" -o "$2""#, newest_llvm()),
+    );
     for (subject, attributes) in [
         ("llc-N -O2 -mattr=-neon", ""),
         ("clang-N -O2 -mfpu=vfpv3-d16", ""),

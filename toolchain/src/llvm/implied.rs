@@ -29,9 +29,7 @@ pub(super) fn attributes(stages: &[Stage], setup: &Setup) -> Result<Implied, Err
         }
         // The other tools apply theirs themselves.
         let removed = function.removed.iter().filter(|_| stage.tool() == Some(Tool::Clang));
-        left_out.extend(
-            removed.map(|removed| removed.name.clone()).filter(|name| !name.starts_with('!')),
-        );
+        left_out.extend(removed.map(|removed| removed.name.clone()).filter(|name| is_missed(name)));
         features.extend(function.attributes.get("target-features").map(str::to_owned));
         // The first two only say that the sample was not optimized.
         for key in ["optnone", "noinline", "target-features"] {
@@ -43,6 +41,11 @@ pub(super) fn attributes(stages: &[Stage], setup: &Setup) -> Result<Implied, Err
         all.set("target-features", &features.join(","));
     }
     Ok(Implied { attributes: all, left_out })
+}
+
+/// Metadata is about the sample's own code, and the relocation model also arrives as a flag.
+fn is_missed(name: &str) -> bool {
+    !name.starts_with('!') && !name.ends_with("PIC_Level") && !name.ends_with("PIE_Level")
 }
 
 /// A function as the tool sees it under its flags.
