@@ -13,6 +13,7 @@
 // A new type or operation must fail to compile wherever it needs thought.
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
+mod attributes;
 mod builder;
 mod choices;
 mod config;
@@ -46,8 +47,10 @@ pub use crate::mutate::mutate;
 /// The program that these bytes stand for. It is valid and it ends, whatever they are; a small
 /// change in them makes a small change in it. All the bytes are consumed.
 pub fn generate(bytes: &mut Unstructured<'_>, config: impl Into<Config>) -> Program {
-    let bytes = bytes.bytes(bytes.len()).unwrap_or_default();
-    constructs::redraw::program(bytes, &config.into().clamped())
+    let (bytes, config) = (bytes.bytes(bytes.len()).unwrap_or_default(), config.into().clamped());
+    let mut program = constructs::redraw::program(bytes, &config);
+    attributes::decorate(&mut program, bytes, &config);
+    program
 }
 
 /// The bytes of program number `index` of a campaign with the default sizes.
