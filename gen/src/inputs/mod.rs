@@ -25,7 +25,7 @@ pub(crate) use self::steer::steer;
 use crate::{Config, Features};
 
 /// A search ends when its cases take this much. Running them takes about as much again.
-const MAX_CASE_BYTES: usize = 80 << 20;
+const MAX_CASE_BYTES: usize = 64 << 20;
 
 /// What a search found.
 #[derive(Clone, Debug, Default)]

@@ -64,15 +64,17 @@ pub(super) fn run(
         let Some(entry) = Entry::new(position, builds, workload, &mut batch.counts) else {
             continue;
         };
-        if entries
-            .first()
-            .is_some_and(|first| first.target != entry.target || bytes > MAX_CASE_BYTES)
-        {
+        if entries.first().is_some_and(|first| first.target != entry.target) {
             batch.test(&std::mem::take(&mut entries))?;
             bytes = 0;
         }
         bytes += entry.test.cases.iter().map(Case::heap_bytes).sum::<usize>();
         entries.push(entry);
+        // At once, so that the next program's cases are not held as well.
+        if bytes > MAX_CASE_BYTES {
+            batch.test(&std::mem::take(&mut entries))?;
+            bytes = 0;
+        }
     }
     batch.test(&entries)?;
     let fired = &batch.oracle.statistics.rules;
