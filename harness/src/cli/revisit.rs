@@ -150,7 +150,7 @@ pub(crate) fn reduce(args: &ReduceArgs) -> Result<Status, Error> {
     let wanted: Vec<_> = results
         .findings
         .iter()
-        .filter(|stored| stored.finding.triage.is_none() || is_named(&stored.folder))
+        .filter(|stored| !stored.finding.is_triaged() || is_named(&stored.folder))
         .collect();
     let (mut bugs, mut left, mut known, mut has_refused) = (Vec::new(), 0, 0, false);
     for stored in &wanted {

@@ -8,13 +8,13 @@ use super::Queue;
 
 /// Which shard a run is, and how far it has come.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Checkpoint {
+pub(crate) struct Checkpoint {
     /// The same for all the shards of one command, and for no other.
-    pub campaign: String,
+    pub(crate) campaign: String,
     /// The I of `--shard I/N`.
-    pub index: u64,
+    pub(crate) index: u64,
     /// Its N.
-    pub count: u64,
+    pub(crate) count: u64,
     /// Stands for the results folder.
     pub(crate) place: String,
     /// When it first began, which orders the runs of one shard.

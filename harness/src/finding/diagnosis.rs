@@ -5,26 +5,26 @@ use serde::{Deserialize, Serialize};
 
 /// One row of the release table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Release {
+pub(crate) struct Release {
     /// The compiler's major release.
-    pub release: u32,
+    pub(crate) release: u32,
     /// With the subject's own flags.
-    pub at_level: Judgement,
+    pub(crate) at_level: Judgement,
     /// With the code generator alone, at `-O0`.
-    pub at_o0: Judgement,
+    pub(crate) at_o0: Judgement,
 }
 
 /// What tells one bug from another.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Triage {
+pub(crate) struct Triage {
     /// The guilty fold or pass, under the same name in every release; or `unknown`.
-    pub blame: String,
+    pub(crate) blame: String,
     /// How the blame was found, or the switches that cure the bug, in a sentence.
-    pub explanation: String,
+    pub(crate) explanation: String,
     /// The reduced program without its names, constants and exact types.
-    pub shape: String,
+    pub(crate) shape: String,
     /// Every installed release of the compiler, oldest first; none if it has no releases.
-    pub releases: Vec<Release>,
+    pub(crate) releases: Vec<Release>,
 }
 
 impl Triage {
@@ -53,19 +53,19 @@ impl Triage {
 
 /// The code that one compiler makes of a reproducer.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Listing {
+pub(crate) struct Listing {
     /// Its SPEC.
-    pub spec: String,
+    pub(crate) spec: String,
     /// Whether the code is right.
-    pub judgement: Judgement,
+    pub(crate) judgement: Judgement,
     /// Its disassembly: a line `name:` for each function, and one for each instruction.
-    pub assembly: String,
+    pub(crate) assembly: String,
 }
 
 /// What qemu-arm says, as a second opinion on the emulator.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Confirmation {
+pub(crate) enum Confirmation {
     /// There is no code to run, or the hit is untriaged.
     #[default]
     NotTried,
@@ -80,17 +80,17 @@ pub enum Confirmation {
 /// What a report shows beside the program.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Evidence {
+pub(crate) struct Evidence {
     /// The version that each of the subject's tools states.
-    pub versions: Vec<String>,
+    pub(crate) versions: Vec<String>,
     /// The reproducer exactly as the subject was given it: in its syntax, and wrapped if need be.
-    pub module: String,
+    pub(crate) module: String,
     /// The shell command that compiles `repro.ll` as the subject did.
-    pub command: String,
+    pub(crate) command: String,
     /// The subject's code, unless it failed to compile.
-    pub wrong: Option<Listing>,
+    pub(crate) wrong: Option<Listing>,
     /// The code to compare it with: of a build that is right, if there is one.
-    pub reference: Option<Listing>,
+    pub(crate) reference: Option<Listing>,
     /// The second opinion.
-    pub qemu: Confirmation,
+    pub(crate) qemu: Confirmation,
 }

@@ -10,15 +10,15 @@ pub(crate) const ENTRY: &str = "f";
 
 /// A program and an input that a build gets wrong.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Example {
+pub(crate) struct Example {
     /// The seed and number, or the file and function, that it comes from.
-    pub origin: String,
+    pub(crate) origin: String,
     /// The IR; `@f` is the function under test.
-    pub program: String,
+    pub(crate) program: String,
     /// None if the compiler itself fails.
-    pub input: Option<Input>,
+    pub(crate) input: Option<Input>,
     /// What goes wrong.
-    pub symptom: Symptom,
+    pub(crate) symptom: Symptom,
 }
 
 impl Example {

@@ -41,7 +41,7 @@ pub(crate) const FORMAT: u32 = 1;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
-pub enum Party {
+pub(crate) enum Party {
     /// The subject, while its baseline was right, or there was none.
     Subject,
     /// The baseline, while the subject was right.
@@ -65,7 +65,7 @@ impl Party {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     /// The version of this format.
-    pub format: u32,
+    pub(crate) format: u32,
     /// The name of its folder.
     pub id: String,
     /// Its kind.
@@ -75,11 +75,11 @@ pub struct Finding {
     /// The SPEC of the build that it was compared with.
     pub baseline: Option<String>,
     /// Which builds of the run were wrong.
-    pub wrong: Party,
+    pub(crate) wrong: Party,
     /// What they compiled for.
     pub target: Target,
     /// Whether the subject was given typed pointers.
-    pub typed_pointers: bool,
+    pub(crate) typed_pointers: bool,
     /// The objects and archives that the code was linked with.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub runtime: Vec<PathBuf>,
@@ -87,23 +87,23 @@ pub struct Finding {
     pub hits: u64,
     /// Whether the compiler failed once and not again. Its folder then has the module and the object.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub not_repeatable: bool,
+    pub(crate) not_repeatable: bool,
     /// The size of the reproducer, terminators not counted.
     pub instructions: usize,
     /// The first program that showed it.
-    pub original: Example,
+    pub(crate) original: Example,
     /// That program at its smallest, once it has been reduced.
     #[serde(default)]
-    pub reduced: Option<Example>,
+    pub(crate) reduced: Option<Example>,
     /// A few more programs that reduced to the same bug.
     #[serde(default)]
-    pub others: Vec<Example>,
+    pub(crate) others: Vec<Example>,
     /// What tells it from other bugs. `None` for a hit that is untriaged.
     #[serde(default)]
-    pub triage: Option<Triage>,
+    pub(crate) triage: Option<Triage>,
     /// What a report shows of the reproducer's builds.
     #[serde(default)]
-    pub evidence: Evidence,
+    pub(crate) evidence: Evidence,
 }
 
 /// A short name that depends only on `parts`.
@@ -117,17 +117,22 @@ pub(crate) fn id_of(parts: &[&dyn Display]) -> String {
 
 impl Finding {
     /// The smallest example.
-    pub fn reproducer(&self) -> &Example {
+    pub(crate) fn reproducer(&self) -> &Example {
         self.reduced.as_ref().unwrap_or(&self.original)
     }
 
+    /// Whether it is a bug, and not just a hit.
+    pub fn is_triaged(&self) -> bool {
+        self.triage.is_some()
+    }
+
     /// The guilty pass, or `untriaged`.
-    pub fn blame(&self) -> &str {
+    pub(crate) fn blame(&self) -> &str {
         self.triage.as_ref().map_or(UNTRIAGED, |triage| &triage.blame)
     }
 
     /// Whether it is worth filing: "still wrong in 22" or "fixed in 15", if releases were tried.
-    pub fn status(&self) -> Option<String> {
+    pub(crate) fn status(&self) -> Option<String> {
         self.triage.as_ref()?.status()
     }
 

@@ -16,11 +16,11 @@ const MAX_MOVES: usize = 16;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RunRecord {
     /// The version of this format.
-    pub format: u32,
+    pub(crate) format: u32,
     /// Tells it from every other run.
     pub id: String,
     /// When it started, in seconds since 1970.
-    pub started: u64,
+    pub(crate) started: u64,
     /// The SPECs under test.
     pub subjects: Vec<String>,
     /// What they compiled for.
@@ -31,10 +31,10 @@ pub struct RunRecord {
     pub summary: Summary,
     /// The ids of the hits that it has stored and not triaged.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub stored_hits: Vec<String>,
+    pub(crate) stored_hits: Vec<String>,
     /// Which shard it is, if it is one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub shard: Option<Checkpoint>,
+    pub(crate) shard: Option<Checkpoint>,
 }
 
 impl RunRecord {
@@ -62,7 +62,7 @@ pub struct Stored {
     /// Where it is.
     pub folder: PathBuf,
     /// The ids of the findings that were merged into it.
-    pub aliases: Vec<String>,
+    pub(crate) aliases: Vec<String>,
 }
 
 impl Stored {
@@ -90,7 +90,7 @@ pub struct Results {
 impl Results {
     /// The findings and untriaged hits that fail a job: all but those that the runs met only as
     /// known ones, which are here if the folder given to `--known` was read too.
-    pub fn new_findings(&self) -> impl Iterator<Item = &Stored> {
+    pub(crate) fn new_findings(&self) -> impl Iterator<Item = &Stored> {
         let ids = |list: fn(&Summary) -> &[FindingSummary]| -> HashSet<&String> {
             self.runs.iter().flat_map(|run| list(&run.summary)).map(|entry| &entry.id).collect()
         };

@@ -145,7 +145,7 @@ pub struct FindingSummary {
     /// Its folder.
     pub dir: PathBuf,
     /// When the campaign first hit it, in seconds from its start.
-    pub first_seen: f64,
+    pub(crate) first_seen: f64,
 }
 
 impl FindingSummary {
