@@ -13,7 +13,7 @@ fn without(names: &str) -> Features {
     parts(names).into_iter().fold(Features::ALL, Features::without)
 }
 
-/// Whether a line has the operation or type, or the operation with this as its first type.
+/// Whether a line, less its metadata, has the operation or type, or the operation with this as its first type.
 fn mentions(program: &Program, name: &str) -> bool {
     let is_type = |word: &str| {
         ["float", "double", "ptr"].contains(&word)
@@ -24,6 +24,7 @@ fn mentions(program: &Program, name: &str) -> bool {
         _ => (name, None),
     };
     program.to_string().lines().any(|line| {
+        let line = line.split(", !").next().unwrap();
         let words = || line.split([' ', ',', '(', ')', '<', '>', '[', ']', '{', '}']);
         // An intrinsic is written as a call, and its fixed operands are none of the program's.
         if line.contains("@llvm.") && (name == "call" || is_type(name)) {

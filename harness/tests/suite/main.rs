@@ -14,6 +14,7 @@ mod llvm;
 mod misbehaving;
 mod nightly;
 mod oracle;
+mod protection;
 mod reduction;
 mod report;
 mod resources;
