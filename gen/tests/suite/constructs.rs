@@ -24,6 +24,8 @@ fn mentions(program: &Program, name: &str) -> bool {
         _ => (name, None),
     };
     program.to_string().lines().any(|line| {
+        // Branch weights are written as `i32`, but are no values.
+        let line = line.split_once(", !prof").map_or(line, |(terminator, _)| terminator);
         let words = || line.split([' ', ',', '(', ')', '<', '>', '[', ']', '{', '}']);
         // An intrinsic is written as a call, and its fixed operands are none of the program's.
         if line.contains("@llvm.") && (name == "call" || is_type(name)) {

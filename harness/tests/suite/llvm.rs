@@ -192,7 +192,8 @@ fn attributes_that_steer_code_generation_reach_the_compiler_and_the_others_do_no
     let sandbox = Sandbox::new();
     sandbox.write(
         "f.ll",
-        r#"declare i32 @abs(i32) readnone
+        r#"target triple = "x86_64-pc-linux-gnu"
+           declare i32 @abs(i32) readnone
            define internal i32 @g(i32 noundef %x) #0 {  %r = call i32 @abs(i32 %x)  ret i32 %r  }
            attributes #0 = { minsize optsize "target-cpu"="x86-64" }"#,
     );
@@ -200,8 +201,9 @@ fn attributes_that_steer_code_generation_reach_the_compiler_and_the_others_do_no
     sandbox.run(&["check", "f.ll", "--subject", &spy]).expect(0);
     let seen = sandbox.read("seen.ll");
     assert!(seen.contains("minsize optsize") && seen.contains("target datalayout"), "{seen}");
+    assert!(seen.contains("i32 noundef"), "{seen}");
     assert!(
-        ["@abs", "readnone", "noundef", "x86", "internal"].iter().all(|word| !seen.contains(word)),
+        ["@abs", "readnone", "x86", "internal"].iter().all(|word| !seen.contains(word)),
         "{seen}"
     );
 }
