@@ -52,7 +52,11 @@ pub enum Architecture {
 impl Architecture {
     /// Whether it is for microcontrollers, which have only Thumb.
     pub fn is_m_profile(self) -> bool {
-        self.includes(Self::V6m)
+        match self {
+            Self::V4t | Self::V5te | Self::V6 | Self::V6t2 => false,
+            Self::V7r | Self::V7a | Self::V8r | Self::V8a => false,
+            Self::V6m | Self::V8mBase | Self::V7m | Self::V7em | Self::V8mMain | Self::V81m => true,
+        }
     }
 
     /// Those that it adds to. The R profiles differ from A only in what no compiler emits, and the

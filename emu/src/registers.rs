@@ -53,20 +53,27 @@ impl Registers {
     }
 
     /// The value at a location. `stack` starts at the stack pointer.
+    #[inline]
     pub(crate) fn get(&self, location: Location, stack: &[u8]) -> u128 {
-        let (on_stack, _) = stack[location.stack()].as_chunks();
-        let on_stack = on_stack.iter().map(|word| u32::from_le_bytes(*word));
-        let words = self.0[location.registers()].iter().copied().chain(on_stack);
-        words.rev().fold(0, |value, word| value << 32 | u128::from(word))
+        let mut value = 0;
+        if !location.stack().is_empty() {
+            for word in stack[location.stack()].as_chunks().0.iter().rev() {
+                value = value << 32 | u128::from(u32::from_le_bytes(*word));
+            }
+        }
+        let words = self.0[location.registers()].iter().rev();
+        words.fold(value, |value, &word| value << 32 | u128::from(word))
     }
 
+    #[inline]
     pub(crate) fn set(&mut self, location: Location, mut value: u128, stack: &mut [u8]) {
         for word in &mut self.0[location.registers()] {
             *word = value as u32;
             value >>= 32;
         }
-        let on_stack = &mut stack[location.stack()];
-        on_stack.copy_from_slice(&value.to_le_bytes()[..on_stack.len()]);
+        if !location.stack().is_empty() {
+            stack[location.stack()].copy_from_slice(&value.to_le_bytes()[..location.stack().len()]);
+        }
     }
 
     /// Writes a value of type `ty`, leaving junk in the bits that the type does not define.

@@ -26,6 +26,7 @@ mod input;
 mod interpret;
 mod intrinsic;
 mod layout;
+mod link;
 mod module;
 mod op;
 mod opcode;
@@ -49,6 +50,7 @@ pub use interpret::{
 };
 pub use intrinsic::Intrinsic;
 pub use layout::{Align, DATA_LAYOUT, Layout, StructLayout};
+pub use link::{Linker, Placement};
 pub use module::{Func, Global, Module, Program, Variable};
 pub use op::{Op, Terminator, Values};
 pub use opcode::{BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate};

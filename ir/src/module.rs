@@ -82,32 +82,6 @@ impl Module {
         self.functions.values().map(Function::instruction_count).sum()
     }
 
-    /// Moves everything from `other` to the end of this module. No name may be in both.
-    pub fn append(&mut self, other: Self) {
-        let (first_global, first_func) = (self.globals.len(), self.functions.len());
-        self.declares_stack_guard |= other.declares_stack_guard;
-        let move_global =
-            |global: &mut Global| *global = Global::new(first_global + global.index());
-        for (_, mut variable) in other.globals {
-            variable.initializer.for_each_global_mut(&mut { move_global });
-            self.globals.push(variable);
-        }
-        for (_, mut function) in other.functions {
-            for def in function.defs_mut() {
-                match def {
-                    Def::Constant(constant) => {
-                        constant.global_mut().into_iter().for_each(move_global)
-                    }
-                    Def::Op(Op::Call { callee, .. }) => {
-                        *callee = Func::new(first_func + callee.index())
-                    }
-                    Def::Param | Def::Op(_) => {}
-                }
-            }
-            self.functions.push(function);
-        }
-    }
-
     /// The program made of `entry` and everything that it can reach, and for each of the program's
     /// globals the one here that it is a copy of.
     ///

@@ -9,7 +9,8 @@ use foldcheck_ir::{Dialect, Module};
 use crate::pipeline::{self, Output};
 use crate::spec::Words;
 use crate::{
-    Blame, Built, Error, FileNames, Inquiry, Setup, Step, Subject, Toolchain, diagnostics, spec,
+    Blame, Built, Error, FileNames, Implied, Inquiry, Setup, Step, Subject, Toolchain, diagnostics,
+    spec,
 };
 
 /// The name of a flag about floats or the ABI has one of these in it.
@@ -71,6 +72,15 @@ impl Toolchain for Commands {
 
     fn chooses_cpu(&self) -> bool {
         self.stages.iter().any(Words::chooses_cpu)
+    }
+
+    /// Only `-mattr`, whose features an object does not all state.
+    fn implied_attributes(&self, _: &Setup) -> Result<Implied, Error> {
+        let mut implied = Implied::default();
+        let features: Vec<&str> =
+            self.stages.iter().filter_map(|words| words.value_of("mattr")).collect();
+        implied.attributes.set("target-features", &features.join(","));
+        Ok(implied)
     }
 
     /// Of a command's flags, only the names can be understood.

@@ -63,6 +63,8 @@ fn located(message: &str, location: &str) -> String {
         "not yet implemented",
         "with overflow",
         "explicit panic",
+        "left == right",
+        "left != right",
         "`false'",
         "`0'",
     ];
@@ -103,6 +105,7 @@ fn marked(lines: &[&str], markers: &[&str]) -> Option<String> {
         Some((_, node)) => {
             format!("Cannot select {}", node.split([' ', '<']).next().unwrap_or_default())
         }
+        None if found.starts_with("Cannot select: intrinsic") => found.to_owned(),
         None => without_particulars(found),
     })
 }
@@ -110,9 +113,10 @@ fn marked(lines: &[&str], markers: &[&str]) -> Option<String> {
 /// The [`crash_message`], unless many different bugs end with it.
 pub fn distinctive_crash_message(output: &str) -> Option<String> {
     crash_message(output).filter(|message| {
-        !["Broken module", "Broken function", "command failed"]
-            .iter()
-            .any(|common| message.contains(common))
+        // An assertion in a header, such as that of `cast<>`, is reached from anywhere.
+        let is_in_header = message.starts_with("Assertion") && message.ends_with(".h");
+        let common = ["Broken module", "Broken function", "command failed"];
+        !is_in_header && !common.iter().any(|text| message.contains(text))
     })
 }
 
@@ -140,6 +144,11 @@ mod tests {
             ),
             llc
         );
+        let intrinsic =
+            |name| crash_message(&format!("LLVM ERROR: Cannot select: intrinsic %llvm.{name}"));
+        assert_ne!(intrinsic("arm.qadd"), intrinsic("arm.ssat"));
+        let cast = "llc: /llvm/Support/Casting.h:578: To cast(): Assertion `isa<To>(Val)' failed.";
+        assert_eq!(distinctive_crash_message(cast), None);
         assert_eq!(crash_message("Stack dump:\n0. Program arguments: llc"), None);
         assert_eq!(
             distinctive_crash_message(

@@ -147,14 +147,13 @@ impl Batch<'_> {
             {
                 self.counts.reach.count_instruction(opcode, condition.to_string(), count);
             }
-            for (judged, entry) in
-                judged.iter_mut().zip(entries).filter(|(judged, _)| !judged.is_about_group())
-            {
-                if let (Verdict::Wrong(..), Some(permission)) =
+            for (judged, entry) in judged.iter_mut().zip(entries) {
+                // No permission lets a compiler crash or hang.
+                if let (Verdict::Wrong(Some(_), _), Some(permission)) =
                     (&judged.verdict, &entry.lost_permission)
                 {
                     judged.verdict = Verdict::Skipped(format!(
-                        "it fails, but only as tested without its {permission}"
+                        "its result differs, but {permission} was removed from it and may allow that"
                     ));
                 }
             }
@@ -170,14 +169,14 @@ impl Batch<'_> {
                 self.counts.untriaged += 1;
                 self.counts.unstored += 1;
             }
+            Outcome::Finding(finding, _)
+                if self.campaign.only_new && finding.wrong != Party::Subject => {}
             Outcome::Finding(finding, attachments) => {
                 // Whoever checks files wants a verdict on each function, however long that takes.
                 if finding.kind == Kind::CompilerTimeout && !self.workload.is_of_files() {
                     self.oracle.skip_further_hangs(&self.builds.all[build].subject);
                 }
-                if finding.wrong == Party::Subject || !self.campaign.only_new {
-                    self.hits.push(Hit { position, build, finding: *finding, attachments });
-                }
+                self.hits.push(Hit { position, build, finding: *finding, attachments });
             }
         }
     }

@@ -154,15 +154,21 @@ impl Builds {
         let note = |file: &FileTarget| {
             let (triple, why) = match file {
                 FileTarget::Unstated => return None,
-                FileTarget::Known(target) if *target == self.default_target => return None,
-                FileTarget::Known(target) => (target.triple, self.ignores_triples?),
+                FileTarget::Known(target, triple) => match self
+                    .ignores_triples
+                    .filter(|_| *target != self.default_target)
+                {
+                    Some(why) => (&**triple, why),
+                    None if is_same_system(triple, target.triple) => return None,
+                    None => (&**triple, "that is the target of their architecture and float ABI"),
+                },
                 FileTarget::Unknown(triple) => (&**triple, self.ignores_triples?),
                 FileTarget::Foreign(triple) => (&**triple, "that is not 32-bit ARM"),
             };
             Some(format!(
                 "files for `{}` are tested for {}, since {why}",
                 triple.escape_debug(),
-                self.default_target
+                self.target(file).ok()?
             ))
         };
         let incomplete = self.all.iter().filter(|build| !build.left_out.is_empty()).map(|build| {
@@ -171,8 +177,16 @@ impl Builds {
                 build.left_out.join(", ")
             )
         });
-        workload.file_targets().filter_map(note).chain(incomplete).collect()
+        let selected = workload.is_selected_by_name().then(|| {
+            "only the named functions, and those that they call, were compiled".to_owned()
+        });
+        workload.file_targets().filter_map(note).chain(incomplete).chain(selected).collect()
     }
+}
+
+/// Whether two triples agree in the operating system and the C library.
+fn is_same_system(one: &str, other: &str) -> bool {
+    ["linux", "musl"].iter().all(|part| one.contains(part) == other.contains(part))
 }
 
 /// The builds to report for one program, each with the one it is compared with. A baseline is

@@ -86,11 +86,16 @@ impl Entry {
         }
         let lost_permission =
             removed.find(|removed| removed.is_permission).map(|removed| removed.name.clone());
+        if workload.is_of_files() && program.function().attributes.get("optnone").is_some() {
+            counts
+                .notes
+                .insert("some functions are `optnone`, so they test no optimization".to_owned());
+        }
         let why_incomparable = why_incomparable(&inputs);
         Some(Self {
             position,
             target,
-            test: Test { program, cases: inputs.cases },
+            test: Test { program, cases: inputs.cases, file: workload.file(position) },
             lost_permission,
             why_incomparable,
         })
@@ -106,7 +111,7 @@ impl Entry {
     ) {
         let runs = verdicts.values().filter(|verdict| verdict.has_run()).count();
         counts.executions += (runs * self.test.cases.len()) as u64;
-        let (mut was_compared, mut skipped) = (false, None);
+        let (mut was_compared, mut is_refused, mut skipped) = (false, false, None);
         for pair in builds.pairs(self.target) {
             let (build, verdict) = (&builds.all[pair.subject], verdicts[&pair.subject]);
             let is_compared = self.why_incomparable.is_none() && verdict.has_run();
@@ -116,17 +121,26 @@ impl Entry {
             if matches!(verdict, Verdict::Unrunnable(_)) {
                 *counts.unrunnable_by_subject.entry(build.to_string()).or_default() += 1;
             }
+            let own = workload
+                .is_of_files()
+                .then(|| build.target_for(&self.test.program.module).map(Target::processor));
+            if let Some(Ok(cpu)) =
+                own.as_ref().filter(|own| own.as_ref() != Ok(&build.setup.target.processor()))
+            {
+                counts.notes.insert(format!(
+                    "some functions are tested for {cpu}, as their attributes say"
+                ));
+            }
+            is_refused |= matches!(own, Some(Err(_)));
             let reason = match verdict {
                 Verdict::Skipped(reason) | Verdict::Unrunnable(reason) => Some(reason),
                 Verdict::Right => self.why_incomparable.as_ref(),
                 Verdict::Wrong(..) => None,
             };
-            skipped = skipped.or(reason.map(|reason| (build, reason)));
+            skipped = skipped.or(reason);
         }
         counts.programs += u64::from(was_compared);
-        if let Some((build, reason)) = skipped {
-            let is_refused =
-                workload.is_of_files() && build.target_for(&self.test.program.module).is_err();
+        if let Some(reason) = skipped {
             skip(counts, workload, self.position, reason.clone(), is_refused);
         } else if let Some(reason) = verdicts.values().find_map(|verdict| verdict.skip_reason()) {
             counts.skip(workload.origin(self.position), format!("the baseline alone: {reason}"));

@@ -121,7 +121,7 @@ impl Campaign {
             Builds::new(self, workload, |subject, setup| oracle.preflight(subject, setup, types))?;
         drop(oracle);
         let run = Run::new(self, workload, observer, builds)?;
-        std::thread::scope(|scope| {
+        let worked = std::thread::scope(|scope| {
             let spawn = |_| {
                 std::thread::Builder::new()
                     .stack_size(WORKER_STACK_BYTES)
@@ -134,7 +134,8 @@ impl Campaign {
                 })?;
                 worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
             })
-        })?;
+        });
+        worked.inspect_err(|error| run.record_failure(error))?;
         run.finish()
     }
 }

@@ -26,6 +26,7 @@ struct State {
     tracker: HitTracker,
     queue: Queue,
     has_failed: bool,
+    failure: Option<String>,
     recorded: Instant,
 }
 
@@ -72,6 +73,7 @@ impl<'a> Run<'a> {
                 finished: false,
                 summary: Summary { seed: workload.seed(), ..Summary::default() },
                 stored_hits: Vec::new(),
+                failure: None,
                 shard,
             });
         let summary = Summary {
@@ -96,6 +98,7 @@ impl<'a> Run<'a> {
                 tracker: HitTracker::resumed(summary, &waiting, &index, campaign.reduce),
                 queue,
                 has_failed: false,
+                failure: None,
                 recorded: Instant::now(),
             }),
             index,
@@ -125,12 +128,20 @@ impl<'a> Run<'a> {
             finished,
             summary: state.tracker.summary(),
             stored_hits,
+            failure: state.failure.clone(),
             ..self.record.clone()
         };
         if let Some(shard) = &mut record.shard {
             (shard.queue, shard.waiting) = (state.queue.clone(), waiting);
         }
         self.index.store.record(&record).map(|()| record.summary)
+    }
+
+    /// Keeps a report from passing the run. The store may be what has failed, and then it cannot.
+    pub(super) fn record_failure(&self, error: &Error) {
+        let mut state = self.state();
+        state.failure = Some(error.to_string());
+        self.record(&mut state, false).ok();
     }
 
     pub(super) fn finish(self) -> Result<Summary, Error> {

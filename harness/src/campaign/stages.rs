@@ -23,7 +23,7 @@ impl Sample {
     pub fn new(positions: std::ops::Range<u64>) -> Self {
         let (workload, target) = (Workload::from(Generated::new(1)), Setup::default().target);
         let made = positions.filter_map(|position| workload.make(position, target).ok());
-        Self(made.map(|(program, inputs)| Test { program, cases: inputs.cases }).collect())
+        Self(made.map(|(program, inputs)| Test::new(program, inputs.cases)).collect())
     }
 
     /// Each program and its inputs.

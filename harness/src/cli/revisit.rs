@@ -70,7 +70,8 @@ pub(crate) struct RestoreArgs {
 
 /// Reports what cannot be read, and refuses paths that hold nothing at all.
 fn read(paths: &[PathBuf]) -> Result<Results, Error> {
-    let results = Results::read(paths);
+    let mut results = Results::read(paths);
+    results.check_complete();
     results.errors.iter().for_each(report_error);
     if results.findings.is_empty() && results.runs.is_empty() {
         return Err(Error::Usage("there is no finding and no run to read".to_owned()));
@@ -180,8 +181,10 @@ pub(crate) fn reduce(args: &ReduceArgs) -> Result<Status, Error> {
         }
     }
     print(format!("{} reduced, {} distinct, {left} left\n", wanted.len() - left, bugs.len()))?;
+    let stays_failing = results.has_unstored_hits()
+        || results.findings.iter().any(|stored| stored.finding.not_repeatable);
     Ok(status(
-        results.findings.len() > left + known && !has_refused,
+        (results.findings.len() > left + known || stays_failing) && !has_refused,
         left > 0 || !results.errors.is_empty(),
     ))
 }

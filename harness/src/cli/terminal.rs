@@ -114,7 +114,10 @@ fn what_was_tested(summary: &Summary) -> Vec<String> {
         .map(|(name, count)| format!("{} ({count})", name.replace(char::is_control, " ")))
         .collect();
     let removed = (!removed.is_empty()).then(|| {
-        format!("removed from so many functions, since it is not modelled: {}", removed.join(", "))
+        format!(
+            "removed, since it is not modelled (with the number of functions): {}",
+            removed.join(", ")
+        )
     });
     subjects.chain(summary.notes.iter().cloned()).chain(removed).collect()
 }

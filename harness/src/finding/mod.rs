@@ -87,7 +87,7 @@ pub struct Finding {
     pub hits: u64,
     /// Whether the compiler failed once and not again. Its folder then has the module and the object.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) not_repeatable: bool,
+    pub not_repeatable: bool,
     /// The size of the reproducer, terminators not counted.
     pub instructions: usize,
     /// The first program that showed it.

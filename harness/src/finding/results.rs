@@ -29,6 +29,9 @@ pub struct RunRecord {
     pub finished: bool,
     /// Its counts and findings.
     pub summary: Summary,
+    /// The error that ended it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) failure: Option<String>,
     /// The ids of the hits that it has stored and not triaged.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) stored_hits: Vec<String>,
@@ -38,9 +41,11 @@ pub struct RunRecord {
 }
 
 impl RunRecord {
-    /// Why it must not pass. Of one that was killed or is running, only an empty one says that.
+    /// Why it must not pass. Until it has finished, its counts matter only if it has compared nothing.
     pub fn shortfall(&self) -> Option<String> {
-        self.summary.shortfall().filter(|_| self.finished || self.summary.programs == 0)
+        let of_counts =
+            self.summary.shortfall().filter(|_| self.finished || self.summary.programs == 0);
+        self.failure.clone().or(of_counts)
     }
 
     fn is_repeated_in(&self, runs: &[Self]) -> bool {
@@ -102,9 +107,14 @@ impl Results {
         })
     }
 
-    /// Whether there is such a finding, or a hit that was only counted.
+    /// Whether a run had a hit that it only counted.
+    pub fn has_unstored_hits(&self) -> bool {
+        self.runs.iter().any(|run| run.summary.unstored > 0)
+    }
+
+    /// Whether there is a new finding, or such a hit.
     pub fn has_findings(&self) -> bool {
-        self.new_findings().next().is_some() || self.runs.iter().any(|run| run.summary.unstored > 0)
+        self.new_findings().next().is_some() || self.has_unstored_hits()
     }
 
     /// Where a finding or a hit is counted now; `None` if under a known bug.

@@ -191,6 +191,7 @@ impl Summary {
         self.untriaged += batch.untriaged;
         self.unstored += batch.unstored;
         self.unmet.extend(batch.unmet.into_iter().take(MAX_UNMET.saturating_sub(self.unmet.len())));
+        self.notes.extend(batch.notes);
         add_counts(&mut self.removed, batch.removed);
         add_counts(&mut self.unrunnable_by_subject, batch.unrunnable_by_subject);
         self.reach.absorb(batch.reach);

@@ -28,13 +28,6 @@ pub(crate) struct Judged {
     pub(super) compilation: Rc<Compilation>,
 }
 
-impl Judged {
-    /// Whether it is a compiler's failure on several tests, which only stands with one of them.
-    pub(crate) fn is_about_group(&self) -> bool {
-        self.compilation.object.is_none() && self.compilation.members.len() > 1
-    }
-}
-
 /// The judging of one batch by one build.
 struct Judging<'a> {
     oracle: &'a mut Oracle,
@@ -49,8 +42,9 @@ impl Oracle {
         build: &Build,
         tests: &Prepared<'_>,
     ) -> Result<Vec<Verdict>, Error> {
-        let judged =
-            self.judge_by_target(build, tests, |judging, units| judging.split(units).map(drop))?;
+        let judged = self.judge_by_flags(build, tests, |judging, units| {
+            judging.split(units, Wait::Briefly).map(drop)
+        })?;
         Ok(judged.into_iter().map(|judged| judged.verdict).collect())
     }
 
@@ -61,13 +55,14 @@ impl Oracle {
         build: &Build,
         tests: &Prepared<'_>,
     ) -> Result<Vec<Judged>, Error> {
-        self.judge_by_target(build, tests, |judging, units| {
-            let first_error = judging.split(units)?;
+        self.judge_by_flags(build, tests, |judging, units| {
+            let wait = judging.longest_wait();
+            let first_error = judging.split(units, wait)?;
             judging.rejoin(units, first_error)
         })
     }
 
-    fn judge_by_target(
+    fn judge_by_flags(
         &mut self,
         build: &Build,
         tests: &Prepared<'_>,
@@ -88,8 +83,10 @@ impl Oracle {
         }
         let mut judging = Judging { oracle: self, build, judged };
         let mut left: Vec<&Unit<'_>> = units.iter().collect();
-        while let Some(target) = left.first().map(|unit| unit.prepared.target) {
-            let same: Vec<_> = left.extract_if(.., |unit| unit.prepared.target == target).collect();
+        // Functions for different CPUs share a module, unless they need different command lines.
+        while let Some(flags) = left.first().map(|unit| unit.prepared.target.flags) {
+            let same: Vec<_> =
+                left.extract_if(.., |unit| unit.prepared.target.flags == flags).collect();
             judge(&mut judging, &same)?;
         }
         Ok(judging.judged)
@@ -103,6 +100,10 @@ fn compilation(units: &[&Unit<'_>], object: Option<Vec<u8>>) -> Rc<Compilation> 
 impl Judging<'_> {
     fn has_stored_hang(&mut self) -> bool {
         self.oracle.history(&self.build.subject).timeout.has_stored_hang
+    }
+
+    fn longest_wait(&mut self) -> Wait {
+        if self.has_stored_hang() { Wait::Briefly } else { Wait::ForMany }
     }
 
     fn expects_decline(&mut self, unit: &Unit<'_>) -> bool {
@@ -146,7 +147,7 @@ impl Judging<'_> {
 
     /// Judges each unit, in smaller modules where the compiler fails. Gives its failure on all of
     /// them together, if that was tried.
-    fn split(&mut self, units: &[&Unit<'_>]) -> Result<Option<BuildError>, Error> {
+    fn split(&mut self, units: &[&Unit<'_>], wait: Wait) -> Result<Option<BuildError>, Error> {
         match units {
             [] => return Ok(None),
             [unit] => return self.alone(unit).map(|()| None),
@@ -155,14 +156,14 @@ impl Judging<'_> {
         let (doubtful, others): (Vec<_>, Vec<_>) =
             units.iter().partition(|unit| self.expects_decline(unit));
         if !doubtful.is_empty() {
-            self.split(&others)?;
+            self.split(&others, wait)?;
             let mut cleared = Vec::new();
             for unit in doubtful {
                 if self.expects_decline(unit) { self.alone(unit)? } else { cleared.push(unit) }
             }
-            return self.split(&cleared).map(|_| None);
+            return self.split(&cleared, wait).map(|_| None);
         }
-        let Some(error) = self.together(units, Wait::Briefly)? else { return Ok(None) };
+        let Some(error) = self.together(units, wait)? else { return Ok(None) };
         // A stack dump usually names the function, which saves the search for it.
         let (start, end) =
             match units.iter().position(|unit| unit.prepared.source.is_named_in(error.output())) {
@@ -170,7 +171,7 @@ impl Judging<'_> {
                 None => (0, units.len() / 2),
             };
         for part in [&units[..start], &units[start..end], &units[end..]] {
-            self.split(part)?;
+            self.split(part, Wait::Briefly)?;
         }
         Ok(Some(error))
     }
@@ -188,13 +189,16 @@ impl Judging<'_> {
         if self.judged[first.index].compilation.members.len() == survivors.len() {
             return Ok(());
         }
-        let is_excused = self.has_stored_hang();
-        let again =
-            self.together(&survivors, if is_excused { Wait::Briefly } else { Wait::ForMany })?;
-        // A crash that no function explains counts even if it does not come again.
-        let unexplained = first_error.filter(|error| {
-            matches!(error, BuildError::Crash { .. }) && survivors.len() == units.len()
-        });
+        let (is_excused, wait) = (self.has_stored_hang(), self.longest_wait());
+        let again = self.together(&survivors, wait)?;
+        // A failure that no function explains counts even if it does not come again, unless it is
+        // a timeout of a compiler that is slow anyway.
+        let timeout = self.oracle.history(&self.build.subject).timeout;
+        let is_slow = |error: &BuildError| {
+            matches!(error, BuildError::Timeout { .. }) && timeout.is_near(self.build.setup.timeout)
+        };
+        let unexplained =
+            first_error.filter(|error| survivors.len() == units.len() && !is_slow(error));
         let error = match again.or(unexplained) {
             Some(error @ BuildError::Crash { .. }) => error,
             Some(error @ BuildError::Timeout { .. }) if !is_excused => error,

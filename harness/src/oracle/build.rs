@@ -116,7 +116,8 @@ impl Build {
         if self.subject.chooses_cpu() {
             target = union(target, of_flags).unwrap_or(target);
         }
-        // clang does not add them, and releases differ in which CPUs imply NEON.
+        // Only the function's own `+neon` is sure: clang does not add the features of its flags, and
+        // releases differ in which CPUs imply NEON.
         if !features.split(',').any(|feature| feature == "+neon") {
             target.vector_passing = VectorPassing::Unspecified;
         }

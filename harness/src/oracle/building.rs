@@ -1,6 +1,7 @@
 //! Builds tests as one module, and runs them.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::time::Instant;
 
 use foldcheck_arch::Target;
@@ -50,7 +51,7 @@ impl Oracle {
         self.history(subject).timeout.has_stored_hang = true;
     }
 
-    /// Compiles units of one target, of which there is at least one, and loads the object.
+    /// Compiles units, of which there is at least one, and loads the object for each one's CPU.
     pub(super) fn compile(
         &mut self,
         build: &Build,
@@ -69,10 +70,13 @@ impl Oracle {
                 BuildError::Crash { .. } | BuildError::Timeout { .. } | BuildError::Unsupported(_),
             ) => {}
         }
-        match built {
-            Ok(object) => Ok(self.load(build, &object, target, pace)?.map(|()| object)),
-            failed => Ok(failed),
+        let Ok(object) = built else { return Ok(built) };
+        for target in units.iter().map(|unit| unit.prepared.target).collect::<HashSet<_>>() {
+            if let Err(error) = self.load(build, &object, target, pace)? {
+                return Ok(Err(error));
+            }
         }
+        Ok(Ok(object))
     }
 
     fn time_compiler(

@@ -1,10 +1,18 @@
 //! What is done to a program before any compiler sees it.
 
 use foldcheck_arch::Target;
-use foldcheck_ir::{Func, Linkage, Module, Program};
+use foldcheck_ir::{Func, Linkage, Linker, Module, Program};
 
 use super::{Build, abi, wrapper};
-use crate::finding::ENTRY;
+use crate::finding::{ENTRY, id_of};
+
+/// A program's place in a batch.
+#[derive(Clone, Copy)]
+pub(crate) struct Slot {
+    pub(super) number: usize,
+    /// See [`Test::file`](super::Test::file).
+    pub(super) file: Option<usize>,
+}
 
 /// A program as a compiler gets it.
 pub(crate) struct CompilerInput {
@@ -19,10 +27,10 @@ pub(crate) struct CompilerInput {
 }
 
 impl CompilerInput {
-    /// `slot` is the program's place in its batch, or `None` if it is alone.
+    /// `slot` is `None` if it is alone.
     pub(crate) fn new(
         program: &Program,
-        slot: Option<usize>,
+        slot: Option<Slot>,
         build: &Build,
         target: Target,
     ) -> Self {
@@ -31,9 +39,22 @@ impl CompilerInput {
         let entry =
             if is_wrapped { wrapper::wrap(&mut module, program.entry) } else { program.entry };
         build.add_attributes(&mut module);
-        let suffix = slot.map(|slot| format!("_{slot}")).unwrap_or_default();
+        let suffix = slot.map(|slot| format!("_{}", slot.number)).unwrap_or_default();
         rename(&mut module, entry, &suffix);
+        if let Some(file) = slot.and_then(|slot| slot.file) {
+            share_names(&mut module, &program.module, file);
+        }
         Self { module, entry, is_wrapped, suffix }
+    }
+
+    /// `program`, from which it was made, under the same names for globals and declarations.
+    pub(super) fn with_its_names(&self, program: &Program) -> Program {
+        let mut program = program.clone();
+        program.module.globals.clone_from(&self.module.globals);
+        for (func, function) in program.module.functions.iter_mut() {
+            function.name.clone_from(&self.module.functions[func].name);
+        }
+        program
     }
 
     /// A compiler's message about it, with the names that it would have alone.
@@ -54,9 +75,9 @@ impl CompilerInput {
 
 /// The one module of a batch.
 pub(crate) fn joined<'a>(parts: impl IntoIterator<Item = &'a Module>) -> Module {
-    let mut module = Module::default();
-    parts.into_iter().for_each(|part| module.append(part.clone()));
-    module
+    let mut linker = Linker::default();
+    parts.into_iter().for_each(|part| _ = linker.add(part));
+    linker.finish()
 }
 
 /// The program under neutral names, so that no compiler takes a function for one of libc's, and
@@ -84,5 +105,21 @@ pub(crate) fn rename(module: &mut Module, entry: Func, suffix: &str) {
         if !variable.read_only {
             variable.linkage = Linkage::External;
         }
+    }
+}
+
+/// Gives globals and declarations names that depend only on those that they have in their file.
+fn share_names(module: &mut Module, original: &Module, file: usize) {
+    for (global, variable) in
+        original.globals.iter().filter(|(_, variable)| variable.can_be_shared())
+    {
+        module.globals[global].name = format!("g{}", id_of(&[&file, &variable.name]));
+    }
+    for (func, function) in
+        original.functions.iter().filter(|(_, function)| function.is_declaration())
+    {
+        // A variadic function has a declaration for each list of argument types.
+        let signature = format!("{:?}", function.signature());
+        module.functions[func].name = format!("ext{}", id_of(&[&file, &function.name, &signature]));
     }
 }

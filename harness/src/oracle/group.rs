@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use foldcheck_ir::{Case, Func, Input, Interpreter, Module, Program};
+use foldcheck_ir::{Case, Input, Interpreter, Linker, Program};
 
 use super::{Test, canonical};
 
@@ -61,24 +61,23 @@ impl Group {
 
     /// The one program, on those inputs that the interpreter does not drop.
     pub(crate) fn joined(&self) -> Test {
-        let (mut module, mut entry, mut globals_before) = (Module::default(), Func::from_u32(0), 0);
-        for (index, member) in self.members.iter().enumerate() {
-            if index == self.tested {
-                entry = Func::from_u32(module.functions.len() as u32 + member.entry.as_u32());
-                globals_before = module.globals.len();
-            }
-            module.append(member.module.clone());
-        }
-        let program = Program::new(module, entry);
+        let mut linker = Linker::default();
+        let placements: Vec<_> =
+            self.members.iter().map(|member| linker.add(&member.module)).collect();
+        let placement = &placements[self.tested];
+        let entry = placement.functions[self.members[self.tested].entry.as_u32() as usize];
+        let program = Program::new(linker.finish(), entry);
         let mut interpreter = Interpreter::new(&program);
         let case = |input: &Input| {
-            let mut input = input.clone();
-            if !input.globals.is_empty() {
-                input.globals.splice(..0, vec![Vec::new(); globals_before]);
+            let mut globals = Vec::new();
+            for (bytes, global) in input.globals.iter().zip(&placement.globals) {
+                let index = global.as_u32() as usize;
+                globals.resize(globals.len().max(index + 1), Vec::new());
+                globals[index].clone_from(bytes);
             }
-            Case::new(&mut interpreter, input).ok()
+            Case::new(&mut interpreter, Input { globals, ..input.clone() }).ok()
         };
         let cases = self.inputs.iter().filter_map(case).collect();
-        Test { program, cases }
+        Test::new(program, cases)
     }
 }

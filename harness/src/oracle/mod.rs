@@ -84,6 +84,6 @@ impl Oracle {
             }
             _ => test.cases.clone(),
         };
-        Ok(Test { program: test.program.clone(), cases })
+        Ok(Test::new(test.program.clone(), cases))
     }
 }

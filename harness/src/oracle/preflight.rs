@@ -18,8 +18,8 @@ const PAIRS: &str =
 const VECTORS: &str = "define <2 x i32> @f(<2 x i32> %a, <2 x i32> %b) {  ret <2 x i32> %b  }";
 const ROUNDING: &str = include_str!("rounding.ll");
 /// Its arguments, in the order of its comments.
-const ROUNDING_INPUT: [u64; 6] =
-    [0x3f80_0800, 0xbf80_1000, 0x40a0_0000, 0x8000_0000, 0x7f80_0000, 1];
+const ROUNDING_INPUT: [u64; 7] =
+    [0x3f80_0800, 0xbf80_1000, 0x40a0_0000, 0x8000_0000, 0x7f80_0000, 1, 0x7fc0_0000];
 
 /// The types that the programs have, so that a compiler is not tried on others.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -194,7 +194,7 @@ fn probe(source: &str, arguments: &[u64]) -> Result<Test, Error> {
         let (program, _) = module.extract(module.functions.keys().next()?);
         let input = Input::new(arguments.iter().copied());
         let case = Case::new(&mut Interpreter::new(&program), input).ok()?;
-        Some(Test { program, cases: vec![case] })
+        Some(Test::new(program, vec![case]))
     };
     test().ok_or_else(|| Error::Usage("foldcheck cannot read its own probe".to_owned()))
 }

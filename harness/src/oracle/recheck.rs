@@ -73,7 +73,7 @@ impl Oracle {
         for (place, (_, test)) in hit.tests(&fewest).enumerate() {
             group.members.push(if place == tested {
                 group.inputs.extend(test.test.cases.iter().map(|case| case.input.clone()));
-                test.test.program.clone()
+                test.source.with_its_names(&test.test.program)
             } else {
                 Program::new(test.source.module.clone(), test.source.entry)
             });

@@ -6,9 +6,10 @@
 @finite = global float 0.0
 @flushed = global float 0.0
 @folded = global float 0.0
+@unordered = global i8 0
 
-; 1 + 2^-12, -(1 + 2^-11), 5, -0, infinity, and the least subnormal.
-define void @f(float %a, float %minus_square, float %five, float %minus_zero, float %infinity, float %tiny) #0 {
+; 1 + 2^-12, -(1 + 2^-11), 5, -0, infinity, the least subnormal, and a NaN.
+define void @f(float %a, float %minus_square, float %five, float %minus_zero, float %infinity, float %tiny, float %nan) #0 {
   %square = fmul float %a, %a
   %r1 = fadd float %square, %minus_square
   store float %r1, ptr @fused
@@ -25,5 +26,8 @@ define void @f(float %a, float %minus_square, float %five, float %minus_zero, fl
   store float %r6, ptr @flushed
   %r7 = fmul float 0x3810000000000000, 0.5
   store float %r7, ptr @folded
+  %less = fcmp olt float %nan, %five
+  %r8 = select i1 %less, i8 1, i8 2
+  store i8 %r8, ptr @unordered
   ret void
 }

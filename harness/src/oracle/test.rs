@@ -6,7 +6,7 @@ use std::fmt::Display;
 use foldcheck_arch::Target;
 use foldcheck_ir::{Case, Interpreter, Program, Signature};
 
-use super::compiler_input::{CompilerInput, canonical};
+use super::compiler_input::{CompilerInput, Slot, canonical};
 use super::emulator_input::EmulatorInput;
 use super::{Build, Verdict};
 use crate::finding::{Example, Symptom};
@@ -16,16 +16,23 @@ use crate::finding::{Example, Symptom};
 pub(crate) struct Test {
     pub(crate) program: Program,
     pub(crate) cases: Vec<Case>,
+    /// The number of the user's file that it is from. Tests of one file share its globals and
+    /// declarations in a batch, as its functions do.
+    pub(crate) file: Option<usize>,
 }
 
 impl Test {
+    pub(crate) fn new(program: Program, cases: Vec<Case>) -> Self {
+        Self { program, cases, file: None }
+    }
+
     /// A stored program with its one input, and what the interpreter says of it today.
     pub(crate) fn of(example: &Example) -> Result<Self, String> {
         let program = example.parse()?;
         let run = |input| Case::new(&mut Interpreter::new(&program), input);
         let case = example.input.clone().map(run).transpose();
         let case = case.map_err(|dropped| format!("its input says nothing: {dropped}"))?;
-        Ok(Self { program, cases: Vec::from_iter(case) })
+        Ok(Self::new(program, Vec::from_iter(case)))
     }
 
     /// The program and its first input, to be stored.
@@ -40,10 +47,10 @@ impl Test {
 
     /// The same program on one of its inputs.
     pub(crate) fn narrowed(&self, case: Option<usize>) -> Self {
-        Self {
-            program: self.program.clone(),
-            cases: self.cases.iter().skip(case.unwrap_or(0)).take(1).cloned().collect(),
-        }
+        Self::new(
+            self.program.clone(),
+            self.cases.iter().skip(case.unwrap_or(0)).take(1).cloned().collect(),
+        )
     }
 }
 
@@ -74,10 +81,16 @@ impl<'a> PreparedTest<'a> {
             if cases.is_empty() && !test.cases.is_empty() {
                 return Err("every input is dropped under the subject's flags".to_owned());
             }
-            (test, case_numbers) = (Cow::Owned(Test { program, cases }), Some(numbers));
+            (test, case_numbers) =
+                (Cow::Owned(Test { program, cases, file: test.file }), Some(numbers));
         }
         let target = build.target_for(&test.program.module)?;
-        let source = CompilerInput::new(&test.program, slot, build, target);
+        let source = CompilerInput::new(
+            &test.program,
+            slot.map(|number| Slot { number, file: test.file }),
+            build,
+            target,
+        );
         let emulation = EmulatorInput::new(&test, &source, target)?;
         Ok(Self { test, case_numbers, target, source, emulation })
     }

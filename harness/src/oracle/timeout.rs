@@ -1,7 +1,7 @@
 //! How long to wait for a compiler.
 //!
-//! Only a module that has had its whole time limit can be a `compiler-timeout`. So a batch may be
-//! given up early, and the wait follows what the compiler has needed so far.
+//! Only a module that has had its whole time limit can be a `compiler-timeout`. The search for the
+//! guilty function gives up on its modules early, after what the compiler has needed so far.
 
 use std::time::Duration;
 
@@ -29,6 +29,11 @@ pub(super) struct AdaptiveTimeout {
 impl AdaptiveTimeout {
     pub(super) fn learn(&mut self, needed: Duration) {
         self.needed = self.needed.max(needed);
+    }
+
+    /// Whether the compiler has needed so much of the user's limit that load alone could exceed it.
+    pub(super) fn is_near(self, for_one: Duration) -> bool {
+        self.needed * MARGIN > for_one
     }
 
     pub(super) fn limit(self, wait: Wait, for_one: Duration) -> Duration {

@@ -81,8 +81,12 @@ impl Files {
         TypesInUse::of(self.sources.iter().map(|source| &source.parsed.module))
     }
 
+    pub(super) fn file(&self, position: u64) -> usize {
+        self.entries[position as usize].source
+    }
+
     pub(super) fn target(&self, position: u64) -> &FileTarget {
-        &self.sources[self.entries[position as usize].source].target
+        &self.sources[self.file(position)].target
     }
 
     /// Where to end a batch of at most `most` functions, after at least `least` if there are so

@@ -24,9 +24,9 @@ use crate::oracle::TypesInUse;
 #[derive(Debug)]
 pub enum Workload {
     /// Programs from a seed.
-    Generated(Generated),
+    Generated(Box<Generated>),
     /// The functions of the user's files.
-    Files(Files),
+    Files(Box<Files>),
 }
 
 impl Workload {
@@ -55,12 +55,20 @@ impl Workload {
 
     pub(crate) fn types(&self) -> TypesInUse {
         match self {
-            Self::Generated(Generated { features, .. }) => TypesInUse {
-                floats: features.has(Feature::Floats),
-                wide_integers: features.has(Feature::WideIntegers),
-                vectors: features.has(Feature::Vectors),
+            Self::Generated(generated) => TypesInUse {
+                floats: generated.features.has(Feature::Floats),
+                wide_integers: generated.features.has(Feature::WideIntegers),
+                vectors: generated.features.has(Feature::Vectors),
             },
             Self::Files(files) => files.types(),
+        }
+    }
+
+    /// The number of a program's file, if it has one.
+    pub(crate) fn file(&self, position: u64) -> Option<usize> {
+        match self {
+            Self::Generated(_) => None,
+            Self::Files(files) => Some(files.file(position)),
         }
     }
 
@@ -107,12 +115,12 @@ impl Workload {
 
 impl From<Generated> for Workload {
     fn from(generated: Generated) -> Self {
-        Self::Generated(generated)
+        Self::Generated(generated.into())
     }
 }
 
 impl From<Files> for Workload {
     fn from(files: Files) -> Self {
-        Self::Files(files)
+        Self::Files(files.into())
     }
 }

@@ -15,7 +15,8 @@ const BITCODE_MAGIC: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
 #[derive(Debug)]
 pub(crate) enum FileTarget {
     Unstated,
-    Known(Target),
+    /// With the triple as the file spells it.
+    Known(Target, String),
     /// 32-bit ARM, but none of the targets.
     Unknown(String),
     /// Another architecture.
@@ -30,7 +31,7 @@ impl FileTarget {
         let is_arm = ["arm", "thumb", "xscale"].iter().any(|name| triple.starts_with(name))
             && !triple.starts_with("arm64");
         match triple.parse() {
-            Ok(target) => Self::Known(target),
+            Ok(target) => Self::Known(target, triple.to_owned()),
             Err(_) if is_arm => Self::Unknown(triple.to_owned()),
             Err(_) => Self::Foreign(triple.to_owned()),
         }
@@ -39,12 +40,12 @@ impl FileTarget {
     /// The file's own target if that `is_followed`, and else `default`; or why there is none.
     pub(crate) fn choose(&self, default: Target, is_followed: bool) -> Result<Target, String> {
         match self {
-            Self::Known(target) if is_followed => Ok(*target),
+            Self::Known(target, _) if is_followed => Ok(*target),
             Self::Unknown(triple) if is_followed => Err(format!(
                 "its file is for `{}`, which foldcheck cannot run; give --target to test it for another",
                 triple.escape_debug()
             )),
-            Self::Unstated | Self::Known(_) | Self::Unknown(_) | Self::Foreign(_) => Ok(default),
+            Self::Unstated | Self::Known(..) | Self::Unknown(_) | Self::Foreign(_) => Ok(default),
         }
     }
 }

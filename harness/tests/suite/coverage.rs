@@ -137,3 +137,14 @@ fn a_shard_starts_afresh_when_a_shared_library_of_its_compiler_is_rebuilt() {
     library("-O0");
     assert!(!resumes());
 }
+
+#[test]
+fn a_run_that_ends_with_an_error_fails_its_report() {
+    let sandbox = Sandbox::new();
+    let full = r#"grep -q xor "$1" && { echo 'No space left on device'; exit 1; }"#;
+    let ir = binary("a", "add") + &binary("b", "xor");
+    sandbox
+        .check(&ir, &sandbox.before_llc("cc", full), &["--batch=1", "--jobs=1"])
+        .assert_refused("storage");
+    assert_report_is_refused(&sandbox, "results", "storage");
+}

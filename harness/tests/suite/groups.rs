@@ -73,12 +73,13 @@ fn a_function_that_is_declined_does_not_part_the_others() {
 #[test]
 fn a_hit_that_does_not_show_twice_is_kept_with_its_object() {
     for (misdeed, has_object) in
-        [(r#"sed -i 's/ xor / or /' "$1""#, true), ("kill -SEGV $$", false)]
+        [(r#"sed -i 's/ xor / or /' "$1""#, true), ("kill -SEGV $$", false), ("sleep 600", false)]
     {
         let sandbox = Sandbox::new();
         let subject =
             sandbox.before_llc("cc", &format!(r#"grep -q xor "$1" && mkdir once && {misdeed}"#));
-        let run = sandbox.check(&(binary("a", "xor") + &binary("b", "add")), &subject, &[]);
+        let run =
+            sandbox.check(&(binary("a", "xor") + &binary("b", "add")), &subject, &["--timeout=5s"]);
         let finding = only_finding(&sandbox, run);
         assert_eq!(finding["not_repeatable"], true);
         let folder = format!("results/latest/{}", finding["id"].as_str().unwrap());
@@ -86,8 +87,55 @@ fn a_hit_that_does_not_show_twice_is_kept_with_its_object() {
         assert_eq!(sandbox.read(format!("{folder}/batch.ll")).matches("define ").count(), 2);
         assert!(sandbox.read(format!("{folder}/report.md")).contains("not repeatable"));
         assert!(sandbox.run(&["replay", "results"]).expect(2).stdout.contains("not repeatable"));
+        sandbox.run(&["reduce", "results"]).expect(1);
         sandbox.run(&["report", "results", "--out=page"]).expect(1);
     }
+}
+
+#[test]
+fn the_functions_of_a_file_share_its_symbols_and_its_module_whatever_their_cpus() {
+    let sandbox = Sandbox::new();
+    let function = |name, attributes| {
+        format!(
+            "define i32 @{name}(i32 %x) {attributes} {{\n  call void @h()\n  %y = load i32, ptr @g\n  %r = xor i32 %x, %y\n  ret i32 %r\n}}\n"
+        )
+    };
+    let ir = format!(
+        "@g = global i32 5\ndeclare void @h()\n{}{}",
+        function("a", ""),
+        function("b", r#""target-features"="+thumb-mode""#)
+    );
+    let one_of_each =
+        r#"[ "$(grep -cE '^(@|declare)' "$1")" = 2 ] && [ "$(grep -c 'load.*@' "$1")" = 2 ]"#;
+    let subject = in_company(&sandbox, &format!(r#"{one_of_each} && sed -i 's/ xor / or /' "$1""#));
+    let finding = only_finding(&sandbox, sandbox.check(&ir, &subject, &[]));
+    assert_eq!(functions(&finding["reduced"]), 2, "{finding}");
+    sandbox.run(&["replay", "results"]).expect(1);
+}
+
+#[test]
+fn a_hang_that_the_baseline_shares_hides_no_new_one() {
+    let sandbox = Sandbox::new();
+    let hanging = |name, pattern| {
+        sandbox.before_llc(name, &format!(r#"grep -qE '{pattern}' "$1" && sleep 600"#))
+    };
+    std::fs::create_dir(sandbox.path("corpus")).unwrap();
+    sandbox.write(
+        "corpus/two.ll",
+        "define void @a() minsize { ret void }\ndefine i32 @b(i32 %x) optsize { ret i32 %x }",
+    );
+    let (new, old) = (hanging("new", "minsize|optsize"), hanging("old", "minsize"));
+    let args = [
+        "run",
+        "--seed=1",
+        "--corpus=corpus",
+        "--count=2",
+        "--batch=1",
+        "--jobs=1",
+        "--timeout=2s",
+        "--only-new",
+    ];
+    sandbox.run(&[&args[..], &["--subject", &new, "--baseline", &old]].concat()).expect(1);
 }
 
 #[test]

@@ -49,6 +49,7 @@ fn a_files_triple_is_tested_and_named_unless_something_wins_over_it() {
     for (triple, subject, more, target, why) in [
         (m0, "llc-14", &[M4][..], "thumbv7em-none-eabihf", "--target"),
         (m0, "builtin", &[], default, "built-in"),
+        ("armv7a-none-eabihf", "llc-14", &[], default, "architecture and float ABI"),
         ("x86_64-pc-linux-gnu", "llc-14", &[], default, "not 32-bit ARM"),
     ] {
         let (actual, note) = tested(triple, subject, more);
@@ -153,7 +154,9 @@ fn a_functions_own_cpu_is_tested() {
     let own = r#""target-cpu"="cortex-a53" "target-features"="+armv8-a,+fp-armv8""#;
     assert_eq!(status(&with(ZERO_SELECT, "", ""), "llc-N -O2", &[]), Some(0));
     let run = Sandbox::new().check(&with(ZERO_SELECT, own, ""), "llc-N -O2", &["--no-reduce"]);
-    assert_eq!(run.expect(1).findings()[0]["kind"], "wrong-value");
+    let run = run.expect(1);
+    assert_eq!(run.findings()[0]["kind"], "wrong-value");
+    assert!(run.json()["notes"][0].as_str().unwrap().contains("cortex-a53"));
 }
 
 #[test]
@@ -185,6 +188,7 @@ fn a_flag_that_changes_rounding_is_refused_however_it_is_spelled() {
         "llc-14 -O2 --enable-unsafe-fp-math=TRUE",
         "llc-N -O2 --fp-contract fast",
         "llc-N -O2 @flags",
+        "llc-14 -O2 -enable-no-nans-fp-math -filetype=obj {in} -o {out}",
         "llc-N -O2 -fp-contract=fast -filetype=obj {in} -o {out}",
     ] {
         sandbox
@@ -202,7 +206,11 @@ fn clangs_front_end_flags_reach_the_code() {
         assembly(buffer, "clang-N -O2 -mbranch-protection=pac-ret"),
         assembly(buffer, "clang-N -O2")
     );
-    for flag in ["-fstack-protector-strong", "-mbranch-protection=standard"] {
+    for flag in [
+        "-fstack-protector-strong",
+        "-mbranch-protection=standard",
+        "-fno-builtin-fputs -Werror -Wmissing-prototypes -x ir",
+    ] {
         assert_eq!(status(buffer, &format!("clang-N -O2 {flag}"), &[M4]), Some(0), "{flag}");
     }
     let by_seven = "define i32 @f(i32 %x) {\n  %r = udiv i32 %x, 7\n  ret i32 %r\n}\n";
@@ -216,4 +224,15 @@ fn what_is_removed_is_listed_and_a_lost_permission_makes_a_skip_of_a_finding() {
     let summary = Sandbox::new().check(&ir, "llc-N -O2", &[]).expect(0).json();
     assert_eq!(summary["removed"], serde_json::json!({"reassoc": 1}));
     assert!(summary["skipped"][0]["reason"].as_str().unwrap().contains("reassoc"), "{summary}");
+}
+
+#[test]
+fn a_lost_permission_excuses_no_crash_and_fmuladd_excuses_nothing() {
+    let sandbox = Sandbox::new();
+    let crashing = sandbox.before_llc("crashing", r#"grep -q fadd "$1" && kill -SEGV $$"#);
+    sandbox.check(&with(FLOAT_ADD, "", "reassoc"), &crashing, &["--no-reduce"]).expect(1);
+    let ir = "declare float @llvm.fmuladd.f32(float, float, float)
+        define float @f(float %x) {  %r = call float @llvm.fmuladd.f32(float %x, float %x, float %x)  ret float %r  }";
+    let wrong = sandbox.before_llc("wrong", r#"sed -i 's/ fadd / fsub /' "$1""#);
+    sandbox.check(ir, &wrong, &["--no-reduce"]).expect(1);
 }

@@ -196,7 +196,9 @@ pub(crate) fn fate_if_not_kept(position: Position, name: &str) -> Fate {
         Some(fate @ (Fate::Removed | Fate::Permission | Fate::Unlisted | Fate::Skipped)) => fate,
         Some(Fate::PassedOnArm) => Fate::Removed,
         Some(Fate::Passed | Fate::Modelled) | None => {
-            let may_free = SIGNS_OF_PERMISSION.split(' ').any(|sign| name.contains(sign));
+            // The rest of such a name is a C function's, such as `fputs`.
+            let may_free = !name.starts_with("no-builtin")
+                && SIGNS_OF_PERMISSION.split(' ').any(|sign| name.contains(sign));
             if may_free && position != Position::Convention {
                 Fate::Permission
             } else {

@@ -103,7 +103,8 @@ impl Parser<'_> {
         args: &[(Value, ParamAttributes)],
     ) {
         if is_instance(name, "fmuladd") {
-            self.note_removed("the fusing of llvm.fmuladd", true);
+            // No permission is lost that could explain a failure: the compiler gets both operations.
+            self.note_removed("the fusing of llvm.fmuladd", false);
         } else {
             self.remove_flags(flags, "an intrinsic");
         }

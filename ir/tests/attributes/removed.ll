@@ -14,7 +14,7 @@ attributes #0 = { brandnew memory(none) "brand-new"="1" "brand-new-fp-math"="tru
 ; @fast: afn*, arcp*, contract*, reassoc*
 define float @fast(float %x) { %r = fmul fast float %x, %x  ret float %r }
 
-; @flags_elsewhere: nnan on an intrinsic, nsz on an intrinsic*, nuw on getelementptr, the fusing of llvm.fmuladd*
+; @flags_elsewhere: nnan on an intrinsic, nsz on an intrinsic*, nuw on getelementptr, the fusing of llvm.fmuladd
 define float @flags_elsewhere(float %x, ptr %p) {
   %q = getelementptr inbounds nuw i8, ptr %p, i32 1
   %a = call nnan nsz float @llvm.fabs.f32(float %x)

@@ -55,11 +55,11 @@ fn sample(stage: &Stage, setup: &Setup) -> Result<Option<Function>, Error> {
         Some(Tool::Clang) => (
             "sample.c",
             C_FUNCTION.to_owned(),
-            &["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"],
+            &["-w", "-x", "c", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes"],
         ),
         Some(Tool::Opt | Tool::Llc) if stage.has_only_level() => return Ok(None),
         Some(Tool::Opt) => ("sample.ll", header + IR_FUNCTION, &[]),
-        // What it writes then starts with the module.
+        // It then writes machine IR, which starts with the LLVM module.
         Some(Tool::Llc) => ("sample.ll", header + IR_FUNCTION, &["-stop-before=atomic-expand"]),
         None => return Ok(None),
     };

@@ -70,7 +70,7 @@ fn newest_llvm() -> u32 {
 
 fn first_case(workload: &Workload, position: u64, target: Target) -> Test {
     let (program, inputs) = workload.make(position, target).unwrap();
-    Test { program: canonical(&program), cases: inputs.cases }.narrowed(None)
+    Test::new(canonical(&program), inputs.cases).narrowed(None)
 }
 
 /// The function `@f` of a module, on one input.
