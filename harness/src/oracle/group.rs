@@ -59,6 +59,15 @@ impl Group {
         }
     }
 
+    /// The member that is run, beside a copy of itself.
+    pub(crate) fn tested_twice(&self) -> Self {
+        Self {
+            members: vec![self.members[self.tested].clone(); 2],
+            tested: 0,
+            inputs: self.inputs.clone(),
+        }
+    }
+
     /// The one program, on those inputs that the interpreter does not drop.
     pub(crate) fn joined(&self) -> Test {
         let mut linker = Linker::default();

@@ -10,6 +10,8 @@ use crate::oracle::{Build, Group, Oracle, PreparedTest, SymptomClass, Test};
 
 /// How many candidates one reduction may judge. It counts steps, so that load changes no result.
 const MAX_STEPS: u32 = 6000;
+/// Each step is a run of the compiler.
+const MAX_STEPS_FOR_A_GROUP: u32 = 1000;
 /// Each step that succeeds costs a whole time limit.
 const MAX_STEPS_FOR_A_TIMEOUT: u32 = 40;
 
@@ -18,6 +20,16 @@ pub(crate) enum Shrunk {
     Done(Test, Vec<Judgement>),
     /// The best so far.
     Interrupted(Test),
+}
+
+/// What a test's function needs beside it to fail.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Company {
+    None,
+    /// A copy of itself will do, as for most bugs of outliners and mergers. Both then shrink in
+    /// step, which keeps them alike.
+    Copy,
+    Others,
 }
 
 struct ReductionJudge<'a> {
@@ -30,52 +42,58 @@ struct ReductionJudge<'a> {
     /// The test so far, and the member of it that candidates stand for.
     group: Group,
     member: usize,
+    company: Company,
     error: Option<Error>,
 }
 
-/// The group with a candidate in the place of one member.
-fn with_member(group: &Group, member: usize, candidate: &Candidate) -> Group {
-    let mut group = group.clone();
-    group.members[member] = candidate.program.clone();
-    if member == group.tested {
-        group.inputs = Vec::from_iter(candidate.input.clone());
-    }
-    group
-}
-
 impl ReductionJudge<'_> {
+    /// The group with a candidate in the place of the member that is being reduced.
+    fn with(&self, candidate: &Candidate) -> Group {
+        let mut group = self.group.clone();
+        group.members[self.member] = candidate.program.clone();
+        if self.member == group.tested {
+            group.inputs = Vec::from_iter(candidate.input.clone());
+        }
+        if self.company == Company::Copy { group.tested_twice() } else { group }
+    }
+
     /// Reduces each member of the test in turn, for as long as that helps another.
-    fn reduce(&mut self, test: &Test, mut steps: u32) -> Test {
+    fn reduce(&mut self, test: &Test, steps: u32) -> Test {
         self.group = Group::of(test);
+        let (mut steps, members) = match self.company {
+            Company::None | Company::Copy => (steps, self.group.tested..self.group.tested + 1),
+            Company::Others => (steps.min(MAX_STEPS_FOR_A_GROUP), 0..self.group.members.len()),
+        };
+        if self.company == Company::Copy {
+            self.group = self.group.tested_twice();
+        }
         let size = |group: &Group| {
             group.members.iter().map(|member| member.module.instruction_count()).sum::<usize>()
         };
         loop {
             let before = size(&self.group);
-            for member in 0..self.group.members.len() {
+            for (done, member) in members.clone().enumerate() {
+                self.member =
+                    if self.company == Company::Others { member } else { self.group.tested };
                 let input =
-                    self.group.inputs.first().filter(|_| member == self.group.tested).cloned();
-                let start = Candidate::new(self.group.members[member].clone(), input);
-                self.member = member;
-                let reduction = reduce(start, steps, self);
-                self.group = with_member(&self.group, member, &reduction.best);
+                    self.group.inputs.first().filter(|_| self.member == self.group.tested).cloned();
+                let start = Candidate::new(self.group.members[self.member].clone(), input);
+                // Each member gets its share, so that the last is not left whole.
+                let reduction = reduce(start, steps / (members.len() - done) as u32, self);
+                self.group = self.with(&reduction.best);
                 steps -= reduction.steps;
-                if !reduction.is_complete {
-                    return self.group.joined();
-                }
             }
-            if !self.is_group() || size(&self.group) == before {
+            if self.company != Company::Others
+                || self.error.is_some()
+                || size(&self.group) == before
+            {
                 return self.group.joined();
             }
         }
     }
 
-    fn is_group(&self) -> bool {
-        self.group.members.len() > 1
-    }
-
     fn examine(&mut self, candidates: &[Candidate]) -> Result<Vec<bool>, Error> {
-        let test_of = |candidate| with_member(&self.group, self.member, candidate).joined();
+        let test_of = |candidate| self.with(candidate).joined();
         let tests: Vec<Test> = candidates.iter().map(test_of).collect();
         let mut passing: Vec<usize> = (0..tests.len()).collect();
         for &(build, demanded) in &self.demands {
@@ -90,6 +108,11 @@ impl ReductionJudge<'_> {
             answers[index] = !self.confirms_alone
                 || self.class.ask(self.oracle, self.demands[0].0, &tests[index])?
                     == Judgement::Wrong;
+            // In a batch the candidates are company for each other, so most pass. One success is
+            // enough to go on from.
+            if answers[index] && self.company == Company::Copy {
+                break;
+            }
         }
         Ok(answers)
     }
@@ -100,7 +123,7 @@ impl Judge for ReductionJudge<'_> {
         match (self.demands[0].0.subject.is_in_process(), self.class) {
             (_, SymptomClass::Other(Kind::CompilerTimeout)) => 1,
             // Candidates in one module would be company for each other.
-            _ if self.is_group() => 1,
+            _ if self.company == Company::Others => 1,
             // Each candidate that crashes splits its batch.
             (true, _) | (_, SymptomClass::Crash(_)) => 4,
             _ => 64,
@@ -129,13 +152,22 @@ pub(crate) fn shrink(
     } else {
         MAX_STEPS
     };
+    let group = Group::of(test);
+    let company = match group.members.len() {
+        1 => Company::None,
+        _ if class.ask(oracle, subject, &group.tested_twice().joined())? == Judgement::Wrong => {
+            Company::Copy
+        }
+        _ => Company::Others,
+    };
     let mut judge = ReductionJudge {
         oracle,
         class,
         demands: vec![(subject, Judgement::Wrong)],
-        confirms_alone: false,
-        group: Group::of(test),
+        confirms_alone: company == Company::Copy,
+        group,
         member: 0,
+        company,
         error: None,
     };
     loop {

@@ -122,7 +122,8 @@ fn a_hang_that_the_baseline_shares_hides_no_new_one() {
     std::fs::create_dir(sandbox.path("corpus")).unwrap();
     sandbox.write(
         "corpus/two.ll",
-        "define void @a() minsize { ret void }\ndefine i32 @b(i32 %x) optsize { ret i32 %x }",
+        binary("a", "add").replace(") {", ") minsize {")
+            + &binary("b", "add").replace(") {", ") optsize {"),
     );
     let (new, old) = (hanging("new", "minsize|optsize"), hanging("old", "minsize"));
     let args = [
@@ -152,16 +153,20 @@ fn a_slow_batch_is_no_hang() {
 fn a_campaign_finds_a_fault_in_outlined_functions() {
     let sandbox = Sandbox::new();
     let release = newest_llvm();
+    // Only what was outlined from several functions is made wrong.
+    let edit = r#"/^[A-Za-z_0-9]+:/ { name = substr($1, 1, length($1) - 1) }
+        NR == FNR { if ($1 ~ /^b/ && $2 ~ /^OUTLINED/ && !seen[$2, name]++) callers[$2]++; next }
+        callers[name] > 1 { sub(/\teor/, "\torr") }
+        { print }"#;
     let script = format!(
-        r#"llc-{release} -O2 -enable-machine-outliner "$1" -o - |
-        sed '/^OUTLINED_FUNCTION/,/^.Lfunc_end/ s/\teor/\torr/' |
-        llvm-mc-{release} -triple=thumbv7m-none-eabi -filetype=obj -o "$2""#
+        r#"llc-{release} -O2 -enable-machine-outliner "$1" -o "$2.s" &&
+        awk '{edit}' "$2.s" "$2.s" | llvm-mc-{release} -triple=thumbv7m-none-eabi -filetype=obj -o "$2""#
     );
     let subject = sandbox.compiler("cc", &script);
     let args = [
         "run",
         "--seed=1",
-        "--count=400",
+        "--count=4000",
         "--jobs=1",
         "--max-findings=1",
         "--json",
@@ -169,7 +174,7 @@ fn a_campaign_finds_a_fault_in_outlined_functions() {
     ];
     let run = sandbox.run(&[&args[..], &["--features=branches", "--subject", &subject]].concat());
     let finding = only_finding(&sandbox, run);
-    assert!((1..=3).contains(&functions(&finding["reduced"])), "{finding}");
+    assert!((2..=3).contains(&functions(&finding["reduced"])), "{finding}");
     assert!(
         finding["evidence"]["wrong"]["assembly"].as_str().unwrap().contains("OUTLINED_FUNCTION")
     );

@@ -188,7 +188,7 @@ fn a_flag_that_changes_rounding_is_refused_however_it_is_spelled() {
         "llc-14 -O2 --enable-unsafe-fp-math=TRUE",
         "llc-N -O2 --fp-contract fast",
         "llc-N -O2 @flags",
-        "llc-14 -O2 -enable-no-nans-fp-math -filetype=obj {in} -o {out}",
+        "llc-N -O2 -enable-no-nans-fp-math -filetype=obj {in} -o {out}",
         "llc-N -O2 -fp-contract=fast -filetype=obj {in} -o {out}",
     ] {
         sandbox
