@@ -68,13 +68,15 @@ impl Summary {
     /// Why the run must not pass even without findings, if it must not. `run`, `check` and `report`
     /// all go by this.
     pub fn shortfall(&self) -> Option<String> {
-        if let Some(unmet) = self.unmet.first() {
-            return Some(unmet.clone());
-        }
+        let unmet = self.unmet.first();
         if self.compared_nothing() {
             let idle = self.idle_subject().filter(|_| self.programs > 0);
             let with = idle.map(|subject| format!(" with `{subject}`")).unwrap_or_default();
-            return Some(format!("nothing could be compared{with}"));
+            let cause = unmet.map(|unmet| format!(": {unmet}")).unwrap_or_default();
+            return Some(format!("nothing could be compared{with}{cause}"));
+        }
+        if unmet.is_some() {
+            return unmet.cloned();
         }
         let (all, least) = (self.attempted, self.min_compared);
         self.programs_by_subject.keys().find_map(|subject| {

@@ -1,17 +1,19 @@
 //! What is done to a program before any compiler sees it.
 
+use std::collections::HashMap;
+
 use foldcheck_arch::Target;
-use foldcheck_ir::{Func, Linkage, Linker, Module, Program};
+use foldcheck_ir::{Func, Linkage, Linker, Module, Program, Signature};
 
 use super::{Build, abi, wrapper};
-use crate::finding::{ENTRY, id_of};
+use crate::finding::ENTRY;
 
 /// A program's place in a batch.
-#[derive(Clone, Copy)]
-pub(crate) struct Slot {
+pub(crate) struct Slot<'a> {
     pub(super) number: usize,
     /// See [`Test::file`](super::Test::file).
     pub(super) file: Option<usize>,
+    pub(super) names: &'a mut SharedNames,
 }
 
 /// A program as a compiler gets it.
@@ -30,7 +32,7 @@ impl CompilerInput {
     /// `slot` is `None` if it is alone.
     pub(crate) fn new(
         program: &Program,
-        slot: Option<Slot>,
+        slot: Option<Slot<'_>>,
         build: &Build,
         target: Target,
     ) -> Self {
@@ -39,10 +41,10 @@ impl CompilerInput {
         let entry =
             if is_wrapped { wrapper::wrap(&mut module, program.entry) } else { program.entry };
         build.add_attributes(&mut module);
-        let suffix = slot.map(|slot| format!("_{}", slot.number)).unwrap_or_default();
+        let suffix = slot.as_ref().map(|slot| format!("_{}", slot.number)).unwrap_or_default();
         rename(&mut module, entry, &suffix);
-        if let Some(file) = slot.and_then(|slot| slot.file) {
-            share_names(&mut module, &program.module, file);
+        if let Some(Slot { file: Some(file), names, .. }) = slot {
+            names.apply(&mut module, &program.module, file);
         }
         Self { module, entry, is_wrapped, suffix }
     }
@@ -108,18 +110,30 @@ pub(crate) fn rename(module: &mut Module, entry: Func, suffix: &str) {
     }
 }
 
-/// Gives globals and declarations names that depend only on those that they have in their file.
-fn share_names(module: &mut Module, original: &Module, file: usize) {
-    for (global, variable) in
-        original.globals.iter().filter(|(_, variable)| variable.can_be_shared())
-    {
-        module.globals[global].name = format!("g{}", id_of(&[&file, &variable.name]));
-    }
-    for (func, function) in
-        original.functions.iter().filter(|(_, function)| function.is_declaration())
-    {
-        // A variadic function has a declaration for each list of argument types.
-        let signature = format!("{:?}", function.signature());
-        module.functions[func].name = format!("ext{}", id_of(&[&file, &function.name, &signature]));
+/// The name that each global and declaration of a file got in the first test of a batch to use it.
+#[derive(Default)]
+pub(crate) struct SharedNames {
+    globals: HashMap<(usize, String), String>,
+    /// A variadic function has a declaration for each list of argument types.
+    declarations: HashMap<(usize, String, Signature), String>,
+}
+
+impl SharedNames {
+    /// Gives those names to `module`, which is `original` renamed.
+    fn apply(&mut self, module: &mut Module, original: &Module, file: usize) {
+        for (global, variable) in
+            original.globals.iter().filter(|(_, variable)| variable.can_be_shared())
+        {
+            let name = &mut module.globals[global].name;
+            let first = self.globals.entry((file, variable.name.clone()));
+            *name = first.or_insert(name.clone()).clone();
+        }
+        for (func, function) in
+            original.functions.iter().filter(|(_, function)| function.is_declaration())
+        {
+            let name = &mut module.functions[func].name;
+            let key = (file, function.name.clone(), function.signature().clone());
+            *name = self.declarations.entry(key).or_insert(name.clone()).clone();
+        }
     }
 }

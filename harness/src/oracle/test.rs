@@ -6,7 +6,7 @@ use std::fmt::Display;
 use foldcheck_arch::Target;
 use foldcheck_ir::{Case, Interpreter, Program, Signature};
 
-use super::compiler_input::{CompilerInput, Slot, canonical};
+use super::compiler_input::{CompilerInput, SharedNames, Slot, canonical};
 use super::emulator_input::EmulatorInput;
 use super::{Build, Verdict};
 use crate::finding::{Example, Symptom};
@@ -68,7 +68,11 @@ pub(crate) struct PreparedTest<'a> {
 
 impl<'a> PreparedTest<'a> {
     /// `slot` is the test's place in its batch, or `None` if it is alone.
-    pub(crate) fn new(test: &'a Test, slot: Option<usize>, build: &Build) -> Result<Self, String> {
+    pub(crate) fn new(
+        test: &'a Test,
+        slot: Option<Slot<'_>>,
+        build: &Build,
+    ) -> Result<Self, String> {
         let (mut test, mut case_numbers) = (Cow::Borrowed(test), None);
         if build.attributes.changes_meaning() {
             let mut program = test.program.clone();
@@ -85,12 +89,7 @@ impl<'a> PreparedTest<'a> {
                 (Cow::Owned(Test { program, cases, file: test.file }), Some(numbers));
         }
         let target = build.target_for(&test.program.module)?;
-        let source = CompilerInput::new(
-            &test.program,
-            slot.map(|number| Slot { number, file: test.file }),
-            build,
-            target,
-        );
+        let source = CompilerInput::new(&test.program, slot, build, target);
         let emulation = EmulatorInput::new(&test, &source, target)?;
         Ok(Self { test, case_numbers, target, source, emulation })
     }
@@ -100,10 +99,13 @@ impl<'a> PreparedTest<'a> {
         tests: impl IntoIterator<Item = &'a Test>,
         build: &Build,
     ) -> Vec<Result<Self, String>> {
+        let mut names = SharedNames::default();
         tests
             .into_iter()
             .enumerate()
-            .map(|(slot, test)| Self::new(test, Some(slot), build))
+            .map(|(number, test)| {
+                Self::new(test, Some(Slot { number, file: test.file, names: &mut names }), build)
+            })
             .collect()
     }
 
