@@ -68,6 +68,11 @@ pub(super) fn check_flags(flags: Flags, scalar: Scalar, checked: &[Lane], result
     result
 }
 
+/// A lane that an instruction with these flags passes on without arithmetic.
+pub(super) fn under_flags(flags: Flags, scalar: Scalar, lane: Lane) -> Lane {
+    check_flags(flags, scalar, &[lane], free_zero(flags, scalar, lane))
+}
+
 /// A `double` has over twice the digits of a `float`, so rounding this again gives the right `float`.
 #[inline]
 pub(super) fn arithmetic(op: BinaryOp, a: f64, b: f64) -> f64 {

@@ -169,12 +169,7 @@ impl State {
     fn fneg(&mut self, step: &Step<'_>, flags: Flags) -> Run<()> {
         let scalar = step.ty.element();
         self.lanewise(step, |_, [lane]| {
-            Ok(float::check_flags(
-                flags,
-                scalar,
-                &[lane],
-                float::free_zero(flags, scalar, float::with_sign(scalar, lane, lane, true)),
-            ))
+            Ok(float::under_flags(flags, scalar, float::with_sign(scalar, lane, lane, true)))
         })
     }
 
@@ -237,21 +232,13 @@ impl State {
         let [condition, if_true, if_false] = step.operands.map(Slot::index);
         let stride = usize::from(step.operand_type.is_vector());
         for (index, scalar) in step.ty.lanes().enumerate() {
-            let arms = [self.slots[if_true + index], self.slots[if_false + index]];
-            let mut lane = integer::select(
-                scalar.width(),
-                self.slots[condition + index * stride],
-                arms[0],
-                arms[1],
-            );
-            // The LangRef does not say whether the flags also apply to the arm that is not chosen.
-            if !flags.is_empty()
-                && float::check_flags(flags, scalar, &arms, lane).is_poison()
-                && !lane.is_poison()
-            {
-                lane = Lane::MAYBE_POISON;
+            let mut arms = [self.slots[if_true + index], self.slots[if_false + index]];
+            // The flags speak only of the result, so an arm that breaks one matters only if chosen.
+            if !flags.is_empty() {
+                arms = arms.map(|arm| float::under_flags(flags, scalar, arm));
             }
-            self.set(step, index, float::free_zero(flags, scalar, lane));
+            let condition = self.slots[condition + index * stride];
+            self.set(step, index, integer::select(scalar.width(), condition, arms[0], arms[1]));
         }
     }
 
