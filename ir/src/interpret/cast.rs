@@ -9,12 +9,17 @@ use crate::{CastOp, Flags, Scalar, Type, Width};
 pub(super) fn convert(op: CastOp, flags: Flags, from: Scalar, to: Scalar, lane: Lane) -> Lane {
     let (source, target) = (from.width(), to.width());
     if !flags.is_empty() {
-        let Some(bits) = lane.as_exact() else { return Lane::opaque(true, &[lane]) };
-        if (flags.contains(Flags::NNEG) && source.signed(bits) < 0)
-            || (flags.contains(Flags::NUW) && bits > target.mask())
-            || (flags.contains(Flags::NSW) && source.signed(bits) != target.signed(bits))
-        {
-            return Lane::POISON;
+        let breaks_promise = |bits: u64| {
+            (flags.contains(Flags::NNEG) && source.signed(bits) < 0)
+                || (flags.contains(Flags::NUW) && bits > target.mask())
+                || (flags.contains(Flags::NSW) && source.signed(bits) != target.signed(bits))
+        };
+        match lane.as_exact() {
+            Some(bits) if breaks_promise(bits) => return Lane::POISON,
+            None if lane.extremes(source).into_iter().any(breaks_promise) => {
+                return Lane::opaque(true, &[lane]);
+            }
+            Some(_) | None => {}
         }
     }
     match op {

@@ -13,6 +13,23 @@ pub(super) fn number(scalar: Scalar, lane: Lane) -> Option<f64> {
     }
 }
 
+/// The numbers that decide an operation. Beside a NaN, the other operand need not be known.
+#[inline]
+fn numbers(scalar: Scalar, lhs: Lane, rhs: Lane) -> Option<(f64, f64)> {
+    match (number(scalar, lhs), number(scalar, rhs)) {
+        (Some(a), Some(b)) => Some((a, b)),
+        (Some(known), None) | (None, Some(known)) => {
+            (known.is_nan() && !lhs.is_poison() && !rhs.is_poison()).then_some((known, known))
+        }
+        (None, None) => None,
+    }
+}
+
+/// Whether a bit of the exponent is known to be zero.
+fn is_finite(scalar: Scalar, lane: Lane) -> bool {
+    !(lane.bits | lane.unknown) & scalar.float_bits(f64::INFINITY) != 0
+}
+
 /// The lane for a computed number, which is rounded once if it is a `float`.
 pub(super) fn computed(scalar: Scalar, value: f64) -> Lane {
     if value.is_nan() { Lane::any_nan(scalar) } else { Lane::exact(scalar.float_bits(value)) }
@@ -34,10 +51,8 @@ pub(super) fn either_sign(
     compute: impl Fn(Lane) -> Lane,
 ) -> Lane {
     let Some(positive) = unsigned(from, lane) else { return compute(lane) };
-    match [positive, Lane::exact(lane.bits | lane.unknown)].map(compute) {
-        [a, b] if a == b => a,
-        [a, b] => integer::select(to.width(), Lane::opaque(false, &[]), a, b),
-    }
+    let [a, b] = [positive, Lane::exact(lane.bits | lane.unknown)].map(compute);
+    integer::select(to.width(), Lane::opaque(false, &[]), a, b)
 }
 
 /// Under `nsz`, a lane that may be zero has either sign.
@@ -57,6 +72,7 @@ pub(super) fn check_flags(flags: Flags, scalar: Scalar, checked: &[Lane], result
     }
     for &lane in checked {
         match number(scalar, unsigned(scalar, lane).unwrap_or(lane)) {
+            None if is_finite(scalar, lane) => {}
             None => return Lane::opaque(true, &[lane]),
             Some(value) if value.is_nan() && flags.contains(Flags::NNAN) => return Lane::POISON,
             Some(value) if value.is_infinite() && flags.contains(Flags::NINF) => {
@@ -91,7 +107,7 @@ pub(super) fn arithmetic(op: BinaryOp, a: f64, b: f64) -> f64 {
 
 pub(super) fn binary(op: BinaryOp, flags: Flags, scalar: Scalar, lhs: Lane, rhs: Lane) -> Lane {
     let compute = |lhs, rhs| {
-        let Some((a, b)) = number(scalar, lhs).zip(number(scalar, rhs)) else {
+        let Some((a, b)) = numbers(scalar, lhs, rhs) else {
             return Lane::opaque(!(flags & Flags::FINITE).is_empty(), &[lhs, rhs]);
         };
         let result = computed(scalar, arithmetic(op, a, b));
@@ -110,9 +126,17 @@ pub(super) fn compare(
     lhs: Lane,
     rhs: Lane,
 ) -> Lane {
-    let compute = |lhs, rhs| match number(scalar, lhs).zip(number(scalar, rhs)) {
+    let compute = |lhs, rhs| match numbers(scalar, lhs, rhs) {
         Some((a, b)) => Lane::exact(predicate.holds(a, b).into()),
-        None => Lane::opaque(false, &[lhs, rhs]),
+        None => {
+            // `true` and `false` need no number, and `ord` and `uno` only that neither is a NaN.
+            let [less, equal, greater, unordered] =
+                [-1.0, 0.0, 1.0, f64::NAN].map(|a| predicate.holds(a, 0.0));
+            let is_ordered = is_finite(scalar, lhs) && is_finite(scalar, rhs);
+            let is_certain =
+                less == equal && greater == equal && (is_ordered || unordered == equal);
+            Lane::partial(Scalar::I1.width(), equal.into(), (!is_certain).into(), &[lhs, rhs])
+        }
     };
     let result = either_sign(scalar, Scalar::I1, lhs, |lhs| {
         either_sign(scalar, Scalar::I1, rhs, |rhs| compute(lhs, rhs))

@@ -24,12 +24,20 @@ pub(super) fn exact(op: BinaryOp, flags: Flags, width: Width, a: u64, b: u64) ->
 }
 
 fn check_division(op: BinaryOp, width: Width, lhs: Lane, rhs: Lane) -> Run<()> {
-    let divisor = rhs.decide()?;
-    let may_overflow = matches!(op, BinaryOp::SDiv | BinaryOp::SRem) && divisor == width.mask();
-    if divisor == 0 || (may_overflow && lhs.decide()? == width.sign_bit()) {
-        return Err(Dropped::Undefined("a division by zero or with overflow"));
+    let may_overflow = || {
+        matches!(op, BinaryOp::SDiv | BinaryOp::SRem)
+            && rhs.admits(width, width.mask())
+            && lhs.admits(width, width.sign_bit())
+    };
+    if rhs.known_bits() == 0 {
+        rhs.decide()?;
+    } else if may_overflow() {
+        rhs.decide()?;
+        lhs.decide()?;
+    } else {
+        return Ok(());
     }
-    Ok(())
+    Err(Dropped::Undefined("a division by zero or with overflow"))
 }
 
 /// For a divisor other than zero, and a shift amount below the width.
@@ -85,31 +93,49 @@ fn breaks_promise(op: BinaryOp, flags: Flags, width: Width, a: u64, b: u64) -> b
     }
 }
 
+/// For operands that may be partly unknown, and a divisor that cannot be zero.
 #[cold]
-fn inexact(op: BinaryOp, flags: Flags, width: Width, lhs: Lane, rhs: Lane) -> Lane {
+pub(super) fn inexact(op: BinaryOp, flags: Flags, width: Width, lhs: Lane, rhs: Lane) -> Lane {
     use BinaryOp::*;
     let operands = [lhs, rhs];
-    let (a, b) = (lhs.known_bits(), rhs.known_bits());
-    let either = lhs.unknown | rhs.unknown;
+    let ([a, most_a, ..], [b, most_b, ..]) = (lhs.extremes(width), rhs.extremes(width));
     if op.is_shift() && b >= width.bits().into() {
         return Lane::POISON;
     }
-    let may_shift_too_far =
-        op.is_shift() && (b | rhs.unknown) & width.mask() >= width.bits().into();
-    if !flags.is_empty() || may_shift_too_far {
+    // If any values give poison, then some at a corner do, except for a division's remainder.
+    if (op.is_division() && !flags.is_empty())
+        || Lane::corners(width, operands).any(|(a, b)| exact(op, flags, width, a, b).is_none())
+    {
         return Lane::opaque(true, &operands);
     }
-    let (bits, unknown) = match op {
-        And => (a & b, either & (a | lhs.unknown) & (b | rhs.unknown)),
-        Or => (a | b, either & !a & !b),
-        Xor => (a ^ b, either),
-        Add | Sub | Mul => (wrapping(op, width, a, b), either | either.wrapping_neg()),
-        Shl | LShr | AShr if rhs.unknown == 0 => {
-            (wrapping(op, width, a, b), wrapping(op, width, lhs.unknown & width.mask(), b))
+    let compute = |a, b| wrapping(op, width, a, b);
+    let (bits, either) = (compute(a, b), lhs.unknown | rhs.unknown);
+    let unknown = match op {
+        And | Or => bits ^ compute(most_a, most_b),
+        Xor => either,
+        // A carry is known if it is the same for the least result and the greatest.
+        Add => either | bits ^ compute(most_a, most_b),
+        Sub => either | compute(a, most_b) ^ compute(most_a, b),
+        Mul => {
+            // Trailing zeros in one factor move the other's unknown bits up.
+            let zeros =
+                |unknown: u64, other: u64| unknown.trailing_zeros() + other.trailing_zeros();
+            let known_low = zeros(lhs.unknown, most_b).min(zeros(rhs.unknown, most_a));
+            let product = |a, b| (!overflows(Mul, false, width, a, b)).then(|| compute(a, b));
+            u64::MAX.checked_shl(known_low).unwrap_or(0)
+                & Lane::bounded(width, operands, product).unknown
         }
-        Shl | LShr | AShr | UDiv | SDiv | URem | SRem | FAdd | FSub | FMul | FDiv | FRem => {
-            (0, u64::MAX)
-        }
+        // A shift of two registers uses its amount several times.
+        Shl | LShr | AShr if rhs.kind == Kind::Undef => u64::MAX,
+        Shl | LShr | AShr => (b..=most_b)
+            .filter(|&amount| rhs.admits(width, amount))
+            .map(|amount| compute(most_a ^ a, amount) | compute(a, amount) ^ bits)
+            .fold(0, |all, unknown| all | unknown),
+        UDiv | SDiv => return Lane::bounded(width, operands, |a, b| Some(compute(a, b))),
+        URem if rhs.unknown == 0 && b.is_power_of_two() => lhs.unknown & (b - 1),
+        URem if lhs.kind == Kind::Undef || rhs.kind == Kind::Undef => u64::MAX,
+        URem => u64::MAX.checked_shr(most_a.min(most_b - 1).leading_zeros()).unwrap_or(0),
+        SRem | FAdd | FSub | FMul | FDiv | FRem => u64::MAX,
     };
     Lane::partial(width, bits, unknown, &operands)
 }
@@ -138,7 +164,8 @@ fn compare_inexact(
     rhs: Lane,
 ) -> Lane {
     let operands = [lhs, rhs];
-    if !flags.is_empty() {
+    let may_differ = lhs.unknown | rhs.unknown | lhs.bits ^ rhs.bits;
+    if !flags.is_empty() && may_differ & width.sign_bit() != 0 {
         return Lane::opaque(true, &operands);
     }
     let (answer, is_certain) = if predicate.is_equality() {
@@ -160,6 +187,7 @@ pub(super) fn select(width: Width, condition: Lane, if_true: Lane, if_false: Lan
         Some(0) => if_false,
         Some(_) => if_true,
         None if condition.is_poison() => condition,
+        None if if_true == if_false => if_true,
         None if if_true.is_poison() || if_false.is_poison() => Lane::MAYBE_POISON,
         None => {
             let unknown = if_true.unknown | if_false.unknown | (if_true.bits ^ if_false.bits);

@@ -2,9 +2,9 @@
 
 use super::lane::Lane;
 use super::{cast, float, integer};
-use crate::BinaryOp::{self, Add, Mul, Shl, Sub};
+use crate::BinaryOp::{self, Add, And, Mul, Or, Shl, Sub, Xor};
 use crate::IntPredicate::{self, Sgt, Slt};
-use crate::{Intrinsic, Scalar, Width};
+use crate::{Flags, Intrinsic, Scalar, Width};
 
 /// Takes the operands, then any poison flag, then zeros. `None` is poison, and the caller drops
 /// the result's bits above the width.
@@ -12,7 +12,7 @@ pub(super) type OnBits = fn(Width, [u64; 3]) -> Option<u64>;
 
 #[derive(Clone, Copy)]
 pub(super) enum Meaning {
-    /// Lane by lane. The result is unknown unless all bits of the operands are known.
+    /// Lane by lane, on known bits. `inexact` says what follows for other lanes.
     Bits(OnBits),
     /// Lane by lane, from the operands' type, the result's type and lanes that may be unknown.
     Lanes(fn(Scalar, Scalar, &[Lane]) -> Lane),
@@ -111,10 +111,41 @@ fn concatenate(width: Width, high: u64, low: u64) -> u128 {
 /// Applies `compute` to lanes that may be unknown. `args` end with the poison flag, if there is one.
 pub(super) fn on_bits(intrinsic: Intrinsic, compute: OnBits, width: Width, args: &[Lane]) -> Lane {
     if args.iter().any(|lane| lane.unknown != 0) {
-        return Lane::opaque(intrinsic.may_give_poison(|| args[intrinsic.arity()].bits != 0), args);
+        return inexact(intrinsic, compute, width, args);
     }
     let bits = [0, 1, 2].map(|index| args.get(index).map_or(0, |lane| lane.bits));
     compute(width, bits).map_or(Lane::POISON, |bits| Lane::exact(bits & width.mask()))
+}
+
+#[cold]
+fn inexact(intrinsic: Intrinsic, compute: OnBits, width: Width, args: &[Lane]) -> Lane {
+    use Intrinsic::*;
+    let [a, b, amount] = [0, 1, 2].map(|index| args.get(index).copied().unwrap_or(Lane::exact(0)));
+    let operator = |op| integer::inexact(op, Flags::NONE, width, a, b);
+    let opaque =
+        || Lane::opaque(intrinsic.may_give_poison(|| args[intrinsic.arity()].bits != 0), args);
+    match intrinsic {
+        // These only move bits, and so move the unknown ones alike.
+        Bswap | Bitreverse | Fshl | Fshr if amount.unknown == 0 => {
+            let moved = |a, b| compute(width, [a & width.mask(), b & width.mask(), amount.bits]);
+            moved(a.bits, b.bits)
+                .zip(moved(a.unknown, b.unknown))
+                .map_or_else(opaque, |(bits, unknown)| Lane::partial(width, bits, unknown, args))
+        }
+        SAddSat | UAddSat | SSubSat | USubSat | SShlSat | UShlSat | SMin | SMax | UMin | UMax
+        | Abs | Ctlz | Cttz | Ctpop | ReduceSMin | ReduceSMax | ReduceUMin | ReduceUMax => {
+            Lane::bounded(width, [a, b], |a, b| compute(width, [a, b, 0]))
+        }
+        ReduceAdd => operator(Add),
+        ReduceMul => operator(Mul),
+        ReduceAnd => operator(And),
+        ReduceOr => operator(Or),
+        ReduceXor => operator(Xor),
+        Bswap | Bitreverse | Fshl | Fshr | SAddOverflow | UAddOverflow | SSubOverflow
+        | USubOverflow | SMulOverflow | UMulOverflow | FpToSiSat | FpToUiSat | Fabs | Copysign => {
+            opaque()
+        }
+    }
 }
 
 pub(super) fn with_overflow(
@@ -125,7 +156,13 @@ pub(super) fn with_overflow(
     rhs: Lane,
 ) -> [Lane; 2] {
     let Some((a, b)) = lhs.as_exact().zip(rhs.as_exact()) else {
-        return [Lane::opaque(false, &[lhs, rhs]); 2];
+        let operands = [lhs, rhs];
+        let may_overflow = lhs.is_indeterminate()
+            || rhs.is_indeterminate()
+            || Lane::corners(width, operands)
+                .any(|(a, b)| integer::overflows(op, signed, width, a, b));
+        let overflow = if may_overflow { Lane::opaque(false, &operands) } else { Lane::exact(0) };
+        return [integer::inexact(op, Flags::NONE, width, lhs, rhs), overflow];
     };
     [integer::wrapping(op, width, a, b), integer::overflows(op, signed, width, a, b).into()]
         .map(Lane::exact)

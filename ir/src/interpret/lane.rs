@@ -65,6 +65,39 @@ impl Lane {
         }
     }
 
+    /// The least and the greatest value, read as unsigned and then as signed. They are also the two
+    /// ends of the negative values and of the others.
+    pub(super) fn extremes(self, width: Width) -> [u64; 4] {
+        let (least, sign) = (self.known_bits(), self.unknown & width.sign_bit());
+        let greatest = least | self.unknown & width.mask();
+        [least, greatest, least | sign, greatest & !sign]
+    }
+
+    /// Each extreme of one lane with each of the other.
+    pub(super) fn corners(width: Width, [lhs, rhs]: [Self; 2]) -> impl Iterator<Item = (u64, u64)> {
+        lhs.extremes(width).into_iter().flat_map(move |a| rhs.extremes(width).map(|b| (a, b)))
+    }
+
+    /// The leading bits that all results of `compute` share. If it ever gives poison, which is
+    /// `None`, it must do so at a [corner](Self::corners), and be least and greatest at corners too.
+    pub(super) fn bounded(
+        width: Width,
+        operands: [Self; 2],
+        compute: impl Fn(u64, u64) -> Option<u64>,
+    ) -> Self {
+        let (mut in_all, mut in_any) = (width.mask(), 0);
+        for (a, b) in Self::corners(width, operands) {
+            let Some(bits) = compute(a, b) else { return Self::opaque(true, &operands) };
+            (in_all, in_any) = (in_all & bits, in_any | bits & width.mask());
+        }
+        // Back ends expand such operations into several uses of an operand, and do not freeze it.
+        if operands.iter().any(|operand| operand.kind == Kind::Undef) {
+            return Self::opaque(false, &operands);
+        }
+        let unknown = u64::MAX.checked_shr((in_all ^ in_any).leading_zeros()).unwrap_or(0);
+        Self::partial(width, in_all, unknown, &operands)
+    }
+
     pub(super) fn poison_among(lanes: &[Self]) -> Option<Self> {
         lanes.iter().copied().find(|lane| lane.is_poison())
     }

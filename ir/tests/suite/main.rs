@@ -3,4 +3,5 @@
 
 mod attributes;
 mod parsing;
+mod partly_known;
 mod semantics;
