@@ -59,6 +59,16 @@ impl Architecture {
         }
     }
 
+    /// Whether `ldr`, `ldrh` and their stores work at any address.
+    #[inline]
+    pub(crate) fn has_misaligned_access(self) -> bool {
+        match self {
+            Self::V4t | Self::V5te | Self::V6m | Self::V8mBase => false,
+            Self::V6 | Self::V6t2 | Self::V7r | Self::V7a | Self::V8r | Self::V8a => true,
+            Self::V7m | Self::V7em | Self::V8mMain | Self::V81m => true,
+        }
+    }
+
     /// Those that it adds to. The R profiles differ from A only in what no compiler emits, and the
     /// DSP instructions of ARMv7E-M are a [feature](Features::DSP).
     fn predecessors(self) -> &'static [Self] {

@@ -1,4 +1,4 @@
-//! 32-bit ARM targets as data, and where the AAPCS puts each argument.
+//! 32-bit ARM targets as data: where the AAPCS puts each argument, and what each instruction needs.
 //!
 //! ```
 //! use foldcheck_arch::{Assignment, Features, Signature, Target, Type};
@@ -15,6 +15,7 @@
 mod aapcs;
 mod architecture;
 mod cpu;
+mod encoding;
 mod refine;
 mod signature;
 mod target;
@@ -23,6 +24,9 @@ mod triple;
 pub use aapcs::{Assigner, Assignment, Location, S0};
 pub use architecture::{Architecture, Features};
 pub use cpu::Cpu;
+pub use encoding::{
+    Alignment, AlignmentReason, Availability, Instruction, Requirement, StackEffect,
+};
 pub use refine::RefineError;
 pub use signature::{Extension, Signature, Type};
 pub use target::{ByteOrder, FloatAbi, InstructionSet, Target, ToolFlags, VectorPassing};

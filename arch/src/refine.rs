@@ -31,7 +31,7 @@ const NEUTRAL: &str = "32bit 8msecext a12 a15 a17 a32 a35 a5 a53 a55 a57 a7 a72 
     prefer-vmovsr prof-unpr r4 r5 r52 r52plus r7 ras rclass read-tp-hard read-tp-tpidrprw \
     read-tp-tpidruro read-tp-tpidrurw reserve-r9 ret-addr-stack sb sha2 slow-fp-brcc \
     slow-load-D-subreg slow-odd-reg slow-vdup32 slow-vgetlni32 slowfpvfmx slowfpvmlx splat-vfp-neon \
-    strict-align swift trustzone use-aa use-mipipeliner use-misched v7clrex virtualization \
+    swift trustzone use-aa use-mipipeliner use-misched v7clrex virtualization \
     vldn-align vmlx-forwarding vmlx-hazards wide-stride-vfp xscale zcz";
 
 fn extension(name: &str) -> Option<Features> {
@@ -130,6 +130,8 @@ impl Target {
             self.features |= features;
         } else if name == "thumb-mode" {
             self.instruction_set = InstructionSet::Thumb;
+        } else if name == "strict-align" {
+            self.strict_alignment = true;
         } else if name == "soft-float" {
             // It moves float arguments to core registers.
             (self.float_abi == FloatAbi::Soft).then_some(()).ok_or_else(conflict)?;
@@ -144,6 +146,8 @@ impl Target {
             self.features = self.features.without(gone);
         } else if name == "thumb-mode" {
             self.instruction_set = InstructionSet::Arm;
+        } else if name == "strict-align" {
+            self.strict_alignment = false;
         }
     }
 }

@@ -77,6 +77,8 @@ pub struct Target {
     pub float_abi: FloatAbi,
     /// How vectors are passed.
     pub vector_passing: VectorPassing,
+    /// Whether the code was asked not to make misaligned accesses.
+    pub strict_alignment: bool,
     /// How each tool is told of all this.
     pub flags: ToolFlags,
 }
@@ -110,6 +112,7 @@ impl Target {
     };
     /// A32 without an FPU or misaligned access.
     pub const ARMV5TE: Self = Self {
+        strict_alignment: true,
         flags: STRICT_ALIGN,
         ..Self::plain("armv5te-none-eabi", Cpu::ARM926, InstructionSet::Arm)
     };
@@ -129,6 +132,7 @@ impl Target {
     };
     /// Cortex-M0: Thumb-1.
     pub const THUMBV6M: Self = Self {
+        strict_alignment: true,
         flags: STRICT_ALIGN,
         ..Self::plain("thumbv6m-none-eabi", Cpu::CORTEX_M0, InstructionSet::Thumb)
     };
@@ -155,6 +159,7 @@ impl Target {
             byte_order: ByteOrder::Little,
             float_abi: FloatAbi::Soft,
             vector_passing: VectorPassing::Unspecified,
+            strict_alignment: false,
             flags: ToolFlags { llc: &[], clang: &[] },
         }
     }
@@ -162,6 +167,12 @@ impl Target {
     /// The same triple and ABI on another processor.
     pub fn with_cpu(self, cpu: Cpu) -> Self {
         Self { cpu, architecture: cpu.architecture, features: cpu.features, ..self }
+    }
+
+    /// Whether an ordinary load or store may be misaligned.
+    #[inline]
+    pub fn allows_misaligned(self) -> bool {
+        self.architecture.has_misaligned_access() && !self.strict_alignment
     }
 
     /// The CPU, and what the target has beyond or short of it: `cortex-a9 without neon`.

@@ -1,0 +1,101 @@
+//! What the architecture says of a machine instruction, read from its bits.
+//!
+//! An emulator is laxer than a chip: it runs instructions that the target lacks, and accesses that
+//! would fault. These tables let it check. They follow the encoding diagrams of the Arm ARM, and
+//! tests hold them against LLVM's disassembler.
+
+mod alignment;
+mod availability;
+mod interworking;
+mod pattern;
+mod requirement;
+mod stack;
+mod tables;
+
+pub use alignment::{Alignment, AlignmentReason};
+pub use availability::Availability;
+pub use requirement::Requirement;
+pub use stack::StackEffect;
+
+use crate::InstructionSet;
+use pattern::decode;
+
+/// One machine instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Instruction {
+    /// Thumb's first halfword is the upper half, even if there is no second.
+    bits: u32,
+    form: Form,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Form {
+    Arm,
+    Thumb16,
+    Thumb32,
+}
+
+/// An instruction's bits, by the table that decodes them.
+#[derive(Clone, Copy)]
+enum Encoding {
+    Arm(u32),
+    Thumb16(u32),
+    Thumb32(u32),
+    /// A coprocessor, VFP or NEON instruction of either set, as ARM encodes it.
+    Coprocessor(u32),
+}
+
+impl Instruction {
+    /// The first instruction of a little-endian stream, or `None` if the stream ends inside it.
+    #[inline]
+    pub fn fetch(bytes: &[u8], set: InstructionSet) -> Option<Self> {
+        let halfword =
+            |at: usize| Some(u32::from(u16::from_le_bytes(*bytes.get(at..)?.first_chunk()?)));
+        let first = halfword(0)?;
+        Some(match set {
+            InstructionSet::Arm => Self { bits: halfword(2)? << 16 | first, form: Form::Arm },
+            InstructionSet::Thumb if first < 0xe800 => {
+                Self { bits: first << 16, form: Form::Thumb16 }
+            }
+            InstructionSet::Thumb => Self { bits: first << 16 | halfword(2)?, form: Form::Thumb32 },
+        })
+    }
+
+    /// Its length in bytes.
+    #[inline]
+    pub fn size(self) -> u32 {
+        match self.form {
+            Form::Thumb16 => 2,
+            Form::Arm | Form::Thumb32 => 4,
+        }
+    }
+
+    #[inline]
+    fn encoding(self) -> Encoding {
+        let (bits, operands) = (self.bits, self.bits & 0x00ff_ffff);
+        match self.form {
+            Form::Arm => decode!(bits, {
+                "xxxx 110x" | "xxxx 1110" | "1111 001x" | "1111 0100 xxx0" => Encoding::Coprocessor(bits),
+                _ => Encoding::Arm(bits),
+            }),
+            Form::Thumb16 => Encoding::Thumb16(bits),
+            Form::Thumb32 => decode!(bits, {
+                "111x 1111" => Encoding::Coprocessor(0xf200_0000 | field(bits, 28, 1) << 24 | operands),
+                "111x 11xx" => Encoding::Coprocessor(bits),
+                "1111 1001 xxx0" => Encoding::Coprocessor(0xf400_0000 | operands),
+                _ => Encoding::Thumb32(bits),
+            }),
+        }
+    }
+}
+
+/// The `width` bits from bit `lowest` up.
+#[inline]
+fn field(bits: u32, lowest: u32, width: u32) -> u32 {
+    bits >> lowest & ((1 << width) - 1)
+}
+
+#[inline]
+fn bit(bits: u32, position: u32) -> bool {
+    field(bits, position, 1) == 1
+}
