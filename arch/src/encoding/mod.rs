@@ -2,7 +2,7 @@
 //!
 //! An emulator is laxer than a chip: it runs instructions that the target lacks, and accesses that
 //! would fault. These tables let it check. They follow the encoding diagrams of the Arm ARM, and
-//! tests hold them against LLVM's disassembler.
+//! tests hold them against LLVM's assembler.
 
 mod alignment;
 mod availability;

@@ -32,6 +32,7 @@ impl Pattern {
             }
             index += 1;
         }
+        assert!(pattern.not_all_ones.count_ones() <= 4, "a pattern has at most one field of c");
         pattern
     }
 

@@ -29,7 +29,7 @@ macro_rules! rows {
 }
 
 pub(super) const ARM: &[Row] = rows! {
-    AcquireRelease "cccc 0001 1xxx xxxx xxxx xxcc 1001";      // lda, stl, ldaex, stlex
+    AcquireRelease "cccc 0001 1xxx xxxx xxxx xxx0 1001";      // lda, stl, ldaex, stlex
     Armv8          "cccc 0001 0xx0 xxxx xxxx xxxx 0100";      // crc32
     Armv8          "cccc 0001 0000 xxxx xxxx xxxx 0111";      // hlt
     DivideArm      "cccc 0111 00x1 xxxx xxxx xxxx 0001";      // sdiv, udiv
