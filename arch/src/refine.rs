@@ -19,20 +19,19 @@ pub enum RefineError {
 /// Features that choose among instructions, or add only some that every model of their architecture
 /// has or that need an intrinsic.
 const NEUTRAL: &str = "32bit 8msecext a12 a15 a17 a32 a35 a5 a53 a55 a57 a7 a72 a73 a75 a76 a77 \
-    a78c a8 a9 aapcs-frame-chain aapcs-frame-chain-leaf aclass acquire-release aes atomics-32 \
+    a78c a8 a9 aapcs-frame-chain aapcs-frame-chain-leaf aclass acquire-release atomics-32 \
     avoid-movs-shop avoid-muls avoid-partial-cpsr branch-align-64 cde cdecp0 cdecp1 cdecp2 cdecp3 \
     cdecp4 cdecp5 cdecp6 cdecp7 cheap-predicable-cpsr clrbhb cortex-a510 cortex-a710 cortex-a78 \
-    cortex-a78ae cortex-x1 cortex-x1c crc crypto db dfb disable-postra-scheduler dont-widen-vmovs \
-    dotprod execute-only expand-fp-mlx exynos fix-cmse-cve-2021-35465 fix-cortex-a57-aes-1742098 \
-    fp16 fpao fpregs16 fpregs64 fuse-aes fuse-literals harden-sls-blr harden-sls-nocomdat \
-    harden-sls-retbr iwmmxt iwmmxt2 krait kryo long-calls loop-align m3 m55 m7 m85 mclass mp \
-    muxed-units mve1beat mve2beat mve4beat neon-fpmovs neoverse-v1 no-branch-predictor \
-    no-bti-at-return-twice no-movt no-neg-immediates noarm nonpipelined-vfp perfmon prefer-ishst \
-    prefer-vmovsr prof-unpr r4 r5 r52 r52plus r7 ras rclass read-tp-hard read-tp-tpidrprw \
-    read-tp-tpidruro read-tp-tpidrurw reserve-r9 ret-addr-stack sb sha2 slow-fp-brcc \
-    slow-load-D-subreg slow-odd-reg slow-vdup32 slow-vgetlni32 slowfpvfmx slowfpvmlx splat-vfp-neon \
-    swift trustzone use-aa use-mipipeliner use-misched v7clrex virtualization \
-    vldn-align vmlx-forwarding vmlx-hazards wide-stride-vfp xscale zcz";
+    cortex-a78ae cortex-x1 cortex-x1c crc db dfb disable-postra-scheduler dont-widen-vmovs \
+    execute-only expand-fp-mlx exynos fix-cmse-cve-2021-35465 fix-cortex-a57-aes-1742098 fp16 fpao \
+    fpregs16 fpregs64 fuse-aes fuse-literals harden-sls-blr harden-sls-nocomdat harden-sls-retbr \
+    iwmmxt iwmmxt2 krait kryo long-calls loop-align m3 m55 m7 m85 mclass mp muxed-units mve1beat \
+    mve2beat mve4beat neon-fpmovs neoverse-v1 no-branch-predictor no-bti-at-return-twice no-movt \
+    no-neg-immediates noarm nonpipelined-vfp perfmon prefer-ishst prefer-vmovsr prof-unpr r4 r5 \
+    r52 r52plus r7 ras rclass read-tp-hard read-tp-tpidrprw read-tp-tpidruro read-tp-tpidrurw \
+    reserve-r9 ret-addr-stack sb slow-fp-brcc slow-load-D-subreg slow-odd-reg slow-vdup32 \
+    slow-vgetlni32 slowfpvfmx slowfpvmlx splat-vfp-neon swift trustzone use-aa use-mipipeliner \
+    use-misched v7clrex vldn-align vmlx-forwarding vmlx-hazards wide-stride-vfp xscale zcz";
 
 fn extension(name: &str) -> Option<Features> {
     // `vfp4d16sp` is VFPv4 with sixteen registers and single precision alone.
@@ -60,6 +59,15 @@ fn extension(name: &str) -> Option<Features> {
         ("mve.fp", _) => Features::MVE | Features::FULLFP16,
         _ => return None,
     })
+}
+
+/// What an option that is not tracked itself turns on. Removing the option leaves these.
+fn implied(name: &str) -> Option<Features> {
+    match name {
+        "aes" | "crypto" | "dotprod" | "sha2" => Some(Features::NEON),
+        "virtualization" => Some(Features::DIVIDE | Features::DIVIDE_ARM),
+        _ => None,
+    }
 }
 
 /// What `armv7-a` and the like ask for. `v7` and the like leave the profile to the CPU.
@@ -123,7 +131,7 @@ impl Target {
 
     fn add(&mut self, name: &str) -> Result<(), RefineError> {
         let conflict = || RefineError::Conflict(format!("+{name}"));
-        if let Some(features) = extension(name) {
+        if let Some(features) = extension(name).or_else(|| implied(name)) {
             self.features |= features;
         } else if let Some((version, features)) = version(name, self.architecture.is_m_profile()) {
             self.architecture = self.architecture.join(version).ok_or_else(conflict)?;
@@ -142,7 +150,12 @@ impl Target {
     }
 
     fn remove(&mut self, name: &str) {
-        if let Some(gone) = extension(name) {
+        if matches!(name, "vfp2" | "vfp3sp") {
+            // LLVM keeps double precision and d16 to d31, which are features of their own.
+            self.features = self.features.without(Features::NEON);
+        } else if name == "dsp" && self.architecture == Architecture::V5te {
+            // Here LLVM takes those instructions as part of the architecture.
+        } else if let Some(gone) = extension(name) {
             self.features = self.features.without(gone);
         } else if name == "thumb-mode" {
             self.instruction_set = InstructionSet::Arm;
@@ -162,7 +175,7 @@ mod tests {
         let clang_m4 = "+armv7e-m,+dsp,+hwdiv,+thumb-mode,+vfp2sp,+vfp4d16sp,-d32,-fp-armv8,\
                         -fp-armv8d16sp,-fp64,-mve,-mve.fp,-neon,-pacbti,-vfp2,-vfp3,-vfp4,-vfp4sp";
         assert_eq!(refined(Target::THUMBV7EM, Some("cortex-m4"), clang_m4), Target::THUMBV7EM);
-        for gone in ["-neon", "-vfp3", "-d32", "-fp64"] {
+        for gone in ["-neon", "-vfp2", "-vfp3", "-d32", "-fp64"] {
             let target = refined(Target::ARMV7A, None, gone);
             assert_eq!(target.vector_passing, VectorPassing::Unspecified, "{gone}");
             assert!(target.features.contains(Features::VFP3), "{gone}");
@@ -171,6 +184,20 @@ mod tests {
         assert_eq!((v8.architecture, v8.features), (Architecture::V8a, Target::ARMV8A.features));
         let a76 = refined(Target::ARMV8A, Some("cortex-a76"), "-fullfp16");
         assert_eq!(a76.features, Target::ARMV8A.features);
+    }
+
+    #[test]
+    fn what_llvm_leaves_on_is_kept() {
+        for (target, features, kept) in [
+            (Target::ARMV7A, "+virtualization", Features::DIVIDE_ARM),
+            (Target::ARMV8A, "-neon,+crypto", Features::NEON),
+            (Target::ARMV8A, "-crypto", Features::NEON),
+            (Target::ARMV7A, "-vfp2", Features::FP64),
+            (Target::ARMV7A, "-vfp3sp", Features::D32),
+            (Target::ARMV5TE, "-dsp", Features::DSP),
+        ] {
+            assert!(target.refined(None, features).unwrap().features.contains(kept), "{features}");
+        }
     }
 
     #[test]

@@ -69,7 +69,9 @@ impl Instruction {
                 "xxxx 01xx x0x1 xxxx 1111" => fixed(4, LoadToPc),
                 "xxxx 01xx" => ordinary(size),
                 "xxxx 100x" => fixed(4, Multiple),
-                "xxxx 000x xxx0 xxxx xxxx xxxx 11x1" => fixed(doubleword(target.architecture), Doubleword),
+                "xxxx 000x xxx0 xxxx xxxx xxxx 11x1" => {
+                    fixed(doubleword(target.architecture), Doubleword)
+                },
                 "xxxx 0001 x00x xxxx xxxx xxxx 1001" => fixed(4, Synchronization),
                 "xxxx 0001 101x xxxx xxxx xxxx 1001" => fixed(8, Synchronization),
                 "xxxx 0001 111x xxxx xxxx xxxx 1001" => fixed(2, Synchronization),

@@ -27,7 +27,8 @@ impl Instruction {
             }),
             Encoding::Thumb32(bits) => decode!(bits, {
                 // ldr, ldmia, ldmdb
-                "1111 1000 x101 xxxx 1111" | "1110 1000 10x1 xxxx 1xxx" | "1110 1001 00x1 xxxx 1xxx" => true,
+                "1111 1000 x101 xxxx 1111" | "1110 1000 10x1 xxxx 1xxx"
+                | "1110 1001 00x1 xxxx 1xxx" => true,
                 // blx, bxj
                 "1111 0xxx xxxx xxxx 11x0 xxxx xxxx xxx0" | "1111 0011 1100 xxxx 10x0" => true,
                 _ => false,

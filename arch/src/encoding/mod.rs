@@ -75,12 +75,16 @@ impl Instruction {
         let (bits, operands) = (self.bits, self.bits & 0x00ff_ffff);
         match self.form {
             Form::Arm => decode!(bits, {
-                "xxxx 110x" | "xxxx 1110" | "1111 001x" | "1111 0100 xxx0" => Encoding::Coprocessor(bits),
+                "xxxx 110x" | "xxxx 1110" | "1111 001x" | "1111 0100 xxx0" => {
+                    Encoding::Coprocessor(bits)
+                },
                 _ => Encoding::Arm(bits),
             }),
             Form::Thumb16 => Encoding::Thumb16(bits),
             Form::Thumb32 => decode!(bits, {
-                "111x 1111" => Encoding::Coprocessor(0xf200_0000 | field(bits, 28, 1) << 24 | operands),
+                "111x 1111" => {
+                    Encoding::Coprocessor(0xf200_0000 | field(bits, 28, 1) << 24 | operands)
+                },
                 "111x 11xx" => Encoding::Coprocessor(bits),
                 "1111 1001 xxx0" => Encoding::Coprocessor(0xf400_0000 | operands),
                 _ => Encoding::Thumb32(bits),

@@ -173,12 +173,15 @@ fn arm(bits: u32) -> SpUse {
         "1111" | "xxxx 101x" | "xxxx 1111" | "xxxx 0111 1111 xxxx xxxx xxxx 1111" => SpUse::PLAIN,
         "xxxx 100x" => multiple(bits),
         "xxxx 010x" => {
-            single(Offset::Immediate { bytes: field(bits, 0, 12), size: if bit(bits, 22) { 1 } else { 4 } })
+            let size = if bit(bits, 22) { 1 } else { 4 };
+            single(Offset::Immediate { bytes: field(bits, 0, 12), size })
         },
         "xxxx 011x xxxx xxxx xxxx xxxx xxx0" => single(Offset::Register),
         // The multiplies into 64 bits
         "xxxx 0000 1xxx xxxx xxxx xxxx 1001" | "xxxx 0000 0100 xxxx xxxx xxxx 1001"
-        | "xxxx 0001 0100 xxxx xxxx xxxx 1xx0" | "xxxx 0111 0100" => registers(bits, &[16, 12], &[8, 0]),
+        | "xxxx 0001 0100 xxxx xxxx xxxx 1xx0" | "xxxx 0111 0100" => {
+            registers(bits, &[16, 12], &[8, 0])
+        },
         // The other multiplies, the divisions and usad8
         "xxxx 0000 0xxx xxxx xxxx xxxx 1001" | "xxxx 0001 0xx0 xxxx xxxx xxxx 1xx0"
         | "xxxx 0111 0xxx" | "xxxx 0111 1000" => registers(bits, &[16], &[12, 8, 0]),
@@ -187,12 +190,15 @@ fn arm(bits: u32) -> SpUse {
         | "xxxx 0110 1x10 xxxx xxxx xxxx 0011" => registers(bits, &[12], &[0]),
         // ldrexd, strexd
         "xxxx 0001 1011 xxxx xxxx xxxx 1001" => SpUse::new(pair_has_sp(12), is_sp(bits, 16)),
-        "xxxx 0001 1010 xxxx xxxx xxxx 1001" => SpUse::new(is_sp(bits, 12), is_sp(bits, 16) || pair_has_sp(0)),
+        "xxxx 0001 1010 xxxx xxxx xxxx 1001" => {
+            SpUse::new(is_sp(bits, 12), is_sp(bits, 16) || pair_has_sp(0))
+        },
         // The other media and synchronization instructions
         "xxxx 0110" | "xxxx 0001 xxxx xxxx xxxx xxxx 1001" => registers(bits, &[12], &[16, 0]),
         // ldrd, strd
         "xxxx 000x xxx0 xxxx xxxx xxxx 11x1" => {
-            Transfer { is_load: !bit(bits, 5), ..Transfer::arm(bits, pair_has_sp(12), split_offset(4)) }.sp_use(bits)
+            let transfer = Transfer::arm(bits, pair_has_sp(12), split_offset(4));
+            Transfer { is_load: !bit(bits, 5), ..transfer }.sp_use(bits)
         },
         // ldrsb; ldrh, ldrsh, strh
         "xxxx 000x xxxx xxxx xxxx xxxx 1101" => single(split_offset(1)),
@@ -205,7 +211,7 @@ fn arm(bits: u32) -> SpUse {
         "xxxx 0011 0x00" => registers(bits, &[12], &[]),
         "xxxx 0010 100x 1101 1101" => adjustment(bits, true, immediate),
         "xxxx 0010 010x 1101 1101" => adjustment(bits, false, immediate),
-        // Data processing with a constant; with a shift by a register; the rest, bx and clz too
+        // Data processing with a constant; bx, clz and the like; with a shift by a register; the rest
         "xxxx 001x" => registers(bits, &[12], &[16]),
         "xxxx 0001 0xx0" => registers(bits, &[12], &[16, 0]),
         "xxxx 000x xxxx xxxx xxxx xxxx xxx1" => registers(bits, &[12], &[16, 8, 0]),
@@ -320,7 +326,8 @@ fn coprocessor(bits: u32) -> SpUse {
         "xxxx 1110 xxx1 xxxx xxxx xxxx xxx1" => registers(bits, &[12], &[]),
         // vldr, vstr. Their offset is scaled, so it is aligned.
         "xxxx 1101 xx0x" => {
-            Transfer::new(bits, false, Offset::Immediate { bytes: 4 * field(bits, 0, 8), size: 4 }).sp_use(bits)
+            let offset = Offset::Immediate { bytes: 4 * field(bits, 0, 8), size: 4 };
+            Transfer::new(bits, false, offset).sp_use(bits)
         },
         "xxxx 110x" => Transfer::new(bits, false, Offset::List).sp_use(bits),
         _ => SpUse::PLAIN,

@@ -44,6 +44,7 @@ pub(super) const ARM: &[Row] = rows! {
     Armv6t2        "cccc 0000 xx1x xxxx xxxx xxxx 1011";      // ldrht, strht
     Armv6t2        "cccc 0000 xx11 xxxx xxxx xxxx 11x1";      // ldrsbt, ldrsht
     Armv6          "cccc 011x xxxx xxxx xxxx xxxx xxx1"       // the media instructions
+            except "cccc 0111 00x1"                           // sdiv, udiv
             except "cccc 0111 1111 xxxx xxxx xxxx 1111";      // udf
     Armv6          "cccc 0000 0100 xxxx xxxx xxxx 1001";      // umaal
     Armv6          "cccc 0001 1xxx xxxx xxxx xxxx 1001";      // ldrex, strex
@@ -75,8 +76,8 @@ pub(super) const THUMB16: &[Row] = rows! {
 };
 
 pub(super) const THUMB32: &[Row] = rows! {
-    // Older CPUs take the first three for `orrs`.
-    Mve              "1110 1010 0101 cccc 0xxx xxx1 xxxx 1111"; // lsll and the like, by a constant
+    // Other CPUs take the first three for an `orrs` that no compiler emits, such as one with sp.
+    Mve              "1110 1010 0101 xxxx 0xxx xxx1 xxxx 1111"; // lsll and the like, by a constant
     Mve              "1110 1010 0101 cccc xxxx xxx1 xxxx 1101"; // the same, by a register
     Armv81m          "1110 1010 0101 xxxx 10xx";                // csel, csinc, csinv, csneg
     Armv81m          "1111 0xxx xxxx xxxx 11x0 xxxx xxxx xxx1"; // the loops, bf, vctp
