@@ -1,9 +1,8 @@
 //! The table of CPUs, against the newest LLVM assembler that is installed.
 
-use std::io::Write;
-use std::process::{Command, Stdio};
-
 use foldcheck_arch::{Architecture, Cpu, Features};
+
+use crate::llvm;
 
 /// An instruction that needs each feature.
 const FEATURES: [(Features, &str); 13] = [
@@ -32,8 +31,6 @@ const ARCHITECTURES: [([Architecture; 2], &str); 4] = [
 
 #[test]
 fn each_cpu_has_what_llvm_assembles_for_it() {
-    let runs = |tool: &String| Command::new(tool).arg("--version").output().is_ok();
-    let assembler = (14..40).rev().map(|release| format!("llvm-mc-{release}")).find(runs).unwrap();
     let (mut compared, mut wrong) = (0, Vec::new());
     for cpu in Cpu::all() {
         let features = FEATURES.map(|(feature, line)| (cpu.features.contains(feature), line));
@@ -42,19 +39,12 @@ fn each_cpu_has_what_llvm_assembles_for_it() {
         let versions = ARCHITECTURES.map(|(either, line)| (includes(either), line));
         let lines = [&features[..], &versions].concat();
         let has_thumb_2 = includes(ARCHITECTURES[1].0) || cpu.architecture.is_m_profile();
-        let mut child = Command::new(&assembler)
-            .arg(if has_thumb_2 { "-triple=thumb-none-eabi" } else { "-triple=arm-none-eabi" })
-            .arg(format!("-mcpu={}", cpu.name))
-            // NEON is optional in ARMv7-A, and newer releases leave it off.
-            .args((cpu.architecture == Architecture::V7a).then_some("-mattr=+neon"))
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
+        let triple = if has_thumb_2 { "thumb" } else { "arm" };
+        // NEON is optional in ARMv7-A, and newer releases leave it off.
+        let neon = if cpu.architecture == Architecture::V7a { "+neon" } else { "" };
         let source: String = lines.iter().map(|(_, line)| format!("{line}\n")).collect();
-        child.stdin.take().unwrap().write_all(source.as_bytes()).unwrap();
-        let errors = String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap();
+        let flags = format!("-triple={triple}-none-eabi -mcpu={} -mattr={neon}", cpu.name);
+        let errors = llvm::run(&flags, &source).errors;
         if errors.contains("not a recognized processor") {
             continue;
         }
@@ -65,5 +55,5 @@ fn each_cpu_has_what_llvm_assembles_for_it() {
         compared += 1;
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
-    assert!(compared > 70, "only {compared} CPUs are known to {assembler}");
+    assert!(compared > 70, "only {compared} CPUs are known to llvm-mc");
 }

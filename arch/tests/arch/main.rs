@@ -1,0 +1,10 @@
+//! The crate's tables, against the newest `llvm-mc` that is installed.
+#![cfg(test)]
+
+mod alignment;
+mod availability;
+mod corpus;
+mod cpus;
+mod interworking;
+mod llvm;
+mod stack;
