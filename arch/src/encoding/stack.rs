@@ -211,7 +211,7 @@ fn arm(bits: u32) -> SpUse {
         "xxxx 0011 0x00" => registers(bits, &[12], &[]),
         "xxxx 0010 100x 1101 1101" => adjustment(bits, true, immediate),
         "xxxx 0010 010x 1101 1101" => adjustment(bits, false, immediate),
-        // Data processing with a constant; bx, clz and the like; with a shift by a register; the rest
+        // Data processing with a constant; bx, clz and the like; a shift by a register; the rest
         "xxxx 001x" => registers(bits, &[12], &[16]),
         "xxxx 0001 0xx0" => registers(bits, &[12], &[16, 0]),
         "xxxx 000x xxxx xxxx xxxx xxxx xxx1" => registers(bits, &[12], &[16, 8, 0]),
