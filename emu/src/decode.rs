@@ -5,7 +5,7 @@ use std::fmt;
 use capstone::arch::arm::{ArchExtraMode, ArchMode, ArmCC, ArmOperandType};
 use capstone::prelude::*;
 use capstone::{Insn, InsnGroupType};
-use foldcheck_arch::{Architecture, Features, Target};
+use foldcheck_arch::{Architecture, Features, InstructionSet, Target};
 
 use crate::Error;
 use crate::elf::Encoding;
@@ -127,9 +127,13 @@ impl Decoder {
 pub(crate) fn name_instruction(
     bytes: &[u8],
     address: u32,
-    encoding: Encoding,
+    set: InstructionSet,
     target: Target,
 ) -> String {
+    let encoding = match set {
+        InstructionSet::Arm => Encoding::Arm,
+        InstructionSet::Thumb => Encoding::Thumb,
+    };
     let byte = |index| bytes.get(index).copied().unwrap_or_default();
     let word = [0, 1, 2, 3].map(byte);
     let decode = |target| {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use foldcheck_arch::{Assignment, FloatAbi, Signature};
+use foldcheck_arch::{Assignment, FloatAbi, InstructionSet, Signature};
 
 use crate::Input;
 use crate::junk::Junk;
@@ -20,6 +20,8 @@ pub struct Entry {
     pub registers: Vec<u32>,
     /// The condition flags, where the APSR has them.
     pub flags: u32,
+    /// The instruction set that it must return to, on a processor that has both.
+    pub caller: InstructionSet,
     /// The addresses of the whole stack.
     pub stack: Range<u32>,
     /// The bytes from sp up to the caller's frame.
@@ -27,18 +29,21 @@ pub struct Entry {
 }
 
 impl Entry {
-    /// The state for one input of a function with this signature.
+    /// The state for one input of a function with this signature. A
+    /// [pointer into a global](Input::global_pointers) is only its offset here.
     pub fn new(signature: &Signature, abi: FloatAbi, input: &Input) -> Self {
         let assignment = Assignment::new(signature, abi);
         let mut junk = Junk::new(input.seed);
         let sp = stack_pointer(&assignment, junk);
         let pages = split_into_pages(sp..sp + assignment.stack_size);
         let mut stack: Vec<u8> = pages.flat_map(|part| junk_for(part, junk)).copied().collect();
+        let arguments = input.arguments.iter().copied();
         let registers =
-            place_arguments(signature, &assignment, input, junk.advance(), sp, &mut stack);
+            place_arguments(signature, &assignment, arguments, junk.advance(), sp, &mut stack);
         Self {
             registers: registers.0.to_vec(),
             flags: junk.word(),
+            caller: caller_set(input),
             stack: STACK,
             stack_arguments: stack,
         }
@@ -47,6 +52,14 @@ impl Entry {
     /// The stack pointer.
     pub fn sp(&self) -> u32 {
         self.registers[SP]
+    }
+}
+
+pub(crate) fn caller_set(input: &Input) -> InstructionSet {
+    if Junk::new(input.seed).word() >> 31 == 0 {
+        InstructionSet::Arm
+    } else {
+        InstructionSet::Thumb
     }
 }
 
@@ -60,14 +73,14 @@ pub(crate) fn stack_pointer(assignment: &Assignment, junk: Junk) -> u32 {
 pub(crate) fn place_arguments(
     signature: &Signature,
     assignment: &Assignment,
-    input: &Input,
+    arguments: impl Iterator<Item = u128>,
     junk: Junk,
     sp: u32,
     stack: &mut [u8],
 ) -> Registers {
     let mut registers = Registers::junk(junk);
     let parameters = signature.parameters.iter().zip(&assignment.arguments);
-    for ((&ty, location), &value) in parameters.zip(&input.arguments) {
+    for ((&ty, location), value) in parameters.zip(arguments) {
         registers.send(*location, ty, value, stack);
     }
     registers.0[SP] = sp;

@@ -2,6 +2,10 @@
 
 use std::fmt;
 
+use foldcheck_arch::{AlignmentReason, InstructionSet, Requirement};
+
+use crate::{AccessSummary, VolatileMismatch};
+
 /// Why an input has no result.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Failure {
@@ -16,7 +20,8 @@ pub enum Failure {
         address: Option<u32>,
     },
     /// `udf`, an instruction that the processor lacks, or ARM state on a Thumb-only one.
-    #[error("undefined instruction `{instruction}` for {processor} at {pc}")]
+    #[error("undefined instruction `{instruction}` for {processor} at {pc}{}",
+        needs.map(|needs| format!(": it needs {needs}")).unwrap_or_default())]
     UndefinedInstruction {
         /// As assembly; an `.inst` directive if it is no known instruction.
         instruction: String,
@@ -24,6 +29,29 @@ pub enum Failure {
         processor: String,
         /// Where it is.
         pc: Site,
+        /// What the processor lacks, if another has the instruction.
+        needs: Option<Requirement>,
+    },
+    /// An address lacks the alignment that the processor requires of it.
+    #[error("misaligned access by {by}: {}, because {reason}", match address {
+        Some((address, bytes)) => format!("{address:#010x} must be a multiple of {bytes}"),
+        None => "its address must be aligned".to_owned(),
+    })]
+    Misaligned {
+        /// The instruction.
+        by: Culprit,
+        /// Why it needs alignment.
+        reason: AlignmentReason,
+        /// The address and the alignment that it needs, unless the processor trapped first.
+        address: Option<(u32, u32)>,
+    },
+    /// A runtime helper was given what its specification forbids.
+    #[error("{by} {misuse}")]
+    MisusedHelper {
+        /// The call.
+        by: Culprit,
+        /// What it was given.
+        misuse: Misuse,
     },
     /// The input's budget ran out.
     #[error("still running at {pc} when its budget ran out")]
@@ -35,13 +63,34 @@ pub enum Failure {
     #[error(transparent)]
     Abi(AbiViolation),
     /// The function wrote to memory that is not its own.
-    #[error("stray store to {place} ({address:#010x})")]
+    #[error("stray store to {place} ({address:#010x}) by {by}")]
     StrayStore {
         /// The first byte that it should not have written.
         address: u32,
         /// What lies there.
-        place: StrayPlace,
+        place: Region,
+        /// The instruction.
+        by: Culprit,
     },
+    /// The function wrote to bytes of its own memory that the program leaves alone.
+    #[error("a store to {place}, which the program does not write, by {by}")]
+    InventedStore {
+        /// The first such byte.
+        place: Region,
+        /// The instruction.
+        by: Culprit,
+    },
+    /// The function read memory that need not be there.
+    #[error("{access}, beyond the bytes that are sure to be there, by {by}")]
+    StrayLoad {
+        /// The load.
+        access: AccessSummary,
+        /// The instruction.
+        by: Culprit,
+    },
+    /// The function departed from the script of volatile accesses.
+    #[error(transparent)]
+    Volatile(VolatileMismatch),
     /// The last recorded call came after the end of the script, or went to another callee.
     #[error("a call that the script does not expect")]
     UnexpectedCall,
@@ -70,9 +119,6 @@ pub enum TrapKind {
     /// A jump to something that is not code.
     #[error("jump out of the code")]
     BadJump,
-    /// An access that the processor requires to be aligned.
-    #[error("misaligned access")]
-    Misaligned,
     /// The function used more than [`STACK_SIZE`](crate::STACK_SIZE).
     #[error("stack overflow")]
     StackOverflow,
@@ -85,6 +131,29 @@ pub enum TrapKind {
     /// `svc`, `bkpt`, `wfi` or another request to the system.
     #[error("processor exception")]
     Exception,
+}
+
+/// What a runtime helper must not be given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Misuse {
+    /// `memcpy` copies between ranges that overlap in part.
+    #[error("copies {size} bytes from {from:#010x} to {to:#010x}, which overlap")]
+    Overlap {
+        /// The source.
+        from: u32,
+        /// The destination.
+        to: u32,
+        /// The number of bytes.
+        size: u32,
+    },
+    /// One of the aligned forms, such as `__aeabi_memcpy4`, gets another address.
+    #[error("passes {address:#010x}, which is no multiple of {alignment}")]
+    Misaligned {
+        /// The address.
+        address: u32,
+        /// What the helper's name promises.
+        alignment: u32,
+    },
 }
 
 /// A broken promise of the AAPCS.
@@ -116,7 +185,7 @@ pub enum AbiViolation {
         /// Its value at return less its value at entry.
         change: i32,
     },
-    /// The stack pointer was no multiple of 8 at a call to a declared function.
+    /// The stack pointer was no multiple of 8 at a call to another object.
     #[error("sp is not 8-aligned ({sp:#010x}) at the call to `{callee}`")]
     MisalignedStack {
         /// The callee's symbol.
@@ -124,15 +193,34 @@ pub enum AbiViolation {
         /// The stack pointer.
         sp: u32,
     },
+    /// The modes of the floating-point unit are not the default ones at a call or at the return.
+    #[error("FPSCR's modes are not preserved: they are {modes:#010x} at {at}")]
+    FloatModes {
+        /// The bits that should be clear.
+        modes: u32,
+        /// The call or the return.
+        at: Culprit,
+    },
+    /// The function returned without going back to its caller's instruction set.
+    #[error("{by} does not return to {} code", match caller {
+        InstructionSet::Arm => "ARM",
+        InstructionSet::Thumb => "Thumb",
+    })]
+    NoInterworking {
+        /// The caller's instruction set.
+        caller: InstructionSet,
+        /// The return.
+        by: Culprit,
+    },
 }
 
-/// What a stray store hit.
+/// What lies at an address.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum StrayPlace {
+pub enum Region {
     /// The stack above the function's incoming arguments.
     #[error("the caller's frame")]
     CallerFrame,
-    /// The bytes before or after a buffer.
+    /// A buffer, or the bytes before or after it.
     #[error("offset {offset} of buffer {index}")]
     NearBuffer {
         /// The nearest buffer.
@@ -140,9 +228,15 @@ pub enum StrayPlace {
         /// The distance from its start.
         offset: i32,
     },
-    /// Code, a constant, another function's global, or the padding after one of these.
+    /// Code, a constant, a global, or the padding after one of these.
     #[error("{0}")]
     Object(Site),
+    /// A device register.
+    #[error("{0:#010x}")]
+    Device(u32),
+    /// An alloca or a constant, wherever the compiler has put it.
+    #[error("an alloca or a constant")]
+    Private,
     /// An address where nothing is.
     #[error("unmapped memory")]
     Unmapped,
@@ -157,6 +251,9 @@ pub enum Unsupported {
     /// An access to data that the object does not define.
     #[error("undefined symbol `{0}`")]
     UndefinedSymbol(String),
+    /// The inputs of one function have device registers in more pages than there is room for.
+    #[error("too many pages of device registers")]
+    TooManyDevices,
     /// A relocation of an unknown type, or one that cannot reach its target.
     #[error("cannot apply a relocation of type {kind} against `{symbol}`")]
     Relocation {
@@ -165,6 +262,24 @@ pub enum Unsupported {
         /// The symbol that it refers to.
         symbol: String,
     },
+}
+
+/// The instruction that a failure is about.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Culprit {
+    /// An instruction, as assembly.
+    Instruction(String, Site),
+    /// A call to the runtime helper of this name.
+    Helper(String, Site),
+}
+
+impl fmt::Display for Culprit {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Instruction(text, site) => write!(out, "`{text}` at {site}"),
+            Self::Helper(name, site) => write!(out, "the call to `{name}` at {site}"),
+        }
+    }
 }
 
 /// An address, relative to the nearest symbol at or before it.

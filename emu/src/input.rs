@@ -4,8 +4,11 @@
 //! unchanged on every build.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
-use crate::{Error, Function, MAX_BUFFER_SIZE, MAX_BUFFERS};
+use crate::{
+    Error, Function, MAX_BUFFER_SIZE, MAX_BUFFERS, Volatile, VolatilePlace, is_free_address,
+};
 
 /// The arguments, the memory and the callees' behaviour for one call.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -17,13 +20,64 @@ pub struct Input<'a> {
     /// Bytes that replace the whole initial value of the writable global with the same index in
     /// [`Function::globals`]. The list may end early.
     pub globals: Vec<Option<Cow<'a, [u8]>>>,
+    /// The pointers into globals, whose addresses only the machine knows.
+    pub global_pointers: Vec<GlobalPointer>,
     /// The only source of the junk in registers, flags and the stack.
     pub seed: u64,
     /// What the declared callees do, in the order of the calls.
     pub replies: Vec<Reply<'a>>,
+    /// The volatile accesses that the function must make, in order.
+    pub volatile: Vec<Volatile>,
+    /// What else it may touch of its buffers and globals. `None` is all of them.
+    pub footprint: Option<Footprint>,
     /// How many IR instructions the call should take. It is a hang after 2,000 machine
     /// instructions for each of them and 200,000 more.
     pub budget: u64,
+}
+
+/// A word of the input that holds an offset, to which a global's address is added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GlobalPointer {
+    /// A writable global, as an index into [`Function::globals`].
+    pub global: usize,
+    /// The word.
+    pub word: Word,
+}
+
+/// Where a word of the input is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Word {
+    /// It is the argument with this index.
+    Argument(usize),
+    /// It is in the buffer with this index, at this offset.
+    InBuffer(usize, u32),
+}
+
+/// Memory that outlives the call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Object {
+    /// The buffer with this index in [`Input::buffers`].
+    Buffer(usize),
+    /// The writable global with this index in [`Function::globals`].
+    Global(usize),
+}
+
+/// Some bytes of an object.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Extent {
+    /// The object.
+    pub object: Object,
+    /// Counted from its start.
+    pub bytes: Range<u32>,
+}
+
+/// What plain accesses may touch.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Footprint {
+    /// What is sure to be there. So is the rest of an aligned block around it.
+    pub readable: Vec<Extent>,
+    /// What the program itself writes.
+    pub writable: Vec<Extent>,
 }
 
 /// What a declared callee does in one call.
@@ -64,10 +118,8 @@ pub struct Write<'a> {
 /// Memory that a callee can reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
-    /// The buffer with this index in [`Input::buffers`].
-    Buffer(usize),
-    /// The writable global with this index in [`Function::globals`].
-    Global(usize),
+    /// A buffer or a global.
+    Object(Object),
     /// What the callee's argument with this index points to.
     Argument(usize),
 }
@@ -100,7 +152,47 @@ impl Input<'_> {
                 return Err("initial bytes do not match a writable global");
             }
         }
+        let holds = |object, start: u32, size: u32| {
+            let end = start as usize + size as usize;
+            self.size_of(object, function).is_some_and(|room| end <= room)
+        };
+        let pointer_fits = |pointer: &GlobalPointer| {
+            writable_size(function, pointer.global).is_some()
+                && match pointer.word {
+                    Word::Argument(index) => index < self.arguments.len(),
+                    Word::InBuffer(index, offset) => holds(Object::Buffer(index), offset, 4),
+                }
+        };
+        if !self.global_pointers.iter().all(pointer_fits) {
+            return Err("a pointer into a global names no word or no writable global");
+        }
+        let access_fits = |access: &Volatile| {
+            (1..=Volatile::MAX_SIZE).contains(&access.size)
+                && match access.place {
+                    VolatilePlace::Object(object, offset) => holds(object, offset, access.size),
+                    VolatilePlace::Device(first) => first
+                        .checked_add(access.size - 1)
+                        .is_some_and(|last| is_free_address(first) && is_free_address(last)),
+                    VolatilePlace::Private => true,
+                }
+        };
+        if !self.volatile.iter().all(access_fits) {
+            return Err("a volatile access is to no object and no device");
+        }
+        let mut extents =
+            self.footprint.iter().flat_map(|it| it.readable.iter().chain(&it.writable));
+        if !extents.all(|it| holds(it.object, it.bytes.start, 0) && it.bytes.end <= i32::MAX as u32)
+        {
+            return Err("the footprint names no bytes of a buffer or a writable global");
+        }
         self.replies.iter().try_for_each(|reply| self.check_reply(reply, function))
+    }
+
+    fn size_of(&self, object: Object, function: &Function) -> Option<usize> {
+        match object {
+            Object::Buffer(index) => self.buffers.get(index).map(|bytes| bytes.len()),
+            Object::Global(index) => writable_size(function, index),
+        }
     }
 
     fn check_reply(&self, reply: &Reply, function: &Function) -> Result<(), &'static str> {
@@ -113,8 +205,7 @@ impl Input<'_> {
             let size = match write.place {
                 Place::Argument(index) if index < arguments => continue,
                 Place::Argument(_) => None,
-                Place::Buffer(index) => self.buffers.get(index).map(|bytes| bytes.len()),
-                Place::Global(index) => writable_size(function, index),
+                Place::Object(object) => self.size_of(object, function),
             };
             let size = size.ok_or("a write names no argument, buffer or writable global")?;
             if !usize::try_from(write.offset).is_ok_and(|at| at + write.bytes.len() <= size) {

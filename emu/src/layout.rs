@@ -32,6 +32,8 @@ pub(crate) const CODE: Range<u32> = 0x1901_2000..0x1901_2000 + (15 << 20);
 /// Read-only data, then the global offset table.
 pub(crate) const CONSTANTS: Range<u32> = 0x1a00_9000..0x1a00_9000 + (30 << 20);
 pub(crate) const VARIABLES: Range<u32> = 0x1c00_5000..0x1c00_5000 + (30 << 20);
+/// Holds what [devices](crate::devices) are given and give. The guest cannot name these addresses.
+pub(crate) const DEVICE_POOL: Range<u32> = 0x1df0_0000..0x1df0_0000 + (8 << 20);
 pub(crate) const STACK: Range<u32> = 0x1f00_f000 - STACK_SIZE..0x1f00_f000;
 pub(crate) const BUFFERS: Range<u32> = BUFFER_BASE..buffer_address(MAX_BUFFERS);
 /// The mapped part of each buffer's stride.
@@ -42,7 +44,13 @@ pub(crate) const RAM: Range<u32> = 0x1900_0000..BUFFERS.end;
 pub(crate) const DATA_START: u32 = 0x1a00_0000;
 
 /// Never mapped. Each undefined symbol owns a share, so a fault here names the symbol.
-pub(crate) const IMPORTS: Range<u32> = 0x4000_0000..0xc000_0000;
+pub(crate) const IMPORTS: Range<u32> = 0x2800_0000..0x3000_0000;
+
+/// Whether a [device register](crate::VolatilePlace::Device) may lie at an address.
+pub fn is_free_address(address: u32) -> bool {
+    let is_buffer = BUFFERS.contains(&address) && address % BUFFER_STRIDE < BUFFER_WINDOW;
+    !is_buffer && !(RAM.start..STACK.end).contains(&address) && !IMPORTS.contains(&address)
+}
 
 pub(crate) const fn page_of(address: u32) -> u32 {
     address & !(PAGE - 1)

@@ -25,12 +25,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! The crate knows no IR. It plays a caller and callees that are as hostile as the AAPCS allows,
-//! checks that the function keeps its side of that standard, and leaves it to its user to say
-//! whether the values are right. What it cannot do is a [`Failure::Unsupported`] or an [`Error`],
+//! The crate knows no IR. It plays a processor, a caller, callees and interrupts that are as
+//! hostile as the architecture and the ABI allow, checks that the function keeps its side of those
+//! standards, and leaves it to its user to say whether the values are right.
+//! What it cannot do is a [`Failure::Unsupported`] or an [`Error`],
 //! never a wrong value.
 
+mod blocks;
 mod decode;
+mod devices;
 mod disassemble;
 mod elf;
 mod engine;
@@ -42,6 +45,7 @@ mod helpers;
 mod input;
 mod junk;
 mod layout;
+mod liberty;
 mod link;
 mod machine;
 mod memory;
@@ -51,6 +55,7 @@ mod profile;
 mod registers;
 mod run;
 mod runtime;
+mod volatile;
 
 pub use foldcheck_arch::{Signature, Target, Type};
 
@@ -60,13 +65,18 @@ pub use elf::{BuildAttributes, build_attributes};
 pub use engine::check_target;
 pub use entry::Entry;
 pub use error::Error;
-pub use failure::{AbiViolation, Failure, Site, StrayPlace, TrapKind, Unsupported};
+pub use failure::{AbiViolation, Culprit, Failure, Misuse, Region, Site, TrapKind, Unsupported};
 pub use function::{Callee, Function, Global};
-pub use input::{Input, Peek, Place, Reply, Write};
+pub use input::{Extent, Footprint, GlobalPointer, Input, Object, Peek, Place, Reply, Word, Write};
 pub use layout::{
     BUFFER_BASE, BUFFER_STRIDE, MAX_BUFFER_SIZE, MAX_BUFFERS, STACK_SIZE, buffer_address,
+    is_free_address,
 };
+pub use liberty::{Liberty, Occasion};
 pub use machine::Machine;
 pub use outcome::{Call, Outcome, Outcomes, Returned, Snapshot};
 pub use profile::Profile;
 pub use runtime::Runtime;
+pub use volatile::{
+    AccessSummary, Direction, Volatile, VolatileEffect, VolatileMismatch, VolatilePlace,
+};

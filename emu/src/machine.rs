@@ -2,14 +2,16 @@
 
 use foldcheck_arch::Target;
 
+use crate::blocks::Blocks;
 use crate::elf::Object;
 use crate::engine::Engine;
 use crate::layout::DRIVER;
+use crate::liberty::Allowance;
 use crate::link::{Image, link};
 use crate::memory::Memory;
 use crate::profile::BlockCounts;
-use crate::run::{DRIVER_CODE, Plan, Run};
-use crate::{Error, Function, Input, Outcomes, Profile, Runtime};
+use crate::run::{Completion, DRIVER_CODE, Extras, Plan, Run};
+use crate::{Error, Function, Input, Occasion, Outcome, Outcomes, Profile, Runtime};
 
 /// Translations are dropped this often, which bounds their memory however large the object is.
 const RUNS_PER_FLUSH: u32 = 128;
@@ -24,6 +26,7 @@ pub struct Machine {
     target: Target,
     engine: Engine,
     memory: Memory,
+    blocks: Blocks,
     image: Option<Image>,
     is_careful: bool,
     runs: u64,
@@ -39,12 +42,21 @@ impl Machine {
     fn open(target: Target, is_careful: bool) -> Result<Self, Error> {
         let mut engine = Engine::new(target)?;
         if is_careful {
-            engine.separate_instructions()?;
+            engine.separate_instructions(true)?;
         }
         let ram = &mut engine.guest().ram;
         ram.write(DRIVER, DRIVER_CODE.map(u32::to_le_bytes).as_flattened());
         let memory = Memory::new(ram);
-        Ok(Self { target, engine, memory, image: None, is_careful, runs: 0, runs_since_flush: 0 })
+        Ok(Self {
+            target,
+            engine,
+            memory,
+            blocks: Blocks::new(target),
+            image: None,
+            is_careful,
+            runs: 0,
+            runs_since_flush: 0,
+        })
     }
 
     /// A slower machine, for confirming what a fast one has shown.
@@ -102,7 +114,7 @@ impl Machine {
         inputs: &[Input],
         outcomes: &mut Outcomes,
     ) -> Result<(), Error> {
-        self.run_counting(function, inputs, outcomes, None)
+        self.run_with(function, inputs, outcomes, Extras::default())
     }
 
     /// Like [`run`](Self::run), but slower, and adds the executed instructions to `profile`.
@@ -114,37 +126,79 @@ impl Machine {
         profile: &mut Profile,
     ) -> Result<(), Error> {
         let mut blocks = BlockCounts::new();
-        self.run_counting(function, inputs, outcomes, Some(&mut blocks))?;
+        let extras = Extras { counts: Some(&mut blocks), allowance: None };
+        self.run_with(function, inputs, outcomes, extras)?;
         profile.add(&blocks, self.image.as_ref().ok_or(Error::NothingLoaded)?, self.target)
     }
 
-    fn run_counting(
+    /// The [liberty](crate::Liberty) that makes an input go wrong, if it is right without any.
+    pub fn blame(
+        &mut self,
+        function: &Function,
+        input: &Input,
+        is_right: impl Fn(Outcome<'_>) -> bool,
+    ) -> Result<Option<Occasion>, Error> {
+        let mut outcomes = Outcomes::default();
+        let mut try_with = |limit| {
+            let mut allowance = Allowance::new(limit);
+            let extras = Extras { counts: None, allowance: Some(&mut allowance) };
+            self.run_with(function, std::slice::from_ref(input), &mut outcomes, extras)?;
+            Ok::<_, Error>((outcomes.iter().all(&is_right), allowance))
+        };
+        if !try_with(0)?.0 {
+            return Ok(None);
+        }
+        let (mut right, mut wrong) = (0, try_with(u32::MAX)?.1.taken);
+        while right + 1 < wrong {
+            let middle = right.midpoint(wrong);
+            *(if try_with(middle)?.0 { &mut right } else { &mut wrong }) = middle;
+        }
+        let (is_right, allowance) = try_with(wrong)?;
+        Ok(allowance.last.filter(|_| !is_right))
+    }
+
+    fn run_with(
         &mut self,
         function: &Function,
         inputs: &[Input],
         outcomes: &mut Outcomes,
-        blocks: Option<&mut BlockCounts>,
+        mut extras: Extras<'_>,
     ) -> Result<(), Error> {
-        outcomes.clear();
         if self.runs_since_flush == RUNS_PER_FLUSH {
             self.forget_code()?;
         }
         self.runs += 1;
         self.runs_since_flush += 1;
+        let mut ran = self.run_once(function, inputs, outcomes, &mut extras);
+        if ran == Ok(Completion::NeedsSeparateInstructions) {
+            self.engine.separate_instructions(true)?;
+            ran = self.run_once(function, inputs, outcomes, &mut extras);
+            self.engine.separate_instructions(false)?;
+        }
+        ran.map(drop).inspect_err(|_| outcomes.clear())
+    }
+
+    fn run_once(
+        &mut self,
+        function: &Function,
+        inputs: &[Input],
+        outcomes: &mut Outcomes,
+        extras: &mut Extras<'_>,
+    ) -> Result<Completion, Error> {
+        outcomes.clear();
         let image = self.image.as_ref().ok_or(Error::NothingLoaded)?;
         let plan = Plan::new(function, image, self.target)?;
         Input::check_all(inputs, function)?;
 
         self.engine.close_pages()?;
         self.memory.close_pages();
-        let run = Run::new(&plan, &mut self.memory, inputs, outcomes, blocks);
-        run.drive(&mut self.engine).inspect_err(|_| {
-            outcomes.clear();
-        })
+        Run::new(&plan, &mut self.memory, &mut self.blocks, inputs, outcomes, extras.restarted())
+            .drive(&mut self.engine)
     }
 
     fn forget_code(&mut self) -> Result<(), Error> {
         self.runs_since_flush = 0;
+        self.blocks.clear();
         self.engine.forget_code()
     }
 }

@@ -1,17 +1,19 @@
-//! Access rights, stack junk and the search for stray stores.
+//! Access rights by page, and the junk on the stack.
 //!
-//! Rights depend on the loaded object alone, and are too coarse for a 3-byte buffer. So every
-//! writable page has known contents between inputs, the pages that the guest has opened are
-//! remembered, and after each input those are compared with what they should hold. The stack is
-//! treated lazily in the same way: a page gets its junk when it is opened, and again for each
-//! later input, which makes it a function of the seed however deep an earlier input went.
+//! Rights depend on the loaded object alone; each access is checked more finely as it is made.
+//! Every writable page has known contents between inputs, and the pages that the guest has opened
+//! are remembered, so that they can be put back after a run that went astray. The stack is treated
+//! lazily: a page gets its junk when it is opened, and again for each later input, which makes it a
+//! function of the seed however deep an earlier input went.
 
 use std::ops::Range;
 
+use crate::devices::Devices;
 use crate::engine::{Access, Ram, Rights};
 use crate::junk::Junk;
 use crate::layout::{
-    BUFFER_STRIDE, BUFFER_WINDOW, BUFFERS, DRIVER, PAGE, RAM, STACK, page_of, split_into_pages,
+    BUFFER_STRIDE, BUFFER_WINDOW, BUFFERS, DRIVER, PAGE, RAM, STACK, is_free_address, page_of,
+    split_into_pages,
 };
 use crate::link::Image;
 
@@ -27,8 +29,9 @@ pub(crate) struct Memory {
     is_open: Vec<bool>,
     stack_pages: Vec<u32>,
     /// The open pages of buffers and variables.
-    watched_pages: Vec<u32>,
+    data_pages: Vec<u32>,
     stack_junk: Junk,
+    pub(crate) devices: Devices,
 }
 
 impl Memory {
@@ -39,16 +42,18 @@ impl Memory {
         Self {
             is_open: vec![false; RAM.len() / PAGE as usize],
             stack_pages: Vec::new(),
-            watched_pages: Vec::new(),
+            data_pages: Vec::new(),
             stack_junk: Junk::FIXED,
+            devices: Devices::default(),
         }
     }
 
     /// Forgets the open pages. The engine must close them too.
     pub(crate) fn close_pages(&mut self) {
-        for page in self.stack_pages.drain(..).chain(self.watched_pages.drain(..)) {
+        for page in self.stack_pages.drain(..).chain(self.data_pages.drain(..)) {
             self.is_open[page_index(page)] = false;
         }
+        self.devices.clear();
     }
 
     pub(crate) fn open_page(&mut self, ram: &mut Ram, image: &Image, page: u32) -> Option<Rights> {
@@ -69,7 +74,7 @@ impl Memory {
             || (BUFFERS.contains(&page) && page % BUFFER_STRIDE < BUFFER_WINDOW)
         {
             if self.mark_open(page) {
-                self.watched_pages.push(page);
+                self.data_pages.push(page);
             }
             Some(Rights::Variable)
         } else {
@@ -108,35 +113,29 @@ impl Memory {
         Ok(range)
     }
 
+    /// Changes a byte of a device, or of memory that the running input owns.
+    pub(crate) fn supply(&mut self, ram: &mut Ram, address: u32, byte: u8) {
+        let physical =
+            if is_free_address(address) { self.devices.map(address) } else { Some(address) };
+        physical.into_iter().for_each(|physical| ram.write(physical, &[byte]));
+    }
+
     /// Fills the whole stack with new junk.
     pub(crate) fn reset_stack(&mut self, ram: &mut Ram, junk: Junk) {
         self.stack_junk = junk;
-        self.scramble_stack_below(ram, STACK.end);
+        self.scramble_stack(ram, STACK);
     }
 
-    /// Overwrites whatever has been stored on the stack below `end`.
-    pub(crate) fn scramble_stack_below(&self, ram: &mut Ram, end: u32) {
+    /// Overwrites whatever has been stored in a part of the stack.
+    pub(crate) fn scramble_stack(&self, ram: &mut Ram, range: Range<u32>) {
         for &page in &self.stack_pages {
-            fill(ram, page..end.min(page + PAGE), self.stack_junk);
+            fill(ram, range.start.max(page)..range.end.min(page + PAGE), self.stack_junk);
         }
     }
 
-    /// The first byte of the open stack from `start` up that no longer holds its junk.
-    pub(crate) fn find_stack_store(&self, ram: &Ram, start: u32) -> Option<u32> {
-        split_into_pages(start..STACK.end)
-            .find_map(|part| first_change(ram, part.clone(), junk_for(part, self.stack_junk)))
-    }
-
-    /// Undoes every change to buffers and variables, and returns the lowest changed address.
-    ///
-    /// The caller first [`restore`]s what the function was allowed to change.
-    pub(crate) fn undo_stray_stores(&self, ram: &mut Ram, image: &Image) -> Option<u32> {
-        let changes = self.watched_pages.iter().filter_map(|&page| {
-            let address = first_change(ram, page..page + PAGE, pristine(image, page..page + PAGE))?;
-            restore(ram, image, page..page + PAGE);
-            Some(address)
-        });
-        changes.min()
+    /// Undoes every change to buffers and variables.
+    pub(crate) fn restore_all(&self, ram: &mut Ram, image: &Image) {
+        self.data_pages.iter().for_each(|&page| restore(ram, image, page..page + PAGE));
     }
 }
 
@@ -164,15 +163,6 @@ fn fill(ram: &mut Ram, range: Range<u32>, junk: Junk) {
     for part in split_into_pages(range) {
         ram.write(part.start, junk_for(part, junk));
     }
-}
-
-fn first_change(ram: &Ram, range: Range<u32>, expected: &[u8]) -> Option<u32> {
-    let actual = &ram[range.clone()];
-    // Comparing slices is vectorized; searching them is not.
-    if actual == expected {
-        return None;
-    }
-    range.zip(actual.iter().zip(expected)).find(|(_, (a, b))| a != b).map(|(address, _)| address)
 }
 
 fn page_index(page: u32) -> usize {

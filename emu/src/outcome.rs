@@ -22,6 +22,7 @@ pub struct Outcomes {
 #[derive(Clone)]
 struct InputRecord {
     end: Result<(u128, SnapshotRecord), Box<Failure>>,
+    broken_rule: Option<Box<Failure>>,
     calls: Range<usize>,
 }
 
@@ -109,9 +110,13 @@ impl Outcomes {
     }
 
     /// Ends an input, which owns the calls since the end of the one before.
-    pub(crate) fn record_end(&mut self, end: Result<(u128, SnapshotRecord), Box<Failure>>) {
+    pub(crate) fn record_end(
+        &mut self,
+        end: Result<(u128, SnapshotRecord), Box<Failure>>,
+        broken_rule: Option<Box<Failure>>,
+    ) {
         let first = self.inputs.last().map_or(0, |input| input.calls.end);
-        self.inputs.push(InputRecord { end, calls: first..self.calls.len() });
+        self.inputs.push(InputRecord { end, broken_rule, calls: first..self.calls.len() });
     }
 }
 
@@ -125,6 +130,12 @@ pub struct Outcome<'a> {
 impl<'a> Outcome<'a> {
     /// What it returned, if it did and passed every check.
     pub fn result(&self) -> Result<Returned<'a>, &'a Failure> {
+        let returned = self.ending()?;
+        self.record.broken_rule.as_deref().map_or(Ok(returned), Err)
+    }
+
+    /// The same, but for a stray load or an invented store. The function runs on after those.
+    pub fn ending(&self) -> Result<Returned<'a>, &'a Failure> {
         match &self.record.end {
             Ok((bits, record)) => {
                 Ok(Returned { bits: *bits, memory: Snapshot { all: self.all, record } })

@@ -149,7 +149,7 @@ impl Decorator<'_> {
                 let is_float = self.function.ty(inst).is_float();
                 let Some(op) = self.function.op_mut(inst) else { continue };
                 if let Op::MemCopy { volatile, .. } | Op::MemSet { volatile, .. } = op {
-                    *volatile = self.rng.one_in(4);
+                    *volatile = self.rng.one_in(4) && self.config.features.has(Feature::Volatile);
                 }
                 let takes_nsz =
                     matches!(op, Op::FCmp { .. }) || (is_float && !matches!(op, Op::Cast { .. }));

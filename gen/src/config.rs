@@ -4,13 +4,15 @@
 
 use crate::{Feature, Features, InputSearch};
 
-const FEATURE_PERCENTS: [(Feature, u8); 13] = [
+const FEATURE_PERCENTS: [(Feature, u8); 15] = [
     (Feature::Floats, 38),
     (Feature::Vectors, 22),
     (Feature::FloatVectors, 70),
     (Feature::OddWidths, 35),
     (Feature::WideIntegers, 50),
     (Feature::Memory, 45),
+    (Feature::Volatile, 35),
+    (Feature::Devices, 60),
     (Feature::Calls, 22),
     (Feature::Intrinsics, 70),
     (Feature::Division, 30),
@@ -34,7 +36,7 @@ pub struct Config {
     /// What programs may use.
     pub features: Features,
     /// How often a program uses a feature that is allowed. One that is not listed is always on.
-    pub feature_percents: [(Feature, u8); 13],
+    pub feature_percents: [(Feature, u8); 15],
     /// How many programs in 100 get attributes, if that feature is allowed.
     pub attribute_percent: u8,
     /// The most statements of a seeded program. Most get far fewer.

@@ -1,6 +1,8 @@
 //! Which features a program uses.
 
-use foldcheck_ir::{Cfg, Constant, Element, Flags, Function, Op, Program, Terminator, Type};
+use foldcheck_ir::{
+    Cfg, Constant, Element, Flags, Function, Op, Origins, Program, Terminator, Type,
+};
 
 use crate::{Feature, Features, numbers};
 
@@ -40,6 +42,17 @@ fn uses(function: &Function, feature: Feature) -> bool {
         Feature::OddWidths => any_type(|ty| ![1, 8, 16, 32, 64].contains(&ty.width().bits())),
         Feature::WideIntegers => any_type(|ty| ty.is_int() && ty.width().bits() > 32),
         Feature::Memory => any_type(|ty| ty == Type::PTR),
+        Feature::Volatile => any_op(Op::is_volatile),
+        Feature::Devices => {
+            !function.is_declaration()
+                && {
+                    let origins = Origins::new(function);
+                    function.all_ops().any(|(_, op)| {
+                    matches!(op, Op::Load { address, .. } | Op::Store { address, .. }
+                        if op.is_volatile() && function.as_bits(origins.of(*address).base).is_some())
+                })
+                }
+        }
         Feature::Calls => any_op(|op| matches!(op, Op::Call { .. })),
         Feature::Intrinsics => any_op(is_intrinsic_call),
         Feature::Division => any_op(|op| matches!(op, Op::Binary { op, .. } if op.is_division())),

@@ -27,6 +27,10 @@ pub enum Feature {
     WideIntegers,
     /// Pointers, globals, allocas, loads and stores.
     Memory,
+    /// `volatile` accesses.
+    Volatile,
+    /// Volatile accesses to fixed addresses.
+    Devices,
     /// Calls to declared and to defined functions.
     Calls,
     /// The `llvm.*` functions.
@@ -60,6 +64,8 @@ impl Feature {
         match self {
             Self::FloatVectors => &[Self::Floats, Self::Vectors],
             Self::VectorCalls => &[Self::Vectors, Self::Calls],
+            Self::Volatile => &[Self::Memory],
+            Self::Devices => &[Self::Memory, Self::Volatile],
             Self::Switches | Self::Loops => &[Self::Branches],
             Self::Subnormals | Self::SignallingNans => &[Self::Floats],
             Self::Floats

@@ -27,6 +27,10 @@ pub(crate) struct Style {
     pub(crate) flag_rarity: usize,
     /// Whether conditions that always go one way are left for the compiler to fold.
     pub(crate) keeps_tautologies: bool,
+    /// One load or store in this many is volatile, if the program has any.
+    pub(crate) volatile_rarity: usize,
+    /// The alignments in bytes that a buffer, a global or an alloca may have.
+    pub(crate) alignments: [u32; 4],
 }
 
 impl Style {
@@ -52,6 +56,8 @@ impl Style {
             max_params: choices.up_to(config.max_params, [2, 3, 3, 4, 4, 4, 6, 8]) as usize,
             flag_rarity: choices.pick([4, 4, 2, 1]),
             keeps_tautologies: choices.one_in(24),
+            volatile_rarity: choices.pick([16, 16, 8, 3]),
+            alignments: choices.pick([[8; 4], [8; 4], [4, 4, 8, 16], [1, 2, 4, 8], [1, 1, 1, 2]]),
         };
         for _ in 0..choices.between(1, 3) {
             let ty = style.draw_int(choices).into();

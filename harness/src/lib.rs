@@ -37,7 +37,9 @@ pub use foldcheck_toolchain::{Cancel, Fault, Setup, Subject};
 pub use crate::campaign::stages;
 pub use crate::campaign::{Campaign, Effort, Observer, Score, score};
 pub use crate::error::Error;
-pub use crate::finding::{Finding, Kind, Percent, Results, RunRecord, Stored, Summary, Symptom};
+pub use crate::finding::{
+    Finding, Kind, Percent, Results, Rule, RunRecord, Stored, Summary, Symptom,
+};
 pub use crate::report::describe;
 pub use crate::reproducer::{Emit, compile};
 pub use crate::store::{Trust, write_report};

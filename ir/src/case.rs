@@ -20,10 +20,11 @@ impl Case {
     /// About how much memory it takes. What the cases of one interpreter share counts only for the
     /// first of them.
     pub fn heap_bytes(&self) -> usize {
-        let Input { args, buffers, globals, .. } = &self.input;
+        let Input { args, buffers, globals, readings, .. } = &self.input;
         let memory = buffers.iter().chain(globals).map(|bytes| size_of_val(bytes) + bytes.len());
         size_of::<Self>()
             + size_of_val(&args[..])
+            + size_of_val(&readings[..])
             + memory.sum::<usize>()
             + self.expected.heap_bytes()
     }

@@ -30,6 +30,7 @@ mod link;
 mod module;
 mod op;
 mod opcode;
+mod origin;
 mod parse;
 mod print;
 mod promises;
@@ -46,7 +47,8 @@ pub use constant::{Constant, Element, Initializer};
 pub use function::{Block, Def, Function, GepStep, Value};
 pub use input::Input;
 pub use interpret::{
-    Behaviour, Call, Dropped, ExpectedByte, Interpreter, Lane, Place, SeenBools, Snapshot,
+    Behaviour, Call, Dropped, ExpectedByte, Extent, Footprint, Interpreter, Lane, Object, Place,
+    SeenBools, Snapshot, VolatileAccess, VolatileEffect, VolatilePlace,
 };
 pub use intrinsic::Intrinsic;
 pub use layout::{Align, DATA_LAYOUT, Layout, StructLayout};
@@ -54,6 +56,7 @@ pub use link::{Linker, Placement};
 pub use module::{Func, Global, Module, Program, Variable};
 pub use op::{Op, Terminator, Values};
 pub use opcode::{BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate};
+pub use origin::{Origin, Origins};
 pub use parse::{MAX_SOURCE_BYTES, ParseError, Parsed, SkippedFunction, parse};
 pub use print::Dialect;
 pub use promises::{CallSite, Holder, IntRange, Promise, Promises};

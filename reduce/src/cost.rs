@@ -51,6 +51,7 @@ impl Cost {
             let bytes = input.buffers.iter().chain(&input.globals).flatten();
             cost.extras += input.buffers.len();
             cost.input = lanes.map(|(lane, &bits)| number(lane, bits)).sum::<usize>()
+                + input.readings.iter().map(|&bits| 1 + number(Scalar::I64, bits)).sum::<usize>()
                 + bytes.map(|&byte| 1 + usize::from(byte != 0)).sum::<usize>();
         }
         cost

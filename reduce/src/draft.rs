@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use cranelift_entity::EntityRef;
-use foldcheck_ir::{Constant, Element, Func, Function, Input, Program, Type, Value};
+use foldcheck_ir::{Constant, Element, Func, Function, Global, Input, Program, Type, Value};
 
 use crate::Candidate;
 use crate::sweep::{self, Pin};
@@ -76,13 +76,19 @@ impl Draft {
             input.args.clear();
             for &param in function.params() {
                 let lanes = self.args.entry(param).or_default();
-                *lanes = fitted(function.ty(param), lanes).collect();
+                let is_in_global = lanes.len() == 1 && Input::locate_global(lanes[0]).is_some();
+                if function.ty(param) != Type::PTR || !is_in_global {
+                    *lanes = fitted(function.ty(param), lanes).collect();
+                }
                 input.args.extend(lanes.iter());
             }
-            let bytes = origins.iter().map(|origin| input.globals.get(origin.index()).cloned());
-            input.globals = bytes.map(Option::unwrap_or_default).collect();
-            if input.globals.iter().all(Vec::is_empty) {
-                input.globals.clear();
+            input.renumber_globals(function.signature(), |old| {
+                origins.iter().position(|&origin| origin == old).map(Global::new)
+            });
+            let mut args = input.args.iter().copied();
+            for param in function.params() {
+                let lanes = self.args.entry(*param).or_default();
+                *lanes = args.by_ref().take(lanes.len()).collect();
             }
         }
         Self { program, replaced: BTreeMap::new(), ..self }

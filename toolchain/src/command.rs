@@ -74,6 +74,10 @@ impl Toolchain for Commands {
         self.stages.iter().any(Words::chooses_cpu)
     }
 
+    fn assumes_one_thread(&self) -> bool {
+        self.stages.iter().any(Words::assumes_one_thread)
+    }
+
     /// Only `-mattr`, whose features an object does not all state.
     fn implied_attributes(&self, _: &Setup) -> Result<Implied, Error> {
         let mut implied = Implied::default();

@@ -53,6 +53,13 @@ impl Words {
         CPU_FLAGS.iter().any(|name| self.has_flag(name))
     }
 
+    pub(crate) fn assumes_one_thread(&self) -> bool {
+        self.has_flag("licm-force-thread-model-single")
+            || ["thread-model", "mthread-model"]
+                .iter()
+                .any(|it| self.value_of(it) == Some("single"))
+    }
+
     /// The files that they may name: the program on the `PATH` with its shared libraries, or a
     /// script among its arguments.
     pub(crate) fn files(&self) -> Vec<PathBuf> {

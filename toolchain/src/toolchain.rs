@@ -63,6 +63,16 @@ pub trait Toolchain: Any + Debug + Display + Send + Sync {
         false
     }
 
+    /// Whether the features of its flags also hold in a function that lists its own.
+    fn adds_features(&self) -> bool {
+        false
+    }
+
+    /// Whether its flags say that no other thread exists, which lets it add stores.
+    fn assumes_one_thread(&self) -> bool {
+        false
+    }
+
     /// The function attributes that its flags stand for. Flags that allow results which foldcheck
     /// does not model are an error.
     fn implied_attributes(&self, _setup: &Setup) -> Result<Implied, Error> {

@@ -5,13 +5,20 @@ use std::ffi::{c_int, c_void};
 use std::ops::{Index, IndexMut, Range};
 use std::ptr::NonNull;
 
+use foldcheck_arch::InstructionSet;
 use unicorn_engine::{
-    RegisterARM, uc_engine, uc_error, uc_reg_read_batch, uc_reg_write, uc_reg_write_batch,
+    RegisterARM, uc_engine, uc_error, uc_reg_read, uc_reg_read_batch, uc_reg_write,
+    uc_reg_write_batch,
 };
 
 use super::model::Model;
 use crate::layout::RAM;
 use crate::registers::{Bank, Registers, S0};
+
+const CPSR_THUMB: u32 = 1 << 5;
+const CPSR_IT_STATE: u32 = 0x0600_fc00;
+/// The rounding, flushing, NaN, half-precision and vector modes, and the trap enables.
+const FPSCR_MODES: u32 = 0x07ff_9f00;
 
 static CORE_IDS: [RegisterARM; 15] = {
     use RegisterARM::*;
@@ -125,13 +132,54 @@ impl Guest {
             false => RegisterARM::APSR,
         };
         self.write_word(flags, junk);
-        if with_vfp && self.model.cpu.has_fpu() {
+        if with_vfp && self.has_fpu() {
             self.write_word(RegisterARM::FPSCR, junk << 28);
         }
     }
 
+    /// The bits of FPSCR that differ from the default modes.
+    pub(crate) fn float_modes(&self) -> u32 {
+        if self.has_fpu() { self.read_word(RegisterARM::FPSCR) & FPSCR_MODES } else { 0 }
+    }
+
+    pub(crate) fn has_fpu(&self) -> bool {
+        self.model.cpu.has_fpu()
+    }
+
+    pub(crate) fn stack_pointer(&self) -> u32 {
+        self.read_word(RegisterARM::SP)
+    }
+
+    pub(super) fn program_counter(&self) -> u32 {
+        self.read_word(RegisterARM::PC)
+    }
+
+    pub(crate) fn instruction_set(&self) -> InstructionSet {
+        match self.read_word(RegisterARM::CPSR) & CPSR_THUMB {
+            0 => InstructionSet::Arm,
+            _ => InstructionSet::Thumb,
+        }
+    }
+
+    /// Before a hook, Unicorn stores the current instruction's IT state. Translated code expects to
+    /// find it clear, and would otherwise run the next block as if it were conditional.
+    pub(super) fn clear_it_state(&mut self) {
+        let cpsr = self.read_word(RegisterARM::CPSR);
+        if cpsr & CPSR_IT_STATE != 0 {
+            self.write_word(RegisterARM::CPSR, cpsr & !CPSR_IT_STATE);
+        }
+    }
+
+    fn read_word(&self, register: RegisterARM) -> u32 {
+        let mut value = 0_u32;
+        // SAFETY: the handle is open, and all callers name 32-bit registers.
+        let status = unsafe { uc_reg_read(self.handle, register.into(), (&raw mut value).cast()) };
+        debug_assert_eq!(status, uc_error::OK);
+        value
+    }
+
     fn write_word(&mut self, register: RegisterARM, value: u32) {
-        // SAFETY: the handle is open, and both callers name 32-bit registers.
+        // SAFETY: the handle is open, and all callers name 32-bit registers.
         let status =
             unsafe { uc_reg_write(self.handle, register.into(), (&raw const value).cast()) };
         debug_assert_eq!(status, uc_error::OK);

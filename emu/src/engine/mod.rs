@@ -1,9 +1,9 @@
 //! Unicorn, set up to be fast and exact. All of the crate's `unsafe` code is in this module.
 //!
-//! There are two ways in: a hook at the start of each block, and a hook that fills Unicorn's TLB.
-//! The second stands in for an MMU. It tells the [`Host`] which pages the guest touches, at no
-//! cost to later accesses, and it keeps data pages non-executable, without which every store
-//! takes a slow path that looks for self-modifying code.
+//! There are three ways in: a hook at the start of each block, a hook before each load and store,
+//! and a hook that fills Unicorn's TLB. The last stands in for an MMU. It tells the [`Host`] which
+//! pages the guest touches, and it keeps data pages non-executable, without which every store
+//! looks for self-modifying code.
 #![expect(unsafe_code, reason = "shares memory with the guest and calls Unicorn's batch API")]
 
 mod guest;
@@ -12,10 +12,10 @@ mod model;
 use std::ops::ControlFlow;
 use std::ptr::{self, NonNull};
 
-use foldcheck_arch::Target;
+use foldcheck_arch::{InstructionSet, Target};
 use unicorn_engine::{
     Arch, Context, ControlType, HookType, MemType, Mode, Prot, RegisterARM, TlbEntry, TlbType,
-    Unicorn, uc_ctl, uc_error, uc_version,
+    UcHookId, Unicorn, uc_ctl, uc_error, uc_version,
 };
 
 pub(crate) use guest::{Guest, Ram};
@@ -23,9 +23,8 @@ pub use model::check_target;
 pub(crate) use model::emulated_cpu;
 
 use self::model::Model;
-use crate::elf::Encoding;
 use crate::layout::{DATA_START, PAGE, RAM};
-use crate::{Error, TrapKind};
+use crate::{Direction, Error};
 
 /// What the library in `unicorn-engine` 2.1.5 calls itself. This module depends on its internals,
 /// and `cargo install` does not read the configuration that keeps a system's Unicorn out.
@@ -37,8 +36,6 @@ const DECOY: u64 = 0x1000;
 const TRANSLATION_BUFFER_BYTES: u32 = 16 << 20;
 const FPEXC_ENABLE: u64 = 1 << 30;
 const CONTROL_FP_ACTIVE: u64 = 1 << 2;
-const CPSR_THUMB: u64 = 1 << 5;
-const CPSR_IT_STATE: u64 = 0x0600_fc00;
 /// QEMU's number for a data abort. With the TLB hook, only misalignment raises one.
 const DATA_ABORT: u32 = 4;
 
@@ -67,13 +64,39 @@ impl Rights {
     }
 }
 
+/// A page that the guest may use.
+pub(crate) struct Page {
+    pub(crate) rights: Rights,
+    /// Where in [`RAM`] its bytes are.
+    pub(crate) physical: u32,
+}
+
+/// A load or store of up to 8 bytes that the guest is about to make.
+#[derive(Clone, Copy)]
+pub(crate) struct Transfer {
+    pub(crate) direction: Direction,
+    /// In [`RAM`].
+    pub(crate) address: u32,
+    pub(crate) size: u32,
+    /// What a store writes, in the low bytes.
+    pub(crate) value: u64,
+    pub(crate) pc: u32,
+}
+
 /// The host's side of a run. The guest is paused while these methods run.
 pub(crate) trait Host {
     /// Called before each block of `size` bytes.
     fn enter_block(&mut self, guest: &mut Guest, address: u32, size: u32) -> ControlFlow<()>;
 
+    /// Called before each instruction, while they are [separate](Engine::separate_instructions).
+    fn enter_instruction(&mut self, guest: &mut Guest, address: u32);
+
+    /// Called before each transfer to or from an open page. The guest may still make it, and the
+    /// rest of an IT block, after a `Break`.
+    fn transfer(&mut self, guest: &mut Guest, transfer: Transfer) -> ControlFlow<()>;
+
     /// Called at least once for each page that is used after [`Engine::close_pages`].
-    fn open_page(&mut self, ram: &mut Ram, page: u32) -> Option<Rights>;
+    fn open_page(&mut self, ram: &mut Ram, page: u32) -> Option<Page>;
 }
 
 /// Why the guest stopped.
@@ -90,10 +113,13 @@ pub(crate) enum Exit {
     UndefinedInstruction {
         pc: u32,
         /// The instruction set that the processor was in.
-        encoding: Encoding,
+        set: InstructionSet,
+    },
+    /// The model itself refused an address. Few do, and for few instructions.
+    Misaligned {
+        pc: u32,
     },
     Exception {
-        kind: TrapKind,
         pc: u32,
     },
 }
@@ -123,6 +149,7 @@ pub(crate) struct Engine {
     unicorn: Unicorn<'static, Shared>,
     /// The processor as it was before any guest code ran.
     reset: Context,
+    instruction_hook: Option<UcHookId>,
 }
 
 impl Engine {
@@ -179,6 +206,8 @@ impl Engine {
         // A range that ends before it starts means every address.
         unicorn.add_block_hook(1, 0, on_block)?;
         unicorn.add_tlb_hook(1, 0, on_tlb_miss)?;
+        let transfers = HookType::MEM_READ | HookType::MEM_WRITE;
+        unicorn.add_mem_hook(transfers, RAM.start.into(), RAM.end.into(), on_transfer)?;
         unicorn.add_intr_hook(on_exception)?;
         let unmapped = HookType::MEM_READ_UNMAPPED | HookType::MEM_WRITE_UNMAPPED;
         unicorn.add_mem_hook(unmapped, DECOY, DECOY + u64::from(PAGE - 1), on_decoy)?;
@@ -195,15 +224,24 @@ impl Engine {
             }
         }
         let reset = unicorn.context_init()?;
-        Ok(Self { unicorn, reset })
+        Ok(Self { unicorn, reset, instruction_hook: None })
     }
 
-    /// Puts a hook before every instruction, across which the translator can assume nothing.
-    pub(crate) fn separate_instructions(&mut self) -> Result<(), Error> {
-        self.unicorn
-            .add_code_hook(1, 0, |_, _, _| {})
-            .map(drop)
-            .map_err(|error| Error::Engine(format!("{error:?}")))
+    /// Puts a hook before every instruction, across which the translator can assume nothing; or
+    /// takes it away.
+    pub(crate) fn separate_instructions(&mut self, separate: bool) -> Result<(), Error> {
+        if let Some(hook) = self.instruction_hook.take() {
+            self.unicorn.remove_hook(hook).map_err(Error::engine)?;
+        }
+        if separate {
+            let hook = self.unicorn.add_code_hook(1, 0, on_instruction).map_err(Error::engine)?;
+            self.instruction_hook = Some(hook);
+        }
+        self.forget_code()
+    }
+
+    pub(crate) fn are_instructions_separate(&self) -> bool {
+        self.instruction_hook.is_some()
     }
 
     pub(crate) fn guest(&mut self) -> &mut Guest {
@@ -238,7 +276,7 @@ impl Engine {
         shared.awaits_offset = false;
 
         let exit = shared.exit.take();
-        let pc = program_counter(&self.unicorn);
+        let pc = shared.guest.program_counter();
         match (exit, status) {
             (Some(Exit::Fault { access: Access::Fetch, .. }), _) => {
                 Ok(Exit::Fault { access: Access::Fetch, address: pc, pc })
@@ -250,20 +288,12 @@ impl Engine {
             }
             (Some(exit), _) => Ok(exit),
             (None, Err(uc_error::INSN_INVALID)) => {
-                let cpsr = self.unicorn.reg_read(RegisterARM::CPSR).map_err(Error::engine)?;
-                let encoding = if cpsr & CPSR_THUMB == 0 { Encoding::Arm } else { Encoding::Thumb };
-                Ok(Exit::UndefinedInstruction { pc, encoding })
+                Ok(Exit::UndefinedInstruction { pc, set: self.guest().instruction_set() })
             }
-            (None, Ok(()) | Err(uc_error::EXCEPTION)) => {
-                Ok(Exit::Exception { kind: TrapKind::Exception, pc })
-            }
+            (None, Ok(()) | Err(uc_error::EXCEPTION)) => Ok(Exit::Exception { pc }),
             (None, Err(error)) => Err(Error::engine(error)),
         }
     }
-}
-
-fn program_counter(unicorn: &Unicorn<'_, Shared>) -> u32 {
-    unicorn.reg_read(RegisterARM::PC).unwrap_or_default() as u32
 }
 
 fn stop(unicorn: &mut Unicorn<'_, Shared>, exit: Exit) {
@@ -279,9 +309,41 @@ fn on_block(unicorn: &mut Unicorn<'_, Shared>, address: u64, size: u32) {
     }
 }
 
+fn on_instruction(unicorn: &mut Unicorn<'_, Shared>, address: u64, _: u32) {
+    if let Some((host, guest)) = unicorn.get_data_mut().host() {
+        host.enter_instruction(guest, address as u32);
+    }
+}
+
+fn on_transfer(
+    unicorn: &mut Unicorn<'_, Shared>,
+    kind: MemType,
+    address: u64,
+    size: usize,
+    value: i64,
+) -> bool {
+    let shared = unicorn.get_data_mut();
+    shared.guest.clear_it_state();
+    let Some((host, guest)) = shared.host() else { return true };
+    let transfer = Transfer {
+        direction: if kind == MemType::WRITE { Direction::Store } else { Direction::Load },
+        address: address as u32,
+        size: size as u32,
+        value: value as u64,
+        pc: guest.program_counter(),
+    };
+    if host.transfer(guest, transfer).is_break() {
+        stop(unicorn, Exit::Requested);
+    }
+    true
+}
+
 fn on_exception(unicorn: &mut Unicorn<'_, Shared>, number: u32) {
-    let kind = if number == DATA_ABORT { TrapKind::Misaligned } else { TrapKind::Exception };
-    stop(unicorn, Exit::Exception { kind, pc: program_counter(unicorn) });
+    let pc = unicorn.get_data().guest.program_counter();
+    stop(
+        unicorn,
+        if number == DATA_ABORT { Exit::Misaligned { pc } } else { Exit::Exception { pc } },
+    );
 }
 
 fn on_tlb_miss(unicorn: &mut Unicorn<'_, Shared>, page: u64, kind: MemType) -> Option<TlbEntry> {
@@ -291,34 +353,24 @@ fn on_tlb_miss(unicorn: &mut Unicorn<'_, Shared>, page: u64, kind: MemType) -> O
         _ => Access::Read,
     };
     if access != Access::Fetch {
-        clear_it_state(unicorn);
+        unicorn.get_data_mut().guest.clear_it_state();
     }
     let (host, guest) = unicorn.get_data_mut().host()?;
-    let rights = host.open_page(&mut guest.ram, page as u32);
-    if let Some(rights) = rights.filter(|rights| rights.allow(access)) {
+    let open = host.open_page(&mut guest.ram, page as u32);
+    if let Some(Page { rights, physical }) = open.filter(|open| open.rights.allow(access)) {
         let perms = match rights {
             Rights::Code => Prot::READ | Prot::EXEC,
             Rights::Constant => Prot::READ,
             Rights::Variable => Prot::READ | Prot::WRITE,
         };
-        return Some(TlbEntry { paddr: page, perms });
+        return Some(TlbEntry { paddr: physical.into(), perms });
     }
 
-    let pc = program_counter(unicorn);
+    let pc = guest.program_counter();
     let shared = unicorn.get_data_mut();
     shared.exit = Some(Exit::Fault { access, address: page as u32, pc });
     shared.awaits_offset = access != Access::Fetch;
     shared.awaits_offset.then_some(TlbEntry { paddr: DECOY, perms: Prot::READ | Prot::WRITE })
-}
-
-/// Before a hook, Unicorn stores the current instruction's IT state. Translated code expects to
-/// find it clear, and would otherwise run the next block as if it were conditional.
-fn clear_it_state(unicorn: &mut Unicorn<'_, Shared>) {
-    let status = unicorn.reg_read(RegisterARM::CPSR).and_then(|cpsr| match cpsr & CPSR_IT_STATE {
-        0 => Ok(()),
-        _ => unicorn.reg_write(RegisterARM::CPSR, cpsr & !CPSR_IT_STATE),
-    });
-    debug_assert!(status.is_ok());
 }
 
 fn on_decoy(unicorn: &mut Unicorn<'_, Shared>, _: MemType, decoy: u64, _: usize, _: i64) -> bool {

@@ -6,6 +6,7 @@
 use std::cmp::Ordering;
 
 use super::{Body, Done, HelperCall, Value};
+use crate::Liberty;
 
 pub(super) fn find(name: &str) -> Option<Body> {
     arithmetic(name)
@@ -58,19 +59,18 @@ fn comparison(name: &str) -> Option<Body> {
     })
 }
 
-/// Conversions to integers saturate: a compiler may call one and then discard the result.
 fn conversion(name: &str) -> Option<Body> {
     Some(match name {
         "__aeabi_f2d" | "__extendsfdf2" => |c| c.unary(|a: f32| f64::from(a)),
         "__aeabi_d2f" | "__truncdfsf2" => |c| c.unary(|a: f64| a as f32),
-        "__aeabi_f2iz" | "__fixsfsi" => |c| c.unary(|a: f32| a as i32),
-        "__aeabi_f2uiz" | "__fixunssfsi" => |c| c.unary(|a: f32| a as u32),
-        "__aeabi_f2lz" | "__fixsfdi" => |c| c.unary(|a: f32| a as i64),
-        "__aeabi_f2ulz" | "__fixunssfdi" => |c| c.unary(|a: f32| a as u64),
-        "__aeabi_d2iz" | "__fixdfsi" => |c| c.unary(|a: f64| a as i32),
-        "__aeabi_d2uiz" | "__fixunsdfsi" => |c| c.unary(|a: f64| a as u32),
-        "__aeabi_d2lz" | "__fixdfdi" => |c| c.unary(|a: f64| a as i64),
-        "__aeabi_d2ulz" | "__fixunsdfdi" => |c| c.unary(|a: f64| a as u64),
+        "__aeabi_f2iz" | "__fixsfsi" => to_integer::<f32, i32>,
+        "__aeabi_f2uiz" | "__fixunssfsi" => to_integer::<f32, u32>,
+        "__aeabi_f2lz" | "__fixsfdi" => to_integer::<f32, i64>,
+        "__aeabi_f2ulz" | "__fixunssfdi" => to_integer::<f32, u64>,
+        "__aeabi_d2iz" | "__fixdfsi" => to_integer::<f64, i32>,
+        "__aeabi_d2uiz" | "__fixunsdfsi" => to_integer::<f64, u32>,
+        "__aeabi_d2lz" | "__fixdfdi" => to_integer::<f64, i64>,
+        "__aeabi_d2ulz" | "__fixunsdfdi" => to_integer::<f64, u64>,
         "__aeabi_i2f" | "__floatsisf" => |c| c.unary(|a: i32| a as f32),
         "__aeabi_ui2f" | "__floatunsisf" => |c| c.unary(|a: u32| a as f32),
         "__aeabi_l2f" | "__floatdisf" => |c| c.unary(|a: i64| a as f32),
@@ -113,14 +113,23 @@ fn math(name: &str) -> Option<Body> {
     })
 }
 
+/// A value out of range does not trap: a compiler may convert it and then discard the result.
+fn to_integer<F: Value + Into<f64>, I: Value + TryFrom<i128>>(call: &mut HelperCall<'_>) -> Done {
+    let value: f64 = call.argument::<F>()?.into();
+    let integer = I::try_from(value as i128).ok().filter(|_| !value.is_nan());
+    call.allow_other_results(integer.is_none(), Liberty::OutOfRange);
+    call.result(integer.unwrap_or(I::from_raw(0)))
+}
+
 /// The run-time ABI's comparisons return 0 or 1.
 fn test<T: Value>(call: &mut HelperCall<'_>, holds: fn(&T, &T) -> bool) -> Done {
     call.binary(|a: T, b: T| u32::from(holds(&a, &b)))
 }
 
-/// libgcc's return -1, 0 or 1, and differ only in what they make of a NaN.
+/// libgcc's return a negative number, 0 or a positive one, and differ only in what they make of a NaN.
 fn order<T: Value + PartialOrd>(call: &mut HelperCall<'_>, unordered: Ordering) -> Done {
-    call.binary(|a: T, b: T| a.partial_cmp(&b).unwrap_or(unordered) as i32)
+    let (a, b): (T, T) = (call.argument()?, call.argument()?);
+    call.ordering(a.partial_cmp(&b).unwrap_or(unordered))
 }
 
 /// The minimum or maximum. A number wins over any NaN, and -0 is less than +0.

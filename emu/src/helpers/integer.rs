@@ -4,7 +4,7 @@
 //! of 0, and then discard the result.
 
 use super::{Body, Done, HelperCall, HelperFault, Value};
-use crate::TrapKind;
+use crate::{Liberty, TrapKind};
 
 pub(super) fn find(name: &str) -> Option<Body> {
     Some(match name {
@@ -30,19 +30,19 @@ pub(super) fn find(name: &str) -> Option<Body> {
         "__mulosi4" => |c| multiply_with_overflow(c, i32::overflowing_mul),
         "__mulodi4" => |c| multiply_with_overflow(c, i64::overflowing_mul),
         "__negdi2" => |c| c.unary(u64::wrapping_neg),
-        "__aeabi_llsl" | "__ashldi3" => |c| c.binary(u64::unbounded_shl),
-        "__aeabi_llsr" | "__lshrdi3" => |c| c.binary(u64::unbounded_shr),
-        "__aeabi_lasr" | "__ashrdi3" => |c| c.binary(i64::unbounded_shr),
+        "__aeabi_llsl" | "__ashldi3" => |c| shift(c, u64::unbounded_shl),
+        "__aeabi_llsr" | "__lshrdi3" => |c| shift(c, u64::unbounded_shr),
+        "__aeabi_lasr" | "__ashrdi3" => |c| shift(c, i64::unbounded_shr),
 
-        "__aeabi_lcmp" => |c| c.binary(|a: i64, b: i64| a.cmp(&b) as i32),
-        "__aeabi_ulcmp" => |c| c.binary(|a: u64, b: u64| a.cmp(&b) as i32),
+        "__aeabi_lcmp" => compare::<i64>,
+        "__aeabi_ulcmp" => compare::<u64>,
         "__cmpdi2" => |c| c.binary(|a: i64, b: i64| a.cmp(&b) as i32 + 1),
         "__ucmpdi2" => |c| c.binary(|a: u64, b: u64| a.cmp(&b) as i32 + 1),
 
-        "__clzsi2" => |c| c.unary(u32::leading_zeros),
-        "__clzdi2" => |c| c.unary(u64::leading_zeros),
-        "__ctzsi2" => |c| c.unary(u32::trailing_zeros),
-        "__ctzdi2" => |c| c.unary(u64::trailing_zeros),
+        "__clzsi2" => |c| count_zeros(c, u32::leading_zeros),
+        "__clzdi2" => |c| count_zeros(c, u64::leading_zeros),
+        "__ctzsi2" => |c| count_zeros(c, u32::trailing_zeros),
+        "__ctzdi2" => |c| count_zeros(c, u64::trailing_zeros),
         "__popcountsi2" => |c| c.unary(u32::count_ones),
         "__popcountdi2" => |c| c.unary(u64::count_ones),
         "__paritysi2" => |c| c.unary(|a: u32| a.count_ones() % 2),
@@ -63,6 +63,8 @@ impl<T: Value + Into<i128>> Integer for T {}
 fn divide<T: Integer>(call: &mut HelperCall<'_>) -> Result<(T, T), HelperFault> {
     let (a, b): (i128, i128) = (call.argument::<T>()?.into(), call.argument::<T>()?.into());
     let quotient = a.checked_div(b).ok_or(HelperFault::Trap(TrapKind::DivisionByZero))?;
+    let overflows = T::from_raw(quotient as u64).into() != quotient;
+    call.allow_other_results(overflows, Liberty::DivisionOverflow);
     Ok((T::from_raw(quotient as u64), T::from_raw((a - quotient * b) as u64)))
 }
 
@@ -88,6 +90,23 @@ fn remainder_in_memory<T: Integer>(call: &mut HelperCall<'_>) -> Done {
         address => call.store(address, remainder)?,
     }
     call.result(quotient)
+}
+
+fn shift<T: Integer>(call: &mut HelperCall<'_>, shift: fn(T, u32) -> T) -> Done {
+    let (value, amount) = (call.argument()?, call.argument()?);
+    call.allow_other_results(amount >= u64::BITS, Liberty::LongShift);
+    call.result(shift(value, amount))
+}
+
+fn compare<T: Integer + Ord>(call: &mut HelperCall<'_>) -> Done {
+    let (a, b): (T, T) = (call.argument()?, call.argument()?);
+    call.ordering(a.cmp(&b))
+}
+
+fn count_zeros<T: Integer>(call: &mut HelperCall<'_>, count: fn(T) -> u32) -> Done {
+    let value: T = call.argument()?;
+    call.allow_other_results(value.into() == 0, Liberty::CountOfZero);
+    call.result(count(value))
 }
 
 fn multiply_with_overflow<T: Integer>(call: &mut HelperCall<'_>, f: fn(T, T) -> (T, bool)) -> Done {

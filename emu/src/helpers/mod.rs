@@ -3,20 +3,25 @@
 //! They run on the host, which is faster than emulating soft float and the same on every target.
 //! Each is a closure whose Rust types give its signature. `__aeabi_*` helpers use core registers
 //! whatever the float ABI; all others follow the target's, as LLVM's calls to them do.
+//!
+//! A helper computes the usual result. Where its specification allows others it says so, and the
+//! run then replaces the result.
 
 mod float;
 mod integer;
 mod string;
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use foldcheck_arch::{Assigner, FloatAbi, Location, Type};
 
-use crate::TrapKind;
-use crate::engine::{Access, Ram};
+use crate::engine::Ram;
+use crate::junk::Junk;
 use crate::link::Image;
 use crate::memory::{Memory, Refused};
-use crate::registers::{Registers, SP};
+use crate::registers::{ARGUMENT_CORE, Registers, SP};
+use crate::{Direction, Liberty, Misuse, TrapKind};
 
 type Done = Result<(), HelperFault>;
 type Body = fn(&mut HelperCall<'_>) -> Done;
@@ -25,6 +30,15 @@ type Body = fn(&mut HelperCall<'_>) -> Done;
 pub(crate) struct Helper {
     body: Body,
     pub(crate) is_aeabi: bool,
+    pub(crate) scratch: Scratch,
+}
+
+/// The scratch registers that a helper may change.
+#[derive(Clone, Copy)]
+pub(crate) enum Scratch {
+    /// The run-time ABI promises this of its helpers that never compute with floats.
+    Core,
+    All,
 }
 
 impl Helper {
@@ -38,13 +52,39 @@ impl Helper {
                 integer::find(name).or_else(|| float::find(name)).or_else(|| string::find(name))?
             }
         };
-        Some(Self { body, is_aeabi: name.starts_with("__aeabi_") })
+        let aeabi_name = name.strip_prefix("__aeabi_");
+        let scratch = match aeabi_name {
+            Some("lmul" | "llsl" | "llsr" | "lasr" | "lcmp" | "ulcmp") => Scratch::Core,
+            Some(name) if name.starts_with("mem") => Scratch::Core,
+            _ => Scratch::All,
+        };
+        Some(Self { body, is_aeabi: aeabi_name.is_some(), scratch })
     }
 }
 
 pub(crate) enum HelperFault {
     Trap(TrapKind),
     Refused(Refused),
+    Misuse(Misuse),
+}
+
+/// What a helper has done beside its result.
+#[derive(Default)]
+pub(crate) struct HelperReport {
+    /// The memory that it read and wrote, in order.
+    pub(crate) touched: Vec<(Direction, Range<u32>)>,
+    /// Why its result could have been another.
+    pub(crate) liberty: Option<Liberty>,
+}
+
+/// Replaces a result by another that a liberty allows. It is an integer, and so in core registers.
+pub(crate) fn vary_result(liberty: Liberty, outgoing: &mut Registers, junk: Junk) {
+    if liberty == Liberty::AnyMagnitude {
+        let magnitude = (junk.word() >> 1 | 1) as i32;
+        outgoing.0[0] = ((outgoing.0[0] as i32).signum() * magnitude) as u32;
+    } else {
+        outgoing.0[ARGUMENT_CORE].copy_from_slice(&Registers::junk(junk).0[ARGUMENT_CORE]);
+    }
 }
 
 /// A helper's view of its caller.
@@ -56,7 +96,7 @@ pub(crate) struct HelperCall<'a> {
     ram: &'a mut Ram,
     memory: &'a mut Memory,
     image: &'a Image,
-    bytes_touched: u64,
+    report: HelperReport,
 }
 
 impl<'a> HelperCall<'a> {
@@ -69,24 +109,57 @@ impl<'a> HelperCall<'a> {
         image: &'a Image,
     ) -> Self {
         let assigner = Assigner::new(abi);
-        Self { abi, assigner, incoming, outgoing, ram, memory, image, bytes_touched: 0 }
+        Self {
+            abi,
+            assigner,
+            incoming,
+            outgoing,
+            ram,
+            memory,
+            image,
+            report: HelperReport::default(),
+        }
     }
 
-    /// Returns how many bytes of memory the helper touched.
-    pub(crate) fn run(mut self, helper: Helper) -> Result<u64, HelperFault> {
+    pub(crate) fn run(mut self, helper: Helper) -> Result<HelperReport, HelperFault> {
         (helper.body)(&mut self)?;
-        Ok(self.bytes_touched)
+        Ok(self.report)
     }
 
-    fn open(&mut self, access: Access, address: u32, size: u32) -> Result<Range<u32>, HelperFault> {
-        self.bytes_touched += u64::from(size);
-        self.memory.open(self.ram, self.image, access, address, size).map_err(HelperFault::Refused)
+    fn open(
+        &mut self,
+        direction: Direction,
+        address: u32,
+        size: u32,
+    ) -> Result<Range<u32>, HelperFault> {
+        let range = self.memory.open(self.ram, self.image, direction.into(), address, size);
+        let range = range.map_err(HelperFault::Refused)?;
+        match self.report.touched.last_mut() {
+            _ if range.is_empty() => {}
+            // A search reads byte by byte.
+            Some((last, before)) if *last == direction && before.end == address && size == 1 => {
+                before.end += 1;
+            }
+            _ => self.report.touched.push((direction, range.clone())),
+        }
+        Ok(range)
+    }
+
+    /// Notes that the result could be another, if `applies`.
+    fn allow_other_results(&mut self, applies: bool, liberty: Liberty) {
+        self.report.liberty = applies.then_some(liberty);
+    }
+
+    /// A result of which only the sign is specified.
+    fn ordering(&mut self, ordering: Ordering) -> Done {
+        self.allow_other_results(ordering.is_ne(), Liberty::AnyMagnitude);
+        self.result(ordering as i32)
     }
 
     /// Takes the next argument.
     fn argument<T: Value>(&mut self) -> Result<T, HelperFault> {
         let location = self.assigner.assign(T::TYPE);
-        let stack = self.open(Access::Read, self.incoming.0[SP], self.assigner.stack_size())?;
+        let stack = self.open(Direction::Load, self.incoming.0[SP], self.assigner.stack_size())?;
         Ok(T::from_raw(self.incoming.get(location, &self.ram[stack]) as u64))
     }
 
@@ -106,7 +179,7 @@ impl<'a> HelperCall<'a> {
 
     fn store<T: Value>(&mut self, address: u32, value: T) -> Done {
         let size = 4 * T::TYPE.words();
-        let range = self.open(Access::Write, address, size as u32)?;
+        let range = self.open(Direction::Store, address, size as u32)?;
         self.ram[range].copy_from_slice(&value.into_raw().to_le_bytes()[..size]);
         Ok(())
     }

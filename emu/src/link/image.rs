@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use crate::elf::{Area, Encoding, Span};
 use crate::helpers::Helper;
-use crate::layout::{CODE, CONSTANTS, IMPORTS, PAGE, VARIABLES, overlaps};
+use crate::junk::Junk;
+use crate::layout::{CODE, CONSTANTS, IMPORTS, PAGE, VARIABLES, covers, overlaps, page_of};
 use crate::{Site, Unsupported};
 
 /// The bytes that a stub takes. It has a Thumb entry at its start and an ARM entry 4 bytes in.
@@ -24,6 +25,8 @@ pub(crate) struct Image {
     /// The code of a [`Runtime`](crate::Runtime), and its variables, which any function may change.
     pub(crate) runtime_code: Range<u32>,
     pub(crate) runtime_variables: Vec<Range<u32>>,
+    /// The exported variables, sorted. Code that may use one is told of it.
+    pub(super) variable_symbols: Vec<Range<u32>>,
     /// Code and data that a relocation could not complete.
     pub(super) gaps: Vec<(Range<u32>, Unsupported)>,
 }
@@ -32,6 +35,8 @@ pub(crate) struct Image {
 pub(crate) struct Segment {
     pub(super) room: Range<u32>,
     pub(crate) bytes: Vec<u8>,
+    /// Its sections of data, in order, each up to the next multiple of its alignment.
+    data: Vec<Range<u32>>,
 }
 
 impl Segment {
@@ -41,6 +46,18 @@ impl Segment {
 
     pub(crate) fn slice(&self, range: Range<u32>) -> &[u8] {
         &self.bytes[(range.start - self.room.start) as usize..][..range.len()]
+    }
+
+    /// The bytes from an address to the end; none if the address is elsewhere.
+    #[inline]
+    pub(crate) fn rest_from(&self, address: u32) -> &[u8] {
+        self.bytes.get(address.wrapping_sub(self.room.start) as usize..).unwrap_or_default()
+    }
+
+    /// Appends junk.
+    pub(super) fn pad_to(&mut self, end: u32) {
+        let gap = self.range().end..end;
+        self.bytes.extend(gap.map(|at| Junk::FIXED.page(page_of(at))[(at % PAGE) as usize]));
     }
 }
 
@@ -61,7 +78,7 @@ pub(crate) struct Import {
 
 impl Image {
     pub(super) fn empty() -> Self {
-        let segment = |room| Segment { room, bytes: Vec::new() };
+        let segment = |room| Segment { room, bytes: Vec::new(), data: Vec::new() };
         Self {
             code: segment(CODE),
             constants: segment(CONSTANTS),
@@ -72,6 +89,7 @@ impl Image {
             first_stub: CODE.start,
             runtime_code: 0..0,
             runtime_variables: Vec::new(),
+            variable_symbols: Vec::new(),
             gaps: Vec::new(),
         }
     }
@@ -97,6 +115,20 @@ impl Image {
             Area::Variables => self.runtime_variables.push(range),
             Area::Constants => {}
         }
+    }
+
+    pub(super) fn add_data(&mut self, area: Area, range: Range<u32>) {
+        self.segment_mut(area).data.push(range);
+    }
+
+    /// Whether some bytes lie within a section of data, and in no exported variable.
+    pub(crate) fn is_anonymous_data(&self, range: &Range<u32>) -> bool {
+        let first_after = |sorted: &[Range<u32>]| {
+            sorted.get(sorted.partition_point(|it| it.end <= range.start)).cloned()
+        };
+        let segment = if range.start < VARIABLES.start { &self.constants } else { &self.variables };
+        first_after(&segment.data).is_some_and(|section| covers(&section, range))
+            && !first_after(&self.variable_symbols).is_some_and(|symbol| overlaps(&symbol, range))
     }
 
     pub(crate) fn definition(&self, name: &str) -> Option<Definition> {

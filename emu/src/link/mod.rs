@@ -16,17 +16,17 @@ use self::field::{Field, Formula};
 use self::image::{Definition, Import, STUB_SIZE};
 use crate::elf::{Area, Encoding, Home, Object, Relocation, Symbol, SymbolKind};
 use crate::helpers::Helper;
-use crate::junk::Junk;
-use crate::layout::{PAGE, page_of};
+use crate::layout::PAGE;
 use crate::{Error, Unsupported};
 
-/// Junk after each section of variables, which makes a store past its end visible.
+/// Junk after each section of data, so that an access past its end reaches no other.
 const PADDING: u32 = 32;
 /// As an address it is unmapped and no undefined symbol's, so code that loads once too often traps.
 const STACK_GUARD: u32 = 0xff0a_0d00;
 
-/// `bx lr` in Thumb, then in ARM. The host does the callee's work just before.
-const IMPORT_STUB: [u32; 3] = [0x46c0_4770, 0xe12f_ff1e, 0];
+/// `pop {pc}` in Thumb, then in ARM. The host does the callee's work just before, and pushes the
+/// return address, which leaves lr free for junk.
+const IMPORT_STUB: [u32; 3] = [0x46c0_bd00, 0xe49d_f004, 0];
 /// `bx pc` in Thumb, then `ldr pc, [pc, #-4]` in ARM; the destination follows.
 const VENEER: [u32; 2] = [0x46c0_4778, 0xe51f_f004];
 
@@ -75,6 +75,7 @@ pub(crate) fn link(object: &Object<'_>, target: Target) -> Result<Image, Error> 
     for area in [Area::Code, Area::Constants, Area::Variables] {
         linker.allocate(area, PAGE, 0, &[])?;
     }
+    linker.image.variable_symbols.sort_unstable_by_key(|range| range.start);
     Ok(linker.image)
 }
 
@@ -82,23 +83,33 @@ impl Linker<'_> {
     /// Appends `size` bytes to an area: `bytes`, then zeros.
     fn allocate(&mut self, area: Area, align: u32, size: u32, bytes: &[u8]) -> Result<u32, Error> {
         let segment = self.image.segment_mut(area);
-        let padding = if area == Area::Variables && size > 0 { PADDING } else { 0 };
+        let padding = if area != Area::Code && size > 0 { PADDING } else { 0 };
         let start = u64::from(segment.range().end).next_multiple_of(align.into());
         if start + u64::from(size) + u64::from(padding) > segment.room.end.into() {
             let what = if area == Area::Code { "bytes of code" } else { "bytes of data" };
             return Err(Error::TooLarge { what, limit: segment.room.len() as u32 });
         }
         let start = start as u32;
-        let pad_to = |segment: &mut image::Segment, end: u32| {
-            let gap = segment.range().end..end;
-            let junk = gap.map(|at| Junk::FIXED.page(page_of(at))[(at % PAGE) as usize]);
-            segment.bytes.extend(junk);
-        };
-        pad_to(segment, start);
+        segment.pad_to(start);
         segment.bytes.extend_from_slice(bytes);
         segment.bytes.resize((start + size - segment.room.start) as usize, 0);
-        pad_to(segment, start + size + padding);
+        segment.pad_to(start + size + padding);
+        if padding > 0 {
+            self.image.add_data(area, start..(start + size).next_multiple_of(align.min(PAGE)));
+        }
         Ok(start)
+    }
+
+    /// Like [`Self::allocate`], at an address that has this alignment and no more.
+    fn place(&mut self, area: Area, align: u32, size: u32, bytes: &[u8]) -> Result<u32, Error> {
+        if size > 0 && align < PAGE {
+            // With all its other low bits set, it also shows an `orr` that stands for an `add`.
+            let block = (2 * align).max(32);
+            let segment = self.image.segment_mut(area);
+            let end = segment.range().end;
+            segment.pad_to((end + align).next_multiple_of(block) - align);
+        }
+        self.allocate(area, align, size, bytes)
     }
 
     fn append_words(&mut self, area: Area, words: &[u32]) -> Result<u32, Error> {
@@ -109,10 +120,10 @@ impl Linker<'_> {
     fn place_sections(&mut self) -> Result<(), Error> {
         for section in &self.object.sections {
             // Hand-written assembly often states no alignment, and gets away with it.
-            let alignment = section.alignment.max(4);
-            let address = section
-                .area
-                .map(|area| self.allocate(area, alignment, section.size, section.bytes));
+            let is_lenient = section.is_runtime || section.area == Some(Area::Code);
+            let alignment = section.alignment.max(if is_lenient { 4 } else { 1 });
+            let address =
+                section.area.map(|area| self.place(area, alignment, section.size, section.bytes));
             let address = address.transpose()?;
             if let Some((area, start)) = section.area.zip(address).filter(|_| section.is_runtime) {
                 self.image.add_to_runtime(area, start..start + section.size);
@@ -136,7 +147,7 @@ impl Linker<'_> {
                 Home::Absolute(value) => Value::Address(value),
                 Home::Undefined => self.import(&symbol.name)?,
                 Home::Common { alignment } => {
-                    let address = self.allocate(Area::Variables, alignment, symbol.size, &[])?;
+                    let address = self.place(Area::Variables, alignment, symbol.size, &[])?;
                     if symbol.is_runtime {
                         self.image.add_to_runtime(Area::Variables, address..address + symbol.size);
                     }
@@ -177,6 +188,10 @@ impl Linker<'_> {
             SymbolKind::Function(encoding) => (Value::Function(address, encoding), encoding),
             _ => (Value::Address(address), self.encoding_at(address)),
         };
+        if area == Area::Variables && symbol.is_exported() && !symbol.is_runtime && symbol.size > 0
+        {
+            self.image.variable_symbols.push(address..address + symbol.size);
+        }
         let gives_way = symbol.local || symbol.is_runtime;
         if symbol.is_named() && !(gives_way && self.image.definition(&symbol.name).is_some()) {
             let size = if symbol.size > 0 { symbol.size } else { room };

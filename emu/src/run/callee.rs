@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use foldcheck_arch::FloatAbi;
 
+use super::access::{Accessor, Touch};
 use super::{Failed, Run};
 use crate::engine::{Access, Guest, Ram};
-use crate::helpers::{Helper, HelperCall, HelperFault};
-use crate::junk::Junk;
-use crate::layout::{buffer_address, covers};
+use crate::helpers::{Helper, HelperCall, HelperFault, HelperReport, Scratch, vary_result};
+use crate::layout::covers;
 use crate::registers::{ARGUMENT_CORE, ARGUMENT_QUADS, Bank, HIGH_QUADS, IP, LR, Registers, SP};
-use crate::{AbiViolation, Failure, Place, Reply, Unsupported};
+use crate::{AbiViolation, Failure, Liberty, Place, Reply, Unsupported};
 
 /// A helper's memory traffic costs fuel too, or a loop around `memset` could take minutes to hang.
 const HELPER_BYTES_PER_FUEL: u64 = 256;
@@ -21,12 +21,13 @@ impl Run<'_> {
         let callees = &self.plan.function.callees;
         let reply = self.input.and_then(|input| input.replies.get(self.progress.replies_used));
         if let Some(reply) = reply.filter(|reply| callees[reply.callee].symbol == import.name) {
+            self.check_no_volatile_due()?;
             self.progress.replies_used += 1;
             self.call_declared(guest, reply.callee, Some(reply))
         } else if let Some(callee) = callees.iter().position(|c| c.symbol == import.name) {
             self.call_declared(guest, callee, None)
         } else if let Some(helper) = import.helper {
-            self.call_helper(guest, helper)
+            self.call_helper(guest, index, helper)
         } else {
             Err(Failure::Unsupported(Unsupported::MissingHelper(import.name.clone())).into())
         }
@@ -42,30 +43,60 @@ impl Run<'_> {
         let (callee, assignment) = (&plan.function.callees[index], &plan.callees[index]);
         let uses_vfp = assignment.arguments.iter().any(|location| location.is_vfp());
         let incoming = read_arguments(guest, uses_vfp);
-        let (sp, pc) = (incoming.0[SP], incoming.0[LR] & !1);
+        let (sp, by) = (incoming.0[SP], Accessor::Instruction(self.progress.block.last));
 
         let ram = &mut guest.ram;
         let stack = self.memory.open(ram, plan.image, Access::Read, sp, assignment.stack_size);
-        let stack = &ram[stack.map_err(|refused| self.refused(refused, pc))?];
+        let stack = &ram[stack.map_err(|refused| self.refused(refused, by))?];
         let arguments = assignment.arguments.iter().map(|&at| incoming.get(at, stack));
         let memory = self.snapshot(ram);
         self.outcomes.record_call(index, arguments, memory);
 
-        if !sp.is_multiple_of(8) {
-            let callee = callee.symbol.clone();
-            return Err(Failure::Abi(AbiViolation::MisalignedStack { callee, sp }).into());
-        }
+        self.check_state_at_call(guest, &callee.symbol, sp)?;
         let reply = reply.ok_or(Failure::UnexpectedCall)?;
-        self.follow_script(ram, reply, sp)?;
-        // Stop at the caller's frame, or the evidence of a stray store there would be erased.
-        let end = sp.saturating_add(assignment.stack_size).min(self.progress.caller_frame);
-        self.memory.scramble_stack_below(ram, end);
+        self.follow_script(&mut guest.ram, reply, sp)?;
 
         let mut outgoing = Registers::junk(self.progress.junk.advance());
         if let Some(ty) = callee.signature.result {
             outgoing.send(assignment.result, ty, reply.result, &mut []);
         }
-        write_scratch(guest, &outgoing, self.progress.junk, true);
+        self.return_from_stub(guest, &incoming, outgoing, assignment.stack_size, true)
+    }
+
+    fn check_state_at_call(&self, guest: &Guest, callee: &str, sp: u32) -> Result<(), Failed> {
+        if !sp.is_multiple_of(8) {
+            let callee = callee.to_owned();
+            return Err(Failure::Abi(AbiViolation::MisalignedStack { callee, sp }).into());
+        }
+        self.check_float_modes(guest)
+    }
+
+    /// Overwrites all that a callee may change, and pushes the return address for the stub to pop.
+    fn return_from_stub(
+        &mut self,
+        guest: &mut Guest,
+        incoming: &Registers,
+        mut outgoing: Registers,
+        stack_arguments: u32,
+        with_vfp: bool,
+    ) -> Result<(), Failed> {
+        let (sp, ram) = (incoming.0[SP], &mut guest.ram);
+        let end = sp.saturating_add(stack_arguments).min(self.progress.caller_frame);
+        self.memory.scramble_stack(ram, self.progress.lowest_store.min(sp)..end);
+        outgoing.0[SP] = sp.wrapping_sub(4);
+        let slot = self.memory.open(ram, self.plan.image, Access::Write, outgoing.0[SP], 4);
+        let by = Accessor::Instruction(self.progress.block.last);
+        let slot = slot.map_err(|refused| self.refused(refused, by))?;
+        ram.write(slot.start, &incoming.0[LR].to_le_bytes());
+        self.progress.lowest_store = sp;
+
+        guest.write(&outgoing, Bank::Core, ARGUMENT_CORE);
+        guest.write(&outgoing, Bank::Core, IP..LR + 1);
+        if with_vfp {
+            guest.write(&outgoing, Bank::Quads, ARGUMENT_QUADS);
+            guest.write(&outgoing, Bank::Quads, HIGH_QUADS);
+        }
+        guest.scramble_flags(self.progress.junk.word(), with_vfp);
         Ok(())
     }
 
@@ -78,8 +109,7 @@ impl Run<'_> {
         for write in &reply.writes {
             let (offset, size) = (write.offset, write.bytes.len() as u32);
             let address = match write.place {
-                Place::Buffer(index) => buffer_address(index) + offset as u32,
-                Place::Global(index) => self.plan.globals[index].start + offset as u32,
+                Place::Object(object) => self.plan.address_of(object) + offset as u32,
                 Place::Argument(index) => {
                     self.follow(ram, Access::Write, index, offset, size, sp)?.start
                 }
@@ -116,23 +146,42 @@ impl Run<'_> {
         Err(reason.map_or(Failure::BadPointer { argument, pointer }, Failure::Unsupported).into())
     }
 
-    fn call_helper(&mut self, guest: &mut Guest, helper: Helper) -> Result<(), Failed> {
+    fn call_helper(
+        &mut self,
+        guest: &mut Guest,
+        import: usize,
+        helper: Helper,
+    ) -> Result<(), Failed> {
         let abi = if helper.is_aeabi { FloatAbi::Soft } else { self.plan.target.float_abi };
         let incoming = read_arguments(guest, abi == FloatAbi::Hard);
-        let pc = incoming.0[LR] & !1;
+        let (pc, by) = (incoming.0[LR] & !1, Accessor::Helper(import));
         let mut outgoing = Registers::junk(self.progress.junk.advance());
 
         let (ram, image) = (&mut guest.ram, self.plan.image);
         let call = HelperCall::new(abi, &incoming, &mut outgoing, ram, self.memory, image);
-        let bytes_touched = call.run(helper).map_err(|fault| match fault {
+        let HelperReport { touched, liberty } = call.run(helper).map_err(|fault| match fault {
             HelperFault::Trap(kind) => self.trap(kind, pc, None),
-            HelperFault::Refused(refused) => self.refused(refused, pc),
+            HelperFault::Refused(refused) => self.refused(refused, by),
+            HelperFault::Misuse(misuse) => {
+                Failure::MisusedHelper { by: self.culprit(by), misuse }.into()
+            }
         })?;
-        self.spend(bytes_touched / HELPER_BYTES_PER_FUEL, pc)?;
-        self.memory.scramble_stack_below(ram, incoming.0[SP].min(self.progress.caller_frame));
-        // The run-time ABI lets a compiler assume that some of its helpers leave the FPU alone.
-        write_scratch(guest, &outgoing, self.progress.junk, !helper.is_aeabi);
-        Ok(())
+        for (direction, range) in touched {
+            self.spend(range.len() as u64 / HELPER_BYTES_PER_FUEL, pc)?;
+            self.check_touch(&mut guest.ram, Touch { direction, range, value: None, by })?;
+        }
+        self.check_state_at_call(guest, &image.imports[import].name, incoming.0[SP])?;
+        if let Some(liberty) = liberty.filter(|&liberty| self.take_liberty(liberty, by)) {
+            vary_result(liberty, &mut outgoing, self.progress.junk.advance());
+        }
+        let with_vfp = match helper.scratch {
+            Scratch::Core => false,
+            Scratch::All if helper.is_aeabi => {
+                guest.has_fpu() && self.take_liberty(Liberty::FloatScratch, by)
+            }
+            Scratch::All => true,
+        };
+        self.return_from_stub(guest, &incoming, outgoing, 0, with_vfp)
     }
 }
 
@@ -144,15 +193,4 @@ fn read_arguments(guest: &Guest, with_vfp: bool) -> Registers {
         guest.read(&mut registers, Bank::Quads, ARGUMENT_QUADS);
     }
     registers
-}
-
-/// Overwrites the registers that a callee may change. The stub still needs lr.
-fn write_scratch(guest: &mut Guest, registers: &Registers, flags: Junk, with_vfp: bool) {
-    guest.write(registers, Bank::Core, ARGUMENT_CORE);
-    guest.write(registers, Bank::Core, IP..IP + 1);
-    if with_vfp {
-        guest.write(registers, Bank::Quads, ARGUMENT_QUADS);
-        guest.write(registers, Bank::Quads, HIGH_QUADS);
-    }
-    guest.scramble_flags(flags.word(), with_vfp);
 }

@@ -1,19 +1,50 @@
 //! The hostile caller: sets up one input, and checks what the function leaves behind.
 
+use foldcheck_arch::{Instruction, InstructionSet};
+
+use super::access::Accessor;
+use super::volatile::Script;
 use super::{Failed, Progress, Run};
 use crate::engine::{Access, Guest, Ram};
-use crate::entry::{place_arguments, stack_pointer};
+use crate::entry::{caller_set, place_arguments, stack_pointer};
 use crate::junk::Junk;
-use crate::layout::{STACK, buffer_address};
+use crate::layout::{DRIVER, STACK, buffer_address};
 use crate::memory::restore;
 use crate::registers::{Bank, HIGH_QUADS, LR, Registers, SAVED_CORE, SAVED_QUADS, SP};
-use crate::{AbiViolation, Failure, Input};
+use crate::{AbiViolation, Failure, Input, Word};
+
+/// `blx lr; bx r0` in ARM, then a gap, then in Thumb. Calling through lr leaves all other registers
+/// free for junk. Both return addresses are multiples of 4, so a return in the wrong instruction
+/// set arrives there too.
+pub(crate) const DRIVER_CODE: [u32; 4] = [0xe12f_ff3e, 0xe12f_ff10, 0x47f0_0000, 0x4700];
 
 /// Fuel is counted in bytes of code, at four for each machine instruction.
 const BASE_FUEL: u64 = 4 * 200_000;
 const FUEL_PER_IR_INSTRUCTION: u64 = 4 * 2_000;
 
+/// The address of the driver's call, with bit 0 set for Thumb.
+pub(super) fn call_site(caller: InstructionSet) -> u32 {
+    match caller {
+        InstructionSet::Arm => DRIVER,
+        InstructionSet::Thumb => DRIVER + 11,
+    }
+}
+
+pub(super) fn return_address(caller: InstructionSet) -> u32 {
+    match caller {
+        InstructionSet::Arm => DRIVER + 4,
+        InstructionSet::Thumb => DRIVER + 12,
+    }
+}
+
 impl<'a> Run<'a> {
+    /// The instruction set from which the next input is called.
+    pub(super) fn next_caller(&self) -> InstructionSet {
+        let input = self.inputs.get(self.outcomes.len());
+        let has_both = !self.plan.target.architecture.is_m_profile();
+        input.filter(|_| has_both).map_or(InstructionSet::Thumb, caller_set)
+    }
+
     pub(super) fn begin_input(
         &mut self,
         guest: &mut Guest,
@@ -31,15 +62,30 @@ impl<'a> Run<'a> {
             }
         }
 
+        for pointer in &input.global_pointers {
+            if let Word::InBuffer(index, offset) = pointer.word {
+                let at = buffer_address(index) + offset;
+                let old = ram[at..at + 4].first_chunk().map_or(0, |word| u32::from_le_bytes(*word));
+                ram.write(at, &old.wrapping_add(plan.globals[pointer.global].start).to_le_bytes());
+            }
+        }
+        let arguments = input.arguments.iter().enumerate().map(|(index, &value)| {
+            let pointers =
+                input.global_pointers.iter().filter(|it| it.word == Word::Argument(index));
+            pointers
+                .fold(value, |offset, it| offset.wrapping_add(plan.globals[it.global].start.into()))
+        });
+
         let mut junk = Junk::new(input.seed);
         self.memory.reset_stack(ram, junk);
         let sp = stack_pointer(&plan.assignment, junk);
         let frame = self.memory.open(ram, plan.image, Access::Write, sp, STACK.end - sp);
-        let stack = &mut ram[frame.map_err(|refused| self.refused(refused, plan.entry))?];
+        let by = Accessor::Instruction(plan.entry & !1);
+        let stack = &mut ram[frame.map_err(|refused| self.refused(refused, by))?];
 
         let signature = &plan.function.signature;
         let mut registers =
-            place_arguments(signature, &plan.assignment, input, junk.advance(), sp, stack);
+            place_arguments(signature, &plan.assignment, arguments, junk.advance(), sp, stack);
         registers.0[LR] = plan.entry;
         guest.write(&registers, Bank::Core, 0..LR + 1);
         guest.write(&registers, Bank::Quads, 0..HIGH_QUADS.end);
@@ -50,14 +96,54 @@ impl<'a> Run<'a> {
             caller_frame: sp + plan.assignment.stack_size,
             junk,
             fuel: input.budget.saturating_mul(FUEL_PER_IR_INSTRUCTION).saturating_add(BASE_FUEL),
-            replies_used: 0,
-            last_block: self.call_address,
+            ..Progress::new(self.next_caller())
         };
+        self.bounds.set(plan, input);
+        self.script = Script::new(&input.volatile);
         Ok(())
     }
 
-    /// Checks the registers at return, and returns the result's bits.
-    pub(super) fn check_return(&self, guest: &Guest) -> Result<u128, Failed> {
+    /// At the return: checks it, records the outcome, and sends the driver on to the next call.
+    pub(super) fn finish_input(&mut self, guest: &mut Guest) -> Result<(), Failed> {
+        self.check_interworking(guest)?;
+        let bits = self.check_registers(guest)?;
+        self.check_float_modes(guest)?;
+        self.check_no_volatile_due()?;
+        self.end_input(&mut guest.ram, Ok(bits));
+        let mut registers = Registers::zeroed();
+        registers.0[0] = call_site(self.next_caller());
+        guest.write(&registers, Bank::Core, 0..1);
+        Ok(())
+    }
+
+    /// The model may be of a later architecture, in which more instructions interwork.
+    fn check_interworking(&self, guest: &Guest) -> Result<(), Failed> {
+        let Progress { caller, block, is_in_stub, .. } = self.progress;
+        let interworks = || {
+            let last = Instruction::fetch(self.plan.image.code.rest_from(block.last), block.set);
+            last.is_none_or(|last| last.interworks(self.plan.target.architecture))
+        };
+        if guest.instruction_set() == caller && (block.set == caller || is_in_stub || interworks())
+        {
+            return Ok(());
+        }
+        let by = self.culprit(Accessor::Instruction(block.last));
+        Err(Failure::Abi(AbiViolation::NoInterworking { caller, by }).into())
+    }
+
+    /// At a call and at the return.
+    pub(super) fn check_float_modes(&self, guest: &Guest) -> Result<(), Failed> {
+        match guest.float_modes() {
+            0 => Ok(()),
+            modes => {
+                let at = self.culprit(Accessor::Instruction(self.progress.block.last));
+                Err(Failure::Abi(AbiViolation::FloatModes { modes, at }).into())
+            }
+        }
+    }
+
+    /// Returns the result's bits.
+    fn check_registers(&self, guest: &Guest) -> Result<u128, Failed> {
         let result = self.plan.assignment.result;
         let before = &self.progress.at_entry;
         // What the processor lacks is not read, and so compares equal.
@@ -80,20 +166,16 @@ impl<'a> Run<'a> {
         for range in self.own_memory().chain(image.runtime_variables.iter().cloned()) {
             restore(ram, image, range);
         }
-        let stray = self.memory.undo_stray_stores(ram, image);
-        let end = end.and_then(|returned| {
-            match stray.or_else(|| self.memory.find_stack_store(ram, self.progress.caller_frame)) {
-                Some(address) => Err(self.stray_store(address)),
-                None => Ok(returned),
-            }
-        });
+        if end.is_err() {
+            self.memory.restore_all(ram, image);
+        }
 
         let hung = end.as_ref().is_err_and(|failure| matches!(**failure, Failure::Hang { .. }));
-        self.outcomes.record_end(end);
+        self.outcomes.record_end(end, self.progress.broken_rule.take());
         self.input = None;
         // Each of the others might use up its budget too.
         while hung && self.outcomes.len() < self.inputs.len() {
-            self.outcomes.record_end(Err(Failure::NotRun.into()));
+            self.outcomes.record_end(Err(Failure::NotRun.into()), None);
         }
     }
 }

@@ -1,98 +1,158 @@
 //! Runs all inputs of one function without leaving the engine.
 //!
 //! Starting Unicorn costs far more than a typical call, so the guest loops over `blx lr` and the
-//! block hook does the rest: before that instruction it sets up an input, after it it checks the
-//! return, and at a stub it plays the callee. Only a failure stops the engine, which is then reset
-//! and started on the next input.
+//! hooks do the rest: before that instruction they set up an input, after it they check the return,
+//! at a stub they play the callee, and in between they check each block and each access. Only a
+//! failure stops the engine, which is then reset and started on the next input.
 
+mod access;
+mod bounds;
 mod callee;
 mod caller;
 mod diagnose;
+mod interrupt;
 mod plan;
+mod volatile;
 
 use std::ops::{ControlFlow, Range};
 
+pub(crate) use caller::DRIVER_CODE;
+use foldcheck_arch::InstructionSet;
 pub(crate) use plan::Plan;
 
+use self::access::Accessor;
+use self::bounds::Bounds;
+use self::caller::{call_site, return_address};
+use self::volatile::Script;
+use crate::blocks::{Block, Blocks};
 use crate::elf::Encoding;
-use crate::engine::{Access, Engine, Exit, Guest, Host, Ram, Rights};
+use crate::engine::{Access, Engine, Exit, Guest, Host, Page, Ram, Rights, Transfer};
 use crate::junk::Junk;
-use crate::layout::{DRIVER, buffer_address, page_of};
+use crate::layout::{DRIVER, STACK, buffer_address, is_free_address, page_of};
+use crate::liberty::Allowance;
 use crate::memory::{Memory, Refused};
 use crate::outcome::SnapshotRecord;
 use crate::profile::BlockCounts;
 use crate::registers::Registers;
-use crate::{Error, Failure, Input, Outcomes, TrapKind};
-
-/// `1: blx lr; b 1b` in ARM, then in Thumb. Calling through lr leaves all other registers free for
-/// junk. The function is called in its own instruction set, so that any way to return works.
-pub(crate) const DRIVER_CODE: [u32; 3] = [0xe12f_ff3e, 0xeaff_fffd, 0xe7fd_47f0];
+use crate::{Error, Failure, Input, Liberty, Occasion, Outcomes, TrapKind, Volatile};
 
 /// Boxed to keep the results on the hot path small.
 type Failed = Box<Failure>;
 
+/// What a run may be asked for beside its outcomes.
+#[derive(Default)]
+pub(crate) struct Extras<'a> {
+    pub(crate) counts: Option<&'a mut BlockCounts>,
+    pub(crate) allowance: Option<&'a mut Allowance>,
+}
+
+impl Extras<'_> {
+    /// Forgets what an earlier run has gathered.
+    pub(crate) fn restarted(&mut self) -> Extras<'_> {
+        self.counts.iter_mut().for_each(|counts| counts.clear());
+        self.allowance.iter_mut().for_each(|it| **it = Allowance::new(it.limit));
+        Extras { counts: self.counts.as_deref_mut(), allowance: self.allowance.as_deref_mut() }
+    }
+}
+
+/// Whether a run has recorded an outcome for each input.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Completion {
+    Complete,
+    /// It met a block that [hides sp](Block::hides_sp), and must be repeated.
+    NeedsSeparateInstructions,
+}
+
 pub(crate) struct Run<'a> {
     plan: &'a Plan<'a>,
     memory: &'a mut Memory,
+    blocks: &'a mut Blocks,
     inputs: &'a [Input<'a>],
     outcomes: &'a mut Outcomes,
-    blocks: Option<&'a mut BlockCounts>,
-    /// The driver's two instructions.
-    call_address: u32,
-    return_address: u32,
+    extras: Extras<'a>,
+    sees_each_instruction: bool,
+    completion: Completion,
     /// The input that is running, if any.
     input: Option<&'a Input<'a>>,
     progress: Progress,
+    bounds: Bounds,
+    script: Script<'a>,
+    /// Why a hook has stopped the running input.
+    stopped: Option<Failed>,
 }
 
 /// The state of the running input.
 struct Progress {
     at_entry: Registers,
+    caller: InstructionSet,
     /// The end of the incoming stack arguments.
     caller_frame: u32,
+    /// The stack holds only junk below this.
+    lowest_store: u32,
     junk: Junk,
     /// How many more bytes of code may run.
     fuel: u64,
     replies_used: usize,
+    /// The latest block that is no stub, and its address.
+    block: Block,
     last_block: u32,
+    /// Whether a stub has run since.
+    is_in_stub: bool,
+    /// The latest instruction of that block to access memory.
+    accessing: Option<u32>,
+    /// The first failure that the run went on after.
+    broken_rule: Option<Failed>,
+}
+
+impl Progress {
+    fn new(caller: InstructionSet) -> Self {
+        Self {
+            at_entry: Registers::zeroed(),
+            caller,
+            caller_frame: 0,
+            lowest_store: STACK.end,
+            junk: Junk::FIXED,
+            fuel: 0,
+            replies_used: 0,
+            block: Block::trusted(caller, call_site(caller) & !1),
+            last_block: call_site(caller) & !1,
+            is_in_stub: false,
+            accessing: None,
+            broken_rule: None,
+        }
+    }
 }
 
 impl<'a> Run<'a> {
     pub(crate) fn new(
         plan: &'a Plan<'a>,
         memory: &'a mut Memory,
+        blocks: &'a mut Blocks,
         inputs: &'a [Input<'a>],
         outcomes: &'a mut Outcomes,
-        blocks: Option<&'a mut BlockCounts>,
+        extras: Extras<'a>,
     ) -> Self {
-        let (call_address, return_address) = match plan.encoding {
-            Encoding::Thumb => (DRIVER + 8, DRIVER + 10),
-            _ => (DRIVER, DRIVER + 4),
-        };
-        let progress = Progress {
-            at_entry: Registers::zeroed(),
-            caller_frame: 0,
-            junk: Junk::FIXED,
-            fuel: 0,
-            replies_used: 0,
-            last_block: 0,
-        };
         Self {
             plan,
             memory,
+            blocks,
             inputs,
             outcomes,
-            blocks,
-            call_address,
-            return_address,
+            extras,
+            sees_each_instruction: false,
+            completion: Completion::Complete,
             input: None,
-            progress,
+            progress: Progress::new(InstructionSet::Thumb),
+            bounds: Bounds::default(),
+            script: Script::default(),
+            stopped: None,
         }
     }
 
     /// Records one outcome for each input.
-    pub(crate) fn drive(mut self, engine: &mut Engine) -> Result<(), Error> {
-        while self.outcomes.len() < self.inputs.len() {
+    pub(crate) fn drive(mut self, engine: &mut Engine) -> Result<Completion, Error> {
+        self.sees_each_instruction = engine.are_instructions_separate();
+        while self.outcomes.len() < self.inputs.len() && self.completion == Completion::Complete {
             let done = self.outcomes.len();
             let stopped = self.run_until_failure(engine);
             let ram = &mut engine.guest().ram;
@@ -107,19 +167,20 @@ impl<'a> Run<'a> {
                 }
             }
         }
-        Ok(())
+        Ok(self.completion)
     }
 
-    /// Returns the failure of the running input, unless a hook has recorded it already.
+    /// Returns the failure of the running input, if one is running.
     fn run_until_failure(&mut self, engine: &mut Engine) -> Result<Option<Failed>, Error> {
         engine.reset_processor()?;
-        let mut entry = self.call_address | self.plan.encoding.thumb_bit();
+        let mut entry = call_site(self.next_caller());
         loop {
             let failure = match engine.run(entry, self)? {
-                Exit::Requested => return Ok(None),
+                Exit::Requested => return Ok(self.stopped.take()),
                 _ if self.input.is_none() => return Ok(None),
-                Exit::UndefinedInstruction { pc, encoding } => self.undefined(pc, encoding),
-                Exit::Exception { kind, pc } => self.trap(kind, pc, None),
+                Exit::UndefinedInstruction { pc, set } => self.undefined(pc, set, None),
+                Exit::Misaligned { pc } => self.misaligned(pc),
+                Exit::Exception { pc } => self.trap(TrapKind::Exception, pc, None),
                 Exit::Fault { access: Access::Fetch, address, .. } => {
                     // A call through the address of an undefined symbol goes on at its stub.
                     let image = self.plan.image;
@@ -131,7 +192,7 @@ impl<'a> Run<'a> {
                     self.bad_jump(address)
                 }
                 Exit::Fault { access, address, pc } => {
-                    self.refused(Refused { access, address }, pc)
+                    self.refused(Refused { access, address }, Accessor::Instruction(pc))
                 }
             };
             return Ok(Some(failure));
@@ -142,21 +203,51 @@ impl<'a> Run<'a> {
     ///
     /// A runtime's blocks cost little, since one soft-float remainder can take thousands of them.
     #[inline]
-    fn step(&mut self, guest: &mut Guest, block: Range<u32>) -> Result<(), Failed> {
-        let image = self.plan.image;
-        let is_runtime = image.runtime_code.contains(&block.start);
-        self.spend(if is_runtime { 1 } else { block.len() as u64 }, block.start)?;
-        if let Some(import) = image.import_with_stub(block.start) {
-            return self.call_import(guest, import);
+    fn step(&mut self, guest: &mut Guest, range: Range<u32>) -> Result<(), Failed> {
+        let (image, start) = (self.plan.image, range.start);
+        let is_runtime = image.runtime_code.contains(&start);
+        self.spend(if is_runtime { 1 } else { range.len() as u64 }, start)?;
+        self.progress.is_in_stub = start >= image.first_stub;
+        if self.progress.is_in_stub {
+            return image.import_with_stub(start).map_or(Ok(()), |it| self.call_import(guest, it));
         }
-        if let Some(reason) = image.gap_in(&block) {
+        if let Some(reason) = image.gap_in(&range) {
             return Err(Failure::Unsupported(reason.clone()).into());
         }
-        self.progress.last_block = block.start;
-        if let Some(blocks) = &mut self.blocks {
-            *blocks.entry(block).or_default() += 1;
+        let block = self.blocks.get(image, range.clone(), || guest.instruction_set());
+        let before = std::mem::replace(&mut self.progress.block, block);
+        (self.progress.last_block, self.progress.accessing) = (start, None);
+        if before.raises_sp {
+            self.interrupt(guest, start);
+        }
+        if let Some((pc, needs)) = block.missing {
+            return Err(self.undefined(pc, block.set, Some(needs)));
+        }
+        if block.hides_sp && !self.sees_each_instruction {
+            self.completion = Completion::NeedsSeparateInstructions;
+            return Err(Failure::NotRun.into());
+        }
+        if let Some(counts) = &mut self.extras.counts {
+            *counts.entry(range).or_default() += 1;
         }
         Ok(())
+    }
+
+    /// Whether the world may be hostile once more.
+    #[inline]
+    fn take_liberty(&mut self, liberty: Liberty, at: Accessor) -> bool {
+        let Some(&mut Allowance { limit, taken, .. }) = self.extras.allowance else { return true };
+        let last = (taken + 1 == limit).then(|| Occasion { liberty, at: self.culprit(at) });
+        if let Some(allowance) = self.extras.allowance.as_mut().filter(|_| taken < limit) {
+            (allowance.taken, allowance.last) = (taken + 1, last);
+        }
+        taken < limit
+    }
+
+    fn stop_on_failure(&mut self, checked: Result<(), Failed>) -> ControlFlow<()> {
+        let Err(failure) = checked else { return ControlFlow::Continue(()) };
+        self.stopped = Some(failure);
+        ControlFlow::Break(())
     }
 
     fn spend(&mut self, fuel: u64, pc: u32) -> Result<(), Failed> {
@@ -193,26 +284,38 @@ impl Host for Run<'_> {
     fn enter_block(&mut self, guest: &mut Guest, address: u32, size: u32) -> ControlFlow<()> {
         let stepped = if self.input.is_none() {
             match self.inputs.get(self.outcomes.len()) {
-                Some(input) if address == self.call_address => self.begin_input(guest, input),
+                Some(input) if page_of(address) == DRIVER => self.begin_input(guest, input),
                 _ => return ControlFlow::Break(()),
             }
-        } else if address == self.return_address {
-            self.check_return(guest).map(|bits| self.end_input(&mut guest.ram, Ok(bits)))
+        } else if address == return_address(self.progress.caller) {
+            self.finish_input(guest)
         } else if page_of(address) == DRIVER {
             Err(self.bad_jump(address))
         } else {
             self.step(guest, address..address + size)
         };
-        match stepped {
-            Ok(()) => ControlFlow::Continue(()),
-            Err(failure) => {
-                self.end_input(&mut guest.ram, Err(failure));
-                ControlFlow::Break(())
-            }
+        self.stop_on_failure(stepped)
+    }
+
+    fn enter_instruction(&mut self, guest: &mut Guest, address: u32) {
+        if self.input.is_some() && !self.progress.is_in_stub && self.progress.block.hides_sp {
+            self.interrupt(guest, address);
         }
     }
 
-    fn open_page(&mut self, ram: &mut Ram, page: u32) -> Option<Rights> {
-        self.memory.open_page(ram, self.plan.image, page)
+    fn transfer(&mut self, guest: &mut Guest, transfer: Transfer) -> ControlFlow<()> {
+        let checked = self.check_transfer(guest, transfer);
+        self.stop_on_failure(checked)
+    }
+
+    fn open_page(&mut self, ram: &mut Ram, page: u32) -> Option<Page> {
+        if let Some(rights) = self.memory.open_page(ram, self.plan.image, page) {
+            return Some(Page { rights, physical: page });
+        }
+        // Then an access to the wrong register is reported as that, and not as a wild one.
+        let has_devices = self.input?.volatile.iter().filter_map(Volatile::device).next().is_some();
+        let physical =
+            (has_devices && is_free_address(page)).then(|| self.memory.devices.map(page))??;
+        Some(Page { rights: Rights::Variable, physical })
     }
 }

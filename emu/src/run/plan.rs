@@ -5,9 +5,9 @@ use std::ops::Range;
 use foldcheck_arch::{Assignment, Signature, Target};
 
 use crate::elf::{Area, Encoding};
-use crate::layout::VARIABLES;
+use crate::layout::{VARIABLES, buffer_address};
 use crate::link::Image;
-use crate::{Error, Function, Global};
+use crate::{Error, Function, Global, Object};
 
 /// Keeps the stack arguments a small part of the stack.
 const MAX_PARAMETERS: usize = 4096;
@@ -17,7 +17,6 @@ pub(crate) struct Plan<'a> {
     pub(super) image: &'a Image,
     pub(super) target: Target,
     pub(super) entry: u32,
-    pub(super) encoding: Encoding,
     pub(super) assignment: Assignment,
     /// One for each global, empty for a constant.
     pub(super) globals: Vec<Range<u32>>,
@@ -51,11 +50,17 @@ impl<'a> Plan<'a> {
             image,
             target,
             entry: definition.address | definition.encoding.thumb_bit(),
-            encoding: definition.encoding,
             assignment: assign(&function.symbol, &function.signature, target)?,
             globals: globals.collect::<Result<_, _>>()?,
             callees: callees.collect::<Result<_, _>>()?,
         })
+    }
+
+    pub(super) fn address_of(&self, object: Object) -> u32 {
+        match object {
+            Object::Buffer(index) => buffer_address(index),
+            Object::Global(index) => self.globals[index].start,
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use foldcheck_arch::{Cpu, Features};
 use foldcheck_emu::{
     AbiViolation, BUFFER_BASE, Failure, Function, Input, MAX_BUFFER_SIZE, MAX_BUFFERS, Machine,
-    StrayPlace, Target, TrapKind, buffer_address,
+    Region, Target, TrapKind, buffer_address,
 };
 
 use crate::support::*;
@@ -19,7 +19,7 @@ fn undefined(instruction: &str, processor: &str, offset: u32) -> Result<u128, Fa
     Err(Failure::UndefinedInstruction { instruction, processor, pc: site("f", offset) })
 }
 
-fn stray_place(result: Result<u128, Failure>) -> StrayPlace {
+fn stray_place(result: Result<u128, Failure>) -> Region {
     match result {
         Err(Failure::StrayStore { place, .. }) => place,
         other => panic!("expected a stray store, not {other:?}"),
@@ -108,7 +108,7 @@ fn a_buffer_ends_at_its_exact_length() {
                     assert_eq!(last, [vec![9; length - 1], vec![0]].concat());
                 } else {
                     let address = buffer_address(index).wrapping_add_signed(offset);
-                    let place = StrayPlace::NearBuffer { index, offset };
+                    let place = Region::NearBuffer { index, offset };
                     assert_eq!(outcome.result(), Err(&Failure::StrayStore { address, place }));
                 }
             }
@@ -121,7 +121,7 @@ fn a_longer_buffer_of_an_earlier_input_grants_nothing() {
     let mut machine = ARM.load_assembly("fn f; mov r1, #9; strb r1, [r0, #4]; bx lr");
     let inputs = [8, 4].map(|n| Input { buffers: vec![vec![9; n].into()], ..Input::new([BUFFER]) });
     let mut results = results(&mut machine, &Function::new("f", words(1)), &inputs);
-    assert_eq!(stray_place(results.remove(1)), StrayPlace::NearBuffer { index: 0, offset: 4 });
+    assert_eq!(stray_place(results.remove(1)), Region::NearBuffer { index: 0, offset: 4 });
     assert_eq!(results, [Ok(BUFFER)]);
 }
 
@@ -139,10 +139,10 @@ fn a_function_may_store_only_to_its_own_globals() {
         let inputs = [(symbol, offset), ("mine", 3)]
             .map(|(s, offset)| Input::new([(machine.address_of(s).unwrap() + offset).into()]));
         let mut results = results(&mut machine, &f, &inputs);
-        assert_eq!(stray_place(results.remove(0)), StrayPlace::Object(site(symbol, offset)));
+        assert_eq!(stray_place(results.remove(0)), Region::Object(site(symbol, offset)));
         assert!(results[0].is_ok());
     }
-    assert_eq!(stray_place(call(&mut machine, "f", &[0])), StrayPlace::Unmapped);
+    assert_eq!(stray_place(call(&mut machine, "f", &[0])), Region::Unmapped);
 }
 
 #[test]
@@ -153,7 +153,7 @@ fn the_stack_ends_with_the_incoming_arguments() {
         assert!(store(offset).is_ok());
     }
     for offset in [4, 7, 100, 5000] {
-        assert_eq!(stray_place(store(offset)), StrayPlace::CallerFrame);
+        assert_eq!(stray_place(store(offset)), Region::CallerFrame);
     }
 }
 

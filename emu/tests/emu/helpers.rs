@@ -3,7 +3,7 @@
 use std::fmt::Write as _;
 
 use foldcheck_emu::{
-    BUFFER_BASE, Failure, Function, Input, Signature, StrayPlace, TrapKind, Type, buffer_address,
+    BUFFER_BASE, Failure, Function, Input, Region, Signature, TrapKind, Type, buffer_address,
 };
 
 use crate::support::*;
@@ -209,7 +209,7 @@ fn helpers_that_use_memory_are_checked_like_the_function() {
     }
 
     let memcpy = Function::new("callmemcpy", words(3));
-    let place = StrayPlace::NearBuffer { index: 0, offset: 4 };
+    let place = Region::NearBuffer { index: 0, offset: 4 };
     let overrun = Failure::StrayStore { address: BUFFER_BASE + 4, place };
     assert_eq!(result(&mut machine, &memcpy, input(&[a, b, 8])), Err(overrun));
     for arguments in [[a, 0, 1], [a, b, u32::MAX.into()], [a, u32::MAX.into(), 2]] {

@@ -4,12 +4,15 @@ use foldcheck_ir::{
     CastOp, Constant, Dropped, Input, Op, Program, Rng, Scalar, Terminator, Type, Variable,
 };
 
+use super::pointers::PointerSampler;
 use super::{Case, Inputs, is_excluded};
 use crate::{Features, numbers};
 
 const LARGEST_BUFFER: usize = 8192;
 /// Larger globals keep their initializers.
 const LARGEST_RANDOMIZED_GLOBAL: u32 = 1024;
+/// The most new values that one input gives to volatile loads.
+const MAX_READINGS: usize = 16;
 
 /// Where all the numbers of one input are drawn from.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,6 +31,9 @@ pub(crate) struct InputSampler {
     constants: Vec<(Scalar, u64)>,
     /// What the program loads, which is what memory should hold.
     loaded: Vec<Scalar>,
+    /// The same for volatile loads alone.
+    polled: Vec<Scalar>,
+    pointers: PointerSampler,
     /// By global: how many bytes to replace.
     global_sizes: Vec<usize>,
     has_declared_calls: bool,
@@ -68,6 +74,8 @@ impl InputSampler {
                 .collect(),
             constants: Vec::new(),
             loaded: Vec::new(),
+            polled: Vec::new(),
+            pointers: PointerSampler::new(program, |global| may_randomize(&module.globals[global])),
             global_sizes: module.globals.values().map(randomized_size).collect(),
             has_declared_calls: module.functions.values().any(|function| function.is_declaration()),
             casts_to_pointers: false,
@@ -91,8 +99,10 @@ impl InputSampler {
                 }
             }
             for (inst, op) in function.all_ops() {
-                if let Op::Load { .. } = op {
-                    sampler.loaded.push(function.ty(inst).element());
+                if let Op::Load { volatile, .. } = op {
+                    let scalar = function.ty(inst).element();
+                    sampler.loaded.push(scalar);
+                    sampler.polled.extend(volatile.then_some(scalar));
                 }
                 sampler.casts_to_pointers |= matches!(op, Op::Cast { op: CastOp::IntToPtr, .. });
             }
@@ -104,11 +114,15 @@ impl InputSampler {
     pub(super) fn has_one_input(&self) -> bool {
         self.lanes.is_empty()
             && !self.has_declared_calls
+            && self.polled.is_empty()
             && self.global_sizes.iter().all(|&size| size == 0)
     }
 
     /// Adapts to a program that rejects most inputs.
     pub(super) fn learn(&mut self, dropped: Dropped, so_far: &Inputs) {
+        if dropped == Dropped::MISALIGNED {
+            self.pointers.learn_misaligned();
+        }
         self.drops_most = so_far.cases.len() * 2 < so_far.tried as usize;
         let drops_nearly_all =
             so_far.cases.len() * 16 < so_far.tried as usize && so_far.tried.is_multiple_of(32);
@@ -153,7 +167,7 @@ impl InputSampler {
                 && !rng.one_in(4);
             let twin = rng.below(index * 8);
             let bits = if scalar == Scalar::Ptr || is_address {
-                self.pointer(rng, &mut input.buffers, distribution)
+                self.pointer(rng, &mut input, distribution)
             } else if twin < index && self.lanes[twin] == scalar {
                 numbers::relative(rng, scalar.width(), input.args[twin])
             } else {
@@ -163,30 +177,20 @@ impl InputSampler {
         }
         input.globals =
             self.global_sizes.iter().map(|&size| self.bytes(rng, size, distribution)).collect();
+        if !self.polled.is_empty() && !rng.one_in(4) {
+            let count = 1 + rng.below((2 * self.polled.len() + 2).min(MAX_READINGS));
+            let scalars = self.polled.iter().cycle().take(count);
+            input.readings = scalars.map(|&it| self.number(rng, it, distribution)).collect();
+        }
         input
     }
 
-    /// A new buffer, or now and then one that another argument points to.
-    fn pointer(
-        &self,
-        rng: &mut Rng,
-        buffers: &mut Vec<Vec<u8>>,
-        distribution: Distribution,
-    ) -> u64 {
-        let index = if !buffers.is_empty() && (rng.one_in(6) || buffers.len() == Input::MAX_BUFFERS)
-        {
-            rng.below(buffers.len())
-        } else {
-            buffers.push(self.bytes(rng, self.buffer_size, distribution));
-            buffers.len() - 1
-        };
+    fn pointer(&self, rng: &mut Rng, input: &mut Input, distribution: Distribution) -> u64 {
         // A larger buffer may be needed for negative offsets.
-        let offset = if self.buffer_size > self.first_buffer_size && rng.one_in(3) {
-            self.buffer_size / 2
-        } else {
-            0
-        };
-        u64::from(Input::buffer_address(index)) + offset as u64
+        let is_centred = self.buffer_size > self.first_buffer_size && rng.one_in(3);
+        let lead = if is_centred { self.buffer_size as u32 / 2 } else { 0 };
+        let contents = |rng: &mut Rng, size| self.bytes(rng, size, distribution);
+        self.pointers.next(rng, input, (lead, self.buffer_size as u32 - lead), contents)
     }
 
     fn bytes(&self, rng: &mut Rng, size: usize, distribution: Distribution) -> Vec<u8> {
@@ -197,10 +201,7 @@ impl InputSampler {
                 for chunk in bytes.chunks_mut(Type::from(scalar).store_size() as usize) {
                     let bits = match scalar {
                         Scalar::Ptr if rng.one_in(3) => 0,
-                        Scalar::Ptr => {
-                            u64::from(Input::buffer_address(0))
-                                + 8 * rng.below(self.buffer_size / 16) as u64
-                        }
+                        Scalar::Ptr => self.pointers.stored(rng, self.buffer_size),
                         Scalar::Int(_) | Scalar::Float | Scalar::Double => {
                             self.number(rng, scalar, distribution)
                         }

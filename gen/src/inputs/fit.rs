@@ -81,6 +81,9 @@ impl Fitter {
 
     fn pointer(&self, input: &mut Input, index: usize, promises: Promises) -> u64 {
         let address = input.args[index];
+        if Input::locate_global(address).is_some() {
+            return address;
+        }
         let Some((mut buffer, offset)) = input.locate(address) else {
             let needs_buffer = promises.nonnull || promises.dereferenceable > 0;
             let has_one = needs_buffer && !input.buffers.is_empty();

@@ -9,6 +9,7 @@ mod exclusion;
 mod fit;
 mod goals;
 mod inverse;
+mod pointers;
 mod steer;
 
 use std::collections::BTreeMap;

@@ -8,8 +8,6 @@ use foldcheck_ir::{
 use crate::Feature;
 use crate::builder::Builder;
 
-const WIDEST_ALIGN: Align = Align::new(8).expect("a power of two");
-
 /// A pointer, and how much initialized memory lies behind it.
 #[derive(Clone, Copy)]
 pub(crate) struct Address {
@@ -21,24 +19,28 @@ pub(crate) struct Address {
 
 impl Builder<'_> {
     fn new_region(&mut self, writable: bool) -> Address {
-        let size = self.config.region_bytes;
-        let region = |pointer| Address { pointer, size, align: WIDEST_ALIGN, writable: true };
+        let (size, align) = (self.config.region_bytes, self.region_align());
+        let region = |pointer| Address { pointer, size, align, writable: true };
         let address = match self.choices.below(8) {
             0..4 if self.frame.is_entry => region(self.add_param(Type::PTR)),
-            4 | 5 => self.new_alloca(),
+            4 | 5 => self.new_alloca(align),
             choice => {
                 let read_only = choice == 7 && !writable;
-                Address { writable: !read_only, ..region(self.new_global(read_only)) }
+                Address { writable: !read_only, ..region(self.new_global(read_only, align)) }
             }
         };
         self.frame.addresses.push(address);
         address
     }
 
-    pub(super) fn new_global(&mut self, read_only: bool) -> Value {
+    fn region_align(&mut self) -> Align {
+        Align::new(self.choices.pick(self.style.alignments)).unwrap_or_default()
+    }
+
+    pub(super) fn new_global(&mut self, read_only: bool, align: Align) -> Value {
         let name = format!("g{}", self.module.globals.len());
         let mut variable = Variable::new(name, Layout::array(self.config.region_bytes, Scalar::I8));
-        (variable.align, variable.read_only) = (WIDEST_ALIGN, read_only);
+        (variable.align, variable.read_only) = (align, read_only);
         if read_only {
             let mut bytes = vec![0; self.config.region_bytes as usize];
             self.choices.rng().fill(&mut bytes);
@@ -49,10 +51,10 @@ impl Builder<'_> {
     }
 
     /// Some are large, so that the frame outgrows the offsets that one instruction can hold.
-    fn new_alloca(&mut self) -> Address {
+    fn new_alloca(&mut self, least: Align) -> Address {
         let (size, most) = (self.config.region_bytes, self.config.max_alloca_padding_words);
         let unused_words = self.choices.pick([0, 0, 0, 0, 0, 2, 62, 254, 1022, most]).min(most);
-        let align = Align::new(self.choices.pick([8, 8, 8, 8, 16, 32])).unwrap_or(WIDEST_ALIGN);
+        let align = Align::new(self.choices.pick([1, 1, 1, 1, 16, 32])).unwrap_or(least).max(least);
         let layout = Layout::array(unused_words + size / 4, Scalar::I32);
         let function = &mut self.frame.function;
         let alloca = function.create(Type::PTR, Op::Alloca { layout, align });
@@ -62,7 +64,7 @@ impl Builder<'_> {
             self.emit(Type::Void, Op::LifetimeStart { alloca });
         }
         let start = if self.choices.one_in(2) { 4 * unused_words } else { 0 };
-        let pointer = self.offset(alloca, start);
+        let (pointer, align) = (self.offset(alloca, start), least.at_offset(start));
         if has_intrinsics {
             let (byte, length) = (
                 self.without_poison(|b| b.operand_or_constant(Type::I8)),
@@ -70,9 +72,9 @@ impl Builder<'_> {
             );
             self.emit(
                 Type::Void,
-                Op::MemSet { dest: pointer, byte, length, align: WIDEST_ALIGN, volatile: false },
+                Op::MemSet { dest: pointer, byte, length, align, volatile: false },
             );
-            return Address { pointer, size, align: WIDEST_ALIGN, writable: true };
+            return Address { pointer, size, align, writable: true };
         }
         for start in [0, 4] {
             let (value, address) = (
@@ -81,10 +83,10 @@ impl Builder<'_> {
             );
             self.emit(
                 Type::Void,
-                Op::Store { value, address, align: Type::I32.align(), volatile: false },
+                Op::Store { value, address, align: align.at_offset(4), volatile: false },
             );
         }
-        Address { pointer, size: 8, align: WIDEST_ALIGN, writable: true }
+        Address { pointer, size: 8, align, writable: true }
     }
 
     pub(super) fn gep(&mut self, layout: Layout, base: Value, indices: &[Value]) -> Value {
@@ -144,15 +146,23 @@ impl Builder<'_> {
         if let Some(&old) = candidates().nth(place) {
             return old;
         }
-        match self.new_region(writable) {
-            large_enough if large_enough.size >= size => large_enough,
-            _ => Address {
-                pointer: self.new_global(false),
-                size: self.config.region_bytes,
-                align: WIDEST_ALIGN,
-                writable: true,
-            },
+        self.region_of_at_least(size, writable)
+    }
+
+    fn region_of_at_least(&mut self, size: u32, writable: bool) -> Address {
+        let region = self.new_region(writable);
+        if region.size >= size {
+            return region;
         }
+        let (size, align) = (self.config.region_bytes, region.align);
+        Address { pointer: self.new_global(false, align), size, align, writable: true }
+    }
+
+    /// The address of `size` writable bytes in a region that nothing has used yet.
+    pub(super) fn fresh_address(&mut self, size: u32) -> Address {
+        let region = self.region_of_at_least(size, true);
+        let start = size * self.choices.between(0, (region.size / size - 1).min(1));
+        self.part_of(region, start, size)
     }
 
     /// The address of `size` bytes, no more than a region has.

@@ -6,6 +6,7 @@ use foldcheck_ir::{
 
 use super::address::Address;
 
+use crate::Feature;
 use crate::builder::Builder;
 
 /// How a loop's pointer moves.
@@ -16,8 +17,12 @@ pub(super) struct Walk {
 }
 
 impl Builder<'_> {
+    fn is_next_volatile(&mut self) -> bool {
+        self.choices.one_in(self.style.volatile_rarity) && self.has(Feature::Volatile)
+    }
+
     fn load_at(&mut self, ty: Type, at: Address) -> Value {
-        let volatile = self.choices.one_in(16);
+        let volatile = self.is_next_volatile();
         self.emit(
             ty,
             Op::Load {
@@ -30,7 +35,7 @@ impl Builder<'_> {
     }
 
     fn store_at(&mut self, value: Value, at: Address) {
-        let volatile = self.choices.one_in(16);
+        let volatile = self.is_next_volatile();
         self.emit(Type::Void, Op::Store { value, address: at.pointer, align: at.align, volatile });
     }
 
@@ -84,7 +89,7 @@ impl Builder<'_> {
     pub(super) fn address_as_integer(&mut self) -> Value {
         let mut region = self.region(4, true);
         if region.align < Type::I32.align() {
-            region.pointer = self.new_global(false);
+            region.pointer = self.new_global(false, Type::I32.align());
         }
         let integer = self.integer_of(region.pointer);
         if self.choices.one_in(2) {
@@ -150,6 +155,26 @@ pub(super) fn compare_then_overwrite(b: &mut Builder<'_>) {
     b.store_at(other, at);
 }
 
+/// Two accesses to one place with a store to another between them, which may be the same.
+pub(super) fn across_a_store(b: &mut Builder<'_>) {
+    let ty = b.storable_type();
+    let other_type = if b.choices.one_in(3) { b.storable_type() } else { ty };
+    let at = b.address(ty.store_size(), true);
+    let other = b.fresh_address(other_type.store_size());
+    let access = |b: &mut Builder<'_>, at, ty, stores| {
+        if stores {
+            let value = b.without_poison(|b| b.operand_or_constant(ty));
+            b.store_at(value, at);
+        } else {
+            b.load_at(ty, at);
+        }
+    };
+    let [first, last] = b.choices.pick([[false, false], [true, false], [false, true]]);
+    access(b, at, ty, first);
+    access(b, other, other_type, true);
+    access(b, at, ty, last);
+}
+
 /// Adjacent elements, which may merge into `ldrd`, `ldm` or one wider access.
 pub(super) fn neighbours(b: &mut Builder<'_>) {
     let ty = b.choices.pick([Type::I8, Type::I16, Type::I32, Type::I32]);
@@ -199,7 +224,7 @@ pub(super) fn bulk(b: &mut Builder<'_>) {
         },
         1 => Op::MemCopy {
             dest: dest.pointer,
-            source: b.new_global(true),
+            source: b.new_global(true, dest.align),
             length,
             dest_align: dest.align,
             source_align: dest.align,

@@ -6,6 +6,7 @@ mod control;
 mod loops;
 mod memory;
 mod observe;
+mod volatile;
 
 use foldcheck_ir::{Func, Program, Scalar, Terminator, Type};
 
@@ -37,6 +38,9 @@ const STATEMENTS: &[(u16, Applies, Build)] = &[
     (12, |b| b.has(Feature::Calls), call::declared),
     (3, |b| may_nest(b, Feature::Calls) && b.frame.is_entry, call::defined),
     (1, |b| b.has(Feature::Intrinsics) && b.has(Feature::PoisonFlags), assumption),
+    (2, |b| b.has(Feature::Memory), memory::across_a_store),
+    (6, |b| b.has(Feature::Volatile), volatile::sequence),
+    (2, |b| b.has(Feature::Devices) && may_nest(b, Feature::Loops), volatile::poll),
 ];
 
 fn value(b: &mut Builder<'_>) {

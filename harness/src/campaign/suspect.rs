@@ -38,7 +38,7 @@ struct Shown {
 impl Shown {
     fn of(test: &Test, verdict: Verdict) -> Option<Self> {
         let Verdict::Wrong(case, symptom) = verdict else { return None };
-        Some(Self { test: test.narrowed(case), needs_input: case.is_some(), symptom })
+        Some(Self { test: test.narrowed(case), needs_input: case.is_some(), symptom: *symptom })
     }
 }
 

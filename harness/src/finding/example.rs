@@ -36,8 +36,12 @@ impl Example {
         let (Some(input), Ok(program)) = (&self.input, self.parse()) else { return Vec::new() };
         let mut lanes = input.args.iter();
         let mut show = |ty: Type| {
-            let lanes: Vec<String> =
-                lanes.by_ref().take(ty.lane_count()).map(|bits| format!("{bits:#x}")).collect();
+            let lane = |bits: &u64| match Input::locate_global(*bits).filter(|_| ty == Type::PTR) {
+                Some((global, 0)) => format!("@{global}"),
+                Some((global, offset)) => format!("@{global}+{offset}"),
+                None => format!("{bits:#x}"),
+            };
+            let lanes: Vec<String> = lanes.by_ref().take(ty.lane_count()).map(lane).collect();
             if ty.is_scalar() { lanes.concat() } else { format!("<{}>", lanes.join(", ")) }
         };
         let args: Vec<String> =
@@ -52,6 +56,10 @@ impl Example {
         }
         let globals = input.globals.iter().enumerate().filter(|(_, bytes)| !bytes.is_empty());
         lines.extend(globals.map(|(index, bytes)| format!("@g{index}: {}", hex(bytes))));
+        if !input.readings.is_empty() {
+            let readings = Vec::from_iter(input.readings.iter().map(|bits| format!("{bits:#x}")));
+            lines.push(format!("volatile loads see, in turn: {}", readings.join(", ")));
+        }
         lines
     }
 }

@@ -8,6 +8,7 @@ mod identity;
 mod queue;
 mod reach;
 mod results;
+mod rule;
 mod summary;
 mod symptom;
 
@@ -26,6 +27,7 @@ pub(crate) use self::example::{ENTRY, Example};
 pub(crate) use self::queue::Queue;
 pub(crate) use self::reach::Reach;
 pub use self::results::{Results, RunRecord, Stored};
+pub use self::rule::Rule;
 pub use self::summary::Summary;
 pub(crate) use self::summary::{Comparison, FindingSummary, Origin};
 pub use self::symptom::{Kind, Symptom};

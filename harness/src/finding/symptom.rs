@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Rule;
+
 /// The kinds of finding.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::Display, Serialize, Deserialize,
@@ -11,11 +13,15 @@ use serde::{Deserialize, Serialize};
 pub enum Kind {
     /// The result is wrong.
     WrongValue,
-    /// A byte of a global or a buffer is wrong, or one outside them was written.
+    /// A byte of a global or a buffer is wrong, or one was written that the program leaves alone.
     WrongMemory,
     /// The calls to declared functions, or their arguments, are wrong.
     WrongCalls,
-    /// The code breaks the AAPCS.
+    /// The volatile accesses are wrong.
+    WrongVolatile,
+    /// The code reads memory that need not be there.
+    StrayLoad,
+    /// The code breaks the AAPCS or the run-time ABI.
     Abi,
     /// The code faults.
     Trap,
@@ -44,6 +50,12 @@ pub struct Symptom {
     pub expected: String,
     /// What is there.
     pub actual: String,
+    /// The rule that is broken, if it is more than that the program's values must be right.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule: Option<Rule>,
+    /// What an interrupt or a helper does, without which the code is right.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub trigger: String,
     /// What a compiler that failed has printed.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub output: String,
@@ -61,7 +73,15 @@ impl Symptom {
             place: place.to_string(),
             expected: expected.to_string(),
             actual: actual.to_string(),
+            rule: None,
+            trigger: String::new(),
             output: String::new(),
         }
+    }
+
+    /// What a report says after the values, each with its label.
+    pub(crate) fn reasons(&self) -> Vec<(&'static str, String)> {
+        let trigger = (!self.trigger.is_empty()).then(|| ("when", self.trigger.clone()));
+        trigger.into_iter().chain(self.rule.map(|rule| ("rule", rule.to_string()))).collect()
     }
 }

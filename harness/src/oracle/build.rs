@@ -77,8 +77,10 @@ impl Build {
 
     /// Whether a test that is prepared for one serves the other.
     pub(crate) fn takes_same_input(&self, other: &Self) -> bool {
-        (self.setup.target, &self.attributes, self.subject.only_target())
-            == (other.setup.target, &other.attributes, other.subject.only_target())
+        let subject =
+            |it: &Subject| (it.only_target(), it.adds_features(), it.assumes_one_thread());
+        (self.setup.target, &self.attributes, subject(&self.subject))
+            == (other.setup.target, &other.attributes, subject(&other.subject))
     }
 
     /// Gives each defined function the attributes that the flags stand for.
@@ -94,11 +96,14 @@ impl Build {
             return Ok(target);
         }
         let defined = module.functions.values().filter(|function| !function.is_declaration());
-        for (index, function) in defined.filter(|function| has_own_target(function)).enumerate() {
+        let (own, others): (Vec<_>, Vec<_>) =
+            defined.partition(|function| has_own_target(function));
+        for (index, function) in own.into_iter().enumerate() {
             let own = self.refined_by(function)?;
             target = if index == 0 { own } else { union(target, own)? };
             foldcheck_emu::check_target(target).map_err(|error| error.to_string())?;
         }
+        target.strict_alignment &= others.is_empty() || self.setup.target.strict_alignment;
         Ok(target)
     }
 
@@ -107,14 +112,18 @@ impl Build {
         let soft_float =
             if attributes.get(SOFT_FLOAT) == Some("true") { ",+soft-float" } else { "" };
         let features = format!("{}{soft_float}", attributes.get(FEATURES).unwrap_or_default());
-        let mut target =
-            of_flags.refined(attributes.get(CPU), &features).map_err(|error| error.to_string())?;
+        let strict_alignment = of_flags.strict_alignment
+            && (self.subject.adds_features() || attributes.get(FEATURES).is_none());
+        let mut target = Target { strict_alignment, ..of_flags }
+            .refined(attributes.get(CPU), &features)
+            .map_err(|error| error.to_string())?;
         // llc adds its flags' features to a function's own, which would undo a `-neon`.
         if of_flags.features.contains(Features::NEON) && !target.features.contains(Features::NEON) {
             target.flags.llc = &[];
         }
         if self.subject.chooses_cpu() {
-            target = union(target, of_flags).unwrap_or(target);
+            let strict_alignment = target.strict_alignment;
+            target = Target { strict_alignment, ..union(target, of_flags).unwrap_or(target) };
         }
         // Only the function's own `+neon` is sure: clang does not add the features of its flags, and
         // releases differ in which CPUs imply NEON.
@@ -140,6 +149,7 @@ fn union(one: Target, other: Target) -> Result<Target, String> {
     Ok(Target {
         architecture: architecture.ok_or("its functions are for CPUs of different profiles")?,
         features: one.features | other.features,
+        strict_alignment: one.strict_alignment && other.strict_alignment,
         vector_passing: match one.vector_passing {
             VectorPassing::Containerized => other.vector_passing,
             VectorPassing::Unspecified => VectorPassing::Unspecified,

@@ -5,13 +5,14 @@ use std::collections::HashSet;
 use std::time::Instant;
 
 use foldcheck_arch::Target;
+use foldcheck_emu::Machine;
 use foldcheck_ir::Module;
 use foldcheck_toolchain::{BuildError, Built, Subject, time_factor};
 
 use super::compiler_input::joined;
 use super::declined::DeclinePredictor;
 use super::timeout::{AdaptiveTimeout, Wait};
-use super::{Build, Oracle, Pace, PreparedTest, Verdict, judge, passes};
+use super::{Build, Oracle, Pace, PreparedTest, Verdict, failure, judge, passes};
 use crate::error::Error;
 
 /// What a worker has learnt of one compiler.
@@ -125,8 +126,8 @@ impl Oracle {
             Some(profile) => machine.run_profiled(function, inputs, outcomes, profile),
             None => machine.run(function, inputs, outcomes),
         };
-        match ran {
-            Ok(()) => Ok(test.about_original(judge(test, outcomes))),
+        match ran.and_then(|()| explained(judge(test, outcomes), test, machine)) {
+            Ok(verdict) => Ok(test.about_original(verdict)),
             Err(error @ foldcheck_emu::Error::Engine(_)) => Err(error.into()),
             Err(foldcheck_emu::Error::NoSuchFunction(_)) => {
                 Ok(BuildError::crash("wrote an object without the function", "").into())
@@ -134,4 +135,21 @@ impl Oracle {
             Err(other) => Ok(Verdict::Unrunnable(other.to_string())),
         }
     }
+}
+
+/// Adds to a wrong verdict the interrupt or the helper without which the code would be right.
+fn explained(
+    mut verdict: Verdict,
+    test: &PreparedTest<'_>,
+    machine: &mut Machine,
+) -> Result<Verdict, foldcheck_emu::Error> {
+    if let Verdict::Wrong(Some(index), symptom) = &mut verdict {
+        let case = &test.test.cases[*index];
+        let occasion =
+            machine.blame(&test.emulation.function, &test.emulator_input(case), |it| {
+                judge::compare(test, case, it).is_ok()
+            })?;
+        occasion.iter().for_each(|it| failure::blame(symptom, it, &test.source.suffix));
+    }
+    Ok(verdict)
 }

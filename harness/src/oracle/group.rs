@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use foldcheck_ir::{Case, Input, Interpreter, Linker, Program};
+use foldcheck_ir::{Case, Global, Input, Interpreter, Linker, Program};
 
 use super::{Test, canonical};
 
@@ -44,10 +44,12 @@ impl Group {
             };
         }
         let (_, (_, origins)) = &roots[0];
-        let narrow = |input: Input| {
-            let bytes =
-                origins.iter().map(|origin| input.globals.get(origin.as_u32() as usize).cloned());
-            Input { globals: bytes.map(Option::unwrap_or_default).collect(), ..input }
+        let narrow = |mut input: Input| {
+            input.renumber_globals(test.program.function().signature(), |old| {
+                let index = origins.iter().position(|&origin| origin == old)?;
+                Some(Global::from_u32(index as u32))
+            });
+            input
         };
         let inputs = inputs.map(narrow).collect();
         roots.sort_by_key(|(func, _)| *func);
@@ -78,13 +80,11 @@ impl Group {
         let program = Program::new(linker.finish(), entry);
         let mut interpreter = Interpreter::new(&program);
         let case = |input: &Input| {
-            let mut globals = Vec::new();
-            for (bytes, global) in input.globals.iter().zip(&placement.globals) {
-                let index = global.as_u32() as usize;
-                globals.resize(globals.len().max(index + 1), Vec::new());
-                globals[index].clone_from(bytes);
-            }
-            Case::new(&mut interpreter, Input { globals, ..input.clone() }).ok()
+            let mut input = input.clone();
+            input.renumber_globals(program.function().signature(), |old| {
+                placement.globals.get(old.as_u32() as usize).copied()
+            });
+            Case::new(&mut interpreter, input).ok()
         };
         let cases = self.inputs.iter().filter_map(case).collect();
         Test::new(program, cases)

@@ -6,7 +6,7 @@ use foldcheck_arch::FloatAbi;
 use foldcheck_emu::{self as emu, Failure, Outcome, Outcomes};
 use foldcheck_ir::{Call, Case, Extension, Lane, Param, Snapshot, Type};
 
-use super::{LANE_BYTES, PreparedTest, Verdict};
+use super::{LANE_BYTES, PreparedTest, Verdict, failure};
 use crate::finding::{Kind, Symptom};
 
 /// How many bytes around a wrong one a symptom shows.
@@ -18,13 +18,13 @@ pub(crate) fn judge(prepared: &PreparedTest<'_>, outcomes: &Outcomes) -> Verdict
     }
     let mut verdict = Verdict::Right;
     for (index, (case, outcome)) in prepared.test.cases.iter().zip(outcomes.iter()).enumerate() {
-        match outcome.result() {
+        match outcome.ending() {
             Err(failure @ (Failure::Unsupported(_) | Failure::NotRun)) => {
                 verdict = Verdict::Unrunnable(failure.to_string())
             }
             _ => {
                 if let Err(symptom) = compare(prepared, case, outcome) {
-                    return Verdict::Wrong(Some(index), *symptom);
+                    return Verdict::Wrong(Some(index), symptom);
                 }
             }
         }
@@ -52,12 +52,17 @@ fn differs(
     Err(Box::new(Symptom::new(kind, place, expected, actual)))
 }
 
-fn compare(prepared: &PreparedTest<'_>, case: &Case, outcome: Outcome<'_>) -> Comparison {
+pub(super) fn compare(
+    prepared: &PreparedTest<'_>,
+    case: &Case,
+    outcome: Outcome<'_>,
+) -> Comparison {
+    let failed = |failure| Box::new(failure::symptom(failure, &prepared.source.suffix));
     let expected = &case.expected;
     for (index, (call, actual)) in expected.calls.iter().zip(outcome.calls()).enumerate() {
         compare_call(prepared, case, index + 1, call, &actual)?;
     }
-    let returned = match outcome.result() {
+    let returned = match outcome.ending() {
         Ok(_) | Err(Failure::UnexpectedCall) if outcome.calls().len() != expected.calls.len() => {
             return differs(
                 Kind::WrongCalls,
@@ -67,25 +72,7 @@ fn compare(prepared: &PreparedTest<'_>, case: &Case, outcome: Outcome<'_>) -> Co
             );
         }
         Ok(returned) => returned,
-        Err(failure) => {
-            let (kind, should) = match failure {
-                Failure::Hang { .. } => (Kind::Hang, "a return"),
-                Failure::Abi(_) => (Kind::Abi, "the AAPCS kept"),
-                Failure::StrayStore { .. } => {
-                    (Kind::WrongMemory, "no store outside its own memory")
-                }
-                Failure::UnexpectedCall | Failure::BadPointer { .. } => {
-                    (Kind::WrongCalls, "the same calls")
-                }
-                _ => (Kind::Trap, "a return"),
-            };
-            return differs(
-                kind,
-                "the run",
-                should,
-                failure.to_string().replace(&prepared.source.suffix, ""),
-            );
-        }
+        Err(failure) => return Err(failed(failure)),
     };
     let result = prepared.signature().result;
     if prepared.source.is_wrapped {
@@ -101,7 +88,9 @@ fn compare(prepared: &PreparedTest<'_>, case: &Case, outcome: Outcome<'_>) -> Co
         });
         compare_register(Kind::WrongValue, &place, result, &expected.result, returned.bits)?;
     }
-    compare_memory(prepared, case, &"", &expected.memory, &returned.memory)
+    compare_memory(prepared, case, &"", &expected.memory, &returned.memory)?;
+    // Last, since code that takes a wrong path also touches other memory.
+    outcome.result().map(drop).map_err(failed)
 }
 
 fn result_register(prepared: &PreparedTest<'_>, ty: Type) -> &'static str {

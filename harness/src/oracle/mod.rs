@@ -7,6 +7,7 @@ mod building;
 mod compiler_input;
 mod declined;
 mod emulator_input;
+mod failure;
 mod group;
 mod judge;
 mod machines;

@@ -6,7 +6,8 @@
 use std::borrow::Cow;
 
 use foldcheck_ir::{
-    Behaviour, Call, Dropped, Interpreter, Lane, Module, Program, Snapshot, verify,
+    Behaviour, Call, Dropped, Interpreter, Lane, Module, Program, Snapshot, VolatileAccess,
+    VolatileEffect, verify,
 };
 use foldcheck_toolchain::{IrPass, RuleCounts};
 
@@ -34,7 +35,7 @@ pub(super) fn apply<'a>(
         let wrong = |case, kind, expected: String, actual: String| {
             Err(Verdict::Wrong(
                 case,
-                Symptom::new(kind, format_args!("the IR after {pass}"), expected, actual),
+                Symptom::new(kind, format_args!("the IR after {pass}"), expected, actual).into(),
             ))
         };
         if let Err(error) = verify(&program.module) {
@@ -79,13 +80,16 @@ fn first_more_poisonous(
             Err(undefined @ Dropped::Undefined(_))
                 if !interpreter.was_approximate()
                     && first_other_answer(&old.calls, interpreter.calls_before_drop())
-                        .is_none() =>
+                        .is_none()
+                    && have_same_readings(&old.volatile, interpreter.volatile_before_drop()) =>
             {
                 Some((index, undefined.to_string()))
             }
             Err(_) => None,
             Ok(new) => {
-                let place = new_poison(old, &new).filter(|_| !new.approximate);
+                let place = new_poison(old, &new).filter(|_| {
+                    !new.approximate && have_same_readings(&old.volatile, &new.volatile)
+                });
                 *before = Some(new);
                 Some((index, format!("poison in {}", place?)))
             }
@@ -102,6 +106,12 @@ fn first_other_answer(before: &[Call], after: &[Call]) -> Option<usize> {
         .iter()
         .zip(after)
         .position(|(old, new)| old.writes != new.writes || old.reply != new.reply)
+}
+
+/// Whether memory takes a reading depends on the plain loads of it, which a right fold may remove.
+fn have_same_readings(before: &[VolatileAccess], after: &[VolatileAccess]) -> bool {
+    let is_load = |access: &VolatileAccess| matches!(access.effect, VolatileEffect::Load { .. });
+    before.iter().zip(after).all(|(old, new)| !is_load(old) || old.effect == new.effect)
 }
 
 fn new_poison(before: &Behaviour, after: &Behaviour) -> Option<&'static str> {

@@ -9,7 +9,7 @@ use crate::finding::{Kind, Symptom};
 /// The part of a symptom that must survive reduction.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum SymptomClass {
-    /// A wrong result, byte or call. They are one, so that a wrong store may become a wrong result.
+    /// A wrong result, byte, call or volatile access. They are one, so that a wrong store may become a wrong result.
     Miscompile,
     /// A crash with this signature.
     Crash(String),
@@ -19,7 +19,9 @@ pub(crate) enum SymptomClass {
 impl SymptomClass {
     pub(crate) fn of(symptom: &Symptom) -> Self {
         match symptom.kind {
-            Kind::WrongValue | Kind::WrongMemory | Kind::WrongCalls => Self::Miscompile,
+            Kind::WrongValue | Kind::WrongMemory | Kind::WrongCalls | Kind::WrongVolatile => {
+                Self::Miscompile
+            }
             Kind::CompilerCrash => Self::Crash(
                 crash_message(&symptom.output)
                     .unwrap_or_else(|| without_particulars(&symptom.actual)),
@@ -33,7 +35,9 @@ impl SymptomClass {
             (Verdict::Right, _) => Judgement::Right,
             (_, Some(found)) if found == *self => Judgement::Wrong,
             // A wrong value that is used as an address or a loop's bound traps or hangs.
-            (_, Some(Self::Miscompile)) if matches!(self, Self::Other(Kind::Trap | Kind::Hang)) => {
+            (_, Some(Self::Miscompile))
+                if matches!(self, Self::Other(Kind::Trap | Kind::Hang | Kind::StrayLoad)) =>
+            {
                 Judgement::Wrong
             }
             _ => Judgement::Unknown,

@@ -90,7 +90,7 @@ impl<'a> PreparedTest<'a> {
         }
         let target = build.target_for(&test.program.module)?;
         let source = CompilerInput::new(&test.program, slot, build, target);
-        let emulation = EmulatorInput::new(&test, &source, target)?;
+        let emulation = EmulatorInput::new(&test, &source, build, target)?;
         Ok(Self { test, case_numbers, target, source, emulation })
     }
 

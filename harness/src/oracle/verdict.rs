@@ -14,7 +14,7 @@ pub(crate) enum Verdict {
     /// The same, for something in the object: a relocation, a helper or a symbol that is unknown.
     Unrunnable(String),
     /// It was wrong: on this input, unless it failed to compile.
-    Wrong(Option<usize>, Symptom),
+    Wrong(Option<usize>, Box<Symptom>),
 }
 
 impl Verdict {
@@ -48,9 +48,7 @@ impl From<BuildError> for Verdict {
                 (Kind::CompilerTimeout, "did not finish in time".to_owned(), output)
             }
         };
-        Self::Wrong(
-            None,
-            Symptom { output, ..Symptom::new(kind, "the compiler", "an object file", actual) },
-        )
+        let symptom = Symptom::new(kind, "the compiler", "an object file", actual);
+        Self::Wrong(None, Box::new(Symptom { output, ..symptom }))
     }
 }

@@ -72,6 +72,8 @@ fn reproducer(finding: &Finding) -> Vec<String> {
         format!("expected: {}", example.symptom.expected),
         format!("actual:   {}", example.symptom.actual),
     ]);
+    let reasons = example.symptom.reasons().into_iter();
+    lines.extend(reasons.map(|(label, text)| format!("{label}:     {text}")));
     blocks.extend(["## What goes wrong".to_owned(), fenced("text", &lines.join("\n"))]);
     if example.symptom.expected.contains('?') {
         blocks.push("A `?` is a digit that may be anything.".to_owned());

@@ -46,6 +46,9 @@ fn write_finding(out: &mut fmt::Formatter<'_>, finding: &Finding) -> fmt::Result
         "  wrong:    {}\n  expected: {}\n  actual:   {}",
         symptom.place, symptom.expected, symptom.actual
     )?;
+    for (label, text) in symptom.reasons() {
+        writeln!(out, "  {label}:     {text}")?;
+    }
     let printable = |line: &str| line.replace(|character: char| character.is_control(), " ");
     symptom
         .output

@@ -1,7 +1,7 @@
 //! What is said of a finding, in the same words in every format.
 
 use super::text::clip;
-use crate::finding::{Confirmation, Finding, Kind, Party, Release};
+use crate::finding::{Confirmation, Finding, Kind, Party, Release, Rule};
 
 /// Enough for a failed assertion and its stack trace.
 const MAX_OUTPUT_CHARACTERS: usize = 16_000;
@@ -19,10 +19,17 @@ pub(super) fn status(finding: &Finding) -> String {
 
 /// The rest of a sentence that starts with the subject.
 pub(super) fn misdeed(finding: &Finding) -> &'static str {
+    let rule = finding.reproducer().symptom.rule;
     match finding.kind {
+        _ if rule == Some(Rule::InventedStore) => {
+            "makes code that stores where the program does not"
+        }
+        Kind::Abi if rule == Some(Rule::Helpers) => "makes code that misuses a runtime helper",
         Kind::WrongValue => "makes code that returns a wrong value",
         Kind::WrongMemory => "makes code that leaves wrong bytes in memory",
         Kind::WrongCalls => "makes code whose calls are wrong",
+        Kind::WrongVolatile => "makes code whose volatile accesses are wrong",
+        Kind::StrayLoad => "makes code that reads outside its memory",
         Kind::Abi => "makes code that breaks the AAPCS",
         Kind::Trap => "makes code that faults",
         Kind::Hang => "makes code that does not end",

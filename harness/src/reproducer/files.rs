@@ -46,5 +46,7 @@ pub(crate) fn lit_test(finding: &Finding, test: &LitTest) -> String {
         "{}: expected {}, got {}",
         example.symptom.place, example.symptom.expected, example.symptom.actual
     ));
+    let reasons = example.symptom.reasons().into_iter();
+    notes.extend(reasons.map(|(label, text)| format!("{label}: {text}")));
     format!("{}\n{}", test.header(notes), finding.evidence.module)
 }

@@ -73,7 +73,7 @@ fn with_reproducer(
     Ok(Some(Finding {
         kind: symptom.kind,
         instructions: test.program.module.instruction_count(),
-        reduced: Some(test.example(&hit.original.origin, symptom)),
+        reduced: Some(test.example(&hit.original.origin, *symptom)),
         ..hit.clone()
     }))
 }

@@ -117,8 +117,8 @@ impl Revisit {
         let is_same =
             SymptomClass::of(&finding.reproducer().symptom).judgement(&verdict) == Judgement::Wrong;
         Ok(match verdict {
-            Verdict::Wrong(_, symptom) if is_same => Replay::Reproduces(symptom),
-            Verdict::Wrong(_, symptom) => Replay::FailsDifferently(symptom),
+            Verdict::Wrong(_, symptom) if is_same => Replay::Reproduces(*symptom),
+            Verdict::Wrong(_, symptom) => Replay::FailsDifferently(*symptom),
             Verdict::Right if finding.not_repeatable => {
                 Replay::Skipped("it is not repeatable, so being right now says nothing".to_owned())
             }

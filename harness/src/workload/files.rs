@@ -140,7 +140,7 @@ impl Files {
 
     fn given_inputs(&self, program: &Program) -> Result<Inputs, String> {
         let read = |text: &String| {
-            values::read(text, program.function().signature(), self.seed)
+            values::read(text, program, self.seed)
                 .map_err(|problem| format!("--input '{text}' {problem}"))
         };
         Ok(Inputs::given(program, self.inputs.iter().map(read).collect::<Result<Vec<_>, _>>()?))

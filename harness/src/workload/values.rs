@@ -1,11 +1,12 @@
 //! Reads the `V,V` of `--input`.
 
-use foldcheck_ir::{Input, Rng, Scalar, Signature};
+use foldcheck_ir::{Input, Module, Program, Rng, Scalar};
 
 /// The size of the buffer behind a pointer argument.
 const BUFFER_BYTES: usize = 256;
 
-pub(super) fn read(text: &str, signature: &Signature, seed: u64) -> Result<Input, String> {
+pub(super) fn read(text: &str, program: &Program, seed: u64) -> Result<Input, String> {
+    let signature = program.function().signature();
     let words: Vec<&str> =
         text.split([',', ' ', '\t', '<', '>', '(', ')']).filter(|word| !word.is_empty()).collect();
     let lanes: Vec<Scalar> = signature.params.iter().flat_map(|param| param.ty.lanes()).collect();
@@ -16,6 +17,9 @@ pub(super) fn read(text: &str, signature: &Signature, seed: u64) -> Result<Input
     for (word, scalar) in words.into_iter().zip(lanes) {
         let bits = if scalar == Scalar::Ptr && word == "buffer" {
             Input::buffer_address(input.buffers.len()).into()
+        } else if let Some(place) = word.strip_prefix('@').filter(|_| scalar == Scalar::Ptr) {
+            let problem = || format!("has `{word}`, which is no writable global of the function");
+            place_in_global(place, &program.module).ok_or_else(problem)?
         } else {
             lane(word, scalar).ok_or_else(|| format!("has `{word}`, which is no {scalar}"))?
         };
@@ -31,6 +35,13 @@ pub(super) fn read(text: &str, signature: &Signature, seed: u64) -> Result<Input
         input.args.push(bits);
     }
     Ok(input)
+}
+
+/// `NAME` or `NAME+OFFSET`.
+fn place_in_global(text: &str, module: &Module) -> Option<u64> {
+    let (name, offset) = text.split_once('+').unwrap_or((text, "0"));
+    let (global, _) = module.globals.iter().find(|(_, it)| it.name == name && !it.read_only)?;
+    Some(Input::global_address(global, lane(offset, Scalar::I32)? as u32))
 }
 
 /// Hexadecimal gives the bits, of a float too.

@@ -1,6 +1,6 @@
 //! What the interpreter says of one run.
 
-use super::{Lane, Lanes, Snapshot};
+use super::{Footprint, Lane, Lanes, Snapshot, VolatileAccess};
 use crate::{Func, Global};
 
 /// Why an input cannot be used to test a compiler.
@@ -23,6 +23,11 @@ pub enum Dropped {
     WrongInput,
 }
 
+impl Dropped {
+    /// An address has less alignment than its access states.
+    pub const MISALIGNED: Self = Self::Undefined("a misaligned access");
+}
+
 /// What every correct build of a program does on one input.
 #[derive(Clone, Debug)]
 pub struct Behaviour {
@@ -32,6 +37,10 @@ pub struct Behaviour {
     pub memory: Snapshot,
     /// The calls to declared functions, in order.
     pub calls: Vec<Call>,
+    /// The volatile accesses, in order. Each says where it stands among the calls.
+    pub volatile: Vec<VolatileAccess>,
+    /// What else may be read and written.
+    pub footprint: Footprint,
     /// The fuel that the run used.
     pub steps: u32,
     /// Whether a value that only may be poison was treated as poison.
@@ -39,9 +48,10 @@ pub struct Behaviour {
 }
 
 impl Behaviour {
-    /// Whether there is at least one defined bit or one call to compare.
+    /// Whether there is at least one defined bit, call or volatile access to compare.
     pub fn is_observable(&self) -> bool {
         !self.calls.is_empty()
+            || !self.volatile.is_empty()
             || self.result.iter().any(|lane| lane.has_known_bits())
             || self.memory.has_known_bits()
     }
@@ -49,7 +59,9 @@ impl Behaviour {
     pub(crate) fn heap_bytes(&self) -> usize {
         let list = size_of::<Call>() * self.calls.capacity();
         let calls: usize = self.calls.iter().map(Call::heap_bytes).sum();
-        size_of_val(&self.result[..]) + self.memory.heap_bytes() + list + calls
+        let volatile = size_of::<VolatileAccess>() * self.volatile.capacity();
+        let memory = self.memory.heap_bytes() + self.footprint.heap_bytes();
+        size_of_val(&self.result[..]) + memory + list + calls + volatile
     }
 }
 

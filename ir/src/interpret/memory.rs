@@ -5,6 +5,7 @@ use std::ops::Range;
 use cranelift_entity::EntityRef;
 
 use super::cells::{self, Cell};
+use super::footprint::{self, Extent};
 use super::lane::{Kind, Lane};
 use super::snapshot::Recorder;
 use super::{Dropped, Interpreter, Lanes, Place, Run, Snapshot};
@@ -212,6 +213,16 @@ impl Memory {
         }
     }
 
+    /// The pointer that the bits of an [argument](Input::args) stand for.
+    pub(super) fn argument(&self, bits: u64) -> Run<Lane> {
+        let Some((global, offset)) = Input::locate_global(bits) else {
+            return Ok(self.with_object(Lane::exact(bits)));
+        };
+        let object = self.objects[..self.globals].get(global.index());
+        object.filter(|object| !object.read_only).ok_or(Dropped::WrongInput)?;
+        Ok(self.pointer(global.index(), offset))
+    }
+
     /// A numeric address that falls in a buffer points into that buffer.
     pub(super) fn with_object(&self, lane: Lane) -> Lane {
         if lane.as_number().is_none() {
@@ -265,7 +276,7 @@ impl Memory {
                 Err(Dropped::Undefined("a store to a constant"))
             }
             _ if (pointer.bits | pointer.unknown) & u64::from(align.bytes() - 1) != 0 => {
-                Err(Dropped::Undefined("a misaligned access"))
+                Err(Dropped::MISALIGNED)
             }
             Some((object, offset)) => {
                 let start = object.cells.start + offset;
@@ -291,6 +302,27 @@ impl Memory {
         objects
             .filter(|(_, object)| !object.read_only)
             .map(|(id, object)| (id, object.cells.clone()))
+    }
+
+    /// Each with its size.
+    pub(super) fn writable_globals(&self) -> impl Iterator<Item = (Global, u32)> {
+        let globals = self.objects[..self.globals].iter().enumerate();
+        globals
+            .filter(|(_, object)| !object.read_only)
+            .map(|(index, object)| (Global::new(index), object.cells.len() as u32))
+    }
+
+    /// The cells of an access as bytes of a writable global or a buffer, if they are any.
+    pub(super) fn extent(&self, cells: &Range<usize>) -> Option<Extent> {
+        let visible = &self.objects[..self.visible];
+        let index = visible.partition_point(|object| object.cells.end <= cells.start);
+        let found = visible.get(index).filter(|object| !object.read_only && !cells.is_empty())?;
+        let object = match index.checked_sub(self.globals) {
+            Some(buffer) => footprint::Object::Buffer(buffer),
+            None => footprint::Object::Global(Global::new(index)),
+        };
+        let start = (cells.start - found.cells.start) as u32;
+        Some(Extent { object, bytes: start..start + cells.len() as u32 })
     }
 
     /// An offset into one of the [compared](Memory::compared) objects.

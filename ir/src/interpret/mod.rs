@@ -3,6 +3,7 @@
 //! Whatever is left open is tracked bit by bit and never compared. Where tracking is not exact it
 //! errs towards knowing less, so it can hide a miscompile but never invent one.
 
+mod access;
 mod behaviour;
 mod callee;
 mod cast;
@@ -10,6 +11,7 @@ mod cells;
 mod fast_path;
 mod float;
 mod float_mode;
+mod footprint;
 mod integer;
 mod intrinsic;
 mod lane;
@@ -20,12 +22,16 @@ mod plan;
 mod pointer;
 mod promises;
 mod snapshot;
+mod speculation;
 mod step;
+mod volatile;
 
 use cranelift_entity::{EntityRef, PrimaryMap};
 use smallvec::SmallVec;
 
 pub use self::behaviour::{Behaviour, Call, Dropped, Place};
+use self::footprint::Tracker;
+pub use self::footprint::{Extent, Footprint, Object};
 pub use self::lane::Lane;
 use self::memory::Memory;
 use self::mending::Mending;
@@ -33,6 +39,8 @@ use self::noalias::Scopes;
 use self::plan::{Plan, Slot};
 use self::snapshot::Recorder;
 pub use self::snapshot::{ExpectedByte, Snapshot};
+use self::volatile::Volatiles;
+pub use self::volatile::{VolatileAccess, VolatileEffect, VolatilePlace};
 use crate::{
     Block, FloatMode, Func, Input, Op, Program, Promises, Scalar, Terminator, Type, Value,
 };
@@ -76,6 +84,8 @@ struct State {
     scopes: Scopes,
     mending: Mending,
     recorder: Recorder,
+    footprint: Tracker,
+    volatiles: Volatiles,
     active: Vec<Func>,
     calls: Vec<Call>,
     fuel: u32,
@@ -90,7 +100,11 @@ impl<'a> Interpreter<'a> {
 
     /// Prepares to run a program.
     pub fn new(program: &'a Program) -> Self {
-        let mut state = State { memory: Memory::new(&program.module), ..State::default() };
+        let mut state = State {
+            memory: Memory::new(&program.module),
+            volatiles: Volatiles::new(&program.module),
+            ..State::default()
+        };
         let functions = program.module.functions.values();
         // Flushing is a state of the processor, so it holds in callers and callees too.
         let modes = functions.clone().map(|function| function.attributes.float_mode());
@@ -140,19 +154,23 @@ impl<'a> Interpreter<'a> {
 
     fn execute(&mut self, input: &Input, watch: Option<Watch<'_>>) -> Run<Behaviour> {
         self.state.mending.amendments.clear();
+        self.state.volatiles.is_steady = false;
         let mut repeats = 0;
         loop {
             let amendments = self.state.mending.amendments.len();
             self.state.mending.may_amend = repeats < MAX_REPEATS;
             let outcome = self.execute_once(input, watch);
-            if self.state.mending.amendments.len() == amendments {
-                return outcome;
+            let State { footprint, volatiles, mending, .. } = &mut self.state;
+            if !volatiles.changed.is_empty() && footprint.has_used_any(&volatiles.changed) {
+                volatiles.is_steady = true;
+            } else if mending.amendments.len() == amendments {
+                return outcome.map(|result| self.state.behaviour(result, self.fuel));
             }
             repeats += 1;
         }
     }
 
-    fn execute_once(&mut self, input: &Input, watch: Option<Watch<'_>>) -> Run<Behaviour> {
+    fn execute_once(&mut self, input: &Input, watch: Option<Watch<'_>>) -> Run<Lanes> {
         let state = &mut self.state;
         state.run += 1;
         (state.fuel, state.seed, state.approximate) = (self.fuel, input.seed, false);
@@ -160,24 +178,22 @@ impl<'a> Interpreter<'a> {
         state.calls.clear();
         state.scopes.close(0);
         state.mending.written.clear();
+        state.footprint.clear();
+        state.volatiles.reset(input);
         state.memory.reset(input)?;
         let params = &self.program.function().signature().params;
         let mut args = input.args.iter();
         let first_slot = self.plans[self.program.entry].slots.start;
         for (slot, lane) in (first_slot..).zip(params.iter().flat_map(|param| param.ty.lanes())) {
-            let bits = Lane::exact(args.next().ok_or(Dropped::WrongInput)? & lane.width().mask());
-            state.slots[slot] =
-                if lane == Scalar::Ptr { state.memory.with_object(bits) } else { bits };
+            let bits = *args.next().ok_or(Dropped::WrongInput)?;
+            state.slots[slot] = match lane {
+                Scalar::Ptr => state.memory.argument(bits)?,
+                Scalar::Int(_) | Scalar::Float | Scalar::Double => {
+                    Lane::exact(bits & lane.width().mask())
+                }
+            };
         }
-        let machine = Machine { plans: &self.plans, watch };
-        let result = machine.function(state, self.program.entry)?;
-        Ok(Behaviour {
-            result,
-            memory: state.memory.snapshot(&mut state.recorder, &[]),
-            calls: std::mem::take(&mut state.calls),
-            steps: self.fuel - state.fuel,
-            approximate: state.approximate,
-        })
+        Machine { plans: &self.plans, watch }.function(state, self.program.entry)
     }
 
     /// The lanes that a value last had, if the last run entered its block. After a dropped run they
@@ -202,6 +218,11 @@ impl<'a> Interpreter<'a> {
     /// The calls to declared functions that the last run made, if it was dropped.
     pub fn calls_before_drop(&self) -> &[Call] {
         &self.state.calls
+    }
+
+    /// Likewise its volatile accesses.
+    pub fn volatile_before_drop(&self) -> &[VolatileAccess] {
+        &self.state.volatiles.accesses
     }
 
     /// Whether the last run entered a block.
@@ -331,6 +352,23 @@ impl Machine<'_> {
 }
 
 impl State {
+    /// What a run that started with `fuel` has done.
+    fn behaviour(&mut self, result: Lanes, fuel: u32) -> Behaviour {
+        let globals = self.memory.writable_globals().filter_map(|(global, size)| {
+            let bytes = self.volatiles.readable_part(global, size)?;
+            Some(Extent { object: Object::Global(global), bytes })
+        });
+        Behaviour {
+            result,
+            memory: self.memory.snapshot(&mut self.recorder, &[]),
+            calls: std::mem::take(&mut self.calls),
+            footprint: self.footprint.finish(globals),
+            volatile: std::mem::take(&mut self.volatiles.accesses),
+            steps: fuel - self.fuel,
+            approximate: self.approximate,
+        }
+    }
+
     fn consume_fuel(&mut self, fuel: u32) -> Run<()> {
         self.fuel = self.fuel.checked_sub(fuel).ok_or(Dropped::OutOfFuel)?;
         Ok(())

@@ -2,9 +2,11 @@
 
 use super::lane::{Kind, Lane};
 use super::memory::Memory;
-use crate::{BinaryOp, Flags, IntPredicate, Width};
+use crate::{BinaryOp, Flags, Input, IntPredicate, Width};
 
 const ADDRESS: Width = crate::Scalar::Ptr.width();
+/// How far the registers of one device are taken to reach from any of them.
+const DEVICE_BYTES: u64 = 1 << 20;
 
 /// `pointer` plus `distance`. It keeps its object.
 fn moved(width: Width, pointer: Lane, distance: u64) -> Lane {
@@ -77,7 +79,13 @@ pub(super) fn gep(
     terms: impl Iterator<Item = Term>,
 ) -> Lane {
     let mut pointer = memory.with_object(base);
-    let mut in_bounds = memory.is_in_bounds(pointer);
+    let device = |lane: Lane| lane.as_number().filter(|&at| Input::is_device_address(at as u32));
+    let first = device(pointer);
+    let is_inside = |lane: Lane| match first {
+        Some(first) => device(lane).is_some_and(|at| at.abs_diff(first) <= DEVICE_BYTES),
+        None => memory.is_in_bounds(lane),
+    };
+    let mut in_bounds = is_inside(pointer);
     let mut has_moved = false;
     for (width, index, scale) in terms {
         let is_tracked = pointer.unknown == 0 || matches!(pointer.kind, Kind::Pointer(_));
@@ -88,7 +96,7 @@ pub(super) fn gep(
         let distance = i128::from(width.signed(bits)) * i128::from(scale);
         pointer = moved(ADDRESS, pointer, distance as u64);
         let fits = i32::try_from(distance).is_ok() && i32::try_from(width.signed(bits)).is_ok();
-        in_bounds &= fits && memory.is_in_bounds(pointer);
+        in_bounds &= fits && is_inside(pointer);
         has_moved |= distance != 0;
     }
     // An offset from null, or from any pointer to no object, may not reach an object.

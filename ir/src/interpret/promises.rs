@@ -14,6 +14,13 @@ impl State {
         for lane in lanes {
             *lane = checked(&self.memory, promises, *lane)?;
             self.approximate |= lane.kind == Kind::MaybePoison;
+            self.footprint.record_alignment(promises.align);
+            if promises.bytes() > 0
+                && let Ok(cells) =
+                    self.memory.access(*lane, promises.bytes().into(), Align::BYTE, false)
+            {
+                self.track(&cells, Align::BYTE, false);
+            }
             if promises.noalias {
                 *lane = self.scopes.open(&mut self.memory, *lane)?;
             }

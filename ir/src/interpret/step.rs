@@ -4,12 +4,11 @@ use super::intrinsic::Meaning;
 use super::lane::{Kind, Lane};
 use super::plan::{Plan, Slot, Step};
 use super::{
-    Dropped, Lanes, Machine, Run, State, cast, cells, float, float_mode, integer, intrinsic,
-    pointer,
+    Dropped, Lanes, Machine, Run, State, cast, float, float_mode, integer, intrinsic, pointer,
 };
 use crate::{
-    Align, BinaryOp, CallSite, CastOp, Flags, FloatMode, FloatPredicate, Func, IntPredicate,
-    Intrinsic, Layout, Op, Promises, Scalar, Type, Value,
+    BinaryOp, CallSite, CastOp, Flags, FloatMode, FloatPredicate, Func, IntPredicate, Intrinsic,
+    Op, Scalar, Value,
 };
 
 impl Machine<'_> {
@@ -102,7 +101,7 @@ impl State {
         &self.slots[step.operands[0].lanes(step.operand_type)]
     }
 
-    fn operand(&self, step: &Step<'_>, index: usize) -> Lane {
+    pub(super) fn operand(&self, step: &Step<'_>, index: usize) -> Lane {
         self.slots[step.operands[index].index()]
     }
 
@@ -283,84 +282,5 @@ impl State {
                 intrinsic::with_overflow(op, signed, from.width(), lhs, rhs).into()
             }
         }
-    }
-
-    #[inline(never)]
-    fn alloca(&mut self, step: &Step<'_>, layout: &Layout, align: Align) -> Run<()> {
-        self.consume_fuel(layout.size() / 256)?;
-        self.slots[step.result.index()] =
-            self.memory.allocate(layout.size(), align, !step.has_lifetime)?;
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn load(&mut self, step: &Step<'_>, align: Align, promises: &Promises) -> Run<()> {
-        let (ty, address) = (step.ty, self.operand(step, 0));
-        let range = self.access(address, ty.store_size().into(), align, false)?;
-        let result = step.result.lanes(ty);
-        cells::read(&self.memory.cells()[range.clone()], ty, &mut self.slots[result.clone()])?;
-        if !promises.is_empty() {
-            let mut lanes = Lanes::from_slice(&self.slots[result.clone()]);
-            self.mend(promises, ty, address, range, &mut lanes);
-            self.check_promises(promises, &mut lanes)?;
-            self.slots[result].copy_from_slice(&lanes);
-        }
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn store(&mut self, step: &Step<'_>, align: Align) -> Run<()> {
-        let (ty, address) = (step.operand_type, self.operand(step, 1));
-        let range = self.access(address, ty.store_size().into(), align, true)?;
-        cells::write(&mut self.memory.cells()[range], ty, &self.slots[step.operands[0].lanes(ty)]);
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn memcpy(&mut self, step: &Step<'_>, aligns: [Align; 2], may_overlap: bool) -> Run<()> {
-        let [dest, source, length] = [0, 1, 2].map(|index| self.operand(step, index));
-        let dest = self.bulk_access(dest, length, aligns[0], true)?;
-        let source = self.bulk_access(source, length, aligns[1], false)?;
-        if !may_overlap && dest != source && dest.start < source.end && source.start < dest.end {
-            return Err(Dropped::Undefined("a `memcpy` between overlapping ranges"));
-        }
-        self.memory.cells().copy_within(source, dest.start);
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn memset(&mut self, step: &Step<'_>, align: Align) -> Run<()> {
-        let [dest, byte, length] = [0, 1, 2].map(|index| self.operand(step, index));
-        let dest = self.bulk_access(dest, length, align, true)?;
-        let mut cell = [cells::Cell::UNDEF];
-        cells::write(&mut cell, Type::I8, &[byte]);
-        self.memory.cells()[dest].fill(cell[0]);
-        Ok(())
-    }
-
-    /// The cells of an access, if the access is defined and breaks no `noalias`.
-    #[inline(always)]
-    fn access(
-        &mut self,
-        pointer: Lane,
-        size: u64,
-        align: Align,
-        writes: bool,
-    ) -> Run<std::ops::Range<usize>> {
-        let range = self.memory.access(pointer, size, align, writes)?;
-        self.scopes.record(&self.memory, &[pointer], &range, writes)?;
-        Ok(range)
-    }
-
-    fn bulk_access(
-        &mut self,
-        pointer: Lane,
-        length: Lane,
-        align: Align,
-        writes: bool,
-    ) -> Run<std::ops::Range<usize>> {
-        let range = self.access(pointer, length.decide()?, align, writes)?;
-        self.consume_fuel(range.len() as u32 / 8)?;
-        Ok(range)
     }
 }

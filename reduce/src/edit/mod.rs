@@ -123,6 +123,8 @@ pub(crate) enum Edit {
     DropBuffer(usize),
     /// Simplifies the bytes of a buffer or a global in the input.
     SetBytes(Memory, Bytes),
+    /// Gives volatile loads other values to see.
+    SetReadings(Vec<u64>),
     /// Makes a global's initializer zero.
     ZeroGlobal(Global),
 }
@@ -195,6 +197,7 @@ impl Edit {
             Self::SetBytes(memory, bytes) => {
                 input::set_bytes(draft.input.as_mut()?, memory, bytes)?
             }
+            Self::SetReadings(ref readings) => draft.input.as_mut()?.readings.clone_from(readings),
             Self::ZeroGlobal(global) => {
                 draft.program.module.globals[global].initializer = Initializer::ZERO;
             }

@@ -165,7 +165,7 @@ fn respellings(function: &Function, inst: Value, op: &Op) -> Vec<(BinaryOp, [usi
     pairs.flat_map(|&pair| plainest.iter().map(move |&op| (op, pair))).collect()
 }
 
-/// Buffers, and what globals hold.
+/// Buffers, what globals hold, and what volatile loads see.
 pub(super) fn memory(context: Context<'_>) -> Vec<Move> {
     let globals = context.draft.program.module.globals.keys();
     let mut moves: Vec<Move> = globals.map(|global| Edit::ZeroGlobal(global).into()).collect();
@@ -173,12 +173,16 @@ pub(super) fn memory(context: Context<'_>) -> Vec<Move> {
     moves.extend(together_then_alone(
         (0..input.buffers.len()).rev().map(Edit::DropBuffer).collect(),
     ));
+    let readings = &input.readings;
+    let fewer = (0..readings.len().min(4)).map(|count| readings[..count].to_vec());
+    let plainer = (!readings.is_empty()).then(|| vec![0; readings.len()]);
+    moves.extend(fewer.chain(plainer).map(|readings| Edit::SetReadings(readings).into()));
     let buffers = input.buffers.iter().enumerate().map(|(at, bytes)| (Memory::Buffer(at), bytes));
     let globals = input.globals.iter().enumerate().map(|(at, bytes)| (Memory::Global(at), bytes));
     for (memory, bytes) in buffers.chain(globals) {
         let length = bytes.len();
         let shorter = match memory {
-            Memory::Buffer(_) => vec![4, 16, length / 2],
+            Memory::Buffer(_) => vec![4, 8, 16, 20, length / 2],
             Memory::Global(_) => vec![0],
         };
         let quarters = [(0, 4), (0, 2), (2, 4), (0, 1), (1, 2), (2, 3), (3, 4)];
@@ -222,7 +226,12 @@ fn simpler(ty: Type, lanes: &[u64]) -> Vec<Vec<u64>> {
         |lane, _| if lane.is_float() { lane.float_bits(1.0) } else { 1 },
         |lane, _| if lane.is_float() { 1 } else { 2 },
         |lane, bits| if lane.is_int() { lane.width().mask() } else { bits },
-        |lane, bits| if lane.is_int() { bits & 0xff } else { bits },
+        |lane, bits| match lane {
+            Scalar::Int(_) => bits & 0xff,
+            // The start of its buffer.
+            Scalar::Ptr => bits & !0xffff,
+            Scalar::Float | Scalar::Double => bits,
+        },
         |lane, bits| match lane {
             Scalar::Float => bits & !0 << 21,
             Scalar::Double => bits & !0 << 50,

@@ -115,6 +115,14 @@ impl Toolchain for Llvm {
         self.stages.iter().any(|stage| stage.words.chooses_cpu())
     }
 
+    fn adds_features(&self) -> bool {
+        self.stages.last().is_some_and(|stage| stage.tool() == Some(Tool::Llc))
+    }
+
+    fn assumes_one_thread(&self) -> bool {
+        self.stages.iter().any(|stage| stage.words.assumes_one_thread())
+    }
+
     fn implied_attributes(&self, setup: &Setup) -> Result<Implied, Error> {
         implied::attributes(&self.stages, setup)
     }

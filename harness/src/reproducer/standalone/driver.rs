@@ -269,8 +269,10 @@ impl Driver<'_> {
         self.comment("What the callee does.");
         for write in &reply.writes {
             let base = match write.place {
-                emu::Place::Buffer(index) => format!("{:#x}", buffer_address(index)),
-                emu::Place::Global(index) => {
+                emu::Place::Object(emu::Object::Buffer(index)) => {
+                    format!("{:#x}", buffer_address(index))
+                }
+                emu::Place::Object(emu::Object::Global(index)) => {
                     self.prepared.emulation.function.globals[index].symbol.clone()
                 }
                 // Such a write has no offset.

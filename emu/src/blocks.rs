@@ -1,0 +1,85 @@
+//! What the instructions of a block are, worked out when it is first entered.
+
+use std::ops::Range;
+
+use foldcheck_arch::{Availability, Instruction, InstructionSet, Requirement, StackEffect, Target};
+use rustc_hash::FxHashMap;
+
+use crate::link::Image;
+
+/// Instructions that Unicorn has translated together. Only the last may branch.
+#[derive(Clone, Copy)]
+pub(crate) struct Block {
+    pub(crate) set: InstructionSet,
+    end: u32,
+    /// The address of its last instruction.
+    pub(crate) last: u32,
+    /// Whether sp may be higher after it than at some point within.
+    pub(crate) raises_sp: bool,
+    /// Whether sp may rise and fall again, which nothing outside the block would see.
+    pub(crate) hides_sp: bool,
+    /// Its first instruction that the target lacks.
+    pub(crate) missing: Option<(u32, Requirement)>,
+}
+
+impl Block {
+    /// One whose instructions are not checked.
+    pub(crate) fn trusted(set: InstructionSet, last: u32) -> Self {
+        Self { set, end: last, last, raises_sp: false, hides_sp: false, missing: None }
+    }
+}
+
+/// The blocks of the loaded object, by their first address.
+pub(crate) struct Blocks {
+    availability: Availability,
+    known: FxHashMap<u32, Block>,
+}
+
+impl Blocks {
+    pub(crate) fn new(target: Target) -> Self {
+        Self { availability: Availability::new(target), known: FxHashMap::default() }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.known.clear();
+    }
+
+    #[inline]
+    pub(crate) fn get(
+        &mut self,
+        image: &Image,
+        range: Range<u32>,
+        set: impl FnOnce() -> InstructionSet,
+    ) -> Block {
+        match self.known.get(&range.start) {
+            Some(block) if block.end == range.end => *block,
+            _ => self.decode(image, range, set()),
+        }
+    }
+
+    #[inline(never)]
+    fn decode(&mut self, image: &Image, range: Range<u32>, set: InstructionSet) -> Block {
+        let mut block = Block { end: range.end, ..Block::trusted(set, range.start) };
+        let is_tested = !image.runtime_code.contains(&range.start);
+        let mut address = range.start;
+        while address < range.end
+            && let Some(instruction) = Instruction::fetch(image.code.rest_from(address), set)
+        {
+            if is_tested && block.missing.is_none() {
+                block.missing = self.availability.missing(instruction).map(|it| (address, it));
+            }
+            let (may_raise, may_lower) = match instruction.stack_effect() {
+                StackEffect::None => (false, false),
+                StackEffect::Lowers => (false, true),
+                StackEffect::Raises => (true, false),
+                StackEffect::Sets => (true, true),
+            };
+            block.hides_sp |= block.raises_sp && may_lower;
+            block.raises_sp |= may_raise;
+            block.last = address;
+            address += instruction.size();
+        }
+        self.known.insert(range.start, block);
+        block
+    }
+}
