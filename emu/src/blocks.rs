@@ -18,6 +18,8 @@ pub(crate) struct Block {
     pub(crate) raises_sp: bool,
     /// Whether sp may rise and fall again, which nothing outside the block would see.
     pub(crate) hides_sp: bool,
+    /// Whether it uses sp for more than pushes, pops and slots at fixed offsets.
+    pub(crate) computes_from_sp: bool,
     /// Its first instruction that the target lacks.
     pub(crate) missing: Option<(u32, Requirement)>,
 }
@@ -25,35 +27,52 @@ pub(crate) struct Block {
 impl Block {
     /// One whose instructions are not checked.
     pub(crate) fn trusted(set: InstructionSet, last: u32) -> Self {
-        Self { set, end: last, last, raises_sp: false, hides_sp: false, missing: None }
+        Self {
+            set,
+            end: last,
+            last,
+            raises_sp: false,
+            hides_sp: false,
+            computes_from_sp: false,
+            missing: None,
+        }
     }
 }
 
 /// The blocks of the loaded object, by their first address.
 pub(crate) struct Blocks {
     availability: Availability,
-    known: FxHashMap<u32, Block>,
+    /// Each with the last run that entered it.
+    known: FxHashMap<u32, (Block, u64)>,
+    run: u64,
 }
 
 impl Blocks {
     pub(crate) fn new(target: Target) -> Self {
-        Self { availability: Availability::new(target), known: FxHashMap::default() }
+        Self { availability: Availability::new(target), known: FxHashMap::default(), run: 0 }
     }
 
     pub(crate) fn clear(&mut self) {
         self.known.clear();
     }
 
+    pub(crate) fn begin_run(&mut self) {
+        self.run += 1;
+    }
+
+    /// The block, and whether it is new to this run.
     #[inline]
-    pub(crate) fn get(
+    pub(crate) fn enter(
         &mut self,
         image: &Image,
         range: Range<u32>,
         set: impl FnOnce() -> InstructionSet,
-    ) -> Block {
-        match self.known.get(&range.start) {
-            Some(block) if block.end == range.end => *block,
-            _ => self.decode(image, range, set()),
+    ) -> (Block, bool) {
+        match self.known.get_mut(&range.start) {
+            Some((block, run)) if block.end == range.end => {
+                (*block, std::mem::replace(run, self.run) != self.run)
+            }
+            _ => (self.decode(image, range, set()), true),
         }
     }
 
@@ -76,10 +95,11 @@ impl Blocks {
             };
             block.hides_sp |= block.raises_sp && may_lower;
             block.raises_sp |= may_raise;
+            block.computes_from_sp |= !instruction.uses_sp_plainly();
             block.last = address;
             address += instruction.size();
         }
-        self.known.insert(range.start, block);
+        self.known.insert(range.start, (block, self.run));
         block
     }
 }

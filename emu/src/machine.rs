@@ -190,7 +190,8 @@ impl Machine {
         let plan = Plan::new(function, image, self.target)?;
         Input::check_all(inputs, function)?;
 
-        self.engine.close_pages()?;
+        self.engine.guest().close_pages();
+        self.blocks.begin_run();
         self.memory.close_pages();
         Run::new(&plan, &mut self.memory, &mut self.blocks, inputs, outcomes, extras.restarted())
             .drive(&mut self.engine)

@@ -133,6 +133,18 @@ impl Memory {
         }
     }
 
+    /// Whether the stack still holds its junk from `start` up. That part is open.
+    pub(crate) fn is_junk_from(&self, ram: &Ram, start: u32) -> bool {
+        split_into_pages(start..STACK.end)
+            .all(|part| ram[part.clone()] == *junk_for(part, self.stack_junk))
+    }
+
+    /// Whether the open buffers and variables hold what they should between inputs.
+    pub(crate) fn is_pristine(&self, ram: &Ram, image: &Image) -> bool {
+        let is_whole = |page: Range<u32>| ram[page.clone()] == *pristine(image, page);
+        self.data_pages.iter().all(|&page| is_whole(page..page + PAGE))
+    }
+
     /// Undoes every change to buffers and variables.
     pub(crate) fn restore_all(&self, ram: &mut Ram, image: &Image) {
         self.data_pages.iter().for_each(|&page| restore(ram, image, page..page + PAGE));

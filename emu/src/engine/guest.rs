@@ -7,8 +7,8 @@ use std::ptr::NonNull;
 
 use foldcheck_arch::InstructionSet;
 use unicorn_engine::{
-    RegisterARM, uc_engine, uc_error, uc_reg_read, uc_reg_read_batch, uc_reg_write,
-    uc_reg_write_batch,
+    ControlType, RegisterARM, uc_ctl, uc_engine, uc_error, uc_reg_read, uc_reg_read_batch,
+    uc_reg_write, uc_reg_write_batch,
 };
 
 use super::model::Model;
@@ -135,6 +135,14 @@ impl Guest {
         if with_vfp && self.has_fpu() {
             self.write_word(RegisterARM::FPSCR, junk << 28);
         }
+    }
+
+    /// Makes the guest ask for each page again.
+    pub(crate) fn close_pages(&mut self) {
+        let flush = ControlType(ControlType::TLB_FLUSH.0 | ControlType::IO_WRITE.0);
+        // SAFETY: the handle is open, and this request takes no argument.
+        let status = unsafe { uc_ctl(self.handle, flush) };
+        debug_assert_eq!(status, uc_error::OK);
     }
 
     /// The bits of FPSCR that differ from the default modes.

@@ -1,13 +1,14 @@
 //! Unicorn, set up to be fast and exact. All of the crate's `unsafe` code is in this module.
 //!
-//! There are three ways in: a hook at the start of each block, a hook before each load and store,
-//! and a hook that fills Unicorn's TLB. The last stands in for an MMU. It tells the [`Host`] which
-//! pages the guest touches, and it keeps data pages non-executable, without which every store
-//! looks for self-modifying code.
+//! There are three ways in: a hook at the start of each block, a hook before each access to a
+//! [watched](watch) page, and a hook that fills Unicorn's TLB. The last stands in for an MMU. It
+//! tells the [`Host`] which pages the guest touches, and it keeps data pages non-executable,
+//! without which every store takes a slow path that looks for self-modifying code.
 #![expect(unsafe_code, reason = "shares memory with the guest and calls Unicorn's batch API")]
 
 mod guest;
 mod model;
+mod watch;
 
 use std::ops::ControlFlow;
 use std::ptr::{self, NonNull};
@@ -21,10 +22,11 @@ use unicorn_engine::{
 pub(crate) use guest::{Guest, Ram};
 pub use model::check_target;
 pub(crate) use model::emulated_cpu;
+pub(crate) use watch::Transfer;
 
 use self::model::Model;
+use crate::Error;
 use crate::layout::{DATA_START, PAGE, RAM};
-use crate::{Direction, Error};
 
 /// What the library in `unicorn-engine` 2.1.5 calls itself. This module depends on its internals,
 /// and `cargo install` does not read the configuration that keeps a system's Unicorn out.
@@ -69,18 +71,8 @@ pub(crate) struct Page {
     pub(crate) rights: Rights,
     /// Where in [`RAM`] its bytes are.
     pub(crate) physical: u32,
-}
-
-/// A load or store of up to 8 bytes that the guest is about to make.
-#[derive(Clone, Copy)]
-pub(crate) struct Transfer {
-    pub(crate) direction: Direction,
-    /// In [`RAM`].
-    pub(crate) address: u32,
-    pub(crate) size: u32,
-    /// What a store writes, in the low bytes.
-    pub(crate) value: u64,
-    pub(crate) pc: u32,
+    /// Whether the host is shown each [`Transfer`] to or from it.
+    pub(crate) is_watched: bool,
 }
 
 /// The host's side of a run. The guest is paused while these methods run.
@@ -91,11 +83,11 @@ pub(crate) trait Host {
     /// Called before each instruction, while they are [separate](Engine::separate_instructions).
     fn enter_instruction(&mut self, guest: &mut Guest, address: u32);
 
-    /// Called before each transfer to or from an open page. The guest may still make it, and the
+    /// Called before each transfer to or from a watched page. The guest may still make it, and the
     /// rest of an IT block, after a `Break`.
     fn transfer(&mut self, guest: &mut Guest, transfer: Transfer) -> ControlFlow<()>;
 
-    /// Called at least once for each page that is used after [`Engine::close_pages`].
+    /// Called at least once for each page that is used after [`Guest::close_pages`].
     fn open_page(&mut self, ram: &mut Ram, page: u32) -> Option<Page>;
 }
 
@@ -133,6 +125,8 @@ struct Shared {
     exit: Option<Exit>,
     /// Whether the fault in `exit` still lacks the low bits of its address.
     awaits_offset: bool,
+    /// How many of the next watched accesses are only parts of the last.
+    pieces_to_come: u32,
 }
 
 impl Shared {
@@ -180,7 +174,8 @@ impl Engine {
     fn open(model: Model, ram: Ram) -> Result<Self, uc_error> {
         let memory = ram.0.cast::<u8>().as_ptr();
         let guest = Guest { ram, handle: ptr::null_mut(), model };
-        let shared = Shared { guest, host: None, exit: None, awaits_offset: false };
+        let shared =
+            Shared { guest, host: None, exit: None, awaits_offset: false, pieces_to_come: 0 };
         // `Mode::MCLASS` would replace the model with a Cortex-M33.
         let mode = if model.is_thumb_only() { Mode::THUMB } else { Mode::ARM };
         let mut unicorn = Unicorn::new_with_data(Arch::ARM, mode, shared)?;
@@ -206,8 +201,7 @@ impl Engine {
         // A range that ends before it starts means every address.
         unicorn.add_block_hook(1, 0, on_block)?;
         unicorn.add_tlb_hook(1, 0, on_tlb_miss)?;
-        let transfers = HookType::MEM_READ | HookType::MEM_WRITE;
-        unicorn.add_mem_hook(transfers, RAM.start.into(), RAM.end.into(), on_transfer)?;
+        watch::install(&mut unicorn)?;
         unicorn.add_intr_hook(on_exception)?;
         let unmapped = HookType::MEM_READ_UNMAPPED | HookType::MEM_WRITE_UNMAPPED;
         unicorn.add_mem_hook(unmapped, DECOY, DECOY + u64::from(PAGE - 1), on_decoy)?;
@@ -253,11 +247,6 @@ impl Engine {
         self.unicorn.ctl_flush_tb().map_err(Error::engine)
     }
 
-    /// Makes the guest ask for each page again.
-    pub(crate) fn close_pages(&mut self) -> Result<(), Error> {
-        self.unicorn.ctl_flush_tlb().map_err(Error::engine)
-    }
-
     /// Clears what a stopped guest may have left behind, such as half an IT block.
     pub(crate) fn reset_processor(&mut self) -> Result<(), Error> {
         self.unicorn.context_restore(&self.reset).map_err(Error::engine)
@@ -273,7 +262,7 @@ impl Engine {
         let status = self.unicorn.emu_start(entry.into(), 0, 0, 0);
         let shared = self.unicorn.get_data_mut();
         shared.host = None;
-        shared.awaits_offset = false;
+        (shared.awaits_offset, shared.pieces_to_come) = (false, 0);
 
         let exit = shared.exit.take();
         let pc = shared.guest.program_counter();
@@ -283,7 +272,7 @@ impl Engine {
             }
             (Some(fault @ Exit::Fault { .. }), _) => {
                 // The TLB still sends that page to the decoy.
-                self.close_pages()?;
+                self.guest().close_pages();
                 Ok(fault)
             }
             (Some(exit), _) => Ok(exit),
@@ -315,29 +304,6 @@ fn on_instruction(unicorn: &mut Unicorn<'_, Shared>, address: u64, _: u32) {
     }
 }
 
-fn on_transfer(
-    unicorn: &mut Unicorn<'_, Shared>,
-    kind: MemType,
-    address: u64,
-    size: usize,
-    value: i64,
-) -> bool {
-    let shared = unicorn.get_data_mut();
-    shared.guest.clear_it_state();
-    let Some((host, guest)) = shared.host() else { return true };
-    let transfer = Transfer {
-        direction: if kind == MemType::WRITE { Direction::Store } else { Direction::Load },
-        address: address as u32,
-        size: size as u32,
-        value: value as u64,
-        pc: guest.program_counter(),
-    };
-    if host.transfer(guest, transfer).is_break() {
-        stop(unicorn, Exit::Requested);
-    }
-    true
-}
-
 fn on_exception(unicorn: &mut Unicorn<'_, Shared>, number: u32) {
     let pc = unicorn.get_data().guest.program_counter();
     stop(
@@ -357,13 +323,19 @@ fn on_tlb_miss(unicorn: &mut Unicorn<'_, Shared>, page: u64, kind: MemType) -> O
     }
     let (host, guest) = unicorn.get_data_mut().host()?;
     let open = host.open_page(&mut guest.ram, page as u32);
-    if let Some(Page { rights, physical }) = open.filter(|open| open.rights.allow(access)) {
+    if let Some(Page { rights, physical, is_watched }) =
+        open.filter(|open| open.rights.allow(access))
+    {
         let perms = match rights {
+            // Code cannot run from there, so fetches and loads each get an entry of their own.
+            Rights::Code if is_watched && access == Access::Fetch => Prot::EXEC,
+            Rights::Code if is_watched => Prot::READ,
             Rights::Code => Prot::READ | Prot::EXEC,
             Rights::Constant => Prot::READ,
             Rights::Variable => Prot::READ | Prot::WRITE,
         };
-        return Some(TlbEntry { paddr: physical.into(), perms });
+        let twin = if is_watched && access != Access::Fetch { watch::WATCHED } else { 0 };
+        return Some(TlbEntry { paddr: twin + u64::from(physical), perms });
     }
 
     let pc = guest.program_counter();

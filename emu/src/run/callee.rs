@@ -88,7 +88,7 @@ impl Run<'_> {
         let by = Accessor::Instruction(self.progress.block.last);
         let slot = slot.map_err(|refused| self.refused(refused, by))?;
         ram.write(slot.start, &incoming.0[LR].to_le_bytes());
-        self.progress.lowest_store = sp;
+        self.note_stack_is_junk_below(sp);
 
         guest.write(&outgoing, Bank::Core, ARGUMENT_CORE);
         guest.write(&outgoing, Bank::Core, IP..LR + 1);

@@ -3,8 +3,7 @@
 use foldcheck_arch::{Instruction, InstructionSet};
 
 use super::access::Accessor;
-use super::volatile::Script;
-use super::{Failed, Progress, Run};
+use super::{Completion, Failed, Progress, Run};
 use crate::engine::{Access, Guest, Ram};
 use crate::entry::{caller_set, place_arguments, stack_pointer};
 use crate::junk::Junk;
@@ -98,8 +97,8 @@ impl<'a> Run<'a> {
             fuel: input.budget.saturating_mul(FUEL_PER_IR_INSTRUCTION).saturating_add(BASE_FUEL),
             ..Progress::new(self.next_caller())
         };
+        self.sample_input(guest, input);
         self.bounds.set(plan, input);
-        self.script = Script::new(&input.volatile);
         Ok(())
     }
 
@@ -166,7 +165,13 @@ impl<'a> Run<'a> {
         for range in self.own_memory().chain(image.runtime_variables.iter().cloned()) {
             restore(ram, image, range);
         }
-        if end.is_err() {
+        let has_unseen_store = self.sampling.has_gaps
+            && !(self.memory.is_pristine(ram, image)
+                && self.memory.is_junk_from(ram, self.progress.caller_frame));
+        if has_unseen_store {
+            self.completion = Completion::NeedsSeparateInstructions;
+        }
+        if has_unseen_store || end.is_err() {
             self.memory.restore_all(ram, image);
         }
 

@@ -19,7 +19,7 @@ impl Run<'_> {
             && self.take_liberty(Liberty::Interrupt, Accessor::Instruction(pc))
         {
             self.memory.scramble_stack(&mut guest.ram, self.progress.lowest_store..sp);
-            self.progress.lowest_store = sp;
+            self.note_stack_is_junk_below(sp);
         }
     }
 }

@@ -12,6 +12,7 @@ mod caller;
 mod diagnose;
 mod interrupt;
 mod plan;
+mod sampling;
 mod volatile;
 
 use std::ops::{ControlFlow, Range};
@@ -23,6 +24,7 @@ pub(crate) use plan::Plan;
 use self::access::Accessor;
 use self::bounds::Bounds;
 use self::caller::{call_site, return_address};
+use self::sampling::{Sampling, Watch};
 use self::volatile::Script;
 use crate::blocks::{Block, Blocks};
 use crate::elf::Encoding;
@@ -59,7 +61,8 @@ impl Extras<'_> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Completion {
     Complete,
-    /// It met a block that [hides sp](Block::hides_sp), and must be repeated.
+    /// It must be repeated with everything watched: a block [hides sp](Block::hides_sp), or some
+    /// instruction has made a stray store unseen.
     NeedsSeparateInstructions,
 }
 
@@ -76,6 +79,7 @@ pub(crate) struct Run<'a> {
     input: Option<&'a Input<'a>>,
     progress: Progress,
     bounds: Bounds,
+    sampling: Sampling,
     script: Script<'a>,
     /// Why a hook has stopped the running input.
     stopped: Option<Failed>,
@@ -144,6 +148,7 @@ impl<'a> Run<'a> {
             input: None,
             progress: Progress::new(InstructionSet::Thumb),
             bounds: Bounds::default(),
+            sampling: Sampling::default(),
             script: Script::default(),
             stopped: None,
         }
@@ -214,7 +219,10 @@ impl<'a> Run<'a> {
         if let Some(reason) = image.gap_in(&range) {
             return Err(Failure::Unsupported(reason.clone()).into());
         }
-        let block = self.blocks.get(image, range.clone(), || guest.instruction_set());
+        let (block, is_new) = self.blocks.enter(image, range.clone(), || guest.instruction_set());
+        if is_new {
+            self.sample_block(guest, block);
+        }
         let before = std::mem::replace(&mut self.progress.block, block);
         (self.progress.last_block, self.progress.accessing) = (start, None);
         if before.raises_sp {
@@ -310,12 +318,15 @@ impl Host for Run<'_> {
 
     fn open_page(&mut self, ram: &mut Ram, page: u32) -> Option<Page> {
         if let Some(rights) = self.memory.open_page(ram, self.plan.image, page) {
-            return Some(Page { rights, physical: page });
+            let is_data = rights != Rights::Code && !STACK.contains(&page);
+            let is_watched =
+                self.sampling.watch >= if is_data { Watch::Data } else { Watch::Everything };
+            return Some(Page { rights, physical: page, is_watched });
         }
         // Then an access to the wrong register is reported as that, and not as a wild one.
         let has_devices = self.input?.volatile.iter().filter_map(Volatile::device).next().is_some();
         let physical =
             (has_devices && is_free_address(page)).then(|| self.memory.devices.map(page))??;
-        Some(Page { rights: Rights::Variable, physical })
+        Some(Page { rights: Rights::Variable, physical, is_watched: true })
     }
 }

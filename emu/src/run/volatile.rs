@@ -22,11 +22,15 @@ pub(super) struct Script<'a> {
     touched: u32,
     /// Whether the running instruction has made a single access. It cannot be two of them.
     has_made_one: bool,
+    /// Whether the stack is not watched, so that accesses to allocas cannot be followed.
+    skips_private: bool,
 }
 
 impl<'a> Script<'a> {
-    pub(super) fn new(accesses: &'a [Volatile]) -> Self {
-        Self { left: accesses, ..Self::default() }
+    pub(super) fn new(accesses: &'a [Volatile], skips_private: bool) -> Self {
+        let mut script = Self { left: accesses, skips_private, ..Self::default() };
+        script.advance(0);
+        script
     }
 
     pub(super) fn is_waiting(&self) -> bool {
@@ -37,8 +41,10 @@ impl<'a> Script<'a> {
         self.has_made_one = false;
     }
 
-    fn advance(&mut self) {
-        (self.left, self.touched) = (&self.left[1..], 0);
+    fn advance(&mut self, count: usize) {
+        let is_skipped = |it: &&Volatile| self.skips_private && it.place == VolatilePlace::Private;
+        let skipped = self.left[count..].iter().take_while(is_skipped).count();
+        (self.left, self.touched) = (&self.left[count + skipped..], 0);
     }
 }
 
@@ -88,7 +94,7 @@ impl<'a> Run<'a> {
         self.script.touched |= below(touch.range.end) & !below(touch.range.start);
         self.script.has_made_one |= next.is_single;
         if self.script.touched == below(u32::MAX) {
-            self.script.advance();
+            self.script.advance(1);
         }
         // The rest of a wider access to memory is still checked as a plain one.
         match next.place {

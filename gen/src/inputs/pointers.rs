@@ -84,10 +84,12 @@ impl PointerSampler {
         let mut usages = vec![Usage::default(); entry.params().len()];
         let mut escapes = vec![false; usages.len()];
         let mut others = Usage { has_unknown_offsets: true, ..Usage::default() };
-        let has_pointers = |function: &&Function| {
-            !function.is_declaration() && function.uses().any(|it| function.ty(it) == Type::PTR)
+        let has_accesses = |function: &&Function| {
+            function.all_ops().any(|(inst, op)| {
+                accesses(function, inst, op)[0].is_some() || matches!(op, Op::Call { .. })
+            })
         };
-        for function in program.module.functions.values().filter(has_pointers) {
+        for function in program.module.functions.values().filter(has_accesses) {
             let origins = Origins::new(function);
             let parameter = |pointer| {
                 let base = origins.of(pointer).base;

@@ -42,6 +42,8 @@ impl EmulatorInput {
         };
         let mut function =
             emu::Function::new(&module.functions[source.entry].name, lower(source.entry)?);
+        // A campaign gains more from further programs. A user's file has no others.
+        function.is_sampled = test.file.is_none();
         for variable in module.globals.values() {
             function.globals.push(emu::Global {
                 symbol: variable.name.clone(),

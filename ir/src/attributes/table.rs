@@ -2,6 +2,8 @@
 //!
 //! A name that no row has is removed, and so is one with a value that its row does not accept.
 
+use std::sync::LazyLock;
+
 use super::float_mode::Flushing;
 
 /// Where and how a name is written.
@@ -158,11 +160,17 @@ pub(crate) struct Key {
 impl Key {
     /// The name, if the table has it in one of these positions.
     pub(crate) fn find(positions: &[Position], name: &str) -> Option<Self> {
-        let rows = ROWS.iter().enumerate().filter(|(_, row)| positions.contains(&row.0));
-        rows.flat_map(|(row, (.., names))| {
-            names.split_ascii_whitespace().map(move |name| Self { row, name })
-        })
-        .find(|key| key.name == name)
+        static BY_NAME: LazyLock<Vec<Key>> = LazyLock::new(|| {
+            let keys = ROWS.iter().enumerate().flat_map(|(row, (.., names))| {
+                names.split_ascii_whitespace().map(move |name| Key { row, name })
+            });
+            let mut keys = Vec::from_iter(keys);
+            keys.sort_by_key(|key| key.name);
+            keys
+        });
+        let first = BY_NAME.partition_point(|key| key.name < name);
+        let mut named = BY_NAME[first..].iter().take_while(|key| key.name == name);
+        named.find(|key| positions.contains(&key.position())).copied()
     }
 
     pub(crate) fn position(self) -> Position {
