@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use foldcheck_arch::{Availability, Instruction, InstructionSet, Requirement, StackEffect, Target};
+use foldcheck_arch::{
+    Architecture, Availability, Instruction, InstructionSet, Requirement, StackEffect, Target,
+};
 use rustc_hash::FxHashMap;
 
 use crate::link::Image;
@@ -42,6 +44,8 @@ impl Block {
 /// The blocks of the loaded object, by their first address.
 pub(crate) struct Blocks {
     availability: Availability,
+    /// Whether `ldrd` needs a multiple of 8, which a slot need not be.
+    has_strict_doubles: bool,
     /// Each with the last run that entered it.
     known: FxHashMap<u32, (Block, u64)>,
     run: u64,
@@ -49,7 +53,13 @@ pub(crate) struct Blocks {
 
 impl Blocks {
     pub(crate) fn new(target: Target) -> Self {
-        Self { availability: Availability::new(target), known: FxHashMap::default(), run: 0 }
+        let has_strict_doubles = Architecture::V5te.includes(target.architecture);
+        Self {
+            availability: Availability::new(target),
+            has_strict_doubles,
+            known: FxHashMap::default(),
+            run: 0,
+        }
     }
 
     pub(crate) fn clear(&mut self) {
@@ -95,7 +105,7 @@ impl Blocks {
             };
             block.hides_sp |= block.raises_sp && may_lower;
             block.raises_sp |= may_raise;
-            block.computes_from_sp |= !instruction.uses_sp_plainly();
+            block.computes_from_sp |= !instruction.uses_sp_plainly() || self.has_strict_doubles;
             block.last = address;
             address += instruction.size();
         }

@@ -35,8 +35,8 @@ pub struct Function {
     /// each [`Reply`](crate::Reply) picks one.
     pub callees: Vec<Callee>,
     /// Whether accesses are checked one by one only on the inputs that do something new: enter
-    /// another block, have another alignment, or write another number of bytes. That is about three
-    /// times as fast. Stores that change a byte are checked on all, and so are volatile accesses to
+    /// another block, have another alignment, or write another number of bytes. That is over twice
+    /// as fast. Stores that change a byte are checked on all, and so are volatile accesses to
     /// anything but an alloca.
     pub is_sampled: bool,
 }

@@ -206,8 +206,12 @@ fn script<'a>(program: &Program, input: &'a Input, run: &'a Behaviour) -> emu::I
     for call in &run.calls {
         let writes = call.writes.iter().map(|(place, bytes)| {
             let (place, offset) = match *place {
-                ir::Place::Global(global, at) => (emu::Place::Global(global.as_u32() as usize), at),
-                ir::Place::Buffer(index, at) => (emu::Place::Buffer(index), at),
+                ir::Place::Global(global, at) => {
+                    (emu::Place::Object(emu::Object::Global(global.as_u32() as usize)), at)
+                }
+                ir::Place::Buffer(index, at) => {
+                    (emu::Place::Object(emu::Object::Buffer(index)), at)
+                }
                 ir::Place::Argument(index) => (emu::Place::Argument(index), 0),
             };
             emu::Write { place, offset: offset.cast_signed(), bytes }

@@ -318,7 +318,7 @@ impl Host for Run<'_> {
 
     fn open_page(&mut self, ram: &mut Ram, page: u32) -> Option<Page> {
         if let Some(rights) = self.memory.open_page(ram, self.plan.image, page) {
-            let is_data = rights != Rights::Code && !STACK.contains(&page);
+            let is_data = !STACK.contains(&page);
             let is_watched =
                 self.sampling.watch >= if is_data { Watch::Data } else { Watch::Everything };
             return Some(Page { rights, physical: page, is_watched });

@@ -1,8 +1,8 @@
 //! Declared callees follow their script, and their calls are recorded.
 
 use foldcheck_emu::{
-    AbiViolation, BUFFER_BASE, Failure, Function, Global, Input, Peek, Place, Reply, Signature,
-    Type, Write,
+    AbiViolation, BUFFER_BASE, Failure, Function, Global, Input, Object, Peek, Place, Reply,
+    Signature, Type, Write,
 };
 
 use crate::support::*;
@@ -40,8 +40,8 @@ fn a_callee_sees_and_changes_buffers_globals_and_escaped_slots() {
         peeks: [0, 1].map(|argument| Peek { argument, offset: 0, size: 1 }).into(),
         writes: vec![
             write(Place::Argument(0), 0, &[4]),
-            write(Place::Buffer(0), 1, &[5]),
-            write(Place::Global(1), 0, &[6]),
+            write(Place::Object(Object::Buffer(0)), 1, &[5]),
+            write(Place::Object(Object::Global(1)), 0, &[6]),
         ],
     };
     let plain = Input {

@@ -207,12 +207,12 @@ fn a_model_refuses_what_it_lacks() {
     assert_eq!(call(&mut V8.load(&divide), "f", &[6, 2]), Ok(3));
     assert_eq!(
         call(&mut ARM.load(&divide), "f", &[6, 2]),
-        undefined("udiv r0, r0, r1", "cortex-a9", 0, Some(Requirement::DivisionInArm))
+        undefined("udiv r0, r0, r1", "cortex-a9", 0, Some(Requirement::DivideArm))
     );
     let divide = M3.assemble("fn f; udiv r0, r0, r1; bx lr");
     assert_eq!(
         call(&mut M0.load(&divide), "f", &[6, 2]),
-        undefined("udiv r0, r0, r1", "cortex-m0", 0, Some(Requirement::Division))
+        undefined("udiv r0, r0, r1", "cortex-m0", 0, Some(Requirement::Divide))
     );
     let run_on = |cpu, object: &[u8]| {
         let mut machine = Machine::new(Target::THUMBV7M.with_cpu(cpu)).unwrap();
@@ -224,12 +224,12 @@ fn a_model_refuses_what_it_lacks() {
     assert_eq!(run_on(Cpu::CORTEX_M7, &double), Ok(6));
     assert_eq!(
         run_on(Cpu::CORTEX_M4, &double),
-        undefined("vabs.f64 d0, d0", "cortex-m4", 0, Some(Requirement::Double))
+        undefined("vabs.f64 d0, d0", "cortex-m4", 0, Some(Requirement::Fp64))
     );
     let float = ARM.assemble("fn f; vmov s0, r0; bx lr");
     assert_eq!(
         call(&mut V5.load(&float), "f", &[]),
-        undefined("vmov s0, r0", "arm926ej-s", 0, Some(Requirement::Vfp))
+        undefined("vmov s0, r0", "arm926ej-s", 0, Some(Requirement::Fpu))
     );
 }
 
@@ -239,7 +239,7 @@ fn an_undefined_instruction_is_named_with_the_processor() {
     let message = call(&mut ARM.load(&select), "f", &[]).unwrap_err().to_string();
     assert_eq!(
         message,
-        "undefined instruction `vseleq.f32 s0, s1, s2` for cortex-a9 at f: it needs X"
+        "undefined instruction `vseleq.f32 s0, s1, s2` for cortex-a9 at f: it needs ARMv8's FPU"
     );
     for (platform, word) in [(ARM, ".inst 0xffffffff"), (M3, ".inst.w 0xf8701234")] {
         let result = call(&mut platform.load_assembly(&format!("fn f; {word}")), "f", &[]);

@@ -3,7 +3,8 @@
 use std::fmt::Write as _;
 
 use foldcheck_emu::{
-    BUFFER_BASE, Failure, Function, Input, Region, Signature, TrapKind, Type, buffer_address,
+    BUFFER_BASE, Culprit, Failure, Function, Input, Region, Signature, TrapKind, Type,
+    buffer_address,
 };
 
 use crate::support::*;
@@ -210,7 +211,11 @@ fn helpers_that_use_memory_are_checked_like_the_function() {
 
     let memcpy = Function::new("callmemcpy", words(3));
     let place = Region::NearBuffer { index: 0, offset: 4 };
-    let overrun = Failure::StrayStore { address: BUFFER_BASE + 4, place };
+    let overrun = Failure::StrayStore {
+        address: BUFFER_BASE + 4,
+        place,
+        by: Culprit::Helper("memset".into(), site("f", 0)),
+    };
     assert_eq!(result(&mut machine, &memcpy, input(&[a, b, 8])), Err(overrun));
     for arguments in [[a, 0, 1], [a, b, u32::MAX.into()], [a, u32::MAX.into(), 2]] {
         let result = result(&mut machine, &memcpy, input(&arguments));

@@ -2,8 +2,8 @@
 
 use foldcheck_arch::{ByteOrder, Cpu, Extension, FloatAbi};
 use foldcheck_emu::{
-    Error, Function, Input, MAX_BUFFER_SIZE, MAX_BUFFERS, Machine, Outcomes, Peek, Place, Reply,
-    Signature, Target, Type, Write, disassemble, function_symbols,
+    Error, Function, Input, MAX_BUFFER_SIZE, MAX_BUFFERS, Machine, Object, Outcomes, Peek, Place,
+    Reply, Signature, Target, Type, Write, disassemble, function_symbols,
 };
 
 use crate::support::*;
@@ -143,9 +143,9 @@ fn an_input_must_fit_the_description() {
             ..Reply::default()
         }),
         writing(Place::Argument(1), 0),
-        writing(Place::Buffer(0), 0),
-        writing(Place::Global(0), 4),
-        writing(Place::Global(0), -1),
+        writing(Place::Object(Object::Buffer(0)), 0),
+        writing(Place::Object(Object::Global(0)), 4),
+        writing(Place::Object(Object::Global(0)), -1),
     ] {
         let error = machine.run(&f, &[good.clone(), bad], &mut Outcomes::default());
         assert!(matches!(error, Err(Error::InvalidInput { index: 1, .. })), "{error:?}");

@@ -21,6 +21,7 @@ mod resources;
 mod runtime;
 mod shards;
 mod store;
+mod strict_machine;
 mod targets;
 mod triage;
 mod trust;
