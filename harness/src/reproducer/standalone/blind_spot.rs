@@ -1,57 +1,70 @@
 //! Tells whether the driver can miss a bug that is really there.
 //!
 //! A clean run under qemu-arm casts doubt on the emulator only if the driver could have seen what
-//! the emulator saw. So the emulator is asked what that was, and whether other junk hides it.
+//! the emulator saw.
 
-use foldcheck_emu::{Failure, Machine, Outcomes};
-use foldcheck_toolchain::{Setup, Subject};
+use foldcheck_arch::Target;
+use foldcheck_emu::{AbiViolation, Culprit, Failure, TrapKind};
 
-use crate::finding::Kind;
-use crate::oracle::{PreparedTest, Verdict, judge, read_runtime};
-
-/// How many other seeds of junk are tried.
-const OTHER_JUNK: u64 = 8;
+use super::processor::Processor;
+use super::sighting::Sighting;
+use crate::finding::{Kind, Rule};
 
 /// Why the driver may miss a bug. It prints as the end of "the code is right here, but".
-#[derive(Clone, Copy, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub(super) enum BlindSpot {
-    #[strum(to_string = "qemu-arm's processor and memory allow more than the target's")]
-    Trap,
+    #[strum(to_string = "neither qemu-arm nor llvm-objdump has a processor that is sure to \
+        refuse the instruction")]
+    Instruction,
+    #[strum(to_string = "qemu-arm has no processor for the driver that changes its instruction \
+        set on the same returns as the target")]
+    Interworking,
+    #[strum(to_string = "qemu-arm carries out a system call or a wait instead of trapping")]
+    SystemRequest,
+    #[strum(to_string = "the driver cannot watch a load from among the instructions")]
+    LoadFromCode,
+    #[strum(to_string = "the driver interrupts only before an access to the stack, and sp may \
+        have fallen again by then")]
+    Interrupt,
     #[strum(to_string = "the driver waits for longer than the emulator")]
     Hang,
-    #[strum(to_string = "the driver does not see every stray store")]
-    StrayStore,
-    #[strum(to_string = "the driver does not see every bad pointer")]
+    #[strum(to_string = "the driver does not see a bad pointer argument into mapped memory")]
     BadPointer,
     #[strum(to_string = "the bug depends on junk that the driver does not reproduce")]
     Junk,
 }
 
-/// For a test with one case.
-pub(super) fn find(
-    prepared: &PreparedTest<'_>,
-    subject: &Subject,
-    setup: &Setup,
-) -> Option<BlindSpot> {
-    let target = setup.target;
-    let object = subject.build(&prepared.source.module, setup).ok()?.ok()?;
-    let mut machine = Machine::new(target).ok()?;
-    machine.load_with(&object, &read_runtime(setup).ok()?).ok()?;
-    let mut with_junk = |change: u64| {
-        let (mut inputs, mut outcomes) = (prepared.emulator_inputs(), Outcomes::default());
-        inputs.iter_mut().for_each(|input| input.seed ^= change);
-        machine.run(&prepared.emulation.function, &inputs, &mut outcomes).ok()?;
-        Some((judge(prepared, &outcomes), outcomes))
-    };
-    let (verdict, outcomes) = with_junk(0)?;
-    let ending = outcomes.iter().next()?.result().err();
-    match (verdict.symptom()?.kind, ending) {
-        (Kind::Trap, _) => Some(BlindSpot::Trap),
-        (Kind::Hang, _) => Some(BlindSpot::Hang),
-        (Kind::WrongMemory, Some(Failure::StrayStore { .. })) => Some(BlindSpot::StrayStore),
-        (Kind::WrongCalls, Some(Failure::BadPointer { .. })) => Some(BlindSpot::BadPointer),
-        _ => (1..=OTHER_JUNK)
-            .any(|change| matches!(with_junk(change), Some((Verdict::Right, _))))
-            .then_some(BlindSpot::Junk),
+pub(super) fn find(sighting: &Sighting, target: Target) -> Option<BlindSpot> {
+    let Sighting { symptom, failure, undefined, depends_on_junk } = sighting;
+    if symptom.rule == Some(Rule::Interrupts) && !names_stack_access(&symptom.trigger) {
+        return Some(BlindSpot::Interrupt);
     }
+    let blind_spot = match (symptom.kind, failure) {
+        (Kind::Hang, _) => Some(BlindSpot::Hang),
+        (Kind::WrongCalls, Some(Failure::BadPointer { .. })) => Some(BlindSpot::BadPointer),
+        (Kind::Trap, Some(Failure::UndefinedInstruction { instruction, .. })) => {
+            let is_refused = ["udf", "trap"].iter().any(|name| instruction.starts_with(name))
+                || undefined.is_some_and(|it| Processor::without(it, target).is_some());
+            (!is_refused).then_some(BlindSpot::Instruction)
+        }
+        (Kind::Trap, Some(Failure::Trap { kind: TrapKind::Exception, .. })) => {
+            Some(BlindSpot::SystemRequest)
+        }
+        // Other junk also means another sp and another caller, and the driver reproduces both.
+        (Kind::Trap, Some(Failure::Misaligned { by, .. })) => {
+            let is_from_code = matches!(by, Culprit::Instruction(text, _) if text.contains("[pc"));
+            return is_from_code.then_some(BlindSpot::LoadFromCode);
+        }
+        (Kind::Abi, Some(Failure::Abi(AbiViolation::NoInterworking { .. }))) => {
+            return Processor::interworking_as(target).is_none().then_some(BlindSpot::Interworking);
+        }
+        _ => None,
+    };
+    blind_spot.or(depends_on_junk.then_some(BlindSpot::Junk))
+}
+
+/// Whether the instruction that a trigger quotes is sure to access the stack.
+fn names_stack_access(trigger: &str) -> bool {
+    let instruction = trigger.split('`').nth(1).unwrap_or_default();
+    ["[sp", "push", "pop", " sp, {", " sp!, {"].iter().any(|sign| instruction.contains(sign))
 }

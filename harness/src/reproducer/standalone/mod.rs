@@ -6,7 +6,11 @@
 
 mod blind_spot;
 mod driver;
+mod layout;
+mod processor;
 mod script;
+mod scrutiny;
+mod sighting;
 #[cfg(test)]
 mod tests;
 
@@ -17,6 +21,8 @@ use foldcheck_toolchain::process::{self, Ending};
 use foldcheck_toolchain::{Setup, Subject};
 
 pub(crate) use self::script::compile_command;
+use self::scrutiny::Scrutiny;
+use self::sighting::Sighting;
 use super::{Emit, REPRO, TextFile, compile};
 use crate::error::Error;
 use crate::finding::Confirmation;
@@ -24,7 +30,14 @@ use crate::oracle::PreparedTest;
 use crate::workload::Source;
 
 pub(crate) const SCRIPT: &str = "run.sh";
-const CHECKS: &str = concat!(include_str!("asm/macros.s"), include_str!("asm/routines.s"));
+const CHECKS: &str = concat!(
+    include_str!("asm/macros.s"),
+    include_str!("asm/routines.s"),
+    include_str!("asm/report.s"),
+    include_str!("asm/access.s"),
+    include_str!("asm/decode.s"),
+    include_str!("asm/watch.s")
+);
 const RUNTIME: &str = concat!(
     include_str!("asm/integer.s"),
     include_str!("asm/float.s"),
@@ -36,21 +49,27 @@ const TIME_LIMIT: Duration = Duration::from_secs(60);
 
 /// The files to put beside `repro.ll`, for a test that is prepared alone with one case.
 ///
-/// This compiles the test once, to learn whether the driver may miss what the emulator saw.
+/// This compiles and emulates the test, to learn how closely the driver must look, and whether it
+/// may still miss the bug.
 pub(crate) fn files(
     prepared: &PreparedTest<'_>,
     subject: &Subject,
     setup: &Setup,
 ) -> Vec<TextFile> {
-    let Some(driver) = driver::source(prepared, setup.target) else {
-        return Vec::new();
-    };
-    let blind_spot = blind_spot::find(prepared, subject, setup);
+    let inputs = prepared.emulator_inputs();
+    let Some(input) = inputs.first() else { return Vec::new() };
+    let sighting = Sighting::of(prepared, subject, setup);
+    let scrutiny = Scrutiny::new(input, sighting.as_ref(), setup.target);
+    let blind_spot = sighting.and_then(|sighting| blind_spot::find(&sighting, setup.target));
+    let script = script::text(subject, setup, scrutiny.processor, blind_spot);
+    let driver =
+        driver::source(prepared, &prepared.test.cases[0], input, setup.target, scrutiny.watch);
     vec![
-        (SCRIPT, script::text(subject, setup, blind_spot)),
+        (SCRIPT, script),
         ("driver.s", driver),
         ("checks.s", CHECKS.to_owned()),
         ("runtime.s", RUNTIME.to_owned()),
+        ("link.ld", layout::script(&prepared.emulation.function.globals)),
     ]
 }
 

@@ -49,15 +49,17 @@ else
     cp -- "$here/repro.ll" "$tmp" && compile </dev/null || give_up "repro.ll does not compile"
 fi
 cat -- "$here/checks.s" "$here/driver.s" "$here/runtime.s" >"$tmp/driver.s" &&
-    "$mc" -triple=armv7a-linux-gnueabi -filetype=obj "$tmp/driver.s" -o "$tmp/driver.o" ||
+    "$mc" -triple=armv5te-linux-gnueabi -filetype=obj "$tmp/driver.s" -o "$tmp/driver.o" ||
     give_up "the driver does not assemble"
 # The compiler's own helpers, if it has any. They come before the driver's, which are weak.
 set -- @RUNTIME@
 # shellcheck disable=SC2086 # one word for each file
 [ -z "${REPRO_RUNTIME:-}" ] || set -- $REPRO_RUNTIME
-"$lld" "$tmp/repro.o" "$@" "$tmp/driver.o" -o "$tmp/repro" || give_up "the code does not link"
-
-"$qemu" -cpu max "$tmp/repro" </dev/null
+"$lld" -T "$here/link.ld" "$tmp/repro.o" "$@" "$tmp/driver.o" -o "$tmp/repro" ||
+    give_up "the code does not link"
+@LISTING@
+model=@MODEL@
+"$qemu" -cpu "$model" "$tmp/repro" </dev/null
 case $? in
 40)
     echo @RIGHT@

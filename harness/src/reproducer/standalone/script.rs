@@ -9,9 +9,11 @@ use foldcheck_toolchain::{FileNames, Setup, Subject, join};
 
 use super::REPRO;
 use super::blind_spot::BlindSpot;
+use super::processor::Processor;
 use crate::oracle::runtime_paths;
 
 const TEMPLATE: &str = include_str!("run.sh");
+const LISTING: &str = include_str!("listing.sh");
 /// The script's last line for each verdict.
 pub(super) const RIGHT: &str = "the code is right";
 pub(super) const WRONG: &str = "the code is wrong";
@@ -25,7 +27,12 @@ pub(crate) fn compile_command(subject: &Subject, setup: &Setup) -> String {
     commands.join(" && ")
 }
 
-pub(super) fn text(subject: &Subject, setup: &Setup, blind_spot: Option<BlindSpot>) -> String {
+pub(super) fn text(
+    subject: &Subject,
+    setup: &Setup,
+    processor: Processor,
+    blind_spot: Option<BlindSpot>,
+) -> String {
     let commands = commands(subject, setup);
     let in_tmp = |words: &[String]| shell_words(words, r#""$tmp"/"#);
     let mut steps = Vec::new();
@@ -52,6 +59,11 @@ pub(super) fn text(subject: &Subject, setup: &Setup, blind_spot: Option<BlindSpo
         "# Subject: @SUBJECT@" => format!("# Subject: {}\n", name.replace(char::is_control, " ")),
         "@COMPILE@" => format!("    {}\n", steps.join(" &&\n        ")),
         "set -- @RUNTIME@" => format!("set --{runtime}\n"),
+        "@LISTING@" if processor.is_listed => {
+            format!("\ncpu={}\n{LISTING}\n", setup.target.cpu.name)
+        }
+        "@LISTING@" => "\n".to_owned(),
+        "model=@MODEL@" => format!("model={}\n", processor.model),
         "echo @RIGHT@" => format!("    echo {}\n", quoted(&right)),
         _ => format!("{line}\n"),
     });

@@ -40,28 +40,33 @@
         predicate ge, ge
         predicate un, vs
 
-@ libgcc's give -1, 0 or 1, and differ only in what they make of a NaN.
-        .macro order type, a, b, less, equal, greater, unordered
+@ libgcc's give a negative number, 0 or a positive one,
+@ and differ only in what they make of a NaN.
+        .macro order type, a, b, unordered
         compare \type, \a, \b
-        mov r0, #\equal
-        movmi r0, #\less
-        movgt r0, #\greater
+        mov r0, #0
+        movmi r0, #-1
+        movgt r0, #1
         movvs r0, #\unordered
-        bx lr
+        b any_magnitude
         .endm
 
         libc 1, __eqsf2, __nesf2, __ltsf2, __lesf2, __cmpsf2
-9:      order f32, s0, s1, -1, 0, 1, 1
+9:      order f32, s0, s1, 1
         libc 1, __eqdf2, __nedf2, __ltdf2, __ledf2, __cmpdf2
-9:      order f64, d0, d1, -1, 0, 1, 1
+9:      order f64, d0, d1, 1
         libc 1, __gtsf2, __gesf2
-9:      order f32, s0, s1, -1, 0, 1, -1
+9:      order f32, s0, s1, -1
         libc 1, __gtdf2, __gedf2
-9:      order f64, d0, d1, -1, 0, 1, -1
+9:      order f64, d0, d1, -1
         libc 1, __unordsf2
-9:      order f32, s0, s1, 0, 0, 0, 1
+9:      compare f32, s0, s1
+        b 1f
         libc 1, __unorddf2
-9:      order f64, d0, d1, 0, 0, 0, 1
+9:      compare f64, d0, d1
+1:      mov r0, #0
+        movvs r0, #1
+        bx lr
 
 @ ---- Conversions ----
 
@@ -75,18 +80,37 @@
 9:      vcvt.f32.f64 s0, d0
         bx lr
 
-        .macro to_word short, long, type, source
-        aeabi 1, \short
-        libc 1, \long
-9:      vcvt.\type s0, \source
+        .macro load_double register, high, low=0
+        load r5, \low
+        load r6, \high
+        vmov \register, r5, r6
+        .endm
+
+@ Any result will do unless d0 lies strictly between two doubles, of which these are the words.
+        .macro in_range below_high, below_low, above_high
+        load_double d1, \below_high, \below_low
+        compare f64, d0, d1
+        ble any_result
+        load_double d1, \above_high
+        compare f64, d0, d1
+        bge any_result
+        .endm
+
+        .macro to_word short, long, type, range:vararg
+        aeabi 1, f2\short
+        libc 1, \long\()sfsi
+9:      vcvt.f64.f32 d0, s0
+        b 9f
+        aeabi 1, d2\short
+        libc 1, \long\()dfsi
+9:      in_range \range
+        vcvt.\type\().f64 s0, d0
         vmov r0, s0
         bx lr
         .endm
 
-        to_word f2iz, __fixsfsi, s32.f32, s0
-        to_word f2uiz, __fixunssfsi, u32.f32, s0
-        to_word d2iz, __fixdfsi, s32.f64, d0
-        to_word d2uiz, __fixunsdfsi, u32.f64, d0
+        to_word iz, __fix, s32, 0xc1e00000, 0x00200000, 0x41e00000     @ -2^31 - 1 and 2^31
+        to_word uiz, __fixuns, u32, 0xbff00000, 0, 0x41f00000          @ -1 and 2^32
 
         .macro from_word short, long, type, result
         aeabi float, \short
@@ -102,9 +126,7 @@
         from_word ui2d, __floatunsidf, f64.u32, d0
 
         .macro two_to_the_32 register
-        mov r5, #0
-        load r6, 0x41f00000
-        vmov \register, r5, r6
+        load_double \register, 0x41f00000
         .endm
 
 @ Splits d0, which is not negative, into r1:r0. Every step is exact.
@@ -125,7 +147,8 @@
         b 9f
         aeabi 2, d2ulz
         libc 2, __fixunsdfdi
-9:      split_double
+9:      in_range 0xbff00000, 0, 0x43f00000                             @ -1 and 2^64
+        split_double
         bx lr
 
         aeabi 2, f2lz
@@ -134,7 +157,8 @@
         b 9f
         aeabi 2, d2lz
         libc 2, __fixdfdi
-9:      vmov r7, s1
+9:      in_range 0xc3e00000, 1, 0x43e00000                             @ under -2^63, and 2^63
+        vmov r7, s1
         vabs.f64 d0, d0
         split_double
         negate64_if r7, r0, r1
@@ -154,7 +178,8 @@
         .macro join_float type
         cmp r5, #0
         lslsne r5, r0, #21
-        bfcne r0, #0, #11
+        bicne r0, r0, #0x0ff
+        bicne r0, r0, #0x700
         orrne r0, r0, #0x800
         join_double \type
         vcvt.f32.f64 s0, d0
@@ -198,18 +223,18 @@
         libc float, fmodf
 9:      by_doubles 9f
         libc float, fmod
-9:      vmov r5, s1
+9:      vmov r7, s1
         vabs.f64 d0, d0
         vabs.f64 d1, d1
         vsub.f64 d2, d0, d0             @ 0, unless the dividend is infinite or a NaN
         compare f64, d1, d2
         bgt 1f
-        vmov.i8 d0, #0xff               @ a NaN
+        load_double d0, 0x7ff80000      @ a NaN
         bx lr
 1:      compare f64, d0, d1
         bmi 3f
         vmov.f64 d2, d1
-        vmov.f64 d4, #0.5
+        load_double d4, 0x3fe00000      @ 0.5
 1:      vadd.f64 d3, d2, d2
         compare f64, d3, d0
         vmovls.f64 d2, d3
@@ -219,18 +244,20 @@
         compare f64, d2, d1
         vmul.f64 d2, d2, d4
         bne 2b
-3:      cmp r5, #0
+3:      cmp r7, #0
         vneglt.f64 d0, d0
         bx lr
 
 @ A number wins over any NaN, and -0 is less than +0.
-        .macro pick second_wins, merge_signs
+        .macro pick second_wins, second_sign
         compare f64, d0, d0
         bvs 1f
         compare f64, d0, d1
         b\second_wins 1f
         bxne lr
-        \merge_signs d0, d0, d1
+        vmov r5, s3
+        cmp r5, #0
+        b\second_sign 1f
         bx lr
 1:      vmov.f64 d0, d1
         bx lr
@@ -239,10 +266,10 @@
         libc float, fminf, fminimum_numf
 9:      by_doubles 9f
         libc float, fmin, fminimum_num
-9:      pick gt, vorr
+9:      pick gt, mi
 
         libc float, fmaxf, fmaximum_numf
 9:      by_doubles 9f
         libc float, fmax, fmaximum_num
-9:      pick mi, vand
+9:      pick mi, pl
 

@@ -1,43 +1,30 @@
 @ The functions that compilers call without being asked to, in place of libgcc and libc.
-@ qemu-arm's `-cpu max` has VFP and division whatever the target, which keeps them short.
+@ Each is as hostile as its specification allows. qemu-arm has VFP whatever the target, which
+@ keeps them short.
 
 @ The way in to the body at the next label 9, which finds integers in r0 to r3, the first stack
-@ argument in r4, and floats in s0 and s1 or d0 and d1. It may change any core register and d0 to
-@ d7. `gives` is the number of words of its result in r0 and up, or `float` for s0 or d0.
-        .macro way_in gives, is_aeabi
-        push {r3-r11, lr}
-        ldr r4, [sp, #40]
-        vpush {d0-d7}
+@ argument in r4, and floats in s0 and s1 or d0 and d1. It may change any register.
+@ `gives` is the number of words of its result in r0 and up, or `float` for s0 or d0.
+        .macro way_in gives, is_aeabi, keeps_vfp=0
+        save_registers
+        bl begin_helper
         .if \is_aeabi || !HARD_FLOAT
         vmov d0, r0, r1
         vmov d1, r2, r3
         .endif
         bl 9f
+        load r4, saved_r0
         .ifc \gives, float
         vmov r0, r1, d0
-        .set result_words, 2
-        .else
-        .set result_words, \gives
-        .endif
-        @ A compiler may assume that the run-time ABI's helpers leave the FPU alone.
-        vpop {d0-d7}
+        mov r5, #2
         .if !\is_aeabi && HARD_FLOAT
-        .irp n, 0, 1, 2, 3, 8, 9, 10, 11, 12, 13, 14, 15
-        vmov.i8 q\n, #JUNK & 0xff
-        .endr
-        .ifc \gives, float
-        vmov d0, r0, r1
+        load r4, saved_s0
         .endif
+        .else
+        mov r5, #\gives
         .endif
-        load ip, JUNK
-        msr APSR_nzcvq, ip
-        .irp n, 0, 1, 2, 3
-        .if \n >= result_words
-        mov r\n, ip
-        .endif
-        .endr
-        add sp, sp, #4
-        pop {r4-r11, pc}
+        mov r6, #\keeps_vfp
+        b end_helper
         .endm
 
 @ Weak, so that the compiler's own runtime wins.
@@ -55,6 +42,14 @@
         way_in \gives, 1
         .endm
 
+@ The run-time ABI promises that these leave the floating-point registers alone.
+        .macro aeabi_core gives, names:vararg
+        .irp name, \names
+        helper __aeabi_\name
+        .endr
+        way_in \gives, 1, 1
+        .endm
+
         .macro libc gives, names:vararg
         .irp name, \names
         helper \name
@@ -62,7 +57,59 @@
         way_in \gives, 0
         .endm
 
+@ Checks a helper's own access, and keeps r0 to r11.
+        .macro accesses direction, address, size
+        push {r0-r8, lr}
+        mov ip, \size
+        mov r4, \address
+        mov r5, #\direction
+        mov r6, ip
+        bl check_helper_access
+        pop {r0-r8, lr}
+        .endm
+
         .text
+begin_helper:
+        mov r10, lr
+        text r8, "a call to a runtime helper"
+        bl check_call_state
+        blame 1
+        load ip, saved_r0
+        ldm ip, {r0-r3}
+        get r4, saved_sp
+        ldr r4, [r4]
+        bx r10
+
+@ The result is r5 words from r0 up, and belongs at r4. r6 is 1 if the VFP registers are kept.
+end_helper:
+        push {r0-r3}
+        mov r0, #0
+        mov r1, #256
+        bl clobber_core
+        cmp r6, #0
+        bleq clobber_vfp
+        mov r0, r4
+        mov r1, sp
+        add r2, r1, r5, lsl #2
+        bl copy
+        b return_to_caller
+
+@ Ends a body whose specification leaves the result open.
+any_result:
+        load r0, JUNK
+        mov r1, r0
+        mov r2, r0
+        mov r3, r0
+        bx lr
+
+@ Ends a body of whose result only the sign is specified.
+any_magnitude:
+        load r1, JUNK>>1&0x7fffffff|1
+        cmp r0, #0
+        movgt r0, r1
+        rsblt r0, r1, #0
+        bx lr
+
         helper abort
         helper raise
         helper __stack_chk_fail
@@ -70,6 +117,8 @@
         helper __aeabi_unwind_cpp_pr0
         helper __aeabi_unwind_cpp_pr1
         helper __aeabi_unwind_cpp_pr2
+        save_registers
+        blame 1
 trap:   bkpt #0
 
         .weak __stack_chk_guard
@@ -77,47 +126,66 @@ __stack_chk_guard: .word 0xff0a0d00
 
 @ ---- Division ----
 
-        .macro divide32 instruction
-        cmp r1, #0
-        beq trap
-        \instruction r5, r0, r1
-        mls r1, r5, r1, r0
-        mov r0, r5
-        .endm
-
         .macro negate64 low, high
         rsbs \low, \low, #0
         rsc \high, \high, #0
         .endm
 
+@ r0 by r1. The quotient is in r0, the remainder in r1.
         aeabi 2, idivmod, idiv
         libc 1, __divsi3
-9:      divide32 sdiv
-        bx lr
+9:
+sdivide32:
+        cmp r0, #1 << 31
+        cmneq r1, #1
+        beq any_result
+        push {r2, lr}
+        mov r2, r1
+        asr r3, r1, #31
+        asr r1, r0, #31
+        bl sdivide64
+        mov r1, r2
+        pop {r2, pc}
 
         aeabi 2, uidivmod, uidiv
         libc 1, __udivsi3
-9:      divide32 udiv
-        bx lr
+9:
+udivide32:
+        push {r2, lr}
+        mov r2, r1
+        mov r3, #0
+        mov r1, #0
+        bl udivide64
+        mov r1, r2
+        pop {r2, pc}
+
+        .macro remainder32 divide
+        push {r4, lr}
+        bl \divide
+        mov r0, r1
+        pop {r4, pc}
+        .endm
 
         libc 1, __modsi3
-9:      divide32 sdiv
-        mov r0, r1
-        bx lr
-
+9:      remainder32 sdivide32
         libc 1, __umodsi3
-9:      divide32 udiv
-        mov r0, r1
+9:      remainder32 udivide32
+
+        .macro divmod32 divide
+        push {r2, lr}
+        bl \divide
+        pop {r2, lr}
+        cmp r2, #0
+        bxeq lr
+        accesses STORE, r2, #4
+        str r1, [r2]
         bx lr
+        .endm
 
         libc 1, __divmodsi4
-9:      divide32 sdiv
-        b 1f
+9:      divmod32 sdivide32
         libc 1, __udivmodsi4
-9:      divide32 udiv
-1:      cmp r2, #0
-        strne r1, [r2]
-        bx lr
+9:      divmod32 udivide32
 
 @ r1:r0 by r3:r2, one bit at a time. The quotient is in r1:r0, the remainder in r3:r2.
         aeabi 4, uldivmod
@@ -155,6 +223,11 @@ udivide64:
         libc 2, __divdi3
 9:
 sdivide64:
+        and r5, r2, r3
+        cmn r5, #1
+        cmpeq r0, #0
+        cmpeq r1, #1 << 31
+        beq any_result
         push {r4, lr}
         mov r10, r1
         eor r11, r1, r3
@@ -182,7 +255,9 @@ sdivide64:
         push {r4, lr}
         bl \divide
         cmp r4, #0
-        stmne r4, {r2, r3}
+        popeq {r4, pc}
+        accesses STORE, r4, #8
+        stm r4, {r2, r3}
         pop {r4, pc}
         .endm
 
@@ -191,9 +266,9 @@ sdivide64:
         libc 2, __udivmoddi4
 9:      divmod64 udivide64
 
-@ ---- Multiplication, shifts and counts ----
+@ ---- Multiplication, shifts, comparisons and counts ----
 
-        aeabi 2, lmul
+        aeabi_core 2, lmul
         libc 2, __muldi3
 9:      mul r5, r0, r3
         mla r5, r1, r2, r5
@@ -205,6 +280,7 @@ sdivide64:
 9:      smull r0, r5, r1, r0
         subs r5, r5, r0, asr #31
         movne r5, #1
+        accesses STORE, r2, #4
         str r5, [r2]
         bx lr
 
@@ -215,7 +291,10 @@ sdivide64:
         umlal r6, r7, r0, r3
         mov r8, #0
         umlal r6, r8, r1, r2
-        umaal r7, r8, r1, r3
+        adds r7, r7, r8
+        mov r8, #0
+        adc r8, r8, #0
+        umlal r7, r8, r1, r3
         cmp r1, #0
         bge 1f
         subs r7, r7, r2
@@ -227,62 +306,86 @@ sdivide64:
 1:      subs r7, r7, r6, asr #31
         cmpeq r8, r6, asr #31
         movne r7, #1
+        accesses STORE, r4, #4
         str r7, [r4]
         mov r0, r5
         mov r1, r6
         bx lr
 
-@ NEON shifts to the right by a negative amount.
-        .macro shift64 type
-        vmov d0, r0, r1
-        vdup.32 d1, r2
-        vshl.\type d0, d0, d1
-        vmov r0, r1, d0
-        bx lr
+@ One bit at a time: `first` shifts a bit out of one word, and `second` takes it in.
+        .macro shift64 first, second
+        cmp r2, #64
+        bhs any_result
+1:      subs r2, r2, #1
+        bxlo lr
+        \first
+        \second
+        b 1b
         .endm
 
-        aeabi 2, llsl
+        aeabi_core 2, llsl
         libc 2, __ashldi3
-9:      shift64 u64
+9:      shift64 "adds r0, r0, r0", "adc r1, r1, r1"
 
-        aeabi 2, llsr
+        aeabi_core 2, llsr
         libc 2, __lshrdi3
-9:      rsb r2, r2, #0
-        shift64 u64
+9:      shift64 "lsrs r1, r1, #1", "rrx r0, r0"
 
-        aeabi 2, lasr
+        aeabi_core 2, lasr
         libc 2, __ashrdi3
-9:      rsb r2, r2, #0
-        shift64 s64
+9:      shift64 "asrs r1, r1, #1", "rrx r0, r0"
 
-        libc 1, __ctzsi2
-9:      rbit r0, r0
+        aeabi_core 1, lcmp
+9:      eor r1, r1, #1 << 31
+        eor r3, r3, #1 << 31
         b 9f
+        aeabi_core 1, ulcmp
+9:      cmp r1, r3
+        cmpeq r0, r2
+        mov r0, #0
+        movhi r0, #1
+        mvnlo r0, #0
+        b any_magnitude
+
         libc 1, __clzsi2
-9:      clz r0, r0
+9:      cmp r0, #0
+        beq any_result
+        clz r0, r0
         bx lr
 
-        libc 1, __ctzdi2
-9:      rbit r2, r0
-        rbit r0, r1
-        mov r1, r2
-        b 9f
         libc 1, __clzdi2
-9:      cmp r1, #0
+9:      orrs r2, r0, r1
+        beq any_result
+        cmp r1, #0
         clzne r0, r1
         clzeq r0, r0
         addeq r0, r0, #32
+        bx lr
+
+        libc 1, __ctzsi2
+9:      mov r1, #0
+        b 9f
+        libc 1, __ctzdi2
+9:      orrs r2, r0, r1
+        beq any_result
+        mvn r2, #0
+1:      add r2, r2, #1
+        lsrs r1, r1, #1
+        rrxs r0, r0
+        bcc 1b
+        mov r0, r2
         bx lr
 
         libc 1, __popcountsi2
 9:      mov r1, #0
         b 9f
         libc 1, __popcountdi2
-9:      vmov d0, r0, r1
-        vcnt.8 d0, d0
-        vpaddl.u8 d0, d0
-        vpaddl.u16 d0, d0
-        vpaddl.u32 d0, d0
-        vmov r0, s0
+9:      mov r2, #0
+1:      adds r0, r0, r0
+        adcs r1, r1, r1
+        adc r2, r2, #0
+        orrs r3, r0, r1
+        bne 1b
+        mov r0, r2
         bx lr
 

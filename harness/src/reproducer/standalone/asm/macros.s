@@ -1,10 +1,11 @@
 @ The fixed part of the driver: the macros in which driver.s is written, then their routines.
-@ It needs no C library, only Linux system calls.
+@ It needs no C library, only Linux system calls, and no more than qemu-arm's `-cpu arm926` has.
 
         .syntax unified
-        .arch armv7-a
-        .arch_extension idiv
-        .fpu neon-vfpv4
+        .arch armv5te
+        .fpu vfpv2
+        @ Without a profile, ld.lld takes the whole program for Thumb if the tested code is.
+        .eabi_attribute Tag_CPU_arch_profile, 65        @ A
         .arm
         .text
 
@@ -16,16 +17,58 @@
 @ What fills the memory and the registers that the code must not rely on.
         .set JUNK, 0xa5a5a5a5
 
+        .set PROT_NONE, 0
+        .set PROT_READ, 1
+        .set PROT_WRITE, 2
+        .set PROT_EXEC, 4
+        .set LOAD, 0
+        .set STORE, 1
+
         .macro load register, value
-        movw \register, #:lower16:(\value)
-        movt \register, #:upper16:(\value)
+        ldr \register, [pc]
+        b .+8
+        .word \value
         .endm
 
-        .macro text register, string
+        .macro get register, variable
+        load \register, \variable
+        ldr \register, [\register]
+        .endm
+
+        .macro put register, variable
+        load ip, \variable
+        str \register, [ip]
+        .endm
+
+        .macro ubits to, from, lowest, width
+        lsl \to, \from, #32-\lowest-\width
+        lsr \to, \to, #32-\width
+        .endm
+
+        .macro skip_unless_within register, start, end, label
+        load ip, \start
+        cmp \register, ip
+        load ip, \end
+        cmphs ip, \register
+        bls \label
+        .endm
+
+        .macro text_address string
         .pushsection .rodata.text, "a"
 .Ltext\@: .asciz "\string"
         .popsection
-        load \register, .Ltext\@
+        .word .Ltext\@
+        .endm
+
+        .macro text register, string
+        ldr \register, [pc]
+        b .+8
+        text_address "\string"
+        .endm
+
+        .macro say string
+        text r0, "\string"
+        bl print
         .endm
 
         .macro function name
@@ -36,9 +79,8 @@
 
 @ Says whose fault a trap is from here on: 1 for the tested code, 0 for the driver.
         .macro blame who
-        load ip, is_code_to_blame
         mov r11, #\who
-        str r11, [ip]
+        put r11, is_code_to_blame
         .endm
 
 @ Copies the tested code's registers to saved_r0 and so on, and moves to the driver's stack.
@@ -47,23 +89,8 @@
         stm ip, {r0-r11}
         str sp, [ip, #52]
         str lr, [ip, #56]
-        add ip, ip, #64
-        vstm ip, {d0-d15}
         load sp, driver_stack
-        blame 0
-        .endm
-
-        .macro restore_registers flags
-        blame 1
-        load r0, \flags
-        msr APSR_nzcvqg, r0
-        load r0, saved_s0
-        vldm r0!, {d0-d15}
-        vldm r0, {d16-d31}
-        load r0, saved_r0
-        ldr sp, [r0, #52]
-        ldr lr, [r0, #56]
-        ldm r0, {r0-r12}
+        bl enter_driver
         .endm
 
 @ ---- Setting up ----
@@ -73,8 +100,10 @@
         load r0, \address
         load r1, \size
         bl map_memory
-        load r0, \address+\size-\filled
-        load r1, \address+\size
+        load r1, \size
+        add r1, r1, r0
+        load r0, \filled
+        sub r0, r1, r0
         bl fill_with_junk
         .endm
 
@@ -98,23 +127,45 @@
         begin_table copy
         .endm
 
-@ Calls the tested function with the registers of at_entry, and goes on when it returns.
-        .macro call_tested name, flags
-        bl prepare_entry
+@ Makes the offset in a word a pointer into a global.
+        .macro add_address global, word
+        get r0, \word
+        load r1, \global
+        add r0, r0, r1
+        put r0, \word
+        .endm
+
+@ Calls the tested function with the saved registers, and goes on when it returns. `caller` is
+@ the instruction set that it must return to.
+        .macro call_tested name, flags, caller
+        load r0, \name
+        put r0, saved_pc
+        .ifc \caller, Thumb
+        load r0, .Lreturn\@+1
+        .else
         load r0, .Lreturn\@
-        orr r0, r0, #1
-        load r1, saved_lr
-        str r0, [r1]
-        restore_registers \flags
-        ldr pc, 1f
-1:      .word \name
-        @ Every way to return reaches Thumb code, even Thumb's `mov pc, lr`.
-        .thumb
+        .endif
+        put r0, saved_lr
+        bl start_timer
+        load r0, \flags
+        b resume
 .Lreturn\@:
-        bx pc
-        nop
-        .arm
+        .inst 0xe1a0e002                @ `mov lr, r2` in ARM, and `b .+8` in Thumb
+        b .Larm\@
+        .inst 0x46c04778                @ `bx pc` in Thumb
+        text lr, "Thumb"
+        b .Lreturned\@
+.Larm\@:
+        text lr, "ARM"
+.Lreturned\@:
         save_registers
+        text r4, "the instruction set after the return"
+        text r5, "\caller"
+        get r6, saved_lr
+        ldrb r0, [r5]
+        ldrb r1, [r6]
+        cmp r0, r1
+        bne wrong_text
         .endm
 
 @ ---- Fetching an argument or a result into `value` ----
@@ -147,9 +198,8 @@
         text r4, "\place"
         text r5, "\shown"
         load r0, \address
-        mov r6, #\width
         begin_table check_lane
-        .quad \bits, \known, \infinity
+        .quad (1<<(\width-1))-1, \known, \bits, \infinity
         end_table
         .endm
 
@@ -180,8 +230,7 @@
         .macro expect_calls count
         text r4, "the number of calls"
         load r5, \count
-        load r6, calls_made
-        ldr r6, [r6]
+        get r6, calls_made
         bl check_word
         .endm
 
@@ -204,13 +253,14 @@
         bne wrong_text
         .endm
 
-        .macro expect_aligned_sp place
-        text r4, "sp modulo 8 at \place"
-        mov r5, #0
-        load r6, saved_sp
-        ldr r6, [r6]
-        and r6, r6, #7
-        bl check_word
+        .macro expect_call_state place
+        text r8, "\place"
+        bl check_call_state
+        .endm
+
+        .macro expect_float_modes place
+        text r8, "\place"
+        bl check_float_modes
         .endm
 
 @ Like expect_bytes and write, where `value` points. A bad pointer is the tested code's fault.
@@ -232,11 +282,12 @@
 @ Overwrites all that a callee may: scratch registers, its stack arguments and the stack below.
         .macro clobber stack_arguments
         load r0, \stack_arguments
-        bl clobber_scratch
+        mov r1, #4096
+        bl clobber_core
+        bl clobber_vfp
         .endm
 
         .macro reply
-        restore_registers JUNK
-        bx lr
+        b return_to_caller
         .endm
 

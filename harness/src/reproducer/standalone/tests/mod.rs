@@ -1,95 +1,19 @@
 //! Runs the scripts, with real LLVM tools and qemu-arm.
 
+mod folder;
+mod rules;
+
 use std::fmt::Write;
-use std::path::Path;
-use std::process::Command;
 
 use foldcheck_arch::Target;
 use foldcheck_gen::{Feature, Features};
-use foldcheck_ir::{Case, Element, Lane};
-use foldcheck_toolchain::{join, module_text};
-use tempfile::TempDir;
+use foldcheck_ir::{Case, Element, Lane, VolatilePlace};
+use foldcheck_toolchain::join;
 
+use self::folder::{Folder, assembler, first_case, is_installed, newest_llvm, test_of};
 use super::*;
-use crate::oracle::{Build, Oracle, Test, Verdict, canonical};
-use crate::workload::{Files, Generated, Workload};
-
-/// A finding's folder.
-struct Folder {
-    dir: TempDir,
-    subject: Subject,
-    setup: Setup,
-}
-
-impl Folder {
-    fn new(test: &Test, spec: &str, target: Target) -> Self {
-        let (subject, setup) = (Subject::new(spec).unwrap(), Setup { target, ..Setup::default() });
-        let prepared =
-            PreparedTest::new(test, None, &Build::new(&subject, &setup).unwrap()).unwrap();
-        let dir = tempfile::Builder::new().prefix("it's a $finding ").tempdir().unwrap();
-
-        let repro =
-            ("repro.ll", module_text(&prepared.source.module, target, subject.dialect(&setup)));
-        for (name, text) in files(&prepared, &subject, &setup).into_iter().chain([repro]) {
-            std::fs::write(dir.path().join(name), text).unwrap();
-        }
-        Self { dir, subject, setup }
-    }
-
-    fn confirm(&self) -> Confirmation {
-        let confirmation = confirm(self.dir.path(), &self.subject, &self.setup).unwrap();
-        assert_eq!(self.dir.path().read_dir().unwrap().count(), 5);
-        confirmation
-    }
-
-    #[track_caller]
-    fn expect(&self, status: i32, message: &str) {
-        let (actual, output) = run(self.dir.path(), &self.subject, &self.setup).unwrap();
-        let repro = std::fs::read_to_string(self.dir.path().join("repro.ll")).unwrap();
-        assert!(
-            actual == Some(status) && output.contains(message),
-            "not {status} with `{message}`, but {actual:?}:\n{output}\n{repro}"
-        );
-    }
-
-    /// Runs the script as a user does, from somewhere else.
-    fn run_with(&self, variable: &str, value: &str) -> Option<i32> {
-        let mut command = Command::new("sh");
-        command.arg(self.dir.path().join("run.sh")).current_dir("/").env(variable, value);
-        command.output().unwrap().status.code()
-    }
-}
-
-fn is_installed(tool: &str) -> bool {
-    Command::new(tool).arg("--version").output().is_ok()
-}
-
-fn newest_llvm() -> u32 {
-    (14..40).rev().find(|release| is_installed(&format!("llc-{release}"))).expect("an llc-N")
-}
-
-fn first_case(workload: &Workload, position: u64, target: Target) -> Test {
-    let (program, inputs) = workload.make(position, target).unwrap();
-    Test::new(canonical(&program), inputs.cases).narrowed(None)
-}
-
-/// The function `@f` of a module, on one input.
-fn test_of(text: &str, input: &str) -> Test {
-    let parsed = foldcheck_ir::parse(text).unwrap();
-    let mut files = Files::new(vec![Source::new(Path::new("test.ll"), parsed)]);
-    files.select(&["f".to_owned()]).unwrap();
-    files.inputs.push(input.to_owned());
-    let test = first_case(&files.into(), 0, Target::default());
-    assert_eq!(test.cases.len(), 1, "the input is dropped");
-    test
-}
-
-/// A "compiler" whose `f` is this assembly, whatever it is given.
-fn assembler(body: &str) -> String {
-    let script = r#"echo "$1" | llvm-mc-14 -triple=armv7a-linux-gnueabihf -filetype=obj -o "$2""#;
-    let source = format!(".global f; .type f, %function; f: {body}");
-    join(&["sh", "-c", script, "{in}", &source, "{out}"].map(str::to_owned))
-}
+use crate::oracle::{Build, Oracle, Test, Verdict};
+use crate::workload::Generated;
 
 #[test]
 fn real_bugs_show_on_a_wrong_release_and_not_on_a_right_one() {
@@ -151,8 +75,7 @@ fn assert_generated_programs_pass_until_perturbed(count: u64) {
         programs.features =
             Features::ALL.without(Feature::FloatVectors).without(Feature::SignallingNans);
         let (workload, spec) = (programs.into(), format!("llc-{} -O2", newest_llvm()));
-        let subject = Subject::new(&spec).unwrap();
-        let build = Build::new(&subject, &Setup { target, ..Setup::default() }).unwrap();
+        let build = build_of(&spec, target);
         let mut oracle = Oracle::default();
         let (mut passed, mut untried) = (0, PERTURBATIONS.to_vec());
         for position in 0..1000 {
@@ -188,6 +111,51 @@ fn a_few_generated_programs_pass_until_perturbed() {
 #[ignore = "takes minutes"]
 fn many_generated_programs_pass_until_perturbed() {
     assert_generated_programs_pass_until_perturbed(40);
+}
+
+/// Takes `count` programs for each target and level, of which each has volatile accesses or a
+/// pointer into a global.
+fn assert_right_code_passes_every_check(count: usize) {
+    let (mut devices, mut pointers) = (0, 0);
+    for (seed, &target) in (1..).zip(Target::ALL) {
+        let (workload, mut oracle) = (Generated::new(seed).into(), Oracle::default());
+        let mut tests = (0..).flat_map(|position| {
+            let test = first_case(&workload, position, target);
+            let case = test.cases.first()?;
+            let prepared = PreparedTest::new(&test, None, &build_of("llc-14", target)).ok()?;
+            let has_pointer = !prepared.emulator_inputs()[0].global_pointers.is_empty();
+            (has_pointer || !case.expected.volatile.is_empty()).then(|| (test.clone(), has_pointer))
+        });
+        for level in ["-O0", "-O2"] {
+            let spec = format!("llc-{} {level}", newest_llvm());
+            let build = build_of(&spec, target);
+            let is_right = |(test, _): &(Test, bool)| {
+                matches!(oracle.judge_alone(&build, test).unwrap(), Verdict::Right)
+            };
+            for (test, has_pointer) in tests.by_ref().filter(is_right).take(count) {
+                Folder::strictest(&test, &spec, target).expect(0, script::RIGHT);
+                let mut places = test.cases[0].expected.volatile.iter().map(|it| it.place);
+                devices += usize::from(places.any(|it| matches!(it, VolatilePlace::Device(_))));
+                pointers += usize::from(has_pointer);
+            }
+        }
+    }
+    assert!(devices > 0 && pointers > 0, "{devices} with devices, {pointers} with pointers");
+}
+
+fn build_of(spec: &str, target: Target) -> Build {
+    Build::new(&Subject::new(spec).unwrap(), &Setup { target, ..Setup::default() }).unwrap()
+}
+
+#[test]
+fn a_few_right_programs_pass_every_check() {
+    assert_right_code_passes_every_check(2);
+}
+
+#[test]
+#[ignore = "takes minutes"]
+fn many_right_programs_pass_every_check() {
+    assert_right_code_passes_every_check(25);
 }
 
 /// A function that stores the result of every operation that may need a helper, on hard numbers.
@@ -280,8 +248,8 @@ fn every_kind_of_misbehaviour_shows() {
         (&store, "mov r4, #0; bx lr", "register r4"),
         (&store, "vmov s31, r0; bx lr", "register s31"),
         (&store, "push {r0}; bx lr", "register sp"),
-        (&store, "str r0, [sp]; bx lr", "byte 0x0 of the caller's frame"),
-        (&store, "str r0, [r0, #256]; bx lr", "byte 0x0 of the memory after buffer 0"),
+        (&store, "str r0, [sp]; bx lr", "a 4-byte store of 0x20000000 to "),
+        (&store, "str r0, [r0, #256]; bx lr", "to 0x20000100 at .text+0x0"),
         (&store, "mov r0, #2; bx lr", "extension of the result (r0): expected 0x0, actual 0x2"),
         (&call, "bx lr", "the number of calls: expected 0x1, actual 0x0"),
         (&call, "push {r4, lr}; bl ext0; bl ext0", "of calls: expected 0x1, actual 0x2"),
@@ -296,13 +264,11 @@ fn every_kind_of_misbehaviour_shows() {
 #[test]
 fn what_cannot_be_built_or_seen_is_unavailable() {
     let test = test_of("define i1 @f() {\nret i1 1\n}", "");
-    let stray_store = "ldr r1, =x; str r1, [r1]; mov r0, #1; bx lr; .ltorg; .data; x: .word 0";
     // Bit 0 is set in every byte of the driver's junk, but not of the emulator's.
     let stack_junk = "ldrb r0, [sp, #-1]; ldrb r1, [sp, #-2]; and r0, r0, r1; bx lr";
     for (spec, reason) in [
         ("false {in} {out}".to_owned(), "does not compile"),
         (assembler("b __no_such_helper"), "__no_such_helper"),
-        (assembler(stray_store), "stray store"),
         (assembler(stack_junk), "junk"),
     ] {
         let confirmation = Folder::new(&test, &spec, Target::default()).confirm();

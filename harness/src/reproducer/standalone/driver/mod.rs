@@ -2,39 +2,58 @@
 //!
 //! It makes the checks of `oracle::judge` in the same order, so both name the same difference.
 
-use foldcheck_arch::{Assignment, FloatAbi, Location, S0, Target};
+mod watch;
+
+use foldcheck_arch::{
+    Architecture, Assignment, Features, FloatAbi, InstructionSet, Location, S0, Target,
+};
 use foldcheck_emu::{self as emu, Entry, buffer_address};
 use foldcheck_ir::{Call, Case, Extension, Lane, Param, Scalar, Snapshot, Type};
 
+use super::scrutiny::Watch;
 use crate::oracle::{LANE_BYTES, PreparedTest};
 
 /// As in `checks.s`.
 const JUNK: u128 = u128::from_le_bytes([0xa5; 16]);
+const PAGE: u32 = 4096;
 /// What is mapped for each buffer: the largest, and a page in which a stray store shows.
-const BUFFER_WINDOW: usize = emu::MAX_BUFFER_SIZE + 4096;
+const BUFFER_WINDOW: usize = emu::MAX_BUFFER_SIZE + PAGE as usize;
 /// How much of the top of the stack starts as junk.
 const JUNK_STACK: u32 = 64 << 10;
+/// A watched run is a hang after as many stops as the emulator allows instructions: this many,
+/// and more for each IR instruction.
+const BASE_STOPS: u64 = 200_000;
+const STOPS_PER_IR_INSTRUCTION: u64 = 2_000;
 
-/// The driver for the test's first case, if it has one.
-pub(super) fn source(prepared: &PreparedTest<'_>, target: Target) -> Option<String> {
-    let inputs = prepared.emulator_inputs();
-    let (case, input) = prepared.test.cases.first().zip(inputs.first())?;
+/// The driver for one case of a test.
+pub(super) fn source(
+    prepared: &PreparedTest<'_>,
+    case: &Case,
+    input: &emu::Input<'_>,
+    target: Target,
+    watch: Watch,
+) -> String {
     let abi = target.float_abi;
     let entry = Entry::new(&prepared.emulation.function.signature, abi, input);
     let mut driver = Driver { prepared, case, input, abi, text: String::new() };
     driver.label("@ Calls the function of repro.ll on one input. checks.s defines the macros.\n");
-    driver.line(format!(".set HARD_FLOAT, {}", u8::from(abi == FloatAbi::Hard)));
-    driver.line(format!(".set STACK_BOTTOM, {:#x}", entry.stack.start));
-    let caller_frame = entry.sp() + entry.stack_arguments.len() as u32;
-    driver.line(format!(".set CALLER_FRAME, {caller_frame:#x}"));
+    driver.settings(target, &entry);
     driver.label("\nmain:");
     driver.set_up(&entry);
-    driver.line(format!("call_tested {}, {:#x}", prepared.emulation.function.symbol, entry.flags));
-    driver.check_return(&entry);
+    let is_from_arm = entry.caller == InstructionSet::Arm && !target.architecture.is_m_profile();
+    driver.line(format!(
+        "call_tested {}, {:#x}, {}",
+        prepared.emulation.function.symbol,
+        entry.flags,
+        if is_from_arm { "ARM" } else { "Thumb" }
+    ));
+    driver.check_return();
     driver.line("b right");
     driver.callees();
     driver.tables(&entry);
-    Some(driver.text)
+    driver.watch_tables(watch);
+    driver.label("");
+    driver.text
 }
 
 struct Driver<'a> {
@@ -92,6 +111,52 @@ impl Driver<'_> {
         }
     }
 
+    fn address_of(&self, object: emu::Object) -> String {
+        match object {
+            emu::Object::Buffer(index) => format!("{:#x}", buffer_address(index)),
+            emu::Object::Global(index) => {
+                self.prepared.emulation.function.globals[index].symbol.clone()
+            }
+        }
+    }
+
+    fn settings(&mut self, target: Target, entry: &Entry) {
+        let is_before_v6 = matches!(target.architecture, Architecture::V4t | Architecture::V5te);
+        let stops = self.input.budget.saturating_mul(STOPS_PER_IR_INSTRUCTION);
+        for (name, value) in [
+            ("HARD_FLOAT", u32::from(self.abi == FloatAbi::Hard)),
+            ("HAS_D32", target.features.contains(Features::D32).into()),
+            ("STRICT_ALIGNMENT", (!target.allows_misaligned()).into()),
+            ("DOUBLEWORD_ALIGNMENT", if is_before_v6 { 8 } else { 4 }),
+            ("STACK_BOTTOM", entry.stack.start),
+            ("CALLER_FRAME", entry.sp() + entry.stack_arguments.len() as u32),
+            ("STACK_TOP", entry.stack.end),
+            ("STOP_LIMIT", stops.saturating_add(BASE_STOPS).try_into().unwrap_or(u32::MAX)),
+        ] {
+            self.line(format!(".set {name}, {value:#x}"));
+        }
+        if !is_before_v6 && target.architecture != Architecture::V6 {
+            self.line("@ ARMv7, so that ld.lld links Thumb-2 code that has no build attributes.");
+            self.line(".eabi_attribute Tag_CPU_arch, 10");
+        }
+    }
+
+    /// The address of the word that holds a pointer into a global.
+    fn pointer_word(&self, word: emu::Word, entry: &Entry) -> String {
+        let index = match word {
+            emu::Word::InBuffer(index, offset) => {
+                return format!("{:#x}", buffer_address(index) + offset);
+            }
+            emu::Word::Argument(index) => index,
+        };
+        let signature = &self.prepared.emulation.function.signature;
+        let location = Assignment::new(signature, self.abi).arguments[index];
+        match location.registers().is_empty() {
+            true => format!("{:#x}", entry.sp() as usize + location.stack().start),
+            false => format!("saved_{}", first_register(location)),
+        }
+    }
+
     fn set_up(&mut self, entry: &Entry) {
         let Self { prepared, input, .. } = *self;
         self.line("@ The stack, with any arguments on it. The registers are at_entry, below.");
@@ -109,15 +174,24 @@ impl Driver<'_> {
         for (global, bytes) in prepared.emulation.function.globals.iter().zip(&input.globals) {
             self.write(format!("write {}", global.symbol), bytes.as_deref().unwrap_or_default());
         }
+        for pointer in &input.global_pointers {
+            let global = self.address_of(emu::Object::Global(pointer.global));
+            self.comment(format!("An argument points into @{global}."));
+            self.line(format!("add_address {global}, {}", self.pointer_word(pointer.word, entry)));
+        }
+        for page in self.device_pages() {
+            self.comment("Device registers.");
+            self.line(format!("map {page:#x}, {PAGE:#x}, 0"));
+        }
         self.label("");
     }
 
-    fn check_return(&mut self, entry: &Entry) {
+    fn check_return(&mut self) {
         let Self { prepared, case, input, .. } = *self;
         self.comment("What every function must keep to.");
         self.line("bl check_preserved_registers");
-        let top = entry.stack.end;
-        self.line(format!("expect_untouched \"the caller's frame\", CALLER_FRAME, {top:#x}"));
+        self.line("expect_float_modes \"the return\"");
+        self.line("expect_untouched \"the caller's frame\", CALLER_FRAME, STACK_TOP");
         for (index, bytes) in input.buffers.iter().enumerate() {
             let start = buffer_address(index) as usize;
             self.line(format!(
@@ -127,6 +201,7 @@ impl Driver<'_> {
             ));
         }
         self.comment("What this one must do.");
+        self.line("bl check_no_volatile_due");
         self.line(format!("expect_calls {}", case.expected.calls.len()));
         let result = prepared.signature().result;
         if prepared.source.is_wrapped {
@@ -255,7 +330,7 @@ impl Driver<'_> {
             let own: Vec<Lane> = lanes.by_ref().take(param.ty.lane_count()).collect();
             self.expect_value(&format!("argument {} of {place}", index + 1), param, location, &own);
         }
-        self.line(format!("expect_aligned_sp \"{place}\""));
+        self.line(format!("expect_call_state \"{place}\""));
         for (index, pointee) in &call.pointees {
             self.fetch(assignment.arguments[*index]);
             let start =
@@ -269,12 +344,7 @@ impl Driver<'_> {
         self.comment("What the callee does.");
         for write in &reply.writes {
             let base = match write.place {
-                emu::Place::Object(emu::Object::Buffer(index)) => {
-                    format!("{:#x}", buffer_address(index))
-                }
-                emu::Place::Object(emu::Object::Global(index)) => {
-                    self.prepared.emulation.function.globals[index].symbol.clone()
-                }
+                emu::Place::Object(object) => self.address_of(object),
                 // Such a write has no offset.
                 emu::Place::Argument(index) => {
                     self.fetch(assignment.arguments[index]);
