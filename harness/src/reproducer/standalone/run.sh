@@ -8,6 +8,8 @@
 # LLVM_MC, LD_LLD and QEMU_ARM name those tools. REPRO_OBJECT names an object to test instead.
 # REPRO_RUNTIME lists the objects and archives to link it with, instead of those named below.
 
+# shellcheck disable=SC2015 # `A && B || give_up` is meant to give up if either fails
+
 give_up() {
     echo "cannot tell: $1"
     exit 125
