@@ -4,7 +4,7 @@ use std::fmt;
 
 use foldcheck_arch::{AlignmentReason, InstructionSet, Requirement};
 
-use crate::{AccessSummary, VolatileMismatch};
+use crate::VolatileMismatch;
 
 /// Why an input has no result.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -16,7 +16,7 @@ pub enum Failure {
         kind: TrapKind,
         /// The instruction; the return address for a helper; the last block for a bad jump.
         pc: Site,
-        /// The address that was read, written or jumped to.
+        /// The address that was written or jumped to.
         address: Option<u32>,
     },
     /// `udf`, an instruction that the processor lacks, or ARM state on a Thumb-only one.
@@ -31,6 +31,14 @@ pub enum Failure {
         pc: Site,
         /// What the processor lacks, if another has the instruction.
         needs: Option<Requirement>,
+    },
+    /// A load from an address where nothing is.
+    #[error("read of unmapped memory ({address:#010x}) by {by}")]
+    UnmappedLoad {
+        /// The first byte that is not there.
+        address: u32,
+        /// The instruction.
+        by: Culprit,
     },
     /// An address lacks the alignment that the processor requires of it.
     #[error("misaligned access by {by}: {}, because {reason}", match address {
@@ -81,16 +89,18 @@ pub enum Failure {
         by: Culprit,
     },
     /// The function read memory that need not be there.
-    #[error("{access}, beyond the bytes that are sure to be there, by {by}")]
+    #[error("stray {size}-byte load from {place}, beyond what is sure to be there, by {by}")]
     StrayLoad {
-        /// The load.
-        access: AccessSummary,
+        /// Its size in bytes.
+        size: u32,
+        /// What lies at its address.
+        place: Region,
         /// The instruction.
         by: Culprit,
     },
     /// The function departed from the script of volatile accesses.
     #[error(transparent)]
-    Volatile(VolatileMismatch),
+    Volatile(Box<VolatileMismatch>),
     /// The last recorded call came after the end of the script, or went to another callee.
     #[error("a call that the script does not expect")]
     UnexpectedCall,
@@ -113,9 +123,6 @@ pub enum Failure {
 /// The cause of a trap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 pub enum TrapKind {
-    /// A load from an address where nothing is.
-    #[error("read of unmapped memory")]
-    BadRead,
     /// A jump to something that is not code.
     #[error("jump out of the code")]
     BadJump,

@@ -100,7 +100,7 @@ fn observe(program: &Program, config: &Config, rng: &mut Rng) -> SecondaryMap<Fu
     let mut interpreter = Interpreter::new(program);
     let sampler = InputSampler::new(program, config.features, config.region_bytes as usize);
     for _ in 0..2 * config.min_tuning_runs {
-        if interpreter.run(&sampler.next(rng, &[])).is_err() {
+        if interpreter.try_input(&sampler.next(rng, &[])).is_err() {
             continue;
         }
         for (func, function) in program.module.functions.iter() {

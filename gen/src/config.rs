@@ -11,7 +11,7 @@ const FEATURE_PERCENTS: [(Feature, u8); 15] = [
     (Feature::OddWidths, 35),
     (Feature::WideIntegers, 50),
     (Feature::Memory, 45),
-    (Feature::Volatile, 35),
+    (Feature::Volatile, 25),
     (Feature::Devices, 60),
     (Feature::Calls, 22),
     (Feature::Intrinsics, 70),

@@ -10,7 +10,7 @@ use crate::layout::{
     BUFFER_BASE, BUFFER_STRIDE, MAX_BUFFERS, PAGE, STACK, buffer_address, is_free_address, page_of,
 };
 use crate::memory::Refused;
-use crate::{AccessSummary, Culprit, Direction, Failure, Region, TrapKind, Unsupported};
+use crate::{Culprit, Direction, Failure, Region, TrapKind, Unsupported};
 
 /// An access this close to either end of the stack is taken to be about the stack.
 const STACK_SURROUNDINGS: u32 = 8 << 20;
@@ -91,7 +91,7 @@ impl Run<'_> {
             Failure::StrayStore { address, place: self.region(address), by: self.culprit(by) }
                 .into()
         } else {
-            self.trap(TrapKind::BadRead, pc, Some(address))
+            Failure::UnmappedLoad { address, by: self.culprit(by) }.into()
         }
     }
 
@@ -105,12 +105,8 @@ impl Run<'_> {
         }
         let by = self.culprit(by);
         if direction == Direction::Load {
-            let (size, region) = (range.len() as u32, self.region(range.start));
-            return Failure::StrayLoad {
-                access: AccessSummary { direction, size, region, value: None },
-                by,
-            }
-            .into();
+            let (size, place) = (range.len() as u32, self.region(range.start));
+            return Failure::StrayLoad { size, place, by }.into();
         }
         let address = match STACK.contains(&range.start) {
             true => range.start.max(self.progress.caller_frame),

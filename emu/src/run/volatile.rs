@@ -140,7 +140,7 @@ impl<'a> Run<'a> {
         let done = self.input.map_or(0, |input| input.volatile.len()) - self.script.left.len();
         let last = Accessor::Instruction(self.progress.block.last);
         let by = self.culprit(touch.map_or(last, |touch| touch.by));
-        Failure::Volatile(VolatileMismatch { number: done + 1, expected, actual, by }).into()
+        Failure::Volatile(VolatileMismatch { number: done + 1, expected, actual, by }.into()).into()
     }
 }
 

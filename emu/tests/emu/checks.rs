@@ -2,8 +2,8 @@
 
 use foldcheck_arch::{Cpu, Features, Requirement};
 use foldcheck_emu::{
-    AbiViolation, BUFFER_BASE, Failure, Function, Input, MAX_BUFFER_SIZE, MAX_BUFFERS, Machine,
-    Region, Target, TrapKind, buffer_address,
+    AbiViolation, BUFFER_BASE, Culprit, Failure, Function, Input, MAX_BUFFER_SIZE, MAX_BUFFERS,
+    Machine, Region, Target, TrapKind, buffer_address,
 };
 
 use crate::support::*;
@@ -12,6 +12,13 @@ const BUFFER: u128 = BUFFER_BASE as u128;
 
 fn trap(kind: TrapKind, symbol: &str, offset: u32, address: Option<u32>) -> Result<u128, Failure> {
     Err(Failure::Trap { kind, pc: site(symbol, offset), address })
+}
+
+fn unmapped(address: u32, text: &str, symbol: &str, offset: u32) -> Result<u128, Failure> {
+    Err(Failure::UnmappedLoad {
+        address,
+        by: Culprit::Instruction(text.into(), site(symbol, offset)),
+    })
 }
 
 fn undefined(
@@ -186,7 +193,7 @@ fn each_kind_of_trap_is_told_apart() {
         let mut machine = platform.load_assembly(source);
         let machine = &mut machine;
         for address in [0x124, 0x128, 0xffff_fffc] {
-            let expected = trap(TrapKind::BadRead, "read", 2, Some(address));
+            let expected = unmapped(address, "ldr r0, [r0]", "read", 2);
             assert_eq!(call(machine, "read", &[address.into()]), expected);
         }
         for address in [0x124, BUFFER_BASE] {
@@ -298,7 +305,7 @@ fn a_trap_in_an_it_block_does_not_reach_the_next_input_or_function() {
     for platform in [THUMB, M3] {
         let mut machine = platform.load_assembly(IT_BLOCK);
         let inputs = [Input::new([8, 0]), Input::new([8, 1]), Input::new([8, 0])];
-        let fault = trap(TrapKind::BadRead, "load", 4, Some(8));
+        let fault = unmapped(8, "ldr r0, [r0]", "load", 4);
         assert_eq!(
             results(&mut machine, &Function::new("load", words(2)), &inputs),
             [fault.clone(), Ok(53), fault]

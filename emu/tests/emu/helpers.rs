@@ -214,12 +214,12 @@ fn helpers_that_use_memory_are_checked_like_the_function() {
     let overrun = Failure::StrayStore {
         address: BUFFER_BASE + 4,
         place,
-        by: Culprit::Helper("memset".into(), site("f", 0)),
+        by: Culprit::Helper("memcpy".into(), site("callmemcpy", 0)),
     };
     assert_eq!(result(&mut machine, &memcpy, input(&[a, b, 8])), Err(overrun));
     for arguments in [[a, 0, 1], [a, b, u32::MAX.into()], [a, u32::MAX.into(), 2]] {
         let result = result(&mut machine, &memcpy, input(&arguments));
-        assert!(matches!(result, Err(Failure::Trap { kind: TrapKind::BadRead, .. })));
+        assert!(matches!(result, Err(Failure::UnmappedLoad { .. })));
     }
 }
 

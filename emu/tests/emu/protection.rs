@@ -37,7 +37,7 @@ fn the_guard_as_an_address_traps_however_many_symbols_are_undefined() {
         .endr",
     );
     let result = call(&mut machine, "f", &[]);
-    assert!(matches!(result, Err(Failure::Trap { kind: TrapKind::BadRead, .. })), "{result:?}");
+    assert!(matches!(result, Err(Failure::UnmappedLoad { .. })), "{result:?}");
 }
 
 #[test]

@@ -73,7 +73,7 @@ fn trial_runs(
     for run in 0..config.max_tuning_runs as usize {
         let input = steered.take().unwrap_or_else(|| sampler.next(rng, &[]));
         // A dropped run has still computed the values that led to it.
-        let is_defined = interpreter.run(&input).is_ok();
+        let is_defined = interpreter.try_input(&input).is_ok();
         watch(&interpreter, run);
         goals.record(&interpreter);
         if run + 1 >= config.min_tuning_runs as usize && !goals.are_worth_more_runs() {

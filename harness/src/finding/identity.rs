@@ -11,6 +11,7 @@ impl Finding {
         match (&self.triage, &other.triage) {
             (Some(ours), Some(theirs)) => {
                 self.kind == other.kind
+                    && self.breaks_same_rule(other)
                     && ours.agrees_with(theirs)
                     && self.signature(ours) == other.signature(theirs)
                     && self.circumstances(ours) == other.circumstances(theirs)
@@ -18,6 +19,13 @@ impl Finding {
             (None, None) => self.id == other.id,
             _ => false,
         }
+    }
+
+    /// A finding that an earlier release stored names no rule, even if it breaks one.
+    fn breaks_same_rule(&self, other: &Self) -> bool {
+        let [ours, theirs] = [self, other].map(|finding| &finding.reproducer().symptom);
+        ours.trigger.is_empty() == theirs.trigger.is_empty()
+            && ours.rule.zip(theirs.rule).is_none_or(|(ours, theirs)| ours == theirs)
     }
 
     /// A crash that says what went wrong is one bug whatever program reaches it. The message is read

@@ -28,6 +28,7 @@ pub(super) fn symptom(failure: &Failure, suffix: &str) -> Symptom {
         Failure::UnexpectedCall | Failure::BadPointer { .. } => {
             (Kind::WrongCalls, None, "the same calls")
         }
+        Failure::UnmappedLoad { .. } => (Kind::Trap, Some(Rule::Bounds), "a return"),
         Failure::Misaligned { .. } => (Kind::Trap, Some(Rule::Alignment), "a return"),
         Failure::UndefinedInstruction { needs, .. } => {
             (Kind::Trap, needs.map(|_| Rule::InstructionSet), "a return")

@@ -118,9 +118,12 @@ fn diagnose(
         .map(|row| row.release)
         .collect();
     let triage = Triage { blame: blame.name, explanation: blame.explanation, shape, releases };
-    let wrong_releases =
-        format!("{wrong_releases:?}{}", finding.circumstances(&triage).unwrap_or_default());
-    finding.id = id_of(&[&finding.kind, &triage.blame, &triage.shape, &wrong_releases]);
+    let rest = format!(
+        "{wrong_releases:?}{}{}",
+        finding.circumstances(&triage).unwrap_or_default(),
+        symptom.rule.map(|rule| format!("{rule:?}")).unwrap_or_default()
+    );
+    finding.id = id_of(&[&finding.kind, &triage.blame, &triage.shape, &rest]);
     finding.triage = Some(triage);
     // The smaller program may be one that the baseline treats differently.
     if let Some(baseline) = baseline {

@@ -15,7 +15,7 @@ fn edited_llc(sandbox: &Sandbox, target: &str, flags: &str, [ir, assembly]: [&st
     sandbox.write("assembly.sed", assembly);
     let release = newest_llvm();
     let script = format!(
-        r#"edit() {{ if grep -q '4\.\?242' "$1"; then sed -f "$2"; else cat; fi; }}
+        r#"edit() {{ if grep -q 4242 "$1"; then sed -f "$2"; else cat; fi; }}
         edit "$1" ir.sed < "$1" | llc-{release} -O2 {flags} | edit "$1" assembly.sed |
             llvm-mc-{release} -triple={target} {flags} -filetype=obj -o "$2""#
     );
@@ -129,7 +129,7 @@ fn what_the_rules_allow_passes() {
     for target in ["armv7a-linux-gnueabihf", "thumbv7m-none-eabi", "thumbv6m-none-eabi"] {
         let run =
             Sandbox::new().check(WITHIN_THE_RULES, "opt-N -O2 | llc-N -O2", &["--target", target]);
-        assert_eq!(run.expect(0).json()["compared"], 6);
+        assert_eq!(run.expect(0).json()["programs"], 6);
     }
 }
 

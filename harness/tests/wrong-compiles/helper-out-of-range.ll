@@ -1,7 +1,7 @@
 ; A conversion helper need not saturate.
 ; target: thumbv7m-none-eabi
 ; flags: -mcpu=cortex-m3
-; edit ir: s/call i32 @llvm.fptoui.sat[^(]*(float \(%v[0-9]*\))/fptoui float \1 to i32/
+; edit ir: s/call i32 @llvm.fptoui.sat.*/fptoui float %negative to i32/
 ; rule: helpers
 ; says: returns anything for a value out of range
 define i32 @f(i16 %x) {

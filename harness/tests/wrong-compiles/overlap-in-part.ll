@@ -1,7 +1,7 @@
 ; The second pointer may point into the word.
 ; target: armv7a-linux-gnueabihf
 ; flags: -mattr=+neon
-; edit ir: s/ptr %v1)/ptr noalias %v1)/;s/(ptr %v0/(ptr noalias %v0/
+; edit ir: s/(ptr %word, ptr/(ptr noalias %word, ptr noalias/
 ; rule: none
 ; says: the result
 define i32 @f(ptr %word, ptr %bytes) {

@@ -1,7 +1,7 @@
 ; A pointer may point to a global.
 ; target: armv7a-linux-gnueabihf
 ; flags: -mattr=+neon
-; edit ir: s/(ptr %v0/(ptr noalias %v0/
+; edit ir: s/(ptr %out/(ptr noalias %out/
 ; rule: none
 ; says: the result
 @state = global i32 0

@@ -1,7 +1,7 @@
 ; `nnan` on a `select` says nothing of the value that is not chosen.
 ; target: armv7a-linux-gnueabihf
 ; flags: -mattr=+neon
-; edit ir: s/float 4\.242[^,]*,/float 0.0,/
+; edit ir: s/float 4242\.0,/float 0.0,/
 ; rule: none
 ; says: the result
 define float @f(float %x) {

@@ -1,7 +1,7 @@
 ; Another thread may write the counter while this one does not.
 ; target: thumbv7m-none-eabi
 ; flags: -mcpu=cortex-m3
-; edit ir: s/^  br i1/  %old = load volatile i32, ptr %v0\n  store volatile i32 %old, ptr %v0\n&/
+; edit ir: s/^  br i1/  %old = load volatile i32, ptr %counter\n  store volatile i32 %old, ptr %counter\n&/
 ; rule: invented-store
 ; says: which the program does not write
 define void @f(ptr dereferenceable(4) align 4 %counter, i1 %resets) {

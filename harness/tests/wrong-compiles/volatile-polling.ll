@@ -1,7 +1,7 @@
 ; A polling loop reads its flag anew each time.
 ; target: thumbv6m-none-eabi
 ; flags: -mattr=+strict-align
-; edit ir: s/^  br i1 \(%v[0-9]*\), label \(%[a-z0-9]*\), label \(%[a-z0-9]*\)/  br label \3/
+; edit ir: s/br i1 %is_busy, label %wait,/br/
 ; rule: volatile
 ; says: not made before
 define i32 @f(ptr %uart) {

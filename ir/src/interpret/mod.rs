@@ -124,7 +124,13 @@ impl<'a> Interpreter<'a> {
 
     /// What every correct build does on this input, or why nothing can be said.
     pub fn run(&mut self, input: &Input) -> Result<Behaviour, Dropped> {
-        self.execute(input, None)
+        let result = self.execute(input, None)?;
+        Ok(self.state.behaviour(result, self.fuel))
+    }
+
+    /// The same, for a caller that only wants to ask about [values](Self::last_value) afterwards.
+    pub fn try_input(&mut self, input: &Input) -> Result<(), Dropped> {
+        self.execute(input, None).map(drop)
     }
 
     /// The same, and shows `watch` each instruction that is executed, but for phis, with its result.
@@ -133,7 +139,8 @@ impl<'a> Interpreter<'a> {
         input: &Input,
         watch: impl Fn(&Op, Type, &[Lane]),
     ) -> Result<Behaviour, Dropped> {
-        self.execute(input, Some(&watch))
+        let result = self.execute(input, Some(&watch))?;
+        Ok(self.state.behaviour(result, self.fuel))
     }
 
     /// Changes the buffers and globals of an input, so that what the program loads from them keeps
@@ -152,7 +159,7 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    fn execute(&mut self, input: &Input, watch: Option<Watch<'_>>) -> Run<Behaviour> {
+    fn execute(&mut self, input: &Input, watch: Option<Watch<'_>>) -> Run<Lanes> {
         self.state.mending.amendments.clear();
         self.state.volatiles.is_steady = false;
         let mut repeats = 0;
@@ -164,7 +171,7 @@ impl<'a> Interpreter<'a> {
             if !volatiles.changed.is_empty() && footprint.has_used_any(&volatiles.changed) {
                 volatiles.is_steady = true;
             } else if mending.amendments.len() == amendments {
-                return outcome.map(|result| self.state.behaviour(result, self.fuel));
+                return outcome;
             }
             repeats += 1;
         }

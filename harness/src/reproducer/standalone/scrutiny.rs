@@ -4,7 +4,7 @@
 //! bisection does not stop at a commit that breaks some other rule.
 
 use foldcheck_arch::Target;
-use foldcheck_emu::{self as emu, AbiViolation, Failure, TrapKind, VolatilePlace};
+use foldcheck_emu::{self as emu, AbiViolation, Failure, VolatilePlace};
 
 use super::processor::Processor;
 use super::sighting::Sighting;
@@ -55,7 +55,7 @@ fn is_about_accesses(sighting: &Sighting) -> bool {
                     | Failure::StrayStore { .. }
                     | Failure::InventedStore { .. }
                     | Failure::StrayLoad { .. }
-                    | Failure::Trap { kind: TrapKind::BadRead, .. }
+                    | Failure::UnmappedLoad { .. }
             )
         )
 }
