@@ -11,6 +11,7 @@ use foldcheck_ir::{
 
 use crate::Feature;
 use crate::builder::Builder;
+use crate::inputs::is_excluded;
 
 impl Builder<'_> {
     fn perturbs(&mut self) -> bool {
@@ -41,7 +42,9 @@ impl Builder<'_> {
     /// The constant that an idiom needs.
     pub(crate) fn k(&mut self, ty: Type, bits: u64) -> Value {
         let error = if self.perturbs() { self.choices.pick([1, u64::MAX]) } else { 0 };
-        self.bits(ty, bits.wrapping_add(error))
+        let wrong = bits.wrapping_add(error) & ty.width().mask();
+        let is_allowed = !is_excluded(self.style.features, ty.element(), wrong);
+        self.bits(ty, if is_allowed { wrong } else { bits })
     }
 
     /// Any operator but a shift or a division, whose operands need care.

@@ -8,7 +8,7 @@ use crate::{Extent, Input, Object};
 
 /// Code that has checked an address's alignment may read all of the aligned block around it, and
 /// no instruction needs a larger one. So memory is taken to end only at a multiple of this.
-const BLOCK: u32 = 16;
+pub(super) const BLOCK: u32 = 16;
 
 /// Sorted ranges of addresses, of which no two touch.
 #[derive(Default)]

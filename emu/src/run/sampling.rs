@@ -8,9 +8,12 @@
 //! The stack has most accesses of all. Pushes, pops and slots at fixed offsets are right by their
 //! form, so it is watched only around the new blocks of a function that does more with sp.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 
 use super::Run;
+use super::bounds::BLOCK;
 use super::volatile::Script;
 use crate::blocks::Block;
 use crate::engine::Guest;
@@ -19,6 +22,9 @@ use crate::{Footprint, Input, Volatile, VolatilePlace};
 
 /// How many further inputs are watched in a function that computes addresses from sp.
 const FURTHER_INPUTS: usize = 2;
+/// One function in this many has everything watched on its first input, whatever it does with sp.
+/// That finds a compiler whose fixed slots lie beyond the frame.
+const SPOT_CHECK_RARITY: u64 = 8;
 
 /// Whose accesses are watched.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,9 +39,11 @@ pub(super) enum Watch {
 /// Something about an input that may make code touch memory differently.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Trait {
-    /// The extent with this index starts or ends so far into a block of 16 bytes.
-    Start(usize, u32),
-    End(usize, u32),
+    /// The extent with this index starts so far into a doubleword.
+    Remainder(usize, u32),
+    /// Whether memory may start just before it, and whether it may end just after it.
+    StartsBlock(usize, bool),
+    EndsBlock(usize, bool),
     BytesWritten(usize),
     VolatileAccesses(usize),
 }
@@ -57,8 +65,12 @@ impl Sampling {
         let before = self.seen.len();
         self.seen.insert(Trait::VolatileAccesses(input.volatile.len()));
         for (index, extent) in readable.iter().enumerate() {
-            let (start, end) = (extent.bytes.start % 16, extent.bytes.end % 16);
-            self.seen.extend([Trait::Start(index, start), Trait::End(index, end)]);
+            let Range { start, end } = extent.bytes;
+            self.seen.extend([
+                Trait::Remainder(index, start % 8),
+                Trait::StartsBlock(index, start % BLOCK == 0),
+                Trait::EndsBlock(index, end % BLOCK == 0),
+            ]);
         }
         self.seen.insert(Trait::BytesWritten(writable.iter().map(|it| it.bytes.len()).sum()));
         self.seen.len() > before
@@ -72,6 +84,7 @@ impl<'a> Run<'a> {
         let watch = if !self.plan.function.is_sampled
             || self.sees_each_instruction
             || self.outcomes.len() < self.sampling.until
+            || (self.outcomes.is_empty() && input.seed.is_multiple_of(SPOT_CHECK_RARITY))
             || (is_new && input.volatile.iter().any(is_private))
         {
             Watch::Everything

@@ -96,7 +96,7 @@ fn a_call_outside_the_script_is_recorded_and_ends_the_input() {
 }
 
 #[test]
-fn a_misaligned_stack_matters_for_declared_callees_only() {
+fn a_misaligned_stack_matters_for_declared_callees_and_for_helpers() {
     for platform in ALL {
         let mut machine = platform.load_assembly(
             "fn f; push {lr}; bl g; pop {pc}
@@ -108,7 +108,8 @@ fn a_misaligned_stack_matters_for_declared_callees_only() {
             panic!("{result:?}");
         };
         assert_eq!((callee.as_str(), sp % 8), ("g", 4));
-        assert_eq!(call(&mut machine, "divide", &[6, 2]), Ok(3));
+        let message = call(&mut machine, "divide", &[6, 2]).unwrap_err().to_string();
+        assert!(message.starts_with("sp is not 8-aligned") && message.contains("__aeabi_uidiv"));
     }
 }
 

@@ -265,6 +265,7 @@ fn code_that_overflows_the_translation_buffer_still_runs_rightly() {
     let source = "
         fn f
             push {r4-r11, lr}
+            sub sp, #12
             movs r0, #0
             mov lr, #2
         1:  .rept 30000
@@ -276,6 +277,7 @@ fn code_that_overflows_the_translation_buffer_still_runs_rightly() {
             .endr
             subs lr, #1
             bne 1b
+            add sp, #12
             pop {r4-r11, pc}";
     let object = M3.assemble(source);
     for open in [Machine::new, Machine::careful] {

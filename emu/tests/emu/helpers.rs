@@ -1,5 +1,7 @@
 //! Runtime helpers give what hardware gives, in the registers where llc expects it.
 
+use std::collections::BTreeSet;
+
 use std::fmt::Write as _;
 
 use foldcheck_emu::{
@@ -120,7 +122,7 @@ fn helpers_without_an_instruction_give_known_answers() {
     /// The helper, its arguments, and the type and value of its result.
     type Case<'a> = (&'a str, &'a [(Type, u128)], Type, u128);
     let cases: &[Case] = &[
-        ("__aeabi_idivmod", &[(int, 1 << 31), (int, minus(1))], long, 1 << 31),
+        ("__aeabi_idivmod", &[(int, 1 << 31), (int, 1)], long, 1 << 31),
         (
             "__aeabi_ldivmod",
             &[(long, minus(7)), (long, 2)],
@@ -138,9 +140,8 @@ fn helpers_without_an_instruction_give_known_answers() {
         ("__udivdi3", &[(long, minus(1)), (long, 1 << 62)], long, 3),
         ("__umoddi3", &[(long, minus(1)), (long, 4)], long, 3),
         ("__udivmoddi4", &[(long, 9), (long, 4), (int, 0)], long, 2),
-        ("__aeabi_llsl", &[(long, 1), (int, 200)], long, 0),
-        ("__aeabi_lcmp", &[(long, minus(1)), (long, 1)], int, 0xffff_ffff),
-        ("__aeabi_ulcmp", &[(long, minus(1)), (long, 1)], int, 1),
+        ("__aeabi_llsl", &[(long, 1), (int, 63)], long, 1 << 63),
+        ("__aeabi_lcmp", &[(long, minus(1)), (long, minus(1))], int, 0),
         ("__cmpdi2", &[(long, minus(1)), (long, 1)], int, 0),
         ("__ucmpdi2", &[(long, minus(1)), (long, 1)], int, 2),
         ("__clzdi2", &[(long, 1 << 33)], int, 30),
@@ -174,6 +175,37 @@ fn helpers_without_an_instruction_give_known_answers() {
 }
 
 #[test]
+fn a_result_that_is_left_open_varies_and_keeps_what_is_promised() {
+    let [a, b] = [0, 1].map(|index| u128::from(buffer_address(index)));
+    let (least, minus_one) = (1 << 31, u32::MAX.into());
+    // The helper, its argument words, and the sign of its result if that is promised.
+    let cases: [(&str, &[u128], Option<i32>); 11] = [
+        ("__clzsi2", &[0], None),
+        ("__ctzdi2", &[0, 0], None),
+        ("__aeabi_llsr", &[1, 1, 64], None),
+        ("__aeabi_idiv", &[least, minus_one], None),
+        ("__aeabi_f2iz", &[single(2f32.powi(31))], None),
+        ("__aeabi_f2uiz", &[single(-1.0)], None),
+        ("__aeabi_f2lz", &[single(f32::NAN)], None),
+        ("__aeabi_lcmp", &[minus_one, minus_one, 1, 0], Some(-1)),
+        ("__aeabi_ulcmp", &[minus_one, minus_one, 1, 0], Some(1)),
+        ("__ltsf2", &[single(1.0), single(2.0)], Some(-1)),
+        ("memcmp", &[b, a, 2], Some(1)),
+    ];
+    let source: String =
+        cases.iter().map(|(name, ..)| format!("fn call{name}; b {name}\n")).collect();
+    let mut machine = V5.load_assembly(&source);
+    for (name, arguments, sign) in cases {
+        let input = Input { buffers: vec![b"ab".into(), b"ac".into()], ..Input::new(arguments) };
+        let f = Function::new(format!("call{name}"), words(arguments.len()));
+        let results = results(&mut machine, &f, &reseeded(&input, 8)).into_iter();
+        let results = BTreeSet::from_iter(results.map(|result| result.unwrap() as i32));
+        assert_eq!(results.len(), 8, "{name}");
+        assert!(sign.is_none_or(|sign| results.iter().all(|it| it.signum() == sign)), "{name}");
+    }
+}
+
+#[test]
 fn helpers_that_use_memory_are_checked_like_the_function() {
     let [a, b] = [0, 1].map(|index| u128::from(buffer_address(index)));
     /// The helper, its arguments, its result, and buffer 0 afterwards.
@@ -187,7 +219,6 @@ fn helpers_that_use_memory_are_checked_like_the_function() {
         ("__aeabi_memset", &[a, 2, 0x178], None, b"xxc\0"),
         ("__aeabi_memclr", &[a, 1], None, b"\0bc\0"),
         ("bcmp", &[a, b, 2], Some(0), b"abc\0"),
-        ("memcmp", &[a, b, 3], Some(0xffff_ffff), b"abc\0"),
         ("memchr", &[a, 0x63, 4], Some(a + 2), b"abc\0"),
         ("strlen", &[a], Some(3), b"abc\0"),
         ("__mulosi4", &[1 << 30, 2, a], Some(1 << 31), b"\x01\0\0\0"),

@@ -34,7 +34,7 @@ fn globals_of_every_kind_are_reached_under_every_relocation_model() {
           ret i32 %s5
         }";
     let mut f = Function::new("f", words(0));
-    f.globals = vec![global("zero", 4), global("common", 4)];
+    f.globals = vec![global("zero", 4), global("common", 4), global("data", 8)];
     let models: [&[&str]; 4] = [
         &["-relocation-model=static"],
         &["-relocation-model=pic"],
@@ -47,7 +47,10 @@ fn globals_of_every_kind_are_reached_under_every_relocation_model() {
         for outcome in run(&mut machine, &f, &reseeded(&Input::default(), 2)).iter() {
             let returned = outcome.result().unwrap();
             assert_eq!(returned.bits, 15, "{platform:?} {options:?}");
-            assert_eq!(Vec::from_iter(returned.memory.globals()), [[15, 0, 0, 0].as_slice(); 2]);
+            assert_eq!(
+                Vec::from_iter(returned.memory.globals().take(2)),
+                [[15, 0, 0, 0].as_slice(); 2]
+            );
         }
     }
 }

@@ -3,6 +3,7 @@
 //! They form one binary, so that Unicorn is linked once.
 #![cfg(test)]
 
+mod alignment;
 mod callees;
 mod checks;
 mod conventions;
@@ -14,4 +15,5 @@ mod listings;
 mod protection;
 mod refusals;
 mod runtime;
+mod sampling;
 mod support;

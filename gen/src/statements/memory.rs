@@ -208,13 +208,22 @@ pub(super) fn neighbours(b: &mut Builder<'_>) {
 /// `memset`, `memmove`, or `memcpy` from a constant, where nothing can overlap.
 pub(super) fn bulk(b: &mut Builder<'_>) {
     let size = b.choices.between(1, b.config.region_bytes);
-    let dest = b.address(size, true);
+    let kind = b.choices.below(4);
+    // A shift within one array, in either direction.
+    let distance = b.choices.pick([1, 2, 4, 8]).min(b.config.region_bytes - size);
+    let shifted = (kind == 3).then(|| {
+        let whole = b.address(size + distance, true);
+        let mut ends = [0, distance].map(|start| b.part_of(whole, start, size));
+        ends.rotate_left(b.choices.below(2));
+        ends
+    });
+    let dest = shifted.map_or_else(|| b.address(size, true), |[dest, _]| dest);
     let mut length = b.bits(Type::I32, size.into());
     if b.choices.one_in(4) {
         let any = b.without_poison(|b| b.operand(Type::I32));
         length = b.emit(Type::I32, Op::binary(BinaryOp::And, any, length));
     }
-    let op = match b.choices.below(3) {
+    let op = match kind {
         0 => Op::MemSet {
             dest: dest.pointer,
             byte: b.without_poison(|b| b.operand_or_constant(Type::I8)),
@@ -232,7 +241,7 @@ pub(super) fn bulk(b: &mut Builder<'_>) {
             volatile: false,
         },
         _ => {
-            let source = b.address(size, false);
+            let source = shifted.map_or_else(|| b.address(size, false), |[_, source]| source);
             Op::MemCopy {
                 dest: dest.pointer,
                 source: source.pointer,

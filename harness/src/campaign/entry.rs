@@ -30,7 +30,7 @@ fn why_incomparable(inputs: &Inputs) -> Option<String> {
         _ if inputs.cases.is_empty() => {
             "every input has a kind of value that is switched off".to_owned()
         }
-        _ => "it gives no defined bit and makes no call".to_owned(),
+        _ => "it gives no defined bit and makes no call or volatile access".to_owned(),
     })
 }
 

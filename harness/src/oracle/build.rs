@@ -121,7 +121,9 @@ impl Build {
         if of_flags.features.contains(Features::NEON) && !target.features.contains(Features::NEON) {
             target.flags.llc = &[];
         }
-        if self.subject.chooses_cpu() {
+        // clang gives its flags' features to a function that names only a CPU.
+        let inherits = !self.subject.adds_features() && attributes.get(FEATURES).is_none();
+        if self.subject.chooses_cpu() || inherits {
             let strict_alignment = target.strict_alignment;
             target = Target { strict_alignment, ..union(target, of_flags).unwrap_or(target) };
         }

@@ -42,8 +42,8 @@ impl EmulatorInput {
         };
         let mut function =
             emu::Function::new(&module.functions[source.entry].name, lower(source.entry)?);
-        // A campaign gains more from further programs. A user's file has no others.
-        function.is_sampled = test.file.is_none();
+        // A campaign gains more from further programs. A user's file and a hit have no others.
+        function.is_sampled = test.file.is_none() && test.cases.len() > 1;
         for variable in module.globals.values() {
             function.globals.push(emu::Global {
                 symbol: variable.name.clone(),
@@ -184,5 +184,16 @@ fn reply<'a>(call: &'a Call, module: &Module, callees: &[Func]) -> emu::Reply<'a
         ),
         peeks: peeks.collect(),
         writes: call.writes.iter().map(write).collect(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_emulator_has_room_for_every_device() {
+        let pages = (0..=u32::MAX).step_by(1024).filter(|&page| Input::is_device_address(page));
+        assert!(pages.into_iter().all(emu::is_free_address));
     }
 }

@@ -78,7 +78,7 @@ fn memory() {
         &[
             (&format!("{global}; strh r1, [r0]; strb r1, [r2]; bx lr"), "wrong-memory", "buffer 0"),
             ("strb r1, [r0]; bx lr", "wrong-memory", "@g0"),
-            (&format!("{global}; strb r1, [r0]; strb r1, [r2]; strb r1, [r0, #-1]; bx lr"), "wrong-memory", "store"),
+            (&format!("{global}; strb r1, [r0]; strb r1, [r2]; strb r1, [r0, #-64]; bx lr"), "wrong-memory", "store"),
         ],
     );
 }

@@ -163,7 +163,7 @@ fn a_findings_folder_is_written_again_from_its_json() {
         paths.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
     };
     let whole = contents();
-    assert_eq!(whole.len(), 8);
+    assert_eq!(whole.len(), 9);
     for path in whole.keys().filter(|path| !path.ends_with("finding.json")) {
         std::fs::remove_file(path).unwrap();
     }

@@ -135,34 +135,12 @@ fn what_the_rules_allow_passes() {
 
 #[test]
 fn a_compiler_that_is_told_of_one_thread_may_add_stores() {
-    let counts = "@count = global i32 0
-        define void @f(ptr noalias %flags) {
-        entry:
-          br label %loop
-        loop:
-          %index = phi i32 [ 0, %entry ], [ %next, %latch ]
-          %at = getelementptr i8, ptr %flags, i32 %index
-          %flag = load i8, ptr %at
-          %is_set = icmp eq i8 %flag, 77
-          br i1 %is_set, label %add, label %latch
-        add:
-          %old = load i32, ptr @count
-          %new = add i32 %old, 1
-          store i32 %new, ptr @count
-          br label %latch
-        latch:
-          %next = add i32 %index, 1
-          %goes_on = icmp ult i32 %next, 8
-          br i1 %goes_on, label %loop, label %done
-        done:
-          ret void
-        }";
-    let (sandbox, release) = (Sandbox::new(), newest_llvm());
-    let opt = format!("opt-{release} -passes=licm -licm-force-thread-model-single");
-    sandbox.check(counts, &format!("{opt} | llc-{release}"), &[]).expect(0);
-    let hidden = sandbox.before_llc("hidden", &format!("{opt} -S \"$1\" -o \"$1\""));
-    let findings = sandbox.check(counts, &hidden, &["--no-reduce"]).expect(1).findings();
-    assert_eq!(symptom_of(&sandbox, &findings[0])["rule"], "invented-store");
+    let text = include_str!("../wrong-compiles/store-of-the-same-bytes.ll");
+    let edit = text.lines().find_map(|line| line.strip_prefix("; edit ir: ")).unwrap();
+    let sandbox = Sandbox::new();
+    let subject = edited_llc(&sandbox, "armv7a-linux-gnueabihf", "", [edit, ""]);
+    sandbox.check(text, &subject, &["--no-reduce"]).expect(1);
+    sandbox.check(text, &format!("{subject} -mthread-model single"), &[]).expect(0);
 }
 
 /// `sed` scripts for the IR, each with a target on which it does harm.
@@ -186,7 +164,7 @@ fn generated_programs_reach_volatile_alignment_and_overlap() {
         );
         let count = |features: &str| {
             let features = format!("--features={features}");
-            let args = ["--target", target, "--seed=1", "--count=1200", "--no-reduce", "--json"];
+            let args = ["--target", target, "--seed=1", "--count=800", "--no-reduce", "--json"];
             sandbox.run(&[&["run", "--subject", &subject, &features][..], &args].concat()).status
         };
         assert_eq!(count("memory,volatile,devices,intrinsics"), Some(1), "{edit}");

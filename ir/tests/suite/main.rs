@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod attributes;
+mod footprint;
 mod parsing;
 mod partly_known;
 mod semantics;
