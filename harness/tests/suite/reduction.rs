@@ -12,7 +12,7 @@ use crate::common::{Sandbox, newest_llvm};
 fn findings_of(faults: &[&str]) -> Vec<Value> {
     let sandbox = Sandbox::new();
     let subject = format!("builtin --passes=bool-fold --fault {}", faults.join(" --fault "));
-    let campaign = ["run", "--seed=1", "--count=3000", "--no-reduce", "--out=out"];
+    let campaign = ["run", "--seed=2", "--count=3000", "--no-reduce", "--out=out"];
     sandbox.run(&[&campaign[..], &["--subject", &subject]].concat()).expect(1);
     let reduced = sandbox.run(&["reduce", "out"]);
     let folders = sandbox.path("out").read_dir().expect("a folder");
