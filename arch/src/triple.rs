@@ -17,7 +17,8 @@ fn known_triples() -> String {
 }
 
 /// Spellings that `target_lexicon` lacks, each with one that it has.
-const SPELLINGS: [(&str, &str); 5] = [
+const SPELLINGS: [(&str, &str); 6] = [
+    ("armv5e-", "armv5te-"),
     ("thumbv7-", "thumbv7a-"),
     ("armv7em-", "thumbv7em-"),
     ("-unknown-none-", "-none-"),
@@ -99,6 +100,7 @@ mod tests {
             ("thumbv7em-unknown-none-eabihf", Target::THUMBV7EM),
             ("armv7em-none-eabihf", Target::THUMBV7EM),
             ("armv6m-none-eabi", Target::THUMBV6M),
+            ("armv5e-unknown-none-eabi", Target::ARMV5TE),
             ("thumbv7m", Target::THUMBV7M),
         ] {
             assert_eq!(spelling.parse::<Target>().ok(), Some(target), "{spelling}");

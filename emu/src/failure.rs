@@ -192,6 +192,22 @@ pub enum AbiViolation {
         /// Its value at return less its value at entry.
         change: i32,
     },
+    /// For a while, the stack pointer was where an interrupt could not use it.
+    #[error("sp ({sp:#010x}) is outside the function's stack, or no multiple of 4, before {at}")]
+    StraySp {
+        /// Its value.
+        sp: u32,
+        /// The next instruction.
+        at: Culprit,
+    },
+    /// A call through the address of another object's function cannot change the instruction set.
+    #[error("{by} cannot call both ARM and Thumb code, and `{callee}` may be either")]
+    CallWithoutInterworking {
+        /// The callee's symbol.
+        callee: String,
+        /// The call.
+        by: Culprit,
+    },
     /// The stack pointer was no multiple of 8 at a call to another object.
     #[error("sp is not 8-aligned ({sp:#010x}) at the call to `{callee}`")]
     MisalignedStack {

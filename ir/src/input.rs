@@ -40,10 +40,11 @@ impl Input {
     }
 
     /// Whether a device register may lie at an address. The first page may not hold one, nor may
-    /// the places where the emulator keeps the program, its buffers and its undefined symbols.
+    /// the last byte, or the places where the emulator keeps the program, its buffers and its
+    /// undefined symbols.
     pub const fn is_device_address(address: u32) -> bool {
         match address {
-            ..0x1000 | 0x1900_0000..0x1f10_0000 | 0x2800_0000..0x3000_0000 => false,
+            ..0x1000 | 0x1900_0000..0x1f10_0000 | 0x2800_0000..0x3000_0000 | u32::MAX => false,
             0x2000_0000..0x2020_0000 => address & 0x8000 != 0,
             _ => true,
         }

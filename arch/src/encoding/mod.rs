@@ -70,6 +70,27 @@ impl Instruction {
         }
     }
 
+    /// How many core registers it transfers, if it is an `ldm`, `stm`, `push` or `pop`; or else 0.
+    pub fn listed_registers(self) -> u32 {
+        let list = match self.encoding() {
+            Encoding::Arm(bits) => decode!(bits, {
+                "cccc 100x" => field(bits, 0, 16),
+                _ => 0,
+            }),
+            Encoding::Thumb16(bits) => decode!(bits, {
+                "1011 x10x" => field(bits, 16, 9),
+                "1100" => field(bits, 16, 8),
+                _ => 0,
+            }),
+            Encoding::Thumb32(bits) => decode!(bits, {
+                "1110 1000 10xx" | "1110 1001 00xx" => field(bits, 0, 16),
+                _ => 0,
+            }),
+            Encoding::Coprocessor(_) => 0,
+        };
+        list.count_ones()
+    }
+
     #[inline]
     fn encoding(self) -> Encoding {
         let (bits, operands) = (self.bits, self.bits & 0x00ff_ffff);

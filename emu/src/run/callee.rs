@@ -33,6 +33,17 @@ impl Run<'_> {
         }
     }
 
+    pub(super) fn could_call_either_set(&self) -> bool {
+        self.plan.target.architecture.is_m_profile() || self.has_interworked()
+    }
+
+    #[cold]
+    pub(super) fn call_without_interworking(&self, import: usize) -> Failed {
+        let callee = self.plan.image.imports[import].name.clone();
+        let by = self.culprit(Accessor::Instruction(self.progress.block.last));
+        Failure::Abi(AbiViolation::CallWithoutInterworking { callee, by }).into()
+    }
+
     fn call_declared(
         &mut self,
         guest: &mut Guest,

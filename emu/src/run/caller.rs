@@ -115,15 +115,17 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    /// The model may be of a later architecture, in which more instructions interwork.
+    /// Whether the latest jump could have changed the instruction set. The model may be of a later
+    /// architecture, in which more instructions do.
+    pub(super) fn has_interworked(&self) -> bool {
+        let Progress { block, is_in_stub, .. } = self.progress;
+        let last = Instruction::fetch(self.plan.image.code.rest_from(block.last), block.set);
+        is_in_stub || last.is_none_or(|last| last.interworks(self.plan.target.architecture))
+    }
+
     fn check_interworking(&self, guest: &Guest) -> Result<(), Failed> {
-        let Progress { caller, block, is_in_stub, .. } = self.progress;
-        let interworks = || {
-            let last = Instruction::fetch(self.plan.image.code.rest_from(block.last), block.set);
-            last.is_none_or(|last| last.interworks(self.plan.target.architecture))
-        };
-        if guest.instruction_set() == caller && (block.set == caller || is_in_stub || interworks())
-        {
+        let Progress { caller, block, .. } = self.progress;
+        if guest.instruction_set() == caller && (block.set == caller || self.has_interworked()) {
             return Ok(());
         }
         let by = self.culprit(Accessor::Instruction(block.last));

@@ -190,11 +190,14 @@ impl<'a> Run<'a> {
                     // A call through the address of an undefined symbol goes on at its stub.
                     let image = self.plan.image;
                     let import = image.import_near(address);
-                    if let Some(index) = import.filter(|&i| image.import_address(i) == address) {
-                        entry = image.stub_address(index) | Encoding::Thumb.thumb_bit();
-                        continue;
+                    match import.filter(|&index| image.import_address(index) == address) {
+                        Some(index) if self.could_call_either_set() => {
+                            entry = image.stub_address(index) | Encoding::Thumb.thumb_bit();
+                            continue;
+                        }
+                        Some(index) => self.call_without_interworking(index),
+                        None => self.bad_jump(address),
                     }
-                    self.bad_jump(address)
                 }
                 Exit::Fault { access, address, pc } => {
                     self.refused(Refused { access, address }, Accessor::Instruction(pc))

@@ -18,6 +18,7 @@ use super::volatile::Script;
 use crate::blocks::Block;
 use crate::engine::Guest;
 use crate::layout::STACK;
+use crate::registers::SP;
 use crate::{Footprint, Input, Volatile, VolatilePlace};
 
 /// How many further inputs are watched in a function that computes addresses from sp.
@@ -96,7 +97,7 @@ impl<'a> Run<'a> {
         self.sampling.has_gaps = watch < Watch::Everything;
         self.script = Script::new(&input.volatile, self.sampling.has_gaps);
         self.set_watch(guest, watch);
-        self.note_stack_is_junk_below(STACK.end);
+        self.note_stack_is_junk_below(self.progress.at_entry.0[SP]);
     }
 
     /// Before a block that no earlier input has entered.

@@ -6,12 +6,15 @@
 
 use std::ops::Range;
 
+use foldcheck_arch::Instruction;
+
 use super::access::{Accessor, Touch};
 use super::{Failed, Run};
 use crate::engine::Ram;
-use crate::layout::{is_free_address, overlaps};
+use crate::layout::{covers, is_free_address, overlaps};
 use crate::{
-    AccessSummary, Failure, Region, Volatile, VolatileEffect, VolatileMismatch, VolatilePlace,
+    AccessSummary, Direction, Failure, Region, Volatile, VolatileEffect, VolatileMismatch,
+    VolatilePlace,
 };
 
 /// How far the running input has come in its script.
@@ -77,9 +80,17 @@ impl<'a> Run<'a> {
         let wanted = self.addresses_of(next);
         let start = wanted.as_ref().map_or(touch.range.start, |wanted| wanted.start);
         let is_there = match &wanted {
-            Some(wanted) if !next.is_single => overlaps(wanted, &touch.range),
-            Some(wanted) => *wanted == touch.range,
-            None => touch.range.len() == next.size as usize && !self.bounds.may_read(&touch.range),
+            Some(wanted) if next.is_single => *wanted == touch.range,
+            // No bounds protect the registers beside a device's.
+            Some(wanted) if next.device().is_some() && touch.direction == Direction::Store => {
+                covers(wanted, &touch.range)
+            }
+            Some(wanted) => overlaps(wanted, &touch.range),
+            None => {
+                touch.range.len() == next.size as usize
+                    && !self.bounds.may_read(&touch.range)
+                    && !self.is_of_register_list(touch)
+            }
         };
         let is_alone = !self.script.has_made_one && matches!(touch.by, Accessor::Instruction(_));
         if !is_there || (next.is_single && !is_alone) || !stores_right_value(next, start, touch) {
@@ -104,11 +115,21 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// A prologue's push and an epilogue's pop must not pass for accesses to an alloca.
+    fn is_of_register_list(&self, touch: &Touch) -> bool {
+        let Accessor::Instruction(pc) = touch.by else { return false };
+        Instruction::fetch(self.plan.image.code.rest_from(pc), self.progress.block.set)
+            .is_some_and(|instruction| instruction.listed_registers() > 1)
+    }
+
     /// Whether an access that is not allowed as a plain one is about the script.
     pub(super) fn is_volatile_only(&self, touch: &Touch) -> bool {
         let script = self.input.map_or(&[][..], |input| &input.volatile);
         let mut places = script.iter().filter_map(|access| self.addresses_of(access));
+        let is_in_global = || self.plan.globals.iter().any(|it| covers(it, &touch.range));
         places.any(|place| overlaps(&place, &touch.range))
+            // All of a global may be read, but for the bytes that are left to volatile loads.
+            || (touch.direction == Direction::Load && is_in_global())
             || (is_free_address(touch.range.start)
                 && script.iter().any(|access| access.device().is_some()))
     }

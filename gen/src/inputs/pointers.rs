@@ -144,9 +144,15 @@ impl PointerSampler {
         self.misaligned += 1;
     }
 
+    /// Now and then none, in the hope that the run makes only the weaker accesses.
+    fn alignment(&self, rng: &mut Rng, usage: &Usage) -> u32 {
+        let is_bold = usage.has_weaker_access && self.misaligned < MAX_MISALIGNED && rng.one_in(12);
+        if is_bold { 1 } else { usage.align.bytes().min(MAX_OFFSET as u32) }
+    }
+
     /// A pointer to keep in memory. It points into the first half of buffer 0.
     pub(super) fn stored(&self, rng: &mut Rng, buffer_size: usize) -> u64 {
-        let align = self.others.align.bytes() as usize;
+        let align = self.alignment(rng, &self.others) as usize;
         u64::from(Input::buffer_address(0)) + (align * rng.below(buffer_size / 2 / align)) as u64
     }
 
@@ -164,8 +170,7 @@ impl PointerSampler {
         if let Some(address) = own.and_then(|usage| self.in_global(rng, usage, size)) {
             return address;
         }
-        let is_bold = usage.has_weaker_access && self.misaligned < MAX_MISALIGNED && rng.one_in(12);
-        let align = if is_bold { 1 } else { usage.align.bytes().min(MAX_OFFSET as u32) };
+        let align = self.alignment(rng, usage);
         let (lead, size) = (lead.max(usage.lead()), size.max(usage.end));
         let is_full = input.buffers.len() == Input::MAX_BUFFERS;
         let shared = (is_full || rng.one_in(4)).then(|| self.near_earlier(rng, input, usage));

@@ -32,9 +32,9 @@ pub enum Rule {
     #[strum(to_string = "Nothing may be kept below sp, where an interrupt can overwrite it \
         (AAPCS, universal stack constraints).")]
     Interrupts,
-    /// A function returns to ARM and to Thumb code.
+    /// Calls and returns reach ARM and Thumb code.
     #[strum(
-        to_string = "A function must return to its caller's instruction set (AAPCS, interworking)."
+        to_string = "A call or a return must be able to reach ARM and Thumb code (AAPCS, interworking)."
     )]
     Interworking,
     /// FPSCR's modes are preserved.

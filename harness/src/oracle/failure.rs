@@ -46,7 +46,10 @@ pub(super) fn symptom(failure: &Failure, suffix: &str) -> Symptom {
 fn rule_of(violation: &AbiViolation) -> Rule {
     match violation {
         AbiViolation::FloatModes { .. } => Rule::FloatModes,
-        AbiViolation::NoInterworking { .. } => Rule::Interworking,
+        AbiViolation::NoInterworking { .. } | AbiViolation::CallWithoutInterworking { .. } => {
+            Rule::Interworking
+        }
+        AbiViolation::StraySp { .. } => Rule::Interrupts,
         AbiViolation::CoreRegister { .. }
         | AbiViolation::DoubleRegister { .. }
         | AbiViolation::StackPointer { .. }

@@ -146,8 +146,8 @@ fn the_reach_table_counts_what_ran() {
 #[test]
 fn score_finds_every_fault_and_says_when_it_misses_one() {
     let sandbox = Sandbox::new();
-    // The quickest of the first five seeds. After a change to the generator, `score` shows which.
-    let quick = ["score", "--seed=5", "--seeds=1", "--count=10000", "--json"];
+    // The quickest of the first three seeds. After a change to the generator, `score` shows which.
+    let quick = ["score", "--seed=2", "--seeds=1", "--count=10000", "--json"];
     let scores = sandbox.run(&quick).expect(0).json();
     assert!(scores["total"] == 35 && scores["found"] == 35, "{scores}");
     sandbox.run(&["score", "--fault=subzero-dirty-bool"]).expect(0);

@@ -111,6 +111,12 @@ const WITHIN_THE_RULES: &str = "
       %back = load volatile i64, ptr inttoptr (i32 1073741824 to ptr), align 8
       ret i64 %back
     }
+    define i32 @outermost_registers(i1 %last) {
+      %at = select i1 %last, ptr inttoptr (i32 -4 to ptr), ptr inttoptr (i32 -8 to ptr)
+      store volatile i32 1, ptr %at
+      %value = load volatile i32, ptr inttoptr (i32 1073741824 to ptr), align 1073741824
+      ret i32 %value
+    }
     define i32 @indexed_register(i32 %index) {
       %low = and i32 %index, 1023
       %at = getelementptr inbounds i32, ptr inttoptr (i32 -536813312 to ptr), i32 %low
@@ -129,7 +135,7 @@ fn what_the_rules_allow_passes() {
     for target in ["armv7a-linux-gnueabihf", "thumbv7m-none-eabi", "thumbv6m-none-eabi"] {
         let run =
             Sandbox::new().check(WITHIN_THE_RULES, "opt-N -O2 | llc-N -O2", &["--target", target]);
-        assert_eq!(run.expect(0).json()["programs"], 6);
+        assert_eq!(run.expect(0).json()["programs"], 7);
     }
 }
 

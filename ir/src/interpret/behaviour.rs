@@ -18,6 +18,9 @@ pub enum Dropped {
     /// See [`Interpreter::MAX_MEMORY_BYTES`](crate::Interpreter::MAX_MEMORY_BYTES).
     #[error("its globals and allocas exceed the memory limit")]
     OutOfMemory,
+    /// The LangRef does not say which accesses that makes, and a device would see them.
+    #[error("a device register is accessed as a vector, an aggregate or part of a byte")]
+    WideDevice,
     /// The input is not one of this program.
     #[error("the input does not fit the function")]
     WrongInput,

@@ -9,6 +9,23 @@ use cranelift_entity::SecondaryMap;
 
 use crate::{Constant, Global, Module, Op, Origin, Origins, Type, Value};
 
+/// By global: whether some volatile load of the module names it.
+pub(super) fn polled(module: &Module) -> SecondaryMap<Global, bool> {
+    let mut polled = SecondaryMap::new();
+    for function in module.functions.values().filter(|function| !function.is_declaration()) {
+        let origins = Origins::new(function);
+        for (_, op) in function.all_ops() {
+            if let Op::Load { address, volatile: true, .. } = *op
+                && let Some(Constant::Address { global, .. }) =
+                    function.as_constant(origins.of(address).base)
+            {
+                polled[*global] = true;
+            }
+        }
+    }
+    polled
+}
+
 /// By global: the bytes that some plain load of the module may read.
 pub(super) fn plain_reads(module: &Module) -> SecondaryMap<Global, Vec<Range<u32>>> {
     let mut reads = SecondaryMap::<Global, Vec<Range<u32>>>::new();

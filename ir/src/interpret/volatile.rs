@@ -72,6 +72,7 @@ pub(super) struct Volatiles {
     pub(super) is_steady: bool,
     /// By global: whether the run has accessed it as volatile.
     is_accessed: SecondaryMap<Global, bool>,
+    is_polled: SecondaryMap<Global, bool>,
     plain_reads: SecondaryMap<Global, Vec<Range<u32>>>,
 }
 
@@ -81,7 +82,8 @@ impl Volatiles {
         if module.globals.is_empty() || !ops.any(|(_, op)| op.is_volatile()) {
             return Self::default();
         }
-        Self { plain_reads: speculation::plain_reads(module), ..Self::default() }
+        let is_polled = speculation::polled(module);
+        Self { is_polled, plain_reads: speculation::plain_reads(module), ..Self::default() }
     }
 
     pub(super) fn reset(&mut self, input: &Input) {
@@ -94,7 +96,7 @@ impl Volatiles {
 
     /// The bytes of a global of this size that plain loads of a correct build may read.
     pub(super) fn readable_part(&self, global: Global, size: u32) -> Option<Range<u32>> {
-        if !self.is_accessed[global] {
+        if !self.is_accessed[global] && !self.is_polled[global] {
             return Some(0..size);
         }
         let reads = self.plain_reads[global].iter().cloned();
@@ -131,10 +133,11 @@ impl State {
     pub(super) fn device(&self, pointer: Lane, ty: Type, align: Align) -> Run<Option<u32>> {
         let is_register = ty.is_scalar() && ty.total_bits().is_multiple_of(8);
         let address = pointer.as_number().map(|address| address as u32).filter(|&first| {
-            let last = first.wrapping_add(ty.store_size().saturating_sub(1));
-            is_register && Input::is_device_address(first) && Input::is_device_address(last)
+            let last = first.saturating_add(ty.store_size().saturating_sub(1));
+            Input::is_device_address(first) && Input::is_device_address(last)
         });
         match address {
+            Some(_) if !is_register => Err(Dropped::WideDevice),
             Some(address) if !address.is_multiple_of(align.bytes()) => Err(Dropped::MISALIGNED),
             _ => Ok(address),
         }

@@ -235,10 +235,10 @@ impl Parser<'_> {
 
     pub(super) fn alignment(&mut self) -> Parse<Align> {
         let token = self.peek();
-        match Align::new(self.number()?) {
+        let bytes = self.number()?;
+        // A device's address can have more, but LLVM 13 does not accept it, and no code needs it.
+        match Align::new(bytes).and(Align::new(bytes.min(1 << 29))) {
             None => token.invalid("an alignment is a power of two"),
-            // LLVM 13 accepts no larger alignment.
-            Some(align) if align.bytes() > 1 << 29 => unsupported("an alignment of over 512 MiB"),
             Some(align) => Ok(align),
         }
     }

@@ -150,6 +150,7 @@ fn rare_spellings_are_read_or_skip_only_their_function() {
         define void @prefixed() prefix { i32, i32 } { i32 1, i32 2 } { ret void }
         define i8 @huge(ptr %p) { %r = load i8, ptr %p, align 1073741824  ret i8 %r }"#;
     let parsed = parse(source).unwrap();
-    assert_eq!(Vec::from_iter(parsed.skipped.iter().map(|skip| &*skip.name)), ["prefixed", "huge"]);
+    assert_eq!(Vec::from_iter(parsed.skipped.iter().map(|skip| &*skip.name)), ["prefixed"]);
+    assert!(parsed.module.to_string().contains("align 536870912"));
     assert!(parsed.module.to_string().contains("and i32 %x, 65280"));
 }

@@ -19,6 +19,8 @@ pub(super) enum BlindSpot {
     #[strum(to_string = "qemu-arm has no processor for the driver that changes its instruction \
         set on the same returns as the target")]
     Interworking,
+    #[strum(to_string = "the driver's callees are in one instruction set only")]
+    CalleeSet,
     #[strum(to_string = "qemu-arm carries out a system call or a wait instead of trapping")]
     SystemRequest,
     #[strum(to_string = "the driver cannot watch a load from among the instructions")]
@@ -57,6 +59,9 @@ pub(super) fn find(sighting: &Sighting, target: Target) -> Option<BlindSpot> {
         }
         (Kind::Abi, Some(Failure::Abi(AbiViolation::NoInterworking { .. }))) => {
             return Processor::interworking_as(target).is_none().then_some(BlindSpot::Interworking);
+        }
+        (Kind::Abi, Some(Failure::Abi(AbiViolation::CallWithoutInterworking { .. }))) => {
+            Some(BlindSpot::CalleeSet)
         }
         _ => None,
     };
