@@ -35,13 +35,13 @@ pub use foldcheck_toolchain::{Cancel, Fault, Setup, Subject};
 
 #[cfg(feature = "bench")]
 pub use crate::campaign::stages;
-pub use crate::campaign::{Campaign, Effort, Observer, Score, score};
+pub use crate::campaign::{Campaign, Effort, Observer, Score, WORKER_STACK_BYTES, score};
 pub use crate::error::Error;
 pub use crate::finding::{
-    Finding, Kind, Percent, Results, Rule, RunRecord, Stored, Summary, Symptom,
+    Finding, Kind, Note, Percent, Results, Rule, RunRecord, Stored, Summary, Symptom,
 };
-pub use crate::report::describe;
+pub use crate::report::{describe, known_table, title};
 pub use crate::reproducer::{Emit, compile};
-pub use crate::store::{Trust, write_report};
+pub use crate::store::{Trust, accept, declare_same, write_report};
 pub use crate::triage::{Reduced, Replay, Revisit};
 pub use crate::workload::{Files, Generated, Shard, Source, Workload};

@@ -11,10 +11,11 @@ use foldcheck_compiler::{
 };
 use foldcheck_ir::{Dialect, Module};
 
+use crate::listing::Language;
 use crate::spec::Words;
 use crate::{
-    Blame, BuildError, Built, Error, FileNames, Inquiry, Judgement, Setup, Step, Subject,
-    Toolchain, module_text,
+    Blame, BuildError, Built, Error, FileNames, Inquiry, Isolated, Judgement, Rewrite, Setup, Step,
+    Subject, Toolchain, module_text,
 };
 
 #[derive(Clone, Debug, Default)]
@@ -115,6 +116,21 @@ impl Builtin {
         Self { passes: passes.into_iter().collect(), ..self.clone() }
     }
 
+    /// What the last of some folds does to the IR.
+    fn last_rewrite(
+        &self,
+        passes: &[Pass],
+        inquiry: &Inquiry<'_>,
+    ) -> Result<Option<Rewrite>, Error> {
+        let ir = |passes: &[Pass]| {
+            self.with_passes(passes.iter().copied()).final_ir(inquiry.module, inquiry.setup)
+        };
+        let Some((last, earlier)) = passes.split_last() else { return Ok(None) };
+        let texts = ir(earlier)?.ok().zip(ir(passes)?.ok());
+        Ok(texts
+            .and_then(|(before, after)| Rewrite::between(last, Language::Ir, [&before, &after])))
+    }
+
     fn options(&self) -> Options {
         Options::no_fold()
             .with_demorgan(self.demorgan)
@@ -181,12 +197,27 @@ impl Toolchain for Builtin {
                 return Ok(match passes.last() {
                     Some(pass) => {
                         Blame::new(pass, "It is the first fold with which the result is wrong.")
+                            .with(self.last_rewrite(passes, inquiry)?)
                     }
                     None => Blame::new("back-end", "It is wrong with every fold switched off."),
                 });
             }
         }
         Ok(Blame::unknown("It did not fail again."))
+    }
+
+    fn isolate(&self, inquiry: &mut Inquiry<'_>) -> Result<Option<Isolated>, Error> {
+        let with =
+            |faults: &[Fault]| Subject::from(Self { faults: faults.to_vec(), ..self.clone() });
+        if self.faults.is_empty() || inquiry.ask(with(&[]))? == Judgement::Wrong {
+            return Ok(None);
+        }
+        for &fault in &self.faults {
+            if inquiry.ask(with(&[fault]))? == Judgement::Wrong {
+                return Ok(Some(Isolated { fault: fault.to_string(), build: with(&[fault]) }));
+            }
+        }
+        Ok(None)
     }
 
     fn versions(&self) -> Vec<String> {

@@ -18,14 +18,18 @@ pub(crate) fn gist(output: &str) -> String {
 pub(crate) fn blame(complaint: Complaint<'_>) -> Option<Blame> {
     match complaint {
         Complaint::WrongCode => None,
-        Complaint::Timeout => Some(Blame::unknown("A timeout is not bisected.")),
-        Complaint::Crash(output) => Some(match running_pass(output) {
-            Some(pass) => Blame::new(
-                pass_names::normalize(pass),
-                format_args!("The stack dump names \"{pass}\"."),
-            ),
-            None => Blame::unknown("The compiler's output names no pass."),
-        }),
+        Complaint::Crash(output) | Complaint::Timeout(output) => Some(stopped_in(output)),
+    }
+}
+
+/// The pass in which a compiler says that it crashed or was stopped.
+pub fn stopped_in(output: &str) -> Blame {
+    match running_pass(output) {
+        Some(pass) => Blame::new(
+            pass_names::normalize(pass),
+            format_args!("The stack dump names \"{pass}\"."),
+        ),
+        None => Blame::unknown("The compiler's output names no pass."),
     }
 }
 

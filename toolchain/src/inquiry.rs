@@ -3,7 +3,7 @@
 use foldcheck_ir::Module;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Setup, Subject};
+use crate::{Error, Rewrite, Setup, Subject};
 
 /// What one build does with a reproducer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, Serialize, Deserialize)]
@@ -25,8 +25,8 @@ pub enum Complaint<'a> {
     WrongCode,
     /// It crashes, and prints this.
     Crash(&'a str),
-    /// It does not end.
-    Timeout,
+    /// It does not end, and prints this when it is stopped.
+    Timeout(&'a str),
 }
 
 /// A module that a build gets wrong.
@@ -39,6 +39,8 @@ pub struct Inquiry<'a> {
     pub complaint: Complaint<'a>,
     /// Says what another build makes of the module. `None` stops the inquiry.
     pub judge: &'a mut dyn FnMut(&Subject) -> Option<Judgement>,
+    /// Says whether some IR that was made from the module still does what the module does.
+    pub judge_ir: &'a dyn Fn(&str) -> Judgement,
 }
 
 impl Inquiry<'_> {
@@ -54,11 +56,28 @@ pub struct Blame {
     pub name: String,
     /// How it was found, in a sentence.
     pub explanation: String,
+    /// The guilty step within the pass.
+    pub rewrite: Option<Rewrite>,
+    /// The switches with which the result is right.
+    pub cures: Vec<String>,
+}
+
+/// A fault that a compiler can name and switch on alone.
+pub struct Isolated {
+    /// Its name.
+    pub fault: String,
+    /// The build that has no other.
+    pub build: Subject,
 }
 
 impl Blame {
     pub(crate) fn new(name: impl ToString, explanation: impl ToString) -> Self {
-        Self { name: name.to_string(), explanation: explanation.to_string() }
+        let (name, explanation) = (name.to_string(), explanation.to_string());
+        Self { name, explanation, rewrite: None, cures: Vec::new() }
+    }
+
+    pub(crate) fn with(self, rewrite: Option<Rewrite>) -> Self {
+        Self { rewrite, ..self }
     }
 
     pub(crate) fn unknown(explanation: impl ToString) -> Self {

@@ -20,11 +20,13 @@ mod command;
 mod diagnostics;
 mod error;
 mod inquiry;
+pub mod listing;
 mod lit;
 mod llvm;
 mod pass_names;
 mod pipeline;
 pub mod process;
+mod rewrite;
 mod setup;
 mod spec;
 mod subject;
@@ -34,11 +36,14 @@ pub use foldcheck_compiler::{Fault, RuleCounts};
 
 pub use crate::builtin::IrPass;
 pub use crate::cancel::Cancel;
-pub use crate::diagnostics::{crash_message, distinctive_crash_message, without_particulars};
+pub use crate::diagnostics::{
+    crash_message, distinctive_crash_message, stopped_in, without_particulars,
+};
 pub use crate::error::{BuildError, Built, Error};
-pub use crate::inquiry::{Blame, Complaint, Inquiry, Judgement};
-pub use crate::lit::{LitTest, Reference};
+pub use crate::inquiry::{Blame, Complaint, Inquiry, Isolated, Judgement};
+pub use crate::lit::{Contrast, LitTest};
 pub use crate::pipeline::{FileNames, Step, time_factor};
+pub use crate::rewrite::Rewrite;
 pub use crate::setup::{Setup, module_header, module_text};
 pub use crate::spec::join;
 pub use crate::subject::Subject;

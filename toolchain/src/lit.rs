@@ -1,24 +1,26 @@
-//! A reproducer as a lit test.
+//! A reproducer as a lit test, which fails on the wrong compiler and passes on a right one.
 
 use foldcheck_ir::Dialect;
 
+use crate::listing::{self, Language};
 use crate::{Setup, Subject, join};
 
-/// A build that gets a reproducer right.
-pub struct Reference<'a> {
-    /// The build.
-    pub build: &'a Subject,
-    /// Whether it is the wrong build in another release.
-    pub is_release: bool,
-    /// The disassembly of its code, if there is one.
-    pub disassembly: Option<&'a str>,
+/// What the checks of a test are made from.
+pub struct Contrast<'a> {
+    /// The disassembly of the wrong code.
+    pub wrong: &'a str,
+    /// The mnemonic of the instruction that is at fault, if one is.
+    pub culprit: Option<&'a str>,
+    /// A build with the same flags that is right, and its disassembly.
+    pub right: Option<(&'a Subject, &'a str)>,
 }
 
 /// The directives of a lit test.
 pub struct LitTest {
     command: String,
-    /// The SPEC of a build that is right, and its output.
-    expected: Option<(String, String)>,
+    /// A sentence on where the checks come from.
+    source: Option<String>,
+    checks: Vec<String>,
 }
 
 /// Words for a `RUN:` line, in which `%` starts a substitution.
@@ -28,7 +30,12 @@ pub(crate) fn escaped(words: &[String]) -> String {
 
 impl LitTest {
     pub(crate) fn new(command: String) -> Self {
-        Self { command, expected: None }
+        Self { command, source: None, checks: Vec::new() }
+    }
+
+    /// A test that foldcheck judges, for a failure that no output shows.
+    pub fn by_replay(subject: &Subject) -> Self {
+        Self::new(format!("foldcheck replay %S --subject {}", escaped(&[subject.to_string()])))
     }
 
     /// A test of the disassembly, for a compiler without a test suite that foldcheck knows.
@@ -43,23 +50,39 @@ impl LitTest {
         Self::new(format!("foldcheck compile %s {}", escaped(&options)))
     }
 
-    pub(crate) fn expecting(self, right: &Subject, output: Option<String>) -> Self {
-        Self { expected: output.map(|output| (right.to_string(), output)), ..self }
+    /// Adds the strongest checks that the wrong output fails: all of a right output, or else the
+    /// absence of the guilty instruction, or else that of the wrong code as a whole.
+    pub(crate) fn checking(self, Contrast { wrong, culprit, right }: &Contrast<'_>) -> Self {
+        let with = |source: &str, checks| Self { source: Some(source.to_owned()), checks, ..self };
+        if let Some((build, output)) = right.filter(|(_, output)| !passes(wrong, output)) {
+            let source = format!("The checks are the output of {build}, which is right.");
+            return with(&source, Vec::from_iter(expected(output).map(|check| check.directive())));
+        }
+        let is_culprit = |line: &&String| Some(Language::Assembly.opcode(line)) == *culprit;
+        let instructions = listing::instructions(wrong);
+        match instructions.iter().filter(is_culprit).collect::<Vec<_>>()[..] {
+            [instruction] => with(
+                "No build with these flags is right, so the check forbids the guilty instruction.",
+                vec![format!("CHECK-NOT: {}", literal(instruction))],
+            ),
+            _ => with(
+                "No build with these flags is right, so the check forbids exactly the wrong code.",
+                vec![format!("CHECK-NOT: {}", whole_code(wrong))],
+            ),
+        }
     }
 
     /// The comment lines that go before the module, with these notes among them.
     pub fn header(&self, mut notes: Vec<String>) -> String {
-        let check = if self.expected.is_some() { " | FileCheck %s" } else { "" };
+        let check = if self.checks.is_empty() { "" } else { " | FileCheck %s" };
         let mut lines = vec![format!("RUN: {}{check}", self.command), String::new()];
-        if let Some((spec, _)) = &self.expected {
-            notes.push(format!("The checks are the output of {spec}, which is right."));
-        }
+        notes.extend(self.source.clone());
         // lit and FileCheck would obey a directive even inside a user's text.
         let harmless = |note: &String| note.replace("RUN:", "RUN :").replace("CHECK", "check");
         lines.extend(notes.iter().map(harmless));
-        if let Some((_, output)) = &self.expected {
+        if !self.checks.is_empty() {
             lines.push(String::new());
-            lines.extend(check_lines(output));
+            lines.extend(self.checks.iter().cloned());
         }
         let comment = |line: &String| {
             format!("; {}", line.replace(char::is_control, " ")).trim_end().to_owned() + "\n"
@@ -68,35 +91,64 @@ impl LitTest {
     }
 }
 
-/// A line for each instruction of assembly or IR, without comments, directives and attributes.
-fn check_lines(text: &str) -> Vec<String> {
-    let mut checks = Vec::new();
-    for line in text.lines() {
-        let code =
-            line.split(" @ ").next().unwrap_or_default().split("\t@").next().unwrap_or_default();
-        let words: Vec<&str> = code.split_whitespace().collect();
-        let check = match words[..] {
-            [label]
-                if !line.starts_with([' ', '\t', '.'])
-                    && (label == "f:" || label.starts_with("helper")) =>
-            {
-                format!("CHECK-LABEL: {label}")
-            }
-            ["define", ..] => format!(
-                "CHECK-LABEL: @{}(",
-                code.split(['@', '('])
-                    .find(|name| *name == "f" || name.starts_with("helper"))
-                    .unwrap_or("f")
-            ),
-            [first, ..] if line.starts_with([' ', '\t']) && !first.starts_with(['.', '@', ';']) => {
-                format!(
-                    "CHECK: {}",
-                    words.join(" ").replace("{{", "{{[{][{]}}").replace("[[", r"{{\[\[}}")
-                )
-            }
-            _ => continue,
-        };
-        checks.push(check);
+/// Some text that FileCheck must find.
+enum Check {
+    Label(String),
+    Instruction(String),
+}
+
+impl Check {
+    fn text(&self) -> &str {
+        let (Self::Label(text) | Self::Instruction(text)) = self;
+        text
     }
-    checks
+
+    fn directive(&self) -> String {
+        match self {
+            Self::Label(text) => format!("CHECK-LABEL: {text}"),
+            Self::Instruction(text) => format!("CHECK: {}", literal(text)),
+        }
+    }
+}
+
+fn literal(text: &str) -> String {
+    text.replace("{{", "{{[{][{]}}").replace("[[", r"{{\[\[}}")
+}
+
+/// As FileCheck reads a line.
+fn single_spaced(line: &str) -> String {
+    Vec::from_iter(line.split_whitespace()).join(" ")
+}
+
+/// A check for each function and each instruction of assembly or IR.
+fn expected(output: &str) -> impl Iterator<Item = Check> {
+    let is_ours = |name: &&str| *name == "f" || name.starts_with("helper");
+    output.lines().filter_map(move |line| {
+        if line.starts_with("define ") {
+            Some(Check::Label(format!("@{}(", line.split(['@', '(']).find(is_ours)?)))
+        } else if let Some(name) = line.split_once(':').map(|(name, _)| name).filter(is_ours) {
+            Some(Check::Label(format!("{name}:")))
+        } else {
+            listing::instructions(line).pop().map(Check::Instruction)
+        }
+    })
+}
+
+/// Whether an output would pass the checks that are made from `right`.
+fn passes(output: &str, right: &str) -> bool {
+    let output = Vec::from_iter(output.lines().map(single_spaced)).join("\n");
+    let rest = expected(right).try_fold(&*output, |rest, it| Some(rest.split_once(it.text())?.1));
+    rest.is_some()
+}
+
+/// One pattern for everything from the first instruction to the last, and the literals after it.
+fn whole_code(output: &str) -> String {
+    let lines = Vec::from_iter(output.lines().filter(|line| !line.trim().is_empty()));
+    let is_code =
+        |line: &&str| !listing::instructions(line).is_empty() || line.starts_with("\t.long\t");
+    let first = lines.iter().position(is_code).unwrap_or(0);
+    let end = lines.iter().rposition(is_code).map_or(0, |last| last + 1);
+    let literals = lines[first..end].iter().map(|line| literal(&single_spaced(line)));
+    // In parentheses, so that a brace before it does not seem to open it.
+    Vec::from_iter(literals).join("{{([[:space:]]+)}}")
 }

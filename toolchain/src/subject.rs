@@ -9,7 +9,7 @@ use std::time::SystemTime;
 
 use crate::spec::Words;
 use crate::{
-    Error, Fault, Inquiry, LitTest, Reference, Setup, Toolchain, builtin, command, llvm, spec,
+    Contrast, Error, Fault, Inquiry, LitTest, Setup, Toolchain, builtin, command, llvm, spec,
 };
 
 /// Reads the words of each stage of a SPEC, unless they are for another kind of toolchain.
@@ -62,16 +62,15 @@ impl Subject {
         self.suite_test(setup.target).unwrap_or_else(|| LitTest::through_foldcheck(self, setup))
     }
 
-    /// A regression test that expects the output of a build that is right, where that can be.
+    /// A regression test with checks that the wrong code fails.
     pub fn regression_test_against(
         &self,
-        right: &Reference<'_>,
+        contrast: &Contrast<'_>,
         inquiry: &mut Inquiry<'_>,
     ) -> Result<LitTest, Error> {
-        Ok(self.suite_test_against(right, inquiry)?.unwrap_or_else(|| {
-            LitTest::through_foldcheck(self, inquiry.setup)
-                .expecting(right.build, right.disassembly.map(str::to_owned))
-        }))
+        let own = self.suite_test_against(contrast, inquiry)?;
+        Ok(own
+            .unwrap_or_else(|| LitTest::through_foldcheck(self, inquiry.setup).checking(contrast)))
     }
 }
 

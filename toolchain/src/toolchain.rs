@@ -9,7 +9,8 @@ use foldcheck_compiler::RuleCounts;
 use foldcheck_ir::{Attributes, Dialect, Module};
 
 use crate::{
-    Blame, Built, Error, FileNames, Inquiry, IrPass, LitTest, Reference, Setup, Step, Subject,
+    Blame, Built, Contrast, Error, FileNames, Inquiry, IrPass, Isolated, LitTest, Setup, Step,
+    Subject,
 };
 
 /// What a compiler's flags stand for.
@@ -42,6 +43,11 @@ pub trait Toolchain: Any + Debug + Display + Send + Sync {
 
     /// Finds the pass that is guilty of a failure.
     fn blame(&self, inquiry: &mut Inquiry<'_>) -> Result<Blame, Error>;
+
+    /// The one planted fault that is enough for a failure.
+    fn isolate(&self, _inquiry: &mut Inquiry<'_>) -> Result<Option<Isolated>, Error> {
+        Ok(None)
+    }
 
     /// The version that each of its tools states.
     fn versions(&self) -> Vec<String> {
@@ -124,10 +130,10 @@ pub trait Toolchain: Any + Debug + Display + Send + Sync {
         None
     }
 
-    /// The same, with checks from a build that is right.
+    /// The same, with checks that wrong code fails.
     fn suite_test_against(
         &self,
-        _right: &Reference<'_>,
+        _contrast: &Contrast<'_>,
         _inquiry: &mut Inquiry<'_>,
     ) -> Result<Option<LitTest>, Error> {
         Ok(None)

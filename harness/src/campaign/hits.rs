@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::finding::{Finding, FindingSummary, Kind, Stored, Summary, WaitingHit};
+use crate::finding::{Finding, FindingSummary, Stored, Summary, WaitingHit};
 use crate::oracle::SymptomClass;
 use crate::triage::{FindingIndex, OpcodeSet};
 
@@ -30,8 +30,7 @@ impl Waiting {
         first_seen: f64,
         reduces: bool,
     ) -> Self {
-        // Each step of reducing a timeout takes the whole limit; that is for `reduce` to spend.
-        let is_reducible = reduces && hit.kind != Kind::CompilerTimeout && !hit.not_repeatable;
+        let is_reducible = reduces && !hit.not_repeatable;
         Self { opcodes: OpcodeSet::of(&hit), hit, build, folder, first_seen, is_reducible }
     }
 
@@ -108,8 +107,7 @@ impl HitTracker {
     pub(super) fn count(
         &mut self,
         waiting: &Waiting,
-        finding: &Finding,
-        folder: PathBuf,
+        line: FindingSummary,
         is_known: bool,
     ) -> bool {
         self.summary.untriaged -= waiting.hit.hits;
@@ -118,12 +116,12 @@ impl HitTracker {
             self.explained.push(explained);
         }
         let list = if is_known { &mut self.summary.known } else { &mut self.summary.findings };
-        let Some(line) = list.iter_mut().find(|line| line.dir == folder) else {
-            list.push(FindingSummary::new(finding, folder, waiting.first_seen));
+        let Some(earlier) = list.iter_mut().find(|earlier| earlier.dir == line.dir) else {
+            list.push(line);
             return true;
         };
-        line.hits += finding.hits;
-        line.first_seen = line.first_seen.min(waiting.first_seen);
+        earlier.hits += line.hits;
+        earlier.first_seen = earlier.first_seen.min(line.first_seen);
         false
     }
 

@@ -31,7 +31,7 @@ use crate::oracle::Oracle;
 use crate::workload::Workload;
 
 /// The interpreter and the compilers recurse as deep as the programs that they accept.
-const WORKER_STACK_BYTES: usize = 64 << 20;
+pub const WORKER_STACK_BYTES: usize = 64 << 20;
 const MAX_JOBS: usize = 4096;
 
 /// Is told how a campaign goes. `()` ignores it.
@@ -41,6 +41,9 @@ pub trait Observer: Sync {
 
     /// The campaign goes on from where it was stopped, with these counts.
     fn resumed(&self, _so_far: &Summary) {}
+
+    /// Testing is over, and so many hits still wait for triage.
+    fn triaging(&self, _hits: u64) {}
 
     /// A new finding has been stored in `folder`.
     fn found(&self, _finding: &Finding, _folder: &Path) {}

@@ -1,5 +1,5 @@
 //! The workers of one campaign. Each takes a batch, stores its hits, and triages while that has had
-//! less than a quarter of the time.
+//! less than a quarter of the time. At the end they all triage.
 
 use std::fs::File;
 use std::ops::Range;
@@ -13,10 +13,11 @@ use super::builds::Builds;
 use super::hits::{HitTracker, Waiting};
 use super::{Campaign, Observer, batch, resume};
 use crate::error::Error;
-use crate::finding::{FORMAT, Kind, Queue, RunRecord, Summary, id_of};
+use crate::finding::{FORMAT, FindingSummary, Kind, Queue, RunRecord, Summary, id_of};
 use crate::oracle::Oracle;
+use crate::report::title;
 use crate::reproducer::plain_files;
-use crate::triage::{Accused, Filed, FindingIndex};
+use crate::triage::{Accused, Depth, Filed, FindingIndex};
 use crate::workload::Workload;
 
 /// How old the record on disk may get, which is what a killed run loses of its counts.
@@ -175,8 +176,25 @@ impl<'a> Run<'a> {
             while let Some(waiting) = self.next_hit() {
                 self.reduce(oracle, waiting)?;
             }
-            let Some(positions) = self.next_batch() else { return Ok(()) };
+            let Some(positions) = self.next_batch() else { return self.finish_triage(oracle) };
             self.test(oracle, positions)?;
+        }
+    }
+
+    /// A campaign that has run out of programs triages all that is left. One that has run out of
+    /// time goes on for a quarter as long.
+    fn finish_triage(&self, oracle: &mut Oracle) -> Result<(), Error> {
+        loop {
+            let mut state = self.state();
+            let is_late = self.campaign.time.is_some_and(|time| self.elapsed() >= time + time / 4);
+            if is_late || state.has_failed || self.has_found_enough(&state.tracker) {
+                return Ok(());
+            }
+            let Some(waiting) = state.tracker.take_most_novel(&self.index) else { return Ok(()) };
+            self.observer
+                .triaging(state.tracker.summary.untriaged - state.tracker.summary.unstored);
+            drop(state);
+            self.reduce(oracle, waiting)?;
         }
     }
 
@@ -216,7 +234,7 @@ impl<'a> Run<'a> {
         let folder = self.index.store.folder_of(&hit);
         if let Some(same) = tracker.waiting.iter_mut().find(|waiting| waiting.folder == folder) {
             same.hit.hits += 1;
-            return self.index.store.count(&folder, &hit);
+            return self.index.store.count(&folder, &hit, &hit);
         }
         let mut waiting = Waiting::new(hit, build, folder, self.seconds(), self.campaign.reduce);
         let Waiting { hit, folder, opcodes, .. } = &mut waiting;
@@ -226,7 +244,7 @@ impl<'a> Run<'a> {
         }
         let files = plain_files(hit, &self.builds.all[build]);
         if !self.index.store.add(hit, &files, &attachments)? {
-            self.index.store.count(folder, hit)?;
+            self.index.store.count(folder, hit, hit)?;
         }
         if !self.campaign.reduce {
             self.observer.found(hit, folder);
@@ -255,8 +273,11 @@ impl<'a> Run<'a> {
         let build = &self.builds.all[waiting.build];
         // A resumed shard has read the hit from its folder, so no SPEC of it is run.
         let baseline = waiting.hit.baseline.as_ref().and_then(|spec| self.builds.find(spec, build));
-        let filed =
-            self.index.file(oracle, Accused { build, baseline }, &waiting.hit, &waiting.folder);
+        // Each step of reducing a timeout takes the whole limit; that is for `reduce` to spend.
+        let is_slow = waiting.hit.kind == Kind::CompilerTimeout;
+        let depth = if is_slow { Depth::Recognize } else { Depth::Reduce };
+        let hit = (&waiting.hit, &*waiting.folder);
+        let filed = self.index.file(oracle, Accused { build, baseline }, hit, depth);
         let mut state = self.state();
         state.tracker.hand_back(&waiting);
         state.tracker.reducing += start.elapsed();
@@ -265,12 +286,17 @@ impl<'a> Run<'a> {
         match filed {
             Ok(Filed::As { finding, folder, is_known }) => {
                 let is_of_file = self.workload.is_of_files();
-                if is_known && is_of_file && finding.kind == Kind::CompilerCrash {
+                if is_known && is_of_file && finding.has_no_code() {
                     let (summary, subject) = (&mut state.tracker.summary, &waiting.hit.subject);
                     summary.excused.insert(subject.clone());
                     *summary.known_crashes.entry(subject.clone()).or_default() += waiting.hit.hits;
                 }
-                if state.tracker.count(&waiting, &finding, folder.clone(), is_known) && !is_known {
+                let line = FindingSummary {
+                    title: Some(title(&finding)),
+                    upstream: self.index.is_upstream(&finding.id),
+                    ..FindingSummary::new(&finding, folder.clone(), waiting.first_seen)
+                };
+                if state.tracker.count(&waiting, line, is_known) && !is_known {
                     self.observer.found(&finding, &folder);
                     self.record(&mut state, false)?;
                 }

@@ -50,7 +50,7 @@ impl Sample {
             if let Verdict::Wrong(case, symptom) = oracle.judge_alone(&build, test)? {
                 let (test, failure) = (test.narrowed(case), SymptomClass::of(&symptom));
                 return Ok(Some(move || {
-                    shrink(&mut oracle, &build, &[], &failure, &test).map(drop)
+                    shrink(&mut oracle, &build, &[], &failure, &test, &[]).map(drop)
                 }));
             }
         }

@@ -5,7 +5,9 @@ use foldcheck_ir::Dialect;
 use foldcheck_toolchain::Judgement;
 
 use crate::error::Error;
-use crate::finding::{Evidence, Example, FORMAT, Finding, Kind, Origin, Party, Symptom, id_of};
+use crate::finding::{
+    Evidence, Example, FORMAT, Finding, Kind, Note, Origin, Party, Symptom, id_of,
+};
 use crate::oracle::{BatchHit, Build, Oracle, SymptomClass, Test, Verdict, runtime_paths};
 use crate::store::Attachment;
 
@@ -135,6 +137,9 @@ impl Suspect<'_> {
             others: Vec::new(),
             triage: None,
             evidence: Evidence::default(),
+            also_seen: Vec::new(),
+            resembles: None,
+            note: Note::default(),
         }))
     }
 }

@@ -36,7 +36,13 @@ pub(crate) enum Command {
     #[command(after_help = SPEC_HELP)]
     Check(Check),
     /// Minimize a stored finding, or finish the untriaged hits of a run
-    Reduce(crate::revisit::ReduceArgs),
+    Reduce(crate::reduce::ReduceArgs),
+    /// Accept a finding as known, with a title and a link
+    Accept(crate::known::AcceptArgs),
+    /// Say that two findings are one bug
+    Same(crate::known::SameArgs),
+    /// Print a table of known findings
+    Known(crate::known::KnownArgs),
     /// Run stored findings again
     Replay(crate::revisit::ReplayArgs),
     /// Write the files of a finding's folder again from its finding.json
@@ -79,7 +85,7 @@ pub(crate) struct Run {
     /// Test the programs of a cargo-fuzz corpus or crash artifact (repeatable)
     #[arg(long, value_name = "PATH", conflicts_with_all = ["corpus", "exhaustive"])]
     pub(crate) fuzz_input: Vec<PathBuf>,
-    /// Triage every hit, however much of the time that takes
+    /// Triage every hit at once, however much of the time that takes
     #[arg(long, conflicts_with = "no_reduce")]
     pub(crate) reduce_all: bool,
     /// Stop after this many findings
@@ -141,7 +147,7 @@ pub(crate) struct Comparison {
     /// Where findings are stored
     #[arg(long, value_name = "DIR", default_value = "results/latest")]
     pub(crate) out: PathBuf,
-    /// Count the findings in this folder without failing for them (repeatable)
+    /// Count the findings in this folder without failing for them; `upstream` for LLVM's known bugs (repeatable)
     #[arg(long, value_name = "DIR")]
     pub(crate) known: Vec<PathBuf>,
     /// Print how often each rule of the built-in compiler fired

@@ -3,6 +3,8 @@
 mod args;
 mod compare;
 mod fatal;
+mod known;
+mod reduce;
 mod report;
 mod revisit;
 mod score;
@@ -44,7 +46,10 @@ fn run(command: Command) -> Status {
     let status = match command {
         Command::Run(args) => compare::run(args),
         Command::Check(args) => compare::check(args),
-        Command::Reduce(args) => revisit::reduce(&args),
+        Command::Reduce(args) => reduce::run(&args),
+        Command::Accept(args) => known::accept(args),
+        Command::Same(args) => known::same(&args),
+        Command::Known(args) => known::list(&args),
         Command::Replay(args) => revisit::replay(&args),
         Command::Restore(args) => revisit::restore(&args),
         Command::Score(args) => score::run(&args),

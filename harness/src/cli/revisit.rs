@@ -1,9 +1,9 @@
-//! `replay`, `reduce` and `restore`.
+//! `replay` and `restore`, and what they share with `reduce`.
 
 use std::path::PathBuf;
 
 use clap::Args;
-use foldcheck::{Error, Reduced, Replay, Results, Revisit, Trust, describe};
+use foldcheck::{Error, Replay, Results, Revisit, Trust};
 use serde_json::json;
 
 use crate::args::Compiling;
@@ -12,7 +12,7 @@ use crate::{Status, cancel_on_signals, given_subject};
 
 /// How the commands that findings name are run.
 #[derive(Args)]
-struct StoredCommands {
+pub(crate) struct StoredCommands {
     /// Run any command that a finding names, even one that you have not given foldcheck before
     #[arg(long)]
     trust: bool,
@@ -24,7 +24,7 @@ struct StoredCommands {
 }
 
 impl StoredCommands {
-    fn revisit(&self) -> Result<Revisit, Error> {
+    pub(crate) fn revisit(&self) -> Result<Revisit, Error> {
         let trust = if self.trust { Trust::Everything } else { Trust::Familiar };
         let mut setup = self.compiling.setup(&cancel_on_signals()?);
         setup.runtime.clone_from(&self.runtime);
@@ -48,18 +48,6 @@ pub(crate) struct ReplayArgs {
 }
 
 #[derive(Args)]
-pub(crate) struct ReduceArgs {
-    /// A finding; or a results folder, for all its untriaged hits
-    #[arg(required = true, value_name = "FINDING|DIR")]
-    paths: Vec<PathBuf>,
-    /// Drop the hits that turn out to be findings in this folder (repeatable)
-    #[arg(long, value_name = "DIR")]
-    known: Vec<PathBuf>,
-    #[command(flatten)]
-    stored: StoredCommands,
-}
-
-#[derive(Args)]
 pub(crate) struct RestoreArgs {
     /// Findings, or folders of them. Each runs the compilers that it names
     #[arg(required = true, value_name = "FINDING|DIR")]
@@ -69,7 +57,7 @@ pub(crate) struct RestoreArgs {
 }
 
 /// Reports what cannot be read, and refuses paths that hold nothing at all.
-fn read(paths: &[PathBuf]) -> Result<Results, Error> {
+pub(crate) fn read(paths: &[PathBuf]) -> Result<Results, Error> {
     let mut results = Results::read(paths);
     results.check_complete();
     results.errors.iter().for_each(report_error);
@@ -79,7 +67,7 @@ fn read(paths: &[PathBuf]) -> Result<Results, Error> {
     Ok(results)
 }
 
-fn status(still_fails: bool, is_incomplete: bool) -> Status {
+pub(crate) fn status(still_fails: bool, is_incomplete: bool) -> Status {
     match (still_fails, is_incomplete) {
         (true, _) => Status::Findings,
         (false, true) => Status::Trouble,
@@ -138,55 +126,6 @@ pub(crate) fn replay(args: &ReplayArgs) -> Result<Status, Error> {
         false => format!("{failing} still failing, {fixed} fixed, {skipped} not run\n"),
     })?;
     Ok(status(failing > 0 && !has_refused, skipped > 0 || !results.errors.is_empty()))
-}
-
-pub(crate) fn reduce(args: &ReduceArgs) -> Result<Status, Error> {
-    let results = read(&args.paths)?;
-    let mut revisit = args.stored.revisit()?;
-    let is_named = |folder: &PathBuf| {
-        args.paths
-            .iter()
-            .any(|path| path == folder || path.is_file() && path.parent() == Some(folder))
-    };
-    let wanted: Vec<_> = results
-        .findings
-        .iter()
-        .filter(|stored| !stored.finding.is_triaged() || is_named(&stored.folder))
-        .collect();
-    let (mut bugs, mut left, mut known, mut has_refused) = (Vec::new(), 0, 0, false);
-    for stored in &wanted {
-        let reduced = match revisit.reduce(stored, &args.known) {
-            Err(error @ Error::Untrusted(_)) => {
-                has_refused = true;
-                Reduced::Unchanged(error.to_string())
-            }
-            reduced => reduced?,
-        };
-        match reduced {
-            Reduced::Known(folder) => {
-                known += 1;
-                print(format!("{}: known as {}\n", stored.folder.display(), folder.display()))?;
-            }
-            Reduced::Filed(_, folder) if bugs.contains(&folder) => {
-                print(format!("{}: the same as {}\n", stored.folder.display(), folder.display()))?
-            }
-            Reduced::Filed(finding, folder) => {
-                print(format!("{}\n", describe(&finding, &folder)))?;
-                bugs.push(folder);
-            }
-            Reduced::Unchanged(reason) => {
-                left += 1;
-                eprintln!("{}: left as it is: {reason}", stored.folder.display());
-            }
-        }
-    }
-    print(format!("{} reduced, {} distinct, {left} left\n", wanted.len() - left, bugs.len()))?;
-    let stays_failing = results.has_unstored_hits()
-        || results.findings.iter().any(|stored| stored.finding.not_repeatable);
-    Ok(status(
-        (results.findings.len() > left + known || stays_failing) && !has_refused,
-        left > 0 || !results.errors.is_empty(),
-    ))
 }
 
 pub(crate) fn restore(args: &RestoreArgs) -> Result<Status, Error> {

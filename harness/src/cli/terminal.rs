@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{IsTerminal, Write};
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use foldcheck::{Error, Finding, Observer, Summary, describe};
@@ -40,11 +40,18 @@ pub(crate) struct Progress {
     is_quiet: bool,
     printed: AtomicU64,
     log_lines: AtomicU64,
+    is_triaging: AtomicBool,
 }
 
 impl Progress {
     pub(crate) fn new(is_quiet: bool) -> Self {
-        Self { bar: ProgressBar::new_spinner(), is_quiet, printed: 0.into(), log_lines: 0.into() }
+        Self {
+            bar: ProgressBar::new_spinner(),
+            is_quiet,
+            printed: 0.into(),
+            log_lines: 0.into(),
+            is_triaging: false.into(),
+        }
     }
 }
 
@@ -68,12 +75,26 @@ impl Observer for Progress {
         eprintln!("resuming after {}", headline(so_far));
     }
 
+    fn triaging(&self, hits: u64) {
+        if !self.is_triaging.swap(true, Ordering::Relaxed) {
+            let hits = counted(hits, "hit");
+            self.bar.suspend(|| {
+                eprintln!("testing is over; triaging {hits}, which Ctrl-C leaves stored")
+            });
+        }
+    }
+
     fn found(&self, finding: &Finding, folder: &Path) {
         if !self.is_quiet && self.printed.fetch_add(1, Ordering::Relaxed) < MAX_PRINTED_FINDINGS {
             // The summary is printed later, and reports a standard output that does not work.
             self.bar.suspend(|| print(format!("{}\n", describe(finding, folder))).ok());
         }
     }
+}
+
+/// One line that a terminal does not obey.
+pub(crate) fn plain(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }
 
 pub(crate) fn counted(count: u64, noun: &str) -> String {
@@ -108,11 +129,8 @@ fn what_was_tested(summary: &Summary) -> Vec<String> {
             .unwrap_or_default();
         format!("tested `{}`{against} for {} ({})", tested.subject, tested.target, tested.cpu)
     });
-    let removed: Vec<String> = summary
-        .removed
-        .iter()
-        .map(|(name, count)| format!("{} ({count})", name.replace(char::is_control, " ")))
-        .collect();
+    let removed: Vec<String> =
+        summary.removed.iter().map(|(name, count)| format!("{} ({count})", plain(name))).collect();
     let removed = (!removed.is_empty()).then(|| {
         format!(
             "removed, since it is not modelled (with the number of functions): {}",
@@ -150,6 +168,15 @@ pub(crate) fn summary(summary: &Summary, out: &Path) -> String {
             finding.kind,
             finding.subject,
             finding.blame
+        ));
+        let names = [&finding.title, &finding.link].into_iter().flatten();
+        lines.extend(names.map(|text| format!("  {}", plain(text))));
+    }
+    let upstream = summary.findings.iter().filter(|finding| finding.upstream).count();
+    if upstream > 0 {
+        let bugs = counted(upstream as u64, "known bug");
+        lines.push(format!(
+            "the findings include {bugs} of LLVM, which `--known upstream` sets aside"
         ));
     }
     if summary.untriaged > summary.unstored {

@@ -1,6 +1,6 @@
 //! What triage has learnt about a finding.
 
-use foldcheck_toolchain::Judgement;
+use foldcheck_toolchain::{Judgement, Rewrite};
 use serde::{Deserialize, Serialize};
 
 /// One row of the release table.
@@ -25,21 +25,47 @@ pub(crate) struct Triage {
     pub(crate) shape: String,
     /// Every installed release of the compiler, oldest first; none if it has no releases.
     pub(crate) releases: Vec<Release>,
+    /// The evidence of the cause, beside the blame and the releases.
+    #[serde(default)]
+    pub(crate) signature: Signature,
+}
+
+/// Evidence of a bug's cause. It can be computed again from the finding's reproducer.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Signature {
+    /// That of the method. It is 0 in a finding that has no signature.
+    pub(crate) version: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) proof: Option<Proof>,
+    /// The guilty step.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) rewrite: Option<Rewrite>,
+    /// The switches with which the result is right.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) cures: Vec<String>,
+}
+
+impl Signature {
+    /// Raise it when triage would find another signature for the same reproducer.
+    pub(crate) const VERSION: u32 = 1;
+
+    pub(crate) fn is_current(&self) -> bool {
+        self.version == Self::VERSION
+    }
+}
+
+/// What identifies a bug in any program, reduced or not.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Proof {
+    /// This planted fault alone is enough.
+    Fault(String),
+    /// The code does exactly what the program would if vector arithmetic flushed subnormals.
+    NeonFlush,
 }
 
 impl Triage {
-    /// Whether the evidence of the cause agrees. Releases count only where both were tried, since machines differ in what they have.
-    pub(crate) fn agrees_with(&self, other: &Self) -> bool {
-        let contradicts = |ours: &Release| {
-            let theirs = other.releases.iter().find(|theirs| theirs.release == ours.release);
-            let both = theirs.map(|theirs| [ours.at_level, theirs.at_level]);
-            both.is_some_and(|both| {
-                both.contains(&Judgement::Right) && both.contains(&Judgement::Wrong)
-            })
-        };
-        self.blame == other.blame && !self.releases.iter().any(contradicts)
-    }
-
     pub(super) fn status(&self) -> Option<String> {
         let last_wrong = self.releases.iter().rposition(|row| row.at_level == Judgement::Wrong)?;
         Some(
@@ -93,4 +119,13 @@ pub(crate) struct Evidence {
     pub(crate) reference: Option<Listing>,
     /// The second opinion.
     pub(crate) qemu: Confirmation,
+}
+
+impl Evidence {
+    /// The wrong code, and the reference unless it is the same.
+    pub(crate) fn listings(&self) -> Vec<&Listing> {
+        let mut listings = Vec::from_iter(self.wrong.iter().chain(&self.reference));
+        listings.dedup_by(|later, earlier| later.assembly == earlier.assembly);
+        listings
+    }
 }

@@ -3,7 +3,7 @@
 use foldcheck_ir::{Input, Program, Type};
 use serde::{Deserialize, Serialize};
 
-use super::Symptom;
+use super::{Float, Symptom};
 
 /// The name of the function under test.
 pub(crate) const ENTRY: &str = "f";
@@ -33,20 +33,26 @@ impl Example {
 
     /// The input, a line for the arguments and one for each piece of memory.
     pub(crate) fn input_lines(&self) -> Vec<String> {
+        self.input_lines_for(ENTRY)
+    }
+
+    /// The same, where the function under test has another name.
+    pub(crate) fn input_lines_for(&self, function: &str) -> Vec<String> {
         let (Some(input), Ok(program)) = (&self.input, self.parse()) else { return Vec::new() };
         let mut lanes = input.args.iter();
         let mut show = |ty: Type| {
             let lane = |bits: &u64| match Input::locate_global(*bits).filter(|_| ty == Type::PTR) {
                 Some((global, 0)) => format!("@{global}"),
                 Some((global, offset)) => format!("@{global}+{offset}"),
-                None => format!("{bits:#x}"),
+                None => Float::of(ty.element())
+                    .map_or_else(|| format!("{bits:#x}"), |float| float.show(*bits)),
             };
             let lanes: Vec<String> = lanes.by_ref().take(ty.lane_count()).map(lane).collect();
             if ty.is_scalar() { lanes.concat() } else { format!("<{}>", lanes.join(", ")) }
         };
         let args: Vec<String> =
             program.function().signature().params.iter().map(|param| show(param.ty)).collect();
-        let mut lines = vec![format!("@{ENTRY}({})", args.join(", "))];
+        let mut lines = vec![format!("@{function}({})", args.join(", "))];
         for (index, bytes) in input.buffers.iter().enumerate() {
             lines.push(format!(
                 "buffer {index} at {:#x}: {}",

@@ -4,7 +4,10 @@ mod checkpoint;
 mod coverage;
 mod diagnosis;
 mod example;
+mod features;
+mod float;
 mod identity;
+mod note;
 mod queue;
 mod reach;
 mod results;
@@ -17,13 +20,20 @@ use std::path::PathBuf;
 
 use foldcheck_arch::Target;
 use foldcheck_toolchain::Judgement;
+use foldcheck_toolchain::listing::Language;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 pub(crate) use self::checkpoint::{Checkpoint, WaitingHit};
 pub use self::coverage::Percent;
-pub(crate) use self::diagnosis::{Confirmation, Evidence, Listing, Release, Triage};
+pub(crate) use self::diagnosis::{
+    Confirmation, Evidence, Listing, Proof, Release, Signature, Triage,
+};
 pub(crate) use self::example::{ENTRY, Example};
+pub(crate) use self::features::telling_type;
+pub(crate) use self::float::Float;
+pub(crate) use self::identity::{Traits, form};
+pub use self::note::Note;
 pub(crate) use self::queue::Queue;
 pub(crate) use self::reach::Reach;
 pub use self::results::{Results, RunRecord, Stored};
@@ -106,6 +116,29 @@ pub struct Finding {
     /// What a report shows of the reproducer's builds.
     #[serde(default)]
     pub(crate) evidence: Evidence,
+    /// Where else it was seen.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) also_seen: Vec<Occurrence>,
+    /// The id and title of the known bug that it is most like, though it is not that bug.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) resembles: Option<String>,
+    /// It has a file of its own.
+    #[serde(skip)]
+    pub note: Note,
+}
+
+/// A build, a target and a symptom with which a bug has shown.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Occurrence {
+    pub(crate) subject: String,
+    pub(crate) target: Target,
+    pub(crate) kind: Kind,
+}
+
+impl Display for Occurrence {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(out, "{} in `{}` for {}", self.kind, self.subject, self.target)
+    }
 }
 
 /// A short name that depends only on `parts`.
@@ -123,6 +156,11 @@ impl Finding {
         self.reduced.as_ref().unwrap_or(&self.original)
     }
 
+    /// Whether a compiler has failed, so that there is no code to be wrong.
+    pub(crate) fn has_no_code(&self) -> bool {
+        matches!(self.kind, Kind::CompilerCrash | Kind::CompilerTimeout)
+    }
+
     /// Whether it is a bug, and not just a hit.
     pub fn is_triaged(&self) -> bool {
         self.triage.is_some()
@@ -138,9 +176,48 @@ impl Finding {
         self.triage.as_ref()?.status()
     }
 
+    pub(crate) fn signature(&self) -> Option<&Signature> {
+        self.triage.as_ref().map(|triage| &triage.signature)
+    }
+
+    /// The finding that people have said it is the same as, or else itself.
+    pub(crate) fn original_among<'a>(&'a self, others: &[&'a Self]) -> &'a Self {
+        let next = |finding: &&'a Self| {
+            others.iter().copied().find(|other| Some(&other.id) == finding.note.same_as.as_ref())
+        };
+        // Notes that were edited by hand could go round in a circle.
+        std::iter::successors(Some(self), next).take(others.len() + 1).last().unwrap_or(self)
+    }
+
+    /// The one opcode that the guilty step brings into the code, if it adds nothing else.
+    pub(crate) fn guilty_opcode(&self) -> Option<&str> {
+        let rewrite = self.signature()?.rewrite.as_ref()?;
+        let [only] = &rewrite.after[..] else { return None };
+        let opcode = rewrite.language.opcode(only);
+        let is_rare = !features::PLAIN_MNEMONICS.contains(&opcode);
+        (rewrite.language == Language::Assembly && is_rare).then_some(opcode)
+    }
+
+    /// The function that the input is for, if `@f` of the compiled module is only a wrapper.
+    pub(crate) fn wrapped_function(&self) -> Option<String> {
+        let own = self.reproducer().parse().ok()?;
+        let module = foldcheck_ir::parse(&self.evidence.module).ok()?.module;
+        let has_wrapper = module.functions.len() > own.module.functions.len();
+        has_wrapper.then(|| module.functions[own.entry].name.clone())
+    }
+
+    pub(crate) fn occurrence(&self) -> Occurrence {
+        Occurrence { subject: self.subject.clone(), target: self.target, kind: self.kind }
+    }
+
     /// Counts another finding of the same bug, and keeps its program if there is room.
     pub(crate) fn absorb(&mut self, other: &Self) {
         self.hits += other.hits;
+        for occurrence in [other.occurrence()].into_iter().chain(other.also_seen.iter().cloned()) {
+            if occurrence != self.occurrence() && !self.also_seen.contains(&occurrence) {
+                self.also_seen.push(occurrence);
+            }
+        }
         for example in [&other.original].into_iter().chain(&other.others) {
             let is_new = [&self.original]
                 .into_iter()

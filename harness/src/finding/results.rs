@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use foldcheck_arch::Target;
 use serde::{Deserialize, Serialize};
 
-use super::{Checkpoint, Finding, FindingSummary, Summary};
+use super::{Checkpoint, Finding, FindingSummary, Summary, Traits};
 use crate::error::Error;
 
 /// How often one hit is followed from folder to folder.
@@ -177,16 +177,24 @@ impl Results {
             self.runs.iter().map(|run| run.is_repeated_in(&self.runs)).collect();
         let mut repeated = repeated.into_iter();
         self.runs.retain(|_| repeated.next() == Some(false));
-        let mut merged: Vec<Stored> = Vec::new();
+        // A finding comes before those that people have said are the same.
+        self.findings.sort_by_key(|stored| stored.finding.note.same_as.is_some());
+        let mut merged: Vec<(Stored, Vec<Traits>)> = Vec::new();
         for stored in std::mem::take(&mut self.findings) {
-            match merged.iter_mut().find(|earlier| earlier.finding.is_same_bug(&stored.finding)) {
-                Some(earlier) => {
+            let (traits, same_as) = (Traits::of(&stored.finding), &stored.finding.note.same_as);
+            let is_said = |earlier: &Stored| earlier.ids().any(|id| Some(id) == same_as.as_ref());
+            let is_same = |(earlier, forms): &&mut (Stored, Vec<Traits>)| {
+                is_said(earlier) || forms.iter().any(|form| form.is_same_bug(&traits))
+            };
+            match merged.iter_mut().find(is_same) {
+                Some((earlier, forms)) => {
+                    forms.extend(same_as.is_some().then_some(traits));
                     earlier.finding.absorb(&stored.finding);
                     earlier.aliases.push(stored.finding.id);
                 }
-                None => merged.push(stored),
+                None => merged.push((stored, vec![traits])),
             }
         }
-        self.findings = merged;
+        self.findings = merged.into_iter().map(|(stored, _)| stored).collect();
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
+use foldcheck_arch::Target;
 use serde::{Deserialize, Serialize};
 
 use super::reach::{Reach, add_counts};
@@ -138,6 +139,18 @@ pub struct FindingSummary {
     pub subject: String,
     /// The guilty pass, or `untriaged`.
     pub blame: String,
+    /// What goes wrong, unless it is untriaged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    /// Where the bug is tracked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub link: Option<String>,
+    /// Whether it is one of the bugs that the binary carries.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub upstream: bool,
+    /// What it was compiled for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<Target>,
     /// The size of the reproducer.
     pub instructions: usize,
     /// How many programs of this campaign showed it.
@@ -161,6 +174,10 @@ impl FindingSummary {
             kind,
             subject,
             blame: finding.blame().to_owned(),
+            title: None,
+            link: finding.note.link.clone(),
+            upstream: false,
+            target: Some(finding.target),
             instructions,
             hits,
             dir,

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Rule;
+use super::{Float, Rule};
 
 /// The kinds of finding.
 #[derive(
@@ -50,6 +50,9 @@ pub struct Symptom {
     pub expected: String,
     /// What is there.
     pub actual: String,
+    /// The type of both, if they are the bits of floats.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) float: Option<Float>,
     /// The rule that is broken, if it is more than that the program's values must be right.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rule: Option<Rule>,
@@ -73,10 +76,33 @@ impl Symptom {
             place: place.to_string(),
             expected: expected.to_string(),
             actual: actual.to_string(),
+            float: None,
             rule: None,
             trigger: String::new(),
             output: String::new(),
         }
+    }
+
+    /// What should be there and what is, with each float's number beside its bits.
+    pub(crate) fn values(&self) -> [String; 2] {
+        [&self.expected, &self.actual].map(|text| {
+            let Some(float) = self.float else { return text.clone() };
+            let shown = |lane: &str| bits_of(lane).map_or(lane.to_owned(), |it| float.show(it));
+            let lanes = Vec::from_iter(lanes(text).map(shown)).join(", ");
+            if text.starts_with('<') { format!("<{lanes}>") } else { lanes }
+        })
+    }
+
+    /// The bits that should be in the first wrong lane and those that are, if all are specified.
+    pub(crate) fn wrong_lane(&self) -> Option<(u64, u64)> {
+        let pairs = lanes(&self.expected).zip(lanes(&self.actual));
+        let mut bits = pairs.filter_map(|(should, is)| bits_of(should).zip(bits_of(is)));
+        bits.find(|(should, is)| should != is)
+    }
+
+    /// The instruction that breaks a rule, if the symptom quotes one.
+    pub(crate) fn culprit(&self) -> Option<&str> {
+        self.actual.split('`').nth(1).filter(|_| self.rule.is_some())
     }
 
     /// What a report says after the values, each with its label.
@@ -84,4 +110,12 @@ impl Symptom {
         let trigger = (!self.trigger.is_empty()).then(|| ("when", self.trigger.clone()));
         trigger.into_iter().chain(self.rule.map(|rule| ("rule", rule.to_string()))).collect()
     }
+}
+
+fn lanes(text: &str) -> impl Iterator<Item = &str> {
+    text.trim_matches(['<', '>']).split(", ")
+}
+
+fn bits_of(lane: &str) -> Option<u64> {
+    u64::from_str_radix(lane.strip_prefix("0x")?, 16).ok()
 }

@@ -7,7 +7,7 @@ use foldcheck_emu::{self as emu, Failure, Outcome, Outcomes};
 use foldcheck_ir::{Call, Case, Extension, Lane, Param, Snapshot, Type};
 
 use super::{LANE_BYTES, PreparedTest, Verdict, failure};
-use crate::finding::{Kind, Symptom};
+use crate::finding::{Float, Kind, Symptom};
 
 /// How many bytes around a wrong one a symptom shows.
 const SHOWN_BYTES: usize = 8;
@@ -223,7 +223,8 @@ fn compare_lanes(
     let joined = |lanes: Vec<String>| {
         if ty.is_scalar() { lanes.concat() } else { format!("<{}>", lanes.join(", ")) }
     };
-    differs(kind, place, joined(should), joined(is))
+    let float = Float::of(ty.element()).filter(|_| ty.lanes().all(|lane| lane == ty.element()));
+    Err(Box::new(Symptom { float, ..Symptom::new(kind, place, joined(should), joined(is)) }))
 }
 
 /// A digit that is not wholly specified is `?`.

@@ -101,7 +101,7 @@ fn first_more_poisonous(
 ///
 /// What it overwrites depends on how memory was written, which a right fold changes when it turns
 /// poison into a value. From there on the two runs have, in effect, different inputs.
-fn first_other_answer(before: &[Call], after: &[Call]) -> Option<usize> {
+pub(super) fn first_other_answer(before: &[Call], after: &[Call]) -> Option<usize> {
     before
         .iter()
         .zip(after)
@@ -109,12 +109,12 @@ fn first_other_answer(before: &[Call], after: &[Call]) -> Option<usize> {
 }
 
 /// Whether memory takes a reading depends on the plain loads of it, which a right fold may remove.
-fn have_same_readings(before: &[VolatileAccess], after: &[VolatileAccess]) -> bool {
+pub(super) fn have_same_readings(before: &[VolatileAccess], after: &[VolatileAccess]) -> bool {
     let is_load = |access: &VolatileAccess| matches!(access.effect, VolatileEffect::Load { .. });
     before.iter().zip(after).all(|(old, new)| !is_load(old) || old.effect == new.effect)
 }
 
-fn new_poison(before: &Behaviour, after: &Behaviour) -> Option<&'static str> {
+pub(super) fn new_poison(before: &Behaviour, after: &Behaviour) -> Option<&'static str> {
     let in_lanes = |before: &[Lane], after: &[Lane]| {
         before.iter().zip(after).any(|(old, new)| new.is_poison() && !old.is_poison())
     };

@@ -1,8 +1,8 @@
 //! A function that passes through memory what the AAPCS does not pass in registers.
 
 use foldcheck_ir::{
-    Align, CastOp, Constant, Flags, Func, Function, Linkage, Module, Op, Scalar, Signature,
-    Terminator, Type, Value, Values,
+    Align, CastOp, Constant, Flags, Func, Function, Linkage, Module, Op, Program, Scalar,
+    Signature, Terminator, Type, Value, Values,
 };
 
 use super::build::TARGET_ATTRIBUTES;
@@ -36,16 +36,37 @@ pub(super) fn wrap(module: &mut Module, inner: Func) -> Func {
         }
     }
     let block = wrapper.function.add_block();
-    let args: Values = signature.params.iter().map(|param| wrapper.read(param.ty)).collect();
+    let args: Values =
+        signature.params.iter().map(|param| wrapper.assemble(param.ty, Wrapper::read)).collect();
     let result = wrapper.push(signature.result.ty, Op::call(inner, args, false));
     wrapper.write(result);
     *wrapper.function.terminator_mut(block) = Terminator::Return(None);
     module.functions.push(wrapper.function)
 }
 
+/// The program behind a function that takes each lane as an argument, and returns one lane. An input
+/// of the one is an input of the other.
+pub(crate) fn with_scalar_signature(program: &Program, lane: usize) -> Program {
+    let (inner, signature) = (program.function(), program.function().signature());
+    let lanes = signature.params.iter().flat_map(|param| param.ty.lanes());
+    let returned = signature.result.ty.lanes().nth(lane).map_or(Type::Void, carrier);
+    let outer = Signature::new(lanes.map(|lane| carrier(lane).into()), returned.into());
+    let mut wrapper = Wrapper { function: Function::new("adapter", outer), lanes: 0 };
+    wrapper.function.attributes.clone_from(&inner.attributes);
+    let block = wrapper.function.add_block();
+    let args: Values =
+        signature.params.iter().map(|it| wrapper.assemble(it.ty, Wrapper::parameter)).collect();
+    let result = wrapper.push(signature.result.ty, Op::call(program.entry, args, false));
+    let result = (returned != Type::Void).then(|| wrapper.carried_lane(result, lane));
+    *wrapper.function.terminator_mut(block) = Terminator::Return(result);
+    let mut module = program.module.clone();
+    let entry = module.functions.push(wrapper.function);
+    Program::new(module, entry)
+}
+
 struct Wrapper {
     function: Function,
-    /// How many lanes of the buffer have been used.
+    /// How many lanes of the buffer, or how many parameters, have been used.
     lanes: u64,
 }
 
@@ -71,12 +92,22 @@ impl Wrapper {
         if self.function.ty(value) == ty { value } else { self.push(ty, Op::cast(op, value)) }
     }
 
-    fn read(&mut self, ty: Type) -> Value {
+    fn read(&mut self, lane: Scalar) -> Value {
+        let (address, align) = self.next_lane();
+        self.push(carrier(lane), Op::load(address, align))
+    }
+
+    fn parameter(&mut self, _: Scalar) -> Value {
+        self.lanes += 1;
+        self.function.params()[self.lanes as usize - 1]
+    }
+
+    /// A value whose lanes come from `next`, in their carriers.
+    fn assemble(&mut self, ty: Type, next: fn(&mut Self, Scalar) -> Value) -> Value {
         let mut whole = self.function.constant(ty, Constant::ZERO);
         for (index, lane) in ty.lanes().enumerate() {
-            let (address, align) = self.next_lane();
-            let loaded = self.push(carrier(lane), Op::load(address, align));
-            let element = self.resized(CastOp::Trunc, loaded, lane.into());
+            let carried = next(self, lane);
+            let element = self.resized(CastOp::Trunc, carried, lane.into());
             whole = if ty.is_scalar() {
                 element
             } else if ty.is_vector() {
@@ -89,19 +120,22 @@ impl Wrapper {
         whole
     }
 
+    fn carried_lane(&mut self, whole: Value, index: usize) -> Value {
+        let (ty, lane) = (self.function.ty(whole), self.function.ty(whole).lane(index));
+        let element = if ty.is_scalar() {
+            whole
+        } else if ty.is_vector() {
+            let index = self.function.bits(Type::I32, index as u64);
+            self.push(lane.into(), Op::ExtractElement { vector: whole, index })
+        } else {
+            self.push(lane.into(), Op::ExtractValue { aggregate: whole, index: index as u8 })
+        };
+        self.resized(CastOp::ZExt, element, carrier(lane))
+    }
+
     fn write(&mut self, whole: Value) {
-        let ty = self.function.ty(whole);
-        for (index, lane) in ty.lanes().enumerate() {
-            let element = if ty.is_scalar() {
-                whole
-            } else if ty.is_vector() {
-                let index = self.function.bits(Type::I32, index as u64);
-                self.push(lane.into(), Op::ExtractElement { vector: whole, index })
-            } else {
-                self.push(lane.into(), Op::ExtractValue { aggregate: whole, index: index as u8 })
-            };
-            let (value, (address, align)) =
-                (self.resized(CastOp::ZExt, element, carrier(lane)), self.next_lane());
+        for index in 0..self.function.ty(whole).lane_count() {
+            let (value, (address, align)) = (self.carried_lane(whole, index), self.next_lane());
             self.push(Type::Void, Op::Store { value, address, align, volatile: false });
         }
     }

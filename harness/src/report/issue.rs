@@ -2,8 +2,8 @@
 
 use super::markdown::{code, fenced, prose, table};
 use super::text::{clip, counted};
-use super::wording;
-use crate::finding::{Confirmation, Finding};
+use super::{title, wording};
+use crate::finding::{Confirmation, ENTRY, Finding};
 
 /// GitHub refuses an issue of more than 65,536 characters.
 const MAX_LISTING_CHARACTERS: usize = 16_000;
@@ -11,9 +11,8 @@ const MAX_LISTING_CHARACTERS: usize = 16_000;
 pub(crate) fn issue_text(finding: &Finding) -> String {
     let blocks = [opening(finding), reproducer(finding), diagnosis(finding), listings(finding)];
     let footer = format!(
-        "Found by foldcheck {} in {}; finding {}, {}.",
+        "Found by foldcheck {}; finding {}, {}.",
         env!("CARGO_PKG_VERSION"),
-        code(&finding.original.origin),
         code(&finding.id),
         counted(finding.hits, "hit"),
     );
@@ -21,7 +20,7 @@ pub(crate) fn issue_text(finding: &Finding) -> String {
 }
 
 fn opening(finding: &Finding) -> Vec<String> {
-    let mut title = format!("# [ARM] {} {}", code(&finding.subject), wording::misdeed(finding));
+    let title = format!("# [ARM] {}", prose(&title(finding)));
     let mut status = format!("**Status: {}.**", wording::status(finding));
     match &finding.triage {
         None if finding.not_repeatable => status += &format!(" {}", wording::NOT_REPEATABLE),
@@ -29,8 +28,7 @@ fn opening(finding: &Finding) -> Vec<String> {
             status += " This hit may repeat another finding. `foldcheck reduce` on its folder \
                        shrinks it, finds the guilty pass and tries other releases.";
         }
-        Some(triage) if triage.blame == "unknown" => {}
-        Some(triage) => title += &format!(" ({})", code(&triage.blame)),
+        Some(_) => {}
     }
     let verdicts: Vec<String> = (wording::verdicts(finding).iter())
         .map(|(spec, verdict)| format!("{} {verdict}.", code(spec)))
@@ -42,6 +40,13 @@ fn opening(finding: &Finding) -> Vec<String> {
     ];
     let versions = finding.evidence.versions.iter();
     facts.extend(versions.map(|version| format!("- Version: {}", code(version))));
+    facts.extend(
+        finding.also_seen.iter().map(|it| format!("- Also seen: {}", prose(&it.to_string()))),
+    );
+    facts.extend(finding.note.link.iter().map(|link| format!("- Tracked at: {}", prose(link))));
+    facts.extend(
+        finding.resembles.iter().map(|bug| format!("- Most like the known bug {}", prose(bug))),
+    );
     let mut blocks = vec![title, status];
     if wording::is_doubted(finding) {
         blocks.push(format!("> **Warning:** {}", wording::qemu(finding)));
@@ -54,7 +59,7 @@ fn reproducer(finding: &Finding) -> Vec<String> {
     let (example, evidence) = (finding.reproducer(), &finding.evidence);
     let mut blocks = vec![
         "## Reproducer".to_owned(),
-        "`repro.ll`:".to_owned(),
+        "Save this as `repro.ll`:".to_owned(),
         fenced(
             "llvm",
             if evidence.module.is_empty() { &example.program } else { &evidence.module },
@@ -63,14 +68,23 @@ fn reproducer(finding: &Finding) -> Vec<String> {
     if !evidence.command.is_empty() {
         blocks.extend(["Compile it with:".to_owned(), fenced("sh", &evidence.command)]);
     }
-    let mut lines = example.input_lines();
+    let inner = finding.wrapped_function().filter(|_| example.input.is_some());
+    blocks.extend(inner.iter().map(|inner| {
+        format!(
+            "The function under test is {}. The AAPCS does not say how its types are passed, so `@f` \
+             reads each lane of its arguments from a slot of 8 bytes, and writes the result's lanes after them.",
+            code(&format!("@{inner}"))
+        )
+    }));
+    let mut lines = example.input_lines_for(inner.as_deref().unwrap_or(ENTRY));
     for (index, line) in lines.iter_mut().enumerate() {
         line.insert_str(0, if index == 0 { "input:    " } else { "          " });
     }
+    let [expected, actual] = example.symptom.values();
     lines.extend([
         format!("wrong:    {}", example.symptom.place),
-        format!("expected: {}", example.symptom.expected),
-        format!("actual:   {}", example.symptom.actual),
+        format!("expected: {expected}"),
+        format!("actual:   {actual}"),
     ]);
     let reasons = example.symptom.reasons().into_iter();
     lines.extend(reasons.map(|(label, text)| format!("{label}:     {text}")));
@@ -82,12 +96,8 @@ fn reproducer(finding: &Finding) -> Vec<String> {
     if !output.is_empty() {
         blocks.extend(["The compiler prints:".to_owned(), fenced("text", &output)]);
     }
-    if evidence.qemu != Confirmation::NotTried {
-        let verb = if evidence.qemu == Confirmation::Confirmed { "shows" } else { "should show" };
-        blocks.push(format!(
-            "`sh run.sh` in the finding's folder {verb} it with only LLVM tools and qemu-arm. {}",
-            prose(&wording::qemu(finding))
-        ));
+    if evidence.qemu == Confirmation::Confirmed {
+        blocks.push(wording::qemu(finding));
     }
     blocks
 }
@@ -96,6 +106,9 @@ fn diagnosis(finding: &Finding) -> Vec<String> {
     let Some(triage) = &finding.triage else { return Vec::new() };
     let blame = format!("Blame: {}. {}", code(&triage.blame), prose(&triage.explanation));
     let mut blocks = vec!["## Cause".to_owned(), blame.trim_end().to_owned()];
+    if let Some((step, difference)) = wording::rewrite(finding) {
+        blocks.extend([format!("What {} changes:", code(step)), fenced("diff", &difference)]);
+    }
     if !triage.releases.is_empty() {
         let rows = (triage.releases.iter())
             .map(|row| [row.release.to_string(), row.at_level.to_string(), row.at_o0.to_string()]);
@@ -105,8 +118,10 @@ fn diagnosis(finding: &Finding) -> Vec<String> {
 }
 
 fn listings(finding: &Finding) -> Vec<String> {
-    let builds = [&finding.evidence.wrong, &finding.evidence.reference].into_iter().flatten();
-    builds
+    finding
+        .evidence
+        .listings()
+        .into_iter()
         .flat_map(|build| {
             [
                 format!("## Code from {} ({})", code(&build.spec), build.judgement),

@@ -4,7 +4,7 @@ use askama::Template;
 
 use super::overview::{Ending, Overview, Run};
 use super::text::{counted, total};
-use super::{issue_text, wording};
+use super::{issue_text, title, wording};
 use crate::finding::Stored;
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
@@ -79,8 +79,7 @@ pub(super) fn render(overview: &Overview<'_>) -> askama::Result<String> {
 
 fn finding(Stored { finding, .. }: &Stored) -> Case {
     let name = format!("{} {} {}", finding.id, finding.kind, finding.blame());
-    let (status, misdeed) = (wording::status(finding), wording::misdeed(finding));
-    let message = format!("{status}: {} {misdeed}", finding.subject);
+    let message = format!("{}: {}: {}", wording::status(finding), finding.subject, title(finding));
     Case::passing("findings", name).with(Element::Failure, message, issue_text(finding))
 }
 

@@ -38,6 +38,11 @@ pub(super) fn prose(sentence: &str) -> String {
     text
 }
 
+/// The same for a [`table`], which escapes pipes itself.
+pub(super) fn prose_cell(sentence: &str) -> String {
+    prose(sentence).replace("\\|", "|")
+}
+
 pub(super) fn fenced(language: &str, text: &str) -> String {
     let text = printable(text);
     let fence = backticks(&text, 3);

@@ -7,6 +7,7 @@ mod align;
 mod chart;
 mod issue;
 mod junit;
+mod known;
 mod listing;
 mod markdown;
 mod marks;
@@ -15,11 +16,14 @@ mod page;
 mod summary;
 mod terminal;
 mod text;
+mod title;
 mod wording;
 
 pub(crate) use self::issue::issue_text;
+pub use self::known::known_table;
 use self::overview::Overview;
 pub use self::terminal::describe;
+pub use self::title::title;
 use crate::finding::Results;
 
 /// The name and the text of `index.html`, `summary.md` and `junit.xml`.

@@ -6,7 +6,7 @@ use super::chart::Chart;
 use super::listing::{Row, side_by_side};
 use super::marks::Marked;
 use super::overview::{Overview, is_fixed};
-use super::{text, wording};
+use super::{text, title, wording};
 use crate::finding::{Example, Finding, Listing, Stored};
 
 #[derive(Template)]
@@ -32,14 +32,17 @@ struct Card<'a> {
 impl<'a> Card<'a> {
     fn new(stored: &'a Stored) -> Self {
         let (finding, example) = (&stored.finding, stored.finding.reproducer());
-        let builds: Vec<&Listing> =
-            finding.evidence.wrong.iter().chain(&finding.evidence.reference).collect();
+        let builds = finding.evidence.listings();
         let rows = match builds[..] {
             [wrong, reference] => side_by_side(&wrong.assembly, &reference.assembly),
             _ => Vec::new(),
         };
         let values = Marked::new(&example.symptom.expected, &example.symptom.actual);
         Self { stored, finding, example, values, builds, rows }
+    }
+
+    fn title(&self) -> String {
+        title(self.finding)
     }
 
     /// The class of its status.

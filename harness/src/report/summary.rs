@@ -1,9 +1,9 @@
 //! `summary.md`, which stays short enough for a CI job's summary however much was found.
 
-use super::markdown::{code, fenced, table};
+use super::markdown::{code, fenced, prose_cell, table};
 use super::overview::Overview;
 use super::text::{clip, counted, number};
-use super::wording;
+use super::{title, wording};
 
 const MAX_FINDINGS: usize = 25;
 /// The most rows of every other table.
@@ -14,6 +14,10 @@ const MAX_ERROR_CHARACTERS: usize = 500;
 
 fn cell(text: &str) -> String {
     code(&clip(text, MAX_CELL_CHARACTERS))
+}
+
+fn title_cell(title: &str) -> String {
+    prose_cell(&clip(title, 2 * MAX_CELL_CHARACTERS))
 }
 
 /// A heading and the first rows of a table, or nothing if it has none.
@@ -46,9 +50,12 @@ pub(super) fn render(overview: &Overview<'_>) -> String {
     blocks.extend(untriaged(overview));
 
     let known = overview.known.iter().map(|known| {
-        [cell(&known.id), known.kind.to_string(), cell(&known.blame), number(known.hits)]
+        let title = known.title.clone().unwrap_or_else(|| known.kind.to_string());
+        let target = known.target.map(|target| code(target.triple)).unwrap_or_default();
+        [cell(&known.id), title_cell(&title), target, cell(&known.blame), number(known.hits)]
     });
-    blocks.extend(section("Known findings", ["Finding", "Kind", "Blame", "Hits"], MAX_ROWS, known));
+    let header = ["Finding", "Title", "Target", "Blame", "Hits"];
+    blocks.extend(section("Known findings", header, MAX_ROWS, known));
 
     let runs = overview.runs.iter().filter(|run| run.is_suspect()).map(|run| {
         [cell(&run.record.id), cell(&run.record.subjects.join(", ")), run.ending.to_string()]
@@ -69,6 +76,8 @@ fn findings(overview: &Overview<'_>) -> Vec<String> {
         [
             wording::status(finding),
             cell(&finding.id),
+            title_cell(&title(finding)),
+            code(finding.target.triple),
             finding.kind.to_string(),
             cell(finding.blame()),
             cell(&finding.subject),
@@ -76,7 +85,8 @@ fn findings(overview: &Overview<'_>) -> Vec<String> {
             wording::qemu_briefly(finding).to_owned(),
         ]
     });
-    let header = ["Status", "Finding", "Kind", "Blame", "Subject", "Hits", "qemu"];
+    let header =
+        ["Status", "Finding", "Title", "Target", "Kind", "Blame", "Subject", "Hits", "qemu"];
     section("Findings", header, MAX_FINDINGS, rows)
 }
 

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::path::Path;
 
-use super::wording;
+use super::{title, wording};
 use crate::finding::{Confirmation, Finding, Party};
 
 /// A finding, and the folder that it is saved in.
@@ -17,9 +17,18 @@ pub fn describe(finding: &Finding, folder: &Path) -> impl Display {
 fn write_finding(out: &mut fmt::Formatter<'_>, finding: &Finding) -> fmt::Result {
     let example = finding.reproducer();
     writeln!(out, "{} in `{}` for {}", finding.kind, finding.subject, finding.target)?;
+    let printable = |line: &str| line.replace(|character: char| character.is_control(), " ");
     if let Some(triage) = &finding.triage {
+        writeln!(out, "  title:    {}", printable(&title(finding)))?;
         let status = finding.status().map(|status| format!(", {status}")).unwrap_or_default();
         writeln!(out, "  blame:    {}{status}", triage.blame)?;
+    }
+    if let Some((step, difference)) = wording::rewrite(finding) {
+        writeln!(out, "  step:     {}", printable(step))?;
+        difference.lines().try_for_each(|line| writeln!(out, "            {}", printable(line)))?;
+    }
+    for (label, text) in wording::relations(finding) {
+        writeln!(out, "  {label}:     {}", printable(&text))?;
     }
     if finding.not_repeatable {
         writeln!(out, "  warning:  not repeatable. {}", wording::NOT_REPEATABLE)?;
@@ -41,15 +50,11 @@ fn write_finding(out: &mut fmt::Formatter<'_>, finding: &Finding) -> fmt::Result
         writeln!(out, "  {:9} {line}", if index == 0 { "input:" } else { "" })?;
     }
     let symptom = &example.symptom;
-    writeln!(
-        out,
-        "  wrong:    {}\n  expected: {}\n  actual:   {}",
-        symptom.place, symptom.expected, symptom.actual
-    )?;
+    let [expected, actual] = symptom.values();
+    writeln!(out, "  wrong:    {}\n  expected: {expected}\n  actual:   {actual}", symptom.place)?;
     for (label, text) in symptom.reasons() {
         writeln!(out, "  {label}:     {text}")?;
     }
-    let printable = |line: &str| line.replace(|character: char| character.is_control(), " ");
     symptom
         .output
         .lines()

@@ -1,7 +1,9 @@
 //! What is said of a finding, in the same words in every format.
 
+use foldcheck_toolchain::Rewrite;
+
 use super::text::clip;
-use crate::finding::{Confirmation, Finding, Kind, Party, Release, Rule};
+use crate::finding::{Confirmation, Finding, Party, Release};
 
 /// Enough for a failed assertion and its stack trace.
 const MAX_OUTPUT_CHARACTERS: usize = 16_000;
@@ -17,33 +19,25 @@ pub(super) fn status(finding: &Finding) -> String {
     finding.status().unwrap_or_else(|| otherwise.to_owned())
 }
 
-/// The rest of a sentence that starts with the subject.
-pub(super) fn misdeed(finding: &Finding) -> &'static str {
-    let rule = finding.reproducer().symptom.rule;
-    match finding.kind {
-        _ if rule == Some(Rule::InventedStore) => {
-            "makes code that stores where the program does not"
-        }
-        Kind::Abi if rule == Some(Rule::Helpers) => "makes code that misuses a runtime helper",
-        Kind::WrongValue => "makes code that returns a wrong value",
-        Kind::WrongMemory => "makes code that leaves wrong bytes in memory",
-        Kind::WrongCalls => "makes code whose calls are wrong",
-        Kind::WrongVolatile => "makes code whose volatile accesses are wrong",
-        Kind::StrayLoad => "makes code that reads outside its memory",
-        Kind::Abi => "makes code that breaks the AAPCS",
-        Kind::Trap => "makes code that faults",
-        Kind::Hang => "makes code that does not end",
-        Kind::CompilerCrash => "fails on valid IR",
-        Kind::CompilerTimeout => "does not finish compiling",
-        Kind::InvalidIr => "folds to IR that does not verify",
-        Kind::MorePoison => "folds to IR that is less defined",
-        Kind::CodeGrowth => "folds to more instructions",
-    }
+/// What else is known of the bug, each with its label.
+pub(super) fn relations(finding: &Finding) -> Vec<(&'static str, String)> {
+    let link = finding.note.link.iter().map(|link| ("link", link.clone()));
+    let seen = finding.also_seen.iter().map(|occurrence| ("also", occurrence.to_string()));
+    link.chain(seen).chain(finding.resembles.iter().map(|bug| ("like", bug.clone()))).collect()
+}
+
+/// The guilty step, and a line of a diff for each instruction that it changes.
+pub(super) fn rewrite(finding: &Finding) -> Option<(&str, String)> {
+    let Rewrite { step, before, after, .. } = finding.signature()?.rewrite.as_ref()?;
+    let sides = [('-', before), ('+', after)];
+    let lines =
+        sides.iter().flat_map(|(sign, lines)| lines.iter().map(move |it| format!("{sign} {it}")));
+    Some((step, Vec::from_iter(lines).join("\n")))
 }
 
 /// Which build is wrong: each SPEC, and the rest of a sentence about it.
 pub(super) fn verdicts(finding: &Finding) -> Vec<(&str, &'static str)> {
-    let has_no_code = matches!(finding.kind, Kind::CompilerCrash | Kind::CompilerTimeout);
+    let has_no_code = finding.has_no_code();
     let (subject, baseline) = match (finding.wrong, &finding.baseline) {
         (Party::Both, _) if has_no_code => ("fails", "fails too"),
         _ if has_no_code => ("fails", "does not"),

@@ -3,7 +3,7 @@
 use foldcheck_toolchain::{LitTest, module_text};
 
 use super::standalone;
-use crate::finding::{Example, Finding};
+use crate::finding::{ENTRY, Example, Finding};
 use crate::oracle::{Build, CompilerInput, runtime_paths};
 
 pub(crate) const REPRO: &str = "repro.ll";
@@ -30,10 +30,12 @@ pub(crate) fn plain_files(finding: &mut Finding, build: &Build) -> Vec<TextFile>
     finding.runtime = runtime_paths(setup);
     finding.evidence.versions = subject.versions();
     finding.evidence.module.clone_from(module);
-    vec![
-        ("original.ll", as_compiled(&finding.original).0),
-        (REPRO, lit_test(finding, &subject.regression_test(setup))),
-    ]
+    // Until there are checks, only a compiler that fails makes its own command fail.
+    let test = match finding.has_no_code() {
+        true => subject.regression_test(setup),
+        false => LitTest::by_replay(subject),
+    };
+    vec![("original.ll", as_compiled(&finding.original).0), (REPRO, lit_test(finding, &test))]
 }
 
 /// The reproducer of [`plain_files`], with what goes wrong in its comments.
@@ -41,11 +43,14 @@ pub(crate) fn lit_test(finding: &Finding, test: &LitTest) -> String {
     let example = finding.reproducer();
     let status = finding.status().map(|status| format!(", {status}")).unwrap_or_default();
     let mut notes = vec![format!("{} in {}{status}", finding.kind, finding.subject)];
-    notes.extend(example.input_lines().into_iter().map(|line| format!("input: {line}")));
-    notes.push(format!(
-        "{}: expected {}, got {}",
-        example.symptom.place, example.symptom.expected, example.symptom.actual
-    ));
+    let inner = finding.wrapped_function();
+    notes.extend(
+        inner.iter().map(|name| format!("@{ENTRY} only passes values to and from @{name}.")),
+    );
+    let input = example.input_lines_for(inner.as_deref().unwrap_or(ENTRY));
+    notes.extend(input.into_iter().map(|line| format!("input: {line}")));
+    let [expected, actual] = example.symptom.values();
+    notes.push(format!("{}: expected {expected}, got {actual}", example.symptom.place));
     let reasons = example.symptom.reasons().into_iter();
     notes.extend(reasons.map(|(label, text)| format!("{label}: {text}")));
     format!("{}\n{}", test.header(notes), finding.evidence.module)

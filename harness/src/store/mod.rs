@@ -4,8 +4,10 @@
 //! a name before it is removed. Readers skip those names, so neither `kill -9` nor a full disk
 //! leaves half a finding. A lock lets several processes share one folder.
 
+mod known;
 mod read;
 mod trust;
+mod upstream;
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
@@ -14,10 +16,12 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use self::read::{FINDING_FILE, MOVES_FILE, RUNS_FOLDER};
+pub use self::known::{accept, declare_same};
+use self::read::{FINDING_FILE, MOVES_FILE, NOTE_FILE, RUNS_FOLDER};
 pub use self::trust::Trust;
+pub(crate) use self::upstream::upstream;
 use crate::error::Error;
-use crate::finding::{Checkpoint, Finding, Results, RunRecord, Stored};
+use crate::finding::{Checkpoint, Finding, Note, Results, RunRecord, Stored};
 use crate::report::{issue_text, render};
 use crate::reproducer::TextFile;
 
@@ -39,6 +43,13 @@ fn report_file(finding: &Finding) -> TextFile {
 /// The JSON comes last, so that no other file is ever older than it.
 fn derived_files(finding: &Finding) -> io::Result<[TextFile; 2]> {
     Ok([report_file(finding), (FINDING_FILE, json(finding)?)])
+}
+
+fn write_note(folder: &Path, note: &Note) -> io::Result<()> {
+    if *note == Note::default() {
+        return Ok(());
+    }
+    replace(&folder.join(NOTE_FILE), &toml::to_string(note).map_err(io::Error::other)?)
 }
 
 /// Writes a file so that a reader sees either the old one or the new one.
@@ -63,10 +74,10 @@ pub fn write_report(results: &Results, out: &Path) -> Result<(), Error> {
 }
 
 /// Writes these files and `report.md` beside a finding's JSON, which stays as it is.
-pub(crate) fn restore(stored: &Stored, files: &[TextFile]) -> Result<(), Error> {
-    let report = [report_file(&stored.finding)];
-    let write = |(name, text): &TextFile| replace(&stored.folder.join(name), text);
-    files.iter().chain(&report).try_for_each(write).map_err(Error::file(&stored.folder))
+pub(crate) fn restore(finding: &Finding, folder: &Path, files: &[TextFile]) -> Result<(), Error> {
+    let report = [report_file(finding)];
+    let write = |(name, text): &TextFile| replace(&folder.join(name), text);
+    files.iter().chain(&report).try_for_each(write).map_err(Error::file(folder))
 }
 
 impl Store {
@@ -105,6 +116,7 @@ impl Store {
             for (name, text) in files.iter().chain(&derived_files(finding)?) {
                 fs::write(draft.path().join(name), text)?;
             }
+            write_note(draft.path(), &finding.note)?;
             for (name, bytes) in attachments {
                 fs::write(draft.path().join(name), bytes)?;
             }
@@ -120,18 +132,24 @@ impl Store {
     }
 
     /// Counts a hit in the finding that is stored in `folder`. If that is damaged, it is set aside
-    /// and the hit takes its place.
-    pub(crate) fn count(&self, folder: &Path, hit: &Finding) -> Result<(), Error> {
+    /// and `account` takes its place.
+    pub(crate) fn count(
+        &self,
+        folder: &Path,
+        hit: &Finding,
+        account: &Finding,
+    ) -> Result<(), Error> {
         let path = folder.join(FINDING_FILE);
         self.locked(|| match read::read::<Finding>(&path) {
             Ok(mut finding) => {
                 finding.absorb(hit);
+                finding.note = read::read_note(folder)?;
                 rewrite(folder, &finding, &[])
             }
             Err(_) if read::is_damaged(&path) => {
                 // It fails only if there is nothing to keep.
                 fs::rename(&path, path.with_extension("damaged")).ok();
-                rewrite(folder, hit, &[])
+                rewrite(folder, &Finding { hits: hit.hits, ..account.clone() }, &[])
             }
             Err(error) => Err(error),
         })

@@ -6,18 +6,31 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use super::upstream::{UPSTREAM, upstream};
 use crate::error::Error;
-use crate::finding::{FORMAT, Results, Stored};
+use crate::finding::{FORMAT, Finding, Note, Results, Stored};
 
 pub(super) const FINDING_FILE: &str = "finding.json";
+pub(super) const NOTE_FILE: &str = "note.toml";
 pub(super) const RUNS_FOLDER: &str = "runs";
 /// In that folder: a line for each hit that triage has moved, with its id and that of its new bug.
 pub(super) const MOVES_FILE: &str = "moves.txt";
 
 impl Stored {
     pub(super) fn read(folder: &Path) -> Result<Self, Error> {
-        let finding = read(&folder.join(FINDING_FILE))?;
+        let mut finding: Finding = read(&folder.join(FINDING_FILE))?;
+        finding.note = read_note(folder)?;
         Ok(Self { finding, folder: folder.to_owned(), aliases: Vec::new() })
+    }
+}
+
+pub(super) fn read_note(folder: &Path) -> Result<Note, Error> {
+    let path = folder.join(NOTE_FILE);
+    match std::fs::read(&path) {
+        Ok(bytes) => toml::from_str(&encoding_rs::UTF_8.decode(&bytes).0)
+            .map_err(|error| Error::content(&path, error)),
+        Err(error) if error.kind() == std::io::ErrorKind::NotFound => Ok(Note::default()),
+        Err(error) => Err(Error::file(&path)(error)),
     }
 }
 
@@ -68,6 +81,17 @@ impl Results {
             seen.insert(stored.folder.canonicalize().unwrap_or_else(|_| stored.folder.clone()))
         });
         results
+    }
+
+    /// The findings in these folders, of which `upstream` stands for those that the binary carries.
+    /// They must be read whole, or a known bug would fail a run.
+    pub fn read_known(paths: &[PathBuf]) -> Result<Vec<Stored>, Error> {
+        let (named, folders): (Vec<_>, Vec<_>) =
+            paths.iter().cloned().partition(|path| path.as_os_str() == UPSTREAM);
+        let mut known = Self::read(&folders);
+        known.errors.pop().map_or(Ok(()), Err)?;
+        known.findings.extend(if named.is_empty() { Vec::new() } else { upstream()? });
+        Ok(known.findings)
     }
 
     /// The runs of one results folder, without its findings.

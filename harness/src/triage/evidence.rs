@@ -1,7 +1,7 @@
 //! What a finding's folder holds beside its JSON, and what a report shows of its builds.
 
 use foldcheck_toolchain::process::scratch_folder;
-use foldcheck_toolchain::{Judgement, Reference};
+use foldcheck_toolchain::{Contrast, Judgement};
 
 use super::{Accused, inquire, releases};
 use crate::error::Error;
@@ -20,7 +20,7 @@ pub(super) fn document(
     let Ok(test) = Test::of(finding.reproducer()) else { return Ok(files) };
     let Ok(prepared) = PreparedTest::new(&test, None, build) else { return Ok(files) };
     let class = SymptomClass::of(&finding.reproducer().symptom);
-    let (reference, is_release) = reference(oracle, accused, finding, &class, &test)?;
+    let (reference, has_same_flags) = reference(oracle, accused, finding, &class, &test)?;
     if let Some((other, judgement)) = &reference {
         finding.evidence.reference = listing(other, &test, *judgement)?;
     }
@@ -30,11 +30,14 @@ pub(super) fn document(
     }
     finding.evidence.wrong = listing(build, &test, Judgement::Wrong)?;
 
-    if let Some((other, Judgement::Right)) = &reference {
-        let disassembly = finding.evidence.reference.as_ref().map(|listing| &*listing.assembly);
-        let right = Reference { build: &other.subject, is_release, disassembly };
+    let assembly = |listing: &Option<Listing>| listing.as_ref().map(|it| it.assembly.clone());
+    let (wrong, other) = (assembly(&finding.evidence.wrong), assembly(&finding.evidence.reference));
+    if let Some(wrong) = &wrong {
+        let right = reference.as_ref().filter(|(_, it)| has_same_flags && *it == Judgement::Right);
+        let right = right.map(|(build, _)| &build.subject).zip(other.as_deref());
+        let contrast = Contrast { wrong, culprit: finding.guilty_opcode(), right };
         let checked = inquire(oracle, build, &test, &finding.reproducer().symptom, |inquiry| {
-            build.subject.regression_test_against(&right, inquiry)
+            build.subject.regression_test_against(&contrast, inquiry)
         })?;
         files.retain(|(name, _)| *name != REPRO);
         files.push((REPRO, lit_test(finding, &checked)));
@@ -63,7 +66,7 @@ pub(super) fn second_opinion(files: &[TextFile], build: &Build) -> Result<Confir
     standalone::confirm(scratch.path(), &build.subject, &build.setup)
 }
 
-/// The build whose code is best to compare with, and whether it is the subject in another release.
+/// The build whose code is best to compare with, and whether it has the subject's flags.
 ///
 /// That is the release that fixed the bug, the last one before it, the subject without its
 /// planted faults, or the baseline, whichever is the first to be right.
@@ -95,5 +98,7 @@ fn reference(
             break;
         }
     }
-    Ok((best, false))
+    let is_sound =
+        best.as_ref().map(|(it, _)| it.subject.clone()) == build.subject.without_faults();
+    Ok((best, is_sound))
 }

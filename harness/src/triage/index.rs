@@ -1,28 +1,21 @@
 //! The triaged findings that are stored or known, and how a hit joins them.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use super::bugs::{Bug, Bugs, Standing};
 use super::evidence::{document, second_opinion};
-use super::{Accused, OpcodeSet, Triaged, triage};
+use super::{Accused, Depth, OpcodeSet, Triaged, releases, triage};
 use crate::error::Error;
-use crate::finding::{Finding, Results, Stored};
-use crate::oracle::Oracle;
+use crate::finding::{Finding, Results, Stored, id_of};
+use crate::oracle::{Oracle, SymptomClass, Test};
 use crate::reproducer::plain_files;
-use crate::store::Store;
-
-struct Entry {
-    finding: Finding,
-    folder: PathBuf,
-    opcodes: OpcodeSet,
-    is_known: bool,
-    /// How often this process has met it, at least once.
-    weight: u64,
-}
+use crate::store::{Store, upstream};
 
 /// What became of an untriaged hit.
 pub(crate) enum Filed {
-    /// It is this bug, whose folder this is. The finding is the hit's own account of it.
+    /// It is this bug, whose folder this is. The finding has the hit's subject and count.
     As { finding: Box<Finding>, folder: PathBuf, is_known: bool },
     /// It stays in its folder, for this reason.
     Left(String),
@@ -30,56 +23,64 @@ pub(crate) enum Filed {
 
 pub(crate) struct FindingIndex {
     pub(crate) store: Store,
-    entries: Mutex<Vec<Entry>>,
+    bugs: Mutex<Vec<Arc<Bug>>>,
+    /// Held from the search for a triaged hit's bug until a new one is stored, so that two workers
+    /// do not both store it.
+    filing: Mutex<()>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl FindingIndex {
-    /// `known` must be read whole, or a known bug would fail a run. What cannot be read in `root`
-    /// is left alone.
+    /// What cannot be read in `root` is left alone.
     pub(crate) fn open(root: &Path, known: &[PathBuf]) -> Result<Self, Error> {
-        let mut known = Results::read(known);
-        known.errors.pop().map_or(Ok(()), Err)?;
-        let earlier = Results::read(&[root.to_owned()])
-            .findings
-            .into_iter()
-            .filter(|stored| stored.folder.parent() == Some(root));
-        let stored = known
-            .findings
-            .into_iter()
-            .map(|stored| (stored, true))
-            .chain(earlier.map(|stored| (stored, false)));
-        let entry = |(Stored { finding, folder, .. }, is_known)| Entry {
-            opcodes: OpcodeSet::of(&finding),
-            finding,
-            folder,
-            is_known,
-            weight: 1,
-        };
-        let entries =
-            stored.filter(|(stored, _)| stored.finding.triage.is_some()).map(entry).collect();
-        Ok(Self { store: Store::new(root), entries: Mutex::new(entries) })
+        let mut earlier = Results::read(&[root.to_owned()]).findings;
+        earlier.retain(|stored| stored.folder.parent() == Some(root));
+        let lists = [
+            (Results::read_known(known)?, Standing::Known),
+            (earlier, Standing::Found),
+            (upstream()?, Standing::Upstream),
+        ];
+        let bugs = lists.into_iter().flat_map(|(list, standing)| {
+            let triaged = list.into_iter().filter(|stored| stored.finding.is_triaged());
+            triaged.map(move |stored| Bug::new(stored, standing))
+        });
+        Ok(Self {
+            store: Store::new(root),
+            bugs: Mutex::new(bugs.collect()),
+            filing: Mutex::new(()),
+        })
     }
 
-    fn entries(&self) -> MutexGuard<'_, Vec<Entry>> {
-        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
+    /// All but the one in a hit's own folder.
+    fn bugs(&self, own: &Path) -> Bugs {
+        let mut bugs =
+            Vec::from_iter(lock(&self.bugs).iter().filter(|bug| bug.folder != own).cloned());
+        bugs.sort_by_key(|bug| bug.standing);
+        Bugs(bugs)
     }
 
     pub(crate) fn known_ids(&self) -> Vec<String> {
-        let entries = self.entries();
-        entries
+        let bugs = lock(&self.bugs);
+        let known = bugs.iter().filter(|bug| bug.standing == Standing::Known);
+        known.map(|bug| bug.finding.id.clone()).collect()
+    }
+
+    pub(crate) fn is_upstream(&self, id: &str) -> bool {
+        lock(&self.bugs)
             .iter()
-            .filter(|entry| entry.is_known)
-            .map(|entry| entry.finding.id.clone())
-            .collect()
+            .any(|bug| bug.standing == Standing::Upstream && bug.finding.id == id)
     }
 
     /// How much a hit looks like the bugs here, common ones most; zero if it looks new.
     pub(crate) fn familiarity(&self, hit: &OpcodeSet) -> u64 {
-        self.entries()
+        let bugs = lock(&self.bugs);
+        let alike = bugs
             .iter()
-            .filter(|entry| hit.could_be(&entry.opcodes))
-            .map(|entry| entry.weight)
-            .sum()
+            .filter(|bug| bug.standing != Standing::Upstream && hit.could_be(&bug.opcodes));
+        alike.map(|bug| bug.weight.load(Ordering::Relaxed)).sum()
     }
 
     /// Triages the hit in `hit_folder`, and moves it to the folder of its bug.
@@ -87,62 +88,96 @@ impl FindingIndex {
         &self,
         oracle: &mut Oracle,
         accused: Accused<'_>,
-        hit: &Finding,
-        hit_folder: &Path,
+        (hit, hit_folder): (&Finding, &Path),
+        depth: Depth,
     ) -> Result<Filed, Error> {
-        let mut finding = match triage(oracle, accused, hit)? {
+        let bugs = self.bugs(hit_folder);
+        let mut finding = match triage(oracle, accused, hit, &bugs, depth)? {
             Triaged::Done(finding) => finding,
-            Triaged::Gone(reason) => return Ok(Filed::Left(reason)),
+            Triaged::Repeat(bug) => return self.count(bugs.original(&bug), hit, hit_folder),
+            Triaged::Left(reason) => return Ok(Filed::Left(reason)),
             Triaged::Interrupted(mut smaller) => {
                 let files = plain_files(&mut smaller, accused.build);
                 self.store.update(hit_folder, &smaller, &files)?;
                 return Err(Error::Interrupted);
             }
         };
-        let is_other_copy = |entry: &Entry, finding: &Finding| {
-            entry.folder != hit_folder && entry.finding.is_same_bug(finding)
+        let _filing = lock(&self.filing);
+        let bugs = self.bugs(hit_folder);
+        // One that people have spoken of stays, whatever else it may be.
+        let is_noted = hit.note != Default::default();
+        let same = if is_noted { None } else { bugs.identify(oracle, accused.build, &finding)? };
+        let stored = |id: &str| {
+            bugs.0.iter().find(|it| it.standing == Standing::Found && it.finding.id == id)
         };
-        let is_new = !self.entries().iter().any(|entry| is_other_copy(entry, &finding));
-        // Without the lock, since this takes long; so another worker may file the same bug first.
-        let mut files = Vec::new();
-        if is_new {
-            files = document(oracle, accused, &mut finding)?;
-            finding.evidence.qemu = second_opinion(&files, accused.build)?;
+        match same.as_ref().map(|bug| bugs.original(bug)) {
+            Some(bug) if bug.standing != Standing::Upstream => {
+                return self.count(bug, hit, hit_folder);
+            }
+            _ if hit.is_triaged() => {}
+            Some(bug) => {
+                if let Some(found) = stored(&bug.finding.id) {
+                    return self.count(found, hit, hit_folder);
+                }
+                (finding.id, finding.note) = (bug.finding.id.clone(), bug.finding.note.clone());
+            }
+            None => {
+                finding.resembles = bugs.nearest(&finding);
+                // Another bug may have the same traits, if only running its reproducer told them apart.
+                if bugs.0.iter().any(|bug| bug.finding.id == finding.id) {
+                    finding.id = id_of(&[&finding.id, &hit.id]);
+                }
+            }
         }
+        self.add(oracle, accused, finding, (hit, hit_folder))
+    }
 
-        let mut entries = self.entries();
-        entries.retain(|entry| entry.folder != hit_folder);
-        let (folder, is_known) =
-            match entries.iter_mut().find(|entry| is_other_copy(entry, &finding)) {
-                Some(entry) => {
-                    if !entry.is_known {
-                        self.store.count(&entry.folder, &finding)?;
-                    }
-                    entry.weight += 1;
-                    finding.id.clone_from(&entry.finding.id);
-                    (entry.folder.clone(), entry.is_known)
-                }
-                None => {
-                    let folder = self.store.folder_of(&finding);
-                    if folder == hit_folder {
-                        self.store.update(&folder, &finding, &files)?;
-                    } else if !self.store.add(&finding, &files, &[])? {
-                        self.store.count(&folder, &finding)?;
-                    }
-                    let opcodes = OpcodeSet::of(&finding);
-                    entries.push(Entry {
-                        finding: finding.clone(),
-                        folder: folder.clone(),
-                        opcodes,
-                        is_known: false,
-                        weight: 1,
-                    });
-                    (folder, false)
-                }
-            };
-        if folder != hit_folder {
-            self.store.remove(hit_folder, &hit.id, (!is_known).then_some(&finding.id))?;
+    fn count(&self, bug: &Bug, hit: &Finding, hit_folder: &Path) -> Result<Filed, Error> {
+        let is_known = bug.standing == Standing::Known;
+        if !is_known {
+            self.store.count(&bug.folder, hit, &bug.finding)?;
         }
-        Ok(Filed::As { finding: Box::new(finding), folder, is_known })
+        bug.meet();
+        lock(&self.bugs).retain(|other| other.folder != hit_folder);
+        self.store.remove(hit_folder, &hit.id, (!is_known).then_some(&bug.finding.id))?;
+        let finding = Finding {
+            subject: hit.subject.clone(),
+            target: hit.target,
+            hits: hit.hits,
+            ..bug.finding.clone()
+        };
+        Ok(Filed::As { finding: finding.into(), folder: bug.folder.clone(), is_known })
+    }
+
+    /// Gathers the evidence of a new bug, and stores it.
+    fn add(
+        &self,
+        oracle: &mut Oracle,
+        accused: Accused<'_>,
+        mut finding: Finding,
+        (hit, hit_folder): (&Finding, &Path),
+    ) -> Result<Filed, Error> {
+        let class = SymptomClass::of(&finding.reproducer().symptom);
+        if let (Ok(test), Some(triage)) = (Test::of(finding.reproducer()), &mut finding.triage) {
+            releases::try_unoptimized(oracle, accused.build, &mut triage.releases, &class, &test)?;
+        }
+        let files = document(oracle, accused, &mut finding)?;
+        finding.evidence.qemu = second_opinion(&files, accused.build)?;
+        let folder =
+            if hit.is_triaged() { hit_folder.to_owned() } else { self.store.folder_of(&finding) };
+        if folder == hit_folder {
+            self.store.update(&folder, &finding, &files)?;
+        } else {
+            if !self.store.add(&finding, &files, &[])? {
+                self.store.count(&folder, &finding, &finding)?;
+            }
+            self.store.remove(hit_folder, &hit.id, Some(&finding.id))?;
+        }
+        let stored =
+            Stored { finding: finding.clone(), folder: folder.clone(), aliases: Vec::new() };
+        let mut bugs = lock(&self.bugs);
+        bugs.retain(|other| other.folder != hit_folder);
+        bugs.push(Bug::new(stored, Standing::Found));
+        Ok(Filed::As { finding: finding.into(), folder, is_known: false })
     }
 }

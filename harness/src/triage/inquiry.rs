@@ -1,10 +1,10 @@
 //! Lends the oracle to a toolchain that investigates a failure.
 
-use foldcheck_toolchain::{Complaint, Inquiry, Subject};
+use foldcheck_toolchain::{Complaint, Inquiry, Judgement, Subject};
 
 use crate::error::Error;
 use crate::finding::{Kind, Symptom};
-use crate::oracle::{Build, CompilerInput, Oracle, SymptomClass, Test};
+use crate::oracle::{Build, CompilerInput, Oracle, PreparedTest, SymptomClass, Test, judge_ir};
 
 /// Lets `investigate` ask what other builds make of a test that fails with `symptom`.
 pub(super) fn inquire<T>(
@@ -18,7 +18,7 @@ pub(super) fn inquire<T>(
     let (setup, class) = (build.setup_for(target), SymptomClass::of(symptom));
     let complaint = match symptom.kind {
         Kind::CompilerCrash => Complaint::Crash(&symptom.output),
-        Kind::CompilerTimeout => Complaint::Timeout,
+        Kind::CompilerTimeout => Complaint::Timeout(&symptom.output),
         _ => Complaint::WrongCode,
     };
     let module = CompilerInput::new(&test.program, None, build, target).module;
@@ -29,6 +29,10 @@ pub(super) fn inquire<T>(
             .map_err(|error| stopped_by = Some(error))
             .ok()
     };
-    let answer = investigate(&mut Inquiry { module: &module, setup: &setup, complaint, judge });
+    let prepared = PreparedTest::new(test, None, build).ok();
+    let judge_ir =
+        &|text: &str| prepared.as_ref().map_or(Judgement::Unknown, |it| judge_ir(it, text));
+    let answer =
+        investigate(&mut Inquiry { module: &module, setup: &setup, complaint, judge, judge_ir });
     stopped_by.map_or_else(|| Ok(answer?), Err)
 }

@@ -1,17 +1,26 @@
-//! From a hit to a finding: reduces it, finds its blame and its releases, and gathers the evidence.
+//! From a hit to a finding: recognizes a repeat as early as it can, or else reduces the hit, finds
+//! its cause and its releases, and gathers the evidence.
 
+mod bugs;
+mod diagnose;
 mod evidence;
+mod hang;
 mod index;
 mod inquiry;
 mod novelty;
+mod proof;
 mod releases;
 mod revisit;
 mod shrink;
+mod unwrap;
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use foldcheck_toolchain::{Cancel, Judgement, distinctive_crash_message};
+use foldcheck_toolchain::{Cancel, Judgement};
 
+use self::bugs::{Bug, Bugs};
+use self::diagnose::{diagnose, outline};
 pub(crate) use self::index::{Filed, FindingIndex};
 use self::inquiry::inquire;
 pub(crate) use self::novelty::OpcodeSet;
@@ -19,16 +28,18 @@ pub use self::revisit::{Reduced, Replay, Revisit};
 use self::shrink::Shrunk;
 pub(crate) use self::shrink::shrink;
 use crate::error::Error;
-use crate::finding::{Finding, Party, Triage, id_of};
+use crate::finding::{Finding, Kind, Party};
 use crate::oracle::{Build, Oracle, SymptomClass, Test, Verdict};
 
 /// What became of a hit.
 enum Triaged {
+    /// It is this bug, which took less than a whole triage to tell.
+    Repeat(Arc<Bug>),
     Done(Finding),
     /// It is still untriaged, but may be smaller.
     Interrupted(Finding),
-    /// The subject gets it right now, or it cannot be run, for this reason.
-    Gone(String),
+    /// It stays as it is, for this reason.
+    Left(String),
 }
 
 /// A build that is wrong, and the one that a finding compares it with.
@@ -38,25 +49,75 @@ pub(crate) struct Accused<'a> {
     pub(crate) baseline: Option<&'a Build>,
 }
 
-fn triage(oracle: &mut Oracle, accused: Accused<'_>, hit: &Finding) -> Result<Triaged, Error> {
-    let test = match Test::of(hit.reproducer()) {
+/// How far triage goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Depth {
+    /// It only looks for a repeat that shows without reducing.
+    Recognize,
+    Reduce,
+}
+
+fn triage(
+    oracle: &mut Oracle,
+    accused: Accused<'_>,
+    hit: &Finding,
+    bugs: &Bugs,
+    depth: Depth,
+) -> Result<Triaged, Error> {
+    let mut test = match Test::of(hit.reproducer()) {
         Ok(test) => test,
-        Err(reason) => return Ok(Triaged::Gone(reason)),
+        Err(reason) => return Ok(Triaged::Left(reason)),
     };
     let Accused { build, baseline } = accused;
-    let (class, releases) = (SymptomClass::of(&hit.reproducer().symptom), releases::all(build));
+    let symptom = &hit.reproducer().symptom;
+    let (proof, isolated) = proof::find(oracle, build, &test, symptom)?;
+    if let Some(bug) = bugs.recognize(oracle, build, hit, &test, proof)? {
+        return Ok(Triaged::Repeat(bug));
+    }
+    if depth == Depth::Recognize {
+        return Ok(Triaged::Left("it is no repeat of a known bug".to_owned()));
+    }
+
+    let (class, releases) = (SymptomClass::of(symptom), releases::all(build));
     // A baseline that the user chose, such as the build before a patch, must stay right too.
     let default = build.subject.default_baseline();
     let chosen = baseline.filter(|baseline| {
         hit.wrong == Party::Subject && Some(&baseline.subject) != default.as_ref()
     });
-    let witnesses: Vec<Build> =
-        releases.iter().map(|(_, build)| build).chain(chosen).cloned().collect();
-    let (test, at_level) = match shrink(oracle, build, &witnesses, &class, &test)? {
-        Shrunk::Done(test, judgements) => (test, judgements[..releases.len()].to_vec()),
-        Shrunk::Interrupted(test) => return keep_best(oracle, build, hit, &test),
+    let others = releases.iter().map(|(_, build)| build).chain(chosen);
+    let witnesses: Vec<Build> = others.cloned().chain(isolated).collect();
+    let mut forms = if hit.kind == Kind::CompilerTimeout { Vec::new() } else { bugs.forms(hit) };
+    let judgements = loop {
+        let (judgements, is_familiar);
+        (test, judgements, is_familiar) =
+            match shrink(oracle, build, &witnesses, &class, &test, &forms)? {
+                Shrunk::Done(test, judgements) => (test, judgements, false),
+                Shrunk::Familiar(test, judgements) => (test, judgements, true),
+                Shrunk::Interrupted(test) => return keep_best(oracle, build, hit, &test),
+            };
+        if !is_familiar {
+            break judgements;
+        }
+        if let Some(smaller) = with_reproducer(oracle, build, hit, &test)?
+            && let smaller = outline(smaller, releases::rows(&releases, &judgements))
+            && let Some(bug) = bugs.with_same_form(oracle, build, &smaller)?
+        {
+            return Ok(Triaged::Repeat(bug));
+        }
+        forms.clear();
     };
-    match diagnose(oracle, accused, hit, &test, &at_level) {
+    let finish = |oracle: &mut Oracle| {
+        let unwrapped =
+            unwrap::without_wrapper(oracle, build, &witnesses, &judgements, &class, &test)?;
+        let test = unwrapped.as_ref().unwrap_or(&test);
+        let Some(finding) = with_reproducer(oracle, build, hit, test)? else {
+            return Ok(Triaged::Left(format!("`{build}` does not get it wrong now")));
+        };
+        let rows = releases::rows(&releases, &judgements);
+        let finding = diagnose(oracle, build, finding, rows, test)?;
+        with_baseline(oracle, baseline, finding, test).map(Triaged::Done)
+    };
+    match finish(oracle) {
         Err(Error::Interrupted) => keep_best(oracle, build, hit, &test),
         other => other,
     }
@@ -78,6 +139,22 @@ fn with_reproducer(
     }))
 }
 
+/// The smaller program may be one that the baseline treats differently.
+fn with_baseline(
+    oracle: &mut Oracle,
+    baseline: Option<&Build>,
+    mut finding: Finding,
+    test: &Test,
+) -> Result<Finding, Error> {
+    if let Some(baseline) = baseline {
+        let judgement =
+            SymptomClass::of(&finding.reproducer().symptom).ask(oracle, baseline, test)?;
+        finding.baseline.take_if(|_| judgement == Judgement::Unknown);
+        finding.wrong = Party::blamed(Some(judgement), finding.wrong != Party::Baseline);
+    }
+    Ok(finding)
+}
+
 fn keep_best(
     oracle: &mut Oracle,
     build: &Build,
@@ -93,43 +170,4 @@ fn keep_best(
             == SymptomClass::of(&hit.reproducer().symptom)
     };
     Ok(Triaged::Interrupted(smaller.filter(same_failure).unwrap_or_else(|| hit.clone())))
-}
-
-fn diagnose(
-    oracle: &mut Oracle,
-    Accused { build, baseline }: Accused<'_>,
-    hit: &Finding,
-    test: &Test,
-    at_level: &[Judgement],
-) -> Result<Triaged, Error> {
-    let Some(mut finding) = with_reproducer(oracle, build, hit, test)? else {
-        return Ok(Triaged::Gone(format!("`{build}` does not get it wrong now")));
-    };
-    let symptom = &finding.reproducer().symptom;
-    let class = SymptomClass::of(symptom);
-    let blame = inquire(oracle, build, test, symptom, |inquiry| build.subject.blame(inquiry))?;
-    let releases = releases::table(oracle, &releases::all(build), at_level, &class, test)?;
-    // A crash that says what went wrong is one bug whatever program reaches it.
-    let shape = distinctive_crash_message(&symptom.output)
-        .unwrap_or_else(|| foldcheck_reduce::shape(&test.program));
-    let wrong_releases: Vec<u32> = releases
-        .iter()
-        .filter(|row| row.at_level == Judgement::Wrong)
-        .map(|row| row.release)
-        .collect();
-    let triage = Triage { blame: blame.name, explanation: blame.explanation, shape, releases };
-    let rest = format!(
-        "{wrong_releases:?}{}{}",
-        finding.circumstances(&triage).unwrap_or_default(),
-        symptom.rule.map(|rule| format!("{rule:?}")).unwrap_or_default()
-    );
-    finding.id = id_of(&[&finding.kind, &triage.blame, &triage.shape, &rest]);
-    finding.triage = Some(triage);
-    // The smaller program may be one that the baseline treats differently.
-    if let Some(baseline) = baseline {
-        let judgement = class.ask(oracle, baseline, test)?;
-        finding.baseline.take_if(|_| judgement == Judgement::Unknown);
-        finding.wrong = Party::blamed(Some(judgement), hit.wrong != Party::Baseline);
-    }
-    Ok(Triaged::Done(finding))
 }

@@ -32,28 +32,29 @@ pub(super) fn judgements(
         .collect()
 }
 
-/// Adds the column for `-O0`.
-pub(super) fn table(
+/// The release table, but for its column for `-O0`, which only a report needs.
+pub(super) fn rows(builds: &[(u32, Build)], at_level: &[Judgement]) -> Vec<Release> {
+    let row = |(&(release, _), &at_level)| Release { release, at_level, at_o0: Judgement::Unknown };
+    builds.iter().zip(at_level).map(row).collect()
+}
+
+/// Fills in that column.
+pub(super) fn try_unoptimized(
     oracle: &mut Oracle,
-    builds: &[(u32, Build)],
-    at_level: &[Judgement],
+    build: &Build,
+    rows: &mut [Release],
     class: &SymptomClass,
     test: &Test,
-) -> Result<Vec<Release>, Error> {
-    let mut rows: Vec<Release> = Vec::new();
+) -> Result<(), Error> {
     let mut previous = None;
-    for ((release, build), &at_level) in builds.iter().zip(at_level) {
-        let unoptimized = build.subject.default_baseline();
-        let at_o0 = match (&unoptimized, rows.last()) {
-            (None, _) => Judgement::Unknown,
-            (Some(unoptimized), _) if *unoptimized == build.subject => at_level,
-            (_, Some(last)) if unoptimized == previous => last.at_o0,
-            (Some(unoptimized), _) => {
-                class.ask(oracle, &build.variant(unoptimized.clone()), test)?
-            }
+    for ((_, build), row) in all(build).iter().zip(rows) {
+        let Some(unoptimized) = build.subject.default_baseline() else { continue };
+        row.at_o0 = match previous {
+            _ if unoptimized == build.subject => row.at_level,
+            Some((other, judgement)) if other == unoptimized => judgement,
+            _ => class.ask(oracle, &build.variant(unoptimized.clone()), test)?,
         };
-        previous = unoptimized;
-        rows.push(Release { release: *release, at_level, at_o0 });
+        previous = Some((unoptimized, row.at_o0));
     }
-    Ok(rows)
+    Ok(())
 }

@@ -1,7 +1,9 @@
 //! Takes stored findings up again: to see whether they still fail, to reduce them, or to
 //! write their files.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use foldcheck_arch::Target;
 use foldcheck_ir::Dialect;
@@ -9,9 +11,9 @@ use foldcheck_toolchain::{Judgement, Setup, Subject};
 use serde::Serialize;
 
 use super::evidence::document;
-use super::{Accused, Filed, FindingIndex};
+use super::{Accused, Depth, Filed, FindingIndex};
 use crate::error::Error;
-use crate::finding::{Finding, Party, Stored, Symptom};
+use crate::finding::{Finding, Kind, Party, Stored, Symptom};
 use crate::oracle::{Build, Oracle, SymptomClass, Test, TypesInUse, Verdict, read_runtime};
 use crate::reproducer::plain_files;
 use crate::store::{Trust, restore};
@@ -36,7 +38,7 @@ pub enum Reduced {
     /// It is this bug, and is counted in that folder.
     Filed(Box<Finding>, PathBuf),
     /// It is the bug in this known folder, and its own folder is gone.
-    Known(PathBuf),
+    Known(Box<Finding>, PathBuf),
     /// It stays as it was, for this reason.
     Unchanged(String),
 }
@@ -51,7 +53,8 @@ pub struct Revisit {
     trust: Trust,
     /// The builds that have passed their preflight.
     tried: Vec<(BuildKey, Build)>,
-    index: Option<(PathBuf, FindingIndex)>,
+    /// By results folder. Those that work beside it share them.
+    indexes: Arc<Mutex<HashMap<PathBuf, Arc<FindingIndex>>>>,
 }
 
 impl Revisit {
@@ -60,7 +63,27 @@ impl Revisit {
     pub fn new(setup: Setup, trust: Trust) -> Result<Self, Error> {
         // One message, and not one for each finding.
         read_runtime(&setup)?;
-        Ok(Self { oracle: Oracle::default(), setup, trust, tried: Vec::new(), index: None })
+        Ok(Self {
+            oracle: Oracle::default(),
+            setup,
+            trust,
+            tried: Vec::new(),
+            indexes: Arc::default(),
+        })
+    }
+
+    /// Makes another, on another thread. Both count their hits under the same findings.
+    pub fn beside(&self) -> impl FnOnce() -> Self + Send + use<> {
+        let (setup, trust, indexes) = (self.setup.clone(), self.trust, self.indexes.clone());
+        move || Self { oracle: Oracle::default(), setup, trust, tried: Vec::new(), indexes }
+    }
+
+    fn index(&self, root: &Path, known: &[PathBuf]) -> Result<Arc<FindingIndex>, Error> {
+        let mut indexes = self.indexes.lock().unwrap_or_else(PoisonError::into_inner);
+        if !indexes.contains_key(root) {
+            indexes.insert(root.to_owned(), FindingIndex::open(root, known)?.into());
+        }
+        Ok(indexes[root].clone())
     }
 
     /// The build of `spec` for a finding. This runs the SPEC.
@@ -136,7 +159,7 @@ impl Revisit {
             Some(_) => document(&mut self.oracle, accused, &mut finding)?,
             None => plain_files(&mut finding, &build),
         };
-        restore(stored, &files)
+        restore(&finding, &stored.folder, &files)
     }
 
     /// Reduces and triages a finding, and moves it to the folder of its bug, beside its own.
@@ -145,26 +168,30 @@ impl Revisit {
         if stored.finding.not_repeatable {
             return Ok(Reduced::Unchanged("it is not repeatable".to_owned()));
         }
-        match self.replay(&stored.finding, None)? {
-            Replay::Reproduces(_) => {}
-            Replay::Skipped(reason) => return Ok(Reduced::Unchanged(reason)),
-            _ => {
-                return Ok(Reduced::Unchanged(format!(
-                    "`{}` no longer fails in this way",
-                    stored.finding.subject
-                )));
-            }
-        }
         let (build, baseline) = self.own_builds(&stored.finding)?;
         let accused = Accused { build: &build, baseline: baseline.as_ref() };
         let folder = stored.folder.canonicalize().map_err(Error::file(&stored.folder))?;
-        let root = folder.parent().unwrap_or(Path::new("/"));
-        let (_, index) = match self.index.take().filter(|(open, _)| open == root) {
-            Some(open) => self.index.insert(open),
-            None => self.index.insert((root.to_owned(), FindingIndex::open(root, known)?)),
+        let index = self.index(folder.parent().unwrap_or(Path::new("/")), known)?;
+        let hit = (&stored.finding, &*folder);
+        // Running a timeout again would take the whole limit, which a known one is not worth.
+        let mut filed = None;
+        if stored.finding.kind == Kind::CompilerTimeout {
+            filed = Some(index.file(&mut self.oracle, accused, hit, Depth::Recognize)?);
+        }
+        let filed = match filed.filter(|filed| matches!(filed, Filed::As { .. })) {
+            Some(filed) => filed,
+            None => match self.replay(&stored.finding, None)? {
+                Replay::Reproduces(_) => {
+                    index.file(&mut self.oracle, accused, hit, Depth::Reduce)?
+                }
+                Replay::Skipped(reason) => Filed::Left(reason),
+                Replay::FailsDifferently(_) | Replay::Fixed => {
+                    Filed::Left(format!("`{}` no longer fails in this way", stored.finding.subject))
+                }
+            },
         };
-        Ok(match index.file(&mut self.oracle, accused, &stored.finding, &folder)? {
-            Filed::As { folder, is_known: true, .. } => Reduced::Known(folder),
+        Ok(match filed {
+            Filed::As { finding, folder, is_known: true } => Reduced::Known(finding, folder),
             Filed::As { finding, folder, .. } => Reduced::Filed(finding, folder),
             Filed::Left(reason) => Reduced::Unchanged(reason),
         })

@@ -5,7 +5,7 @@ use foldcheck_toolchain::Judgement;
 
 use super::releases;
 use crate::error::Error;
-use crate::finding::Kind;
+use crate::finding::{Kind, form};
 use crate::oracle::{Build, Group, Oracle, PreparedTest, SymptomClass, Test};
 
 /// How many candidates one reduction may judge. It counts steps, so that load changes no result.
@@ -18,6 +18,8 @@ const MAX_STEPS_FOR_A_TIMEOUT: u32 = 40;
 pub(crate) enum Shrunk {
     /// The test, and what each release makes of it.
     Done(Test, Vec<Judgement>),
+    /// The same, but it has stopped early, at one of the given forms.
+    Familiar(Test, Vec<Judgement>),
     /// The best so far.
     Interrupted(Test),
 }
@@ -43,10 +45,35 @@ struct ReductionJudge<'a> {
     group: Group,
     member: usize,
     company: Company,
+    /// The forms at which it stops, and whether it has come to one.
+    forms: &'a [String],
+    is_familiar: bool,
+    allows_wrapper: bool,
     error: Option<Error>,
 }
 
-impl ReductionJudge<'_> {
+impl<'a> ReductionJudge<'a> {
+    fn new(
+        oracle: &'a mut Oracle,
+        subject: &'a Build,
+        class: &'a SymptomClass,
+        test: &Test,
+    ) -> Self {
+        Self {
+            oracle,
+            class,
+            demands: vec![(subject, Judgement::Wrong)],
+            confirms_alone: false,
+            group: Group::of(test),
+            member: 0,
+            company: Company::None,
+            forms: &[],
+            is_familiar: false,
+            allows_wrapper: true,
+            error: None,
+        }
+    }
+
     /// The group with a candidate in the place of the member that is being reduced.
     fn with(&self, candidate: &Candidate) -> Group {
         let mut group = self.group.clone();
@@ -59,7 +86,7 @@ impl ReductionJudge<'_> {
 
     /// Reduces each member of the test in turn, for as long as that helps another.
     fn reduce(&mut self, test: &Test, steps: u32) -> Test {
-        self.group = Group::of(test);
+        (self.group, self.is_familiar) = (Group::of(test), false);
         let (mut steps, members) = match self.company {
             Company::None | Company::Copy => (steps, self.group.tested..self.group.tested + 1),
             Company::Others => (steps.min(MAX_STEPS_FOR_A_GROUP), 0..self.group.members.len()),
@@ -96,6 +123,10 @@ impl ReductionJudge<'_> {
         let test_of = |candidate| self.with(candidate).joined();
         let tests: Vec<Test> = candidates.iter().map(test_of).collect();
         let mut passing: Vec<usize> = (0..tests.len()).collect();
+        if !self.allows_wrapper {
+            let prepared = |index: usize| PreparedTest::new(&tests[index], None, self.demands[0].0);
+            passing.retain(|&index| prepared(index).is_ok_and(|it| !it.source.is_wrapped));
+        }
         for &(build, demanded) in &self.demands {
             let prepared = PreparedTest::all(passing.iter().map(|&index| &tests[index]), build);
             let mut verdicts = self.oracle.judge_each(build, &prepared)?.into_iter();
@@ -131,11 +162,38 @@ impl Judge for ReductionJudge<'_> {
     }
 
     fn judge(&mut self, candidates: &[Candidate]) -> Option<Vec<bool>> {
-        self.examine(candidates).map_err(|error| self.error = Some(error)).ok()
+        if self.is_familiar {
+            return None;
+        }
+        let answers = self.examine(candidates).map_err(|error| self.error = Some(error)).ok()?;
+        let has_form = |index: &usize| {
+            !self.forms.is_empty() && self.forms.contains(&form(&candidates[*index].program))
+        };
+        let familiar = (0..answers.len()).filter(|&index| answers[index]).find(has_form);
+        self.is_familiar = familiar.is_some();
+        Some(
+            familiar.map_or(answers, |it| Vec::from_iter((0..candidates.len()).map(|at| at == it))),
+        )
     }
 }
 
-/// Reduces a test that `subject` gets wrong, so that the same `builds` get it wrong.
+/// Reduces a test that needs no wrapper to another.
+pub(super) fn shrink_unwrapped(
+    oracle: &mut Oracle,
+    subject: &Build,
+    class: &SymptomClass,
+    test: &Test,
+) -> Result<Test, Error> {
+    let mut judge = ReductionJudge {
+        allows_wrapper: false,
+        ..ReductionJudge::new(oracle, subject, class, test)
+    };
+    let best = judge.reduce(test, MAX_STEPS_FOR_A_GROUP);
+    judge.error.map_or(Ok(best), Err)
+}
+
+/// Reduces a test that `subject` gets wrong, so that the same `builds` get it wrong. It stops early
+/// at any of `forms`.
 ///
 /// Asking every release about every candidate would take six times as long, and is seldom needed.
 /// So it first asks only the subject, and starts again with each release that has changed its mind.
@@ -145,6 +203,7 @@ pub(crate) fn shrink(
     builds: &[Build],
     class: &SymptomClass,
     test: &Test,
+    forms: &[String],
 ) -> Result<Shrunk, Error> {
     let before = releases::judgements(oracle, subject, builds, class, test)?;
     let max_steps = if *class == SymptomClass::Other(Kind::CompilerTimeout) {
@@ -161,14 +220,10 @@ pub(crate) fn shrink(
         _ => Company::Others,
     };
     let mut judge = ReductionJudge {
-        oracle,
-        class,
-        demands: vec![(subject, Judgement::Wrong)],
         confirms_alone: company == Company::Copy,
-        group,
-        member: 0,
         company,
-        error: None,
+        forms: if company == Company::None { forms } else { &[] },
+        ..ReductionJudge::new(oracle, subject, class, test)
     };
     loop {
         let best = judge.reduce(test, max_steps);
@@ -186,7 +241,8 @@ pub(crate) fn shrink(
         if alone != Judgement::Wrong && !judge.confirms_alone {
             judge.confirms_alone = true;
         } else if alone == Judgement::Wrong && demands.is_empty() {
-            return Ok(Shrunk::Done(best, after));
+            let shrunk = if judge.is_familiar { Shrunk::Familiar } else { Shrunk::Done };
+            return Ok(shrunk(best, after));
         } else if let Some(new) = demands.into_iter().find(|(build, judgement)| {
             !judge
                 .demands

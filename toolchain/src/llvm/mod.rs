@@ -21,8 +21,8 @@ use self::tool::Tool;
 use crate::pipeline::{self, Output};
 use crate::spec::Words;
 use crate::{
-    Blame, Built, Error, FileNames, Implied, Inquiry, LitTest, Reference, Setup, Step, Subject,
-    Toolchain, diagnostics, spec,
+    Blame, Built, Contrast, Error, FileNames, Implied, Inquiry, LitTest, Setup, Step, Subject,
+    Toolchain, spec,
 };
 
 #[derive(Clone, Debug)]
@@ -103,7 +103,7 @@ impl Toolchain for Llvm {
     }
 
     fn blame(&self, inquiry: &mut Inquiry<'_>) -> Result<Blame, Error> {
-        diagnostics::blame(inquiry.complaint).map_or_else(|| blame::bisect(self, inquiry), Ok)
+        blame::find(self, inquiry)
     }
 
     fn versions(&self) -> Vec<String> {
@@ -147,7 +147,7 @@ impl Toolchain for Llvm {
     }
 
     fn releases(&self) -> Vec<(u32, Subject)> {
-        releases::all(self)
+        releases::builds(self).into_iter().map(|(release, llvm)| (release, llvm.into())).collect()
     }
 
     fn suite_test(&self, target: Target) -> Option<LitTest> {
@@ -156,10 +156,10 @@ impl Toolchain for Llvm {
 
     fn suite_test_against(
         &self,
-        right: &Reference<'_>,
+        contrast: &Contrast<'_>,
         inquiry: &mut Inquiry<'_>,
     ) -> Result<Option<LitTest>, Error> {
-        self.is_all_llvm().then(|| suite::test_against(self, right, inquiry)).transpose()
+        if self.is_all_llvm() { suite::test_against(self, contrast, inquiry) } else { Ok(None) }
     }
 }
 

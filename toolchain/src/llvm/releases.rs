@@ -6,7 +6,6 @@ use std::sync::LazyLock;
 use super::Llvm;
 use super::stage::Stage;
 use super::tool::Installed;
-use crate::Subject;
 use crate::spec::Words;
 
 /// Every `NAME-N` on the `PATH`, as Debian and apt.llvm.org install their releases side by side.
@@ -22,13 +21,13 @@ static ON_PATH: LazyLock<BTreeSet<(u32, String)>> = LazyLock::new(|| {
 });
 
 /// In its own release a pipeline is itself, wherever its tools are.
-pub(super) fn all(llvm: &Llvm) -> Vec<(u32, Subject)> {
+pub(super) fn builds(llvm: &Llvm) -> Vec<(u32, Llvm)> {
     let Some(own) = llvm.release() else { return Vec::new() };
     let releases: BTreeSet<u32> =
         ON_PATH.iter().map(|(release, _)| *release).chain([own]).collect();
     let build = |release| {
         let stages = llvm.stages.iter().map(|stage| in_release(stage, own, release));
-        Some((release, Llvm { stages: stages.collect::<Option<_>>()? }.into()))
+        Some((release, Llvm { stages: stages.collect::<Option<_>>()? }))
     };
     releases.into_iter().filter_map(build).collect()
 }

@@ -102,6 +102,7 @@ impl Stage {
             Some(Tool::Opt) => &[],
             Some(Tool::Llc) if output.ends_with(".s") => &[],
             Some(Tool::Clang) if output.ends_with(".s") => &["-S"],
+            Some(Tool::Clang) if output.ends_with(".ll") => &["-S", "-emit-llvm"],
             Some(Tool::Llc) => &["-filetype=obj"],
             Some(Tool::Clang) => &["-fno-crash-diagnostics", "-c"],
         };

@@ -6,7 +6,7 @@ use super::stage::Stage;
 use super::tool::Tool;
 use super::{Llvm, blame};
 use crate::pipeline::{self, Output};
-use crate::{Error, Inquiry, LitTest, Reference, lit};
+use crate::{Contrast, Error, Inquiry, LitTest, lit};
 
 pub(super) fn test(llvm: &Llvm, target: Target) -> LitTest {
     let command = |(index, stage): (usize, &Stage)| {
@@ -22,22 +22,22 @@ pub(super) fn test(llvm: &Llvm, target: Target) -> LitTest {
     LitTest::new(llvm.stages.iter().enumerate().map(command).collect::<Vec<_>>().join(" | "))
 }
 
-/// Checks the IR after a guilty `opt` if another release gets that right, and else the assembly.
+/// Checks the IR after a guilty `opt`, and else the assembly.
 pub(super) fn test_against(
     llvm: &Llvm,
-    right: &Reference<'_>,
+    contrast: &Contrast<'_>,
     inquiry: &mut Inquiry<'_>,
-) -> Result<LitTest, Error> {
-    let target = inquiry.setup.target;
-    // An LLVM tool's assembly cannot be checked against a disassembly.
-    let Some(other) = right.build.downcast::<Llvm>().filter(|other| other.is_all_llvm()) else {
-        return Ok(test(llvm, target));
+) -> Result<Option<LitTest>, Error> {
+    let guilty = blame::guilty_stage(llvm, inquiry)?;
+    let output = if guilty < llvm.last() { Output::Ir } else { Output::Assembly };
+    let text = |llvm: &Llvm| {
+        let run = pipeline::run(&llvm.front(guilty + 1), inquiry.module, inquiry.setup, output);
+        run.map(|finished| finished.text().ok())
     };
-    let guilty = if right.is_release { blame::guilty_stage(llvm, inquiry)? } else { llvm.last() };
-    let (tested, expected, output) = match guilty < llvm.last() {
-        true => (&llvm.front(guilty + 1), &other.front(guilty + 1), Output::Ir),
-        false => (llvm, other, Output::Assembly),
-    };
-    let text = pipeline::run(expected, inquiry.module, inquiry.setup, output)?.text();
-    Ok(test(tested, target).expecting(right.build, text.ok()))
+    let Some(wrong) = text(llvm)? else { return Ok(None) };
+    let right = contrast.right.map(|(build, _)| build);
+    let expected =
+        right.and_then(|build| build.downcast::<Llvm>()).map(text).transpose()?.flatten();
+    let contrast = Contrast { wrong: &wrong, right: right.zip(expected.as_deref()), ..*contrast };
+    Ok(Some(test(&llvm.front(guilty + 1), inquiry.setup.target).checking(&contrast)))
 }

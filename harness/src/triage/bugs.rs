@@ -1,0 +1,241 @@
+//! The bugs that a hit may be a repeat of, and the search among them.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use foldcheck_ir::Dialect;
+use foldcheck_toolchain::{Judgement, Setup, Subject, distinctive_crash_message};
+
+use super::{OpcodeSet, diagnose, hang, outline, releases};
+use crate::error::Error;
+use crate::finding::{Finding, Kind, Proof, Signature, Stored, Traits};
+use crate::oracle::{Build, Oracle, SymptomClass, Test, Verdict};
+use crate::store::Trust;
+
+/// What meeting a bug again means for a run. The first that fits a hit counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Standing {
+    /// It is only counted.
+    Known,
+    /// It is in the results folder, and fails the run.
+    Found,
+    /// The binary carries it. It lends a new finding its id, title and link.
+    Upstream,
+}
+
+/// A triaged finding.
+pub(super) struct Bug {
+    pub(super) finding: Finding,
+    pub(super) folder: PathBuf,
+    pub(super) standing: Standing,
+    pub(super) opcodes: OpcodeSet,
+    /// How often this process has met it, at least once.
+    pub(super) weight: AtomicU64,
+    stored_traits: Traits,
+    /// Those by today's method, if its signature is older and has been computed again.
+    new_traits: OnceLock<Option<Traits>>,
+}
+
+impl Bug {
+    pub(super) fn new(Stored { finding, folder, .. }: Stored, standing: Standing) -> Arc<Self> {
+        Arc::new(Self {
+            opcodes: OpcodeSet::of(&finding),
+            stored_traits: Traits::of(&finding),
+            new_traits: OnceLock::new(),
+            weight: 1.into(),
+            finding,
+            folder,
+            standing,
+        })
+    }
+
+    fn traits(&self) -> &Traits {
+        self.new_traits.get().and_then(Option::as_ref).unwrap_or(&self.stored_traits)
+    }
+
+    pub(super) fn meet(&self) {
+        self.weight.fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// Computes an old signature again, if the finding's compiler is here and may be run.
+    fn renew(&self, oracle: &mut Oracle, setup: &Setup) -> Result<(), Error> {
+        let finding = &self.finding;
+        if finding.signature().is_some_and(Signature::is_current) || self.new_traits.get().is_some()
+        {
+            return Ok(());
+        }
+        let mut renewed = || {
+            Trust::Familiar.check(finding)?;
+            let dialect = if finding.typed_pointers { Dialect::TYPED } else { Dialect::LATEST };
+            let setup = Setup { target: finding.target, dialect, ..setup.clone() };
+            let build = Build::new(&Subject::new(&finding.subject)?, &setup)?;
+            let Some(test) = self.failing_test(oracle, &build)? else { return Ok(None) };
+            let releases = finding.triage.iter().flat_map(|it| it.releases.clone()).collect();
+            diagnose(oracle, &build, finding.clone(), releases, &test.0).map(Some)
+        };
+        let renewed = match renewed() {
+            Err(Error::Interrupted) => return Err(Error::Interrupted),
+            other => other.ok().flatten(),
+        };
+        self.new_traits.set(renewed.as_ref().map(Traits::of)).ok();
+        Ok(())
+    }
+
+    /// Its reproducer and the verdict on it, if a build fails on it as stored.
+    fn failing_test(
+        &self,
+        oracle: &mut Oracle,
+        build: &Build,
+    ) -> Result<Option<(Test, Verdict)>, Error> {
+        let example = self.finding.reproducer();
+        let Ok(test) = Test::of(example) else { return Ok(None) };
+        let verdict = oracle.judge_alone(build, &test)?;
+        let fails = SymptomClass::of(&example.symptom).judgement(&verdict) == Judgement::Wrong;
+        Ok(fails.then_some((test, verdict)))
+    }
+
+    /// Where the cause is unknown, a SPEC's name proves nothing: it may have been rebuilt with
+    /// another bug. So the build must still get this bug's reproducer wrong, and with the same value.
+    fn may_be_in(&self, oracle: &mut Oracle, build: &Build, hit: &Finding) -> Result<bool, Error> {
+        let own = &self.finding;
+        let flags =
+            |finding: &Finding| finding.subject.split_once(' ').map(|(_, it)| it.to_owned());
+        let is_same_build = (flags(own), own.target) == (flags(hit), hit.target)
+            && own.evidence.versions == build.subject.versions();
+        let traits = self.traits();
+        if own.has_no_code() || traits.has_cause() || !(is_same_build || traits.is_opaque()) {
+            return Ok(true);
+        }
+        let stored = &own.reproducer().symptom;
+        let has_value = SymptomClass::of(stored) == SymptomClass::Miscompile
+            && stored.rule.is_none()
+            && own.target == hit.target;
+        Ok(self.failing_test(oracle, build)?.is_some_and(|(_, verdict)| {
+            verdict.symptom().is_some_and(|symptom| !has_value || symptom.actual == stored.actual)
+        }))
+    }
+}
+
+/// Sorted by standing.
+pub(super) struct Bugs(pub(super) Vec<Arc<Bug>>);
+
+impl Bugs {
+    /// Those under which a repeat can be counted without a reproducer of its own.
+    fn counted(&self) -> impl Iterator<Item = &Arc<Bug>> {
+        self.0.iter().filter(|bug| bug.standing != Standing::Upstream)
+    }
+
+    /// The bug of a hit that is not reduced, if a proof, a crash's message or a quick test tells it.
+    pub(super) fn recognize(
+        &self,
+        oracle: &mut Oracle,
+        build: &Build,
+        hit: &Finding,
+        test: &Test,
+        proof: Option<Proof>,
+    ) -> Result<Option<Arc<Bug>>, Error> {
+        let symptom = &hit.reproducer().symptom;
+        if hit.is_triaged() {
+            return Ok(None);
+        } else if proof.is_some() {
+            return Ok(self.counted().find(|bug| bug.traits().proof == proof).cloned());
+        } else if !hit.has_no_code() {
+            return Ok(None);
+        }
+        let traits = Traits::of(&outline(hit.clone(), Vec::new()));
+        let alike = Vec::from_iter(self.counted().filter(|bug| bug.traits().stops_alike(&traits)));
+        if hit.kind == Kind::CompilerTimeout {
+            for bug in alike {
+                if bug.finding.original.program == hit.original.program
+                    || hang::is_repeat(oracle, build, test, &bug.finding)?
+                {
+                    return Ok(Some(bug.clone()));
+                }
+            }
+        } else if !alike.is_empty() && distinctive_crash_message(&symptom.output).is_some() {
+            let all = releases::all(build);
+            let builds = Vec::from_iter(all.iter().map(|(_, build)| build.clone()));
+            let judgements =
+                releases::judgements(oracle, build, &builds, &SymptomClass::of(symptom), test)?;
+            let traits = Traits::of(&outline(hit.clone(), releases::rows(&all, &judgements)));
+            return Ok(alike.into_iter().find(|bug| bug.traits().is_same_bug(&traits)).cloned());
+        }
+        Ok(None)
+    }
+
+    /// The forms at which the reduction of a hit may stop: those of its subject's bugs.
+    pub(super) fn forms(&self, hit: &Finding) -> Vec<String> {
+        let alike = self.of_same_subject(hit).filter(|_| !hit.is_triaged());
+        alike.map(|bug| bug.traits().form.clone()).collect()
+    }
+
+    fn of_same_subject(&self, hit: &Finding) -> impl Iterator<Item = &Arc<Bug>> {
+        let class = SymptomClass::of(&hit.reproducer().symptom);
+        self.counted().filter(move |bug| {
+            (&bug.finding.subject, bug.finding.target) == (&hit.subject, hit.target)
+                && bug.traits().proof.is_none()
+                && SymptomClass::of(&bug.finding.reproducer().symptom) == class
+        })
+    }
+
+    /// The bug of a hit whose reduction has stopped at one of those forms.
+    pub(super) fn with_same_form(
+        &self,
+        oracle: &mut Oracle,
+        build: &Build,
+        hit: &Finding,
+    ) -> Result<Option<Arc<Bug>>, Error> {
+        let traits = Traits::of(hit);
+        for bug in self.of_same_subject(hit).filter(|bug| bug.traits().looks_the_same(&traits)) {
+            if bug.may_be_in(oracle, build, hit)? {
+                return Ok(Some(bug.clone()));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The bug of a finding that is triaged in full.
+    pub(super) fn identify(
+        &self,
+        oracle: &mut Oracle,
+        build: &Build,
+        finding: &Finding,
+    ) -> Result<Option<Arc<Bug>>, Error> {
+        let traits = Traits::of(finding);
+        for bug in self.0.iter().filter(|bug| bug.traits().is_related(&traits)) {
+            bug.renew(oracle, &build.setup)?;
+        }
+        let mut same =
+            Vec::from_iter(self.0.iter().filter(|bug| bug.traits().is_same_bug(&traits)));
+        same.sort_by_key(|bug| (bug.standing, std::cmp::Reverse(bug.traits().likeness(&traits))));
+        for bug in same {
+            if bug.may_be_in(oracle, build, finding)? {
+                return Ok(Some(bug.clone()));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The id and the title of the known bug that a new finding is most like, if any is.
+    pub(super) fn nearest(&self, finding: &Finding) -> Option<String> {
+        let traits = Traits::of(finding);
+        let related = self
+            .0
+            .iter()
+            .filter(|bug| bug.standing != Standing::Found && bug.traits().is_related(&traits));
+        let nearest = &related.max_by_key(|bug| bug.traits().likeness(&traits))?.finding;
+        Some(format!("{}: {}", nearest.id, crate::report::title(nearest)))
+    }
+
+    /// The bug that people have said this one is the same as, or else itself.
+    pub(super) fn original<'a>(&'a self, bug: &'a Arc<Bug>) -> &'a Arc<Bug> {
+        let peers = Vec::from_iter(self.0.iter().filter(|other| other.standing <= bug.standing));
+        let findings = Vec::from_iter(peers.iter().map(|peer| &peer.finding));
+        let id = &bug.finding.original_among(&findings).id;
+        peers
+            .into_iter()
+            .find(|peer| peer.finding.id == *id && *id != bug.finding.id)
+            .unwrap_or(bug)
+    }
+}

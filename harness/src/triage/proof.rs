@@ -1,0 +1,104 @@
+//! Tests that identify a bug in any program, so that its hits need no reduction.
+
+use foldcheck_arch::Features;
+use foldcheck_ir::{
+    BinaryOp, Block, Case, Def, FloatPredicate, Function, Interpreter, Intrinsic, Op, Scalar, Type,
+    Value,
+};
+
+use super::inquire;
+use crate::error::Error;
+use crate::finding::{Proof, Symptom};
+use crate::oracle::{Build, Oracle, Test, Verdict};
+
+/// The proof, and the build that has this bug alone if there is one.
+pub(super) fn find(
+    oracle: &mut Oracle,
+    build: &Build,
+    test: &Test,
+    symptom: &Symptom,
+) -> Result<(Option<Proof>, Option<Build>), Error> {
+    let isolated = inquire(oracle, build, test, symptom, |inquiry| build.subject.isolate(inquiry))?;
+    Ok(match isolated {
+        Some(it) => (Some(Proof::Fault(it.fault)), Some(build.variant(it.build))),
+        None => (is_neon_flush(oracle, build, test)?.then_some(Proof::NeonFlush), None),
+    })
+}
+
+/// Which instructions on vectors of floats are taken to flush.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Flushing {
+    Arithmetic,
+    /// Also a `select`, which may become a `vmin` or a `vmax`.
+    AndSelects,
+}
+
+/// Whether the code is right if the program is read as NEON would run it.
+fn is_neon_flush(oracle: &mut Oracle, build: &Build, test: &Test) -> Result<bool, Error> {
+    let target = build.target_for(&test.program.module);
+    let has_neon = target.is_ok_and(|target| target.features.contains(Features::NEON));
+    let Some(case) = test.cases.first().filter(|_| has_neon) else { return Ok(false) };
+    let mut size = test.program.module.instruction_count();
+    for flushing in [Flushing::Arithmetic, Flushing::AndSelects] {
+        let mut program = test.program.clone();
+        program.module.functions.values_mut().for_each(|function| flush(function, flushing));
+        let is_other = std::mem::replace(&mut size, program.module.instruction_count()) != size;
+        if is_other && let Ok(case) = Case::new(&mut Interpreter::new(&program), case.input.clone())
+        {
+            let reread = Test::new(test.program.clone(), vec![case]);
+            if matches!(oracle.judge_alone(build, &reread)?, Verdict::Right) {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
+fn is_float_vector(ty: Type) -> bool {
+    ty.is_vector() && ty.element() == Scalar::Float
+}
+
+/// Puts a flush on the operands and the result of each such instruction.
+fn flush(function: &mut Function, flushing: Flushing) {
+    for block in function.blocks().to_vec() {
+        for inst in std::mem::take(function.insts_mut(block)) {
+            let flushes = |op: &&Op| {
+                use BinaryOp::{FAdd, FMul, FSub};
+                let is_chosen =
+                    matches!(op, Op::Binary { op: FAdd | FSub | FMul, .. } | Op::FCmp { .. })
+                        || (flushing == Flushing::AndSelects && matches!(op, Op::Select { .. }));
+                is_chosen && op.operands().any(|operand| is_float_vector(function.ty(operand)))
+            };
+            if let Some(mut op) = function.op(inst).filter(flushes).cloned() {
+                for operand in op
+                    .operands_mut()
+                    .filter(|it| is_float_vector(function.ty(**it)))
+                    .collect::<Vec<_>>()
+                {
+                    let flushed = flushed(function, block, *operand);
+                    *operand = function.push(block, function.ty(*operand), flushed);
+                }
+                let ty = function.ty(inst);
+                if is_float_vector(ty) {
+                    let exact = function.push(block, ty, op);
+                    op = flushed(function, block, exact);
+                }
+                function.redefine(inst, ty, Def::Op(op));
+            }
+            function.insts_mut(block).push(inst);
+        }
+    }
+}
+
+/// The `select` between a value and, if it is subnormal, the zero of its sign.
+fn flushed(function: &mut Function, block: Block, value: Value) -> Op {
+    let ty = function.ty(value);
+    let [zero, least_normal] =
+        [0.0, f32::MIN_POSITIVE].map(|it| function.bits(ty, it.to_bits().into()));
+    let call = |intrinsic, args: &[Value]| Op::Intrinsic { intrinsic, args: args.into() };
+    let magnitude = function.push(block, ty, call(Intrinsic::Fabs, &[value]));
+    let is_small = Op::fcmp(FloatPredicate::Olt, magnitude, least_normal);
+    let is_small = function.push(block, ty.with_element(Scalar::I1), is_small);
+    let zero = function.push(block, ty, call(Intrinsic::Copysign, &[zero, value]));
+    Op::select(is_small, zero, value)
+}
