@@ -5,11 +5,14 @@ RELEASE := $(or $(CARGO_TARGET_DIR),target)/release/foldcheck
 export FOLDCHECK ?= $(abspath $(RELEASE))
 BINARY := $(if $(filter $(abspath $(RELEASE)),$(FOLDCHECK)),release)
 
+HALF ?= held-out
+TRIAGE_BENCHMARK := cargo run --quiet --release --locked --package foldcheck --example triage_benchmark --
+
 FUZZ_SECONDS ?= 60
 FUZZ_TARGETS ?=
 export NIGHTLY_FUZZ_SECONDS ?= 60
 
-.PHONY: run release test test-llvm test-slurm test-install lint bench fuzz nightly build-packages test-packages
+.PHONY: run release test test-llvm test-slurm test-install lint bench bench-triage fuzz nightly build-packages test-packages
 
 run: $(BINARY)
 	"$$FOLDCHECK" run --time 10s
@@ -43,6 +46,14 @@ lint:
 bench:
 	scripts/install-packages bench
 	cargo bench --locked --package foldcheck --features bench --bench table
+
+# Prints the figures of docs/measurements.md for how well triage tells bugs apart.
+bench-triage: $(BINARY)
+	scripts/install-packages test
+	scripts/install-packages all-llvm
+	gzip -dc results/labelled-hits.jsonl.gz | $(TRIAGE_BENCHMARK) llvm $(HALF)
+	$(TRIAGE_BENCHMARK) planted
+	$(TRIAGE_BENCHMARK) opaque "$$FOLDCHECK"
 
 fuzz: $(BINARY)
 	scripts/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)

@@ -22,8 +22,6 @@ use foldcheck_ir::{BinaryOp, CastOp, Function, Op, Program, Scalar, Terminator, 
 /// `alloca`, lifetime markers and `extractvalue`, and, unless nothing else is left, the integer and
 /// pointer casts that only adapt a parameter or the result. A program with no words is `ret` with
 /// the class of its result.
-///
-/// Findings store their shape, so a change to it makes known findings look new.
 pub fn shape(program: &Program) -> String {
     let (mut words, mut adapting) = (Vec::new(), Vec::new());
     for function in program.module.functions.values() {

@@ -49,7 +49,7 @@ impl Language {
     }
 
     /// An instruction without what every step changes: its registers, or the names of its values.
-    pub(crate) fn outline(self, instruction: &str) -> String {
+    pub fn outline(self, instruction: &str) -> String {
         match self {
             Self::Assembly => instruction.split(' ').next().unwrap_or_default().replace(".w", ""),
             Self::Ir => {

@@ -150,5 +150,5 @@ fn whole_code(output: &str) -> String {
     let end = lines.iter().rposition(is_code).map_or(0, |last| last + 1);
     let literals = lines[first..end].iter().map(|line| literal(&single_spaced(line)));
     // In parentheses, so that a brace before it does not seem to open it.
-    Vec::from_iter(literals).join("{{([[:space:]]+)}}")
+    Vec::from_iter(literals).join("{{([[:space:]]+)}}") + "{{($)}}"
 }

@@ -255,10 +255,12 @@ impl<'a> Run<'a> {
 
     fn next_hit(&self) -> Option<Waiting> {
         let mut state = self.state();
-        // Whoever checks files waits for all of them, and every campaign explains one hit.
+        // Whoever checks files waits for all of them, a run with no time limit leaves no hit
+        // unstored, and every campaign explains one.
         let reducers = state.tracker.in_triage.len();
         let is_owed = self.campaign.reduce_all
             || self.workload.is_of_files()
+            || (self.campaign.time.is_none() && !state.tracker.has_room_for(false))
             || state.tracker.reducing.is_zero() && reducers == 0;
         let has_turn = reducers < self.campaign.jobs.get().div_ceil(4);
         let may_reduce = is_owed || (has_turn && state.tracker.may_reduce() && !self.is_time_up());
@@ -273,8 +275,9 @@ impl<'a> Run<'a> {
         let build = &self.builds.all[waiting.build];
         // A resumed shard has read the hit from its folder, so no SPEC of it is run.
         let baseline = waiting.hit.baseline.as_ref().and_then(|spec| self.builds.find(spec, build));
-        // Each step of reducing a timeout takes the whole limit; that is for `reduce` to spend.
-        let is_slow = waiting.hit.kind == Kind::CompilerTimeout;
+        // Reducing a timeout takes a minute or two, which only a run of some count has to spare.
+        let is_slow = waiting.hit.kind == Kind::CompilerTimeout
+            && (self.campaign.time.is_some() || self.workload.is_of_files());
         let depth = if is_slow { Depth::Recognize } else { Depth::Reduce };
         let hit = (&waiting.hit, &*waiting.folder);
         let filed = self.index.file(oracle, Accused { build, baseline }, hit, depth);

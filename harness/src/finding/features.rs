@@ -10,7 +10,7 @@ use foldcheck_ir::{BinaryOp, CastOp, Constant, Function, Op, Program, Scalar, Ty
 use foldcheck_toolchain::Rewrite;
 use foldcheck_toolchain::listing::Language;
 
-use super::{Example, Float, Rule};
+use super::{Example, Rule};
 
 const COMMON: u32 = 1;
 const TELLING: u32 = 2;
@@ -32,7 +32,7 @@ impl Features {
             function.all_ops().for_each(|(inst, op)| features.add_instruction(function, inst, op));
             features.add_context(function);
         }
-        features.add_symptom(example, program);
+        features.add_symptom(example);
         rewrite.into_iter().for_each(|rewrite| features.add_rewrite(rewrite));
         features
     }
@@ -80,7 +80,7 @@ impl Features {
         }
     }
 
-    fn add_symptom(&mut self, example: &Example, program: &Program) {
+    fn add_symptom(&mut self, example: &Example) {
         let symptom = &example.symptom;
         let culprit = symptom.culprit().map(|it| Language::Assembly.opcode(it));
         match symptom.rule {
@@ -94,12 +94,8 @@ impl Features {
             Some(Rule::InstructionSet) => self.add(format_args!("lacks {culprit:?}"), 2 * RARE),
             Some(rule) => self.add(format_args!("{rule:?}"), RARE),
         }
-        let lanes = program.function().signature().params.iter().flat_map(|param| param.ty.lanes());
-        let arguments = lanes.zip(example.input.iter().flat_map(|input| &input.args));
-        for (float, &bits) in arguments.filter_map(|(lane, bits)| Some((Float::of(lane)?, bits))) {
-            if float.is_signalling(bits) {
-                self.add("signalling NaN", RARE);
-            }
+        if example.has_signalling_nan() {
+            self.add("signalling NaN", RARE);
         }
         if let Some((float, (should, is))) = symptom.float.zip(symptom.wrong_lane())
             && [should, is].iter().all(|&bits| float.category(bits) == FpCategory::Zero)
@@ -118,6 +114,12 @@ impl Features {
             }
         }
     }
+}
+
+/// How much an instruction says of a bug.
+pub(crate) fn weight(function: &Function, inst: Value, op: &Op) -> u32 {
+    let (_, weight) = family(op, class(telling_type(function, inst, op)));
+    weight + if op.is_volatile() { RARE } else { 0 }
 }
 
 /// The type that says most about an instruction.

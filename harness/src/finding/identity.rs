@@ -5,8 +5,9 @@
 //! alike too, and the more so the less the evidence says.
 
 use foldcheck_ir::{Function, Op, Program};
+use foldcheck_toolchain::listing::Language;
 use foldcheck_toolchain::{
-    Judgement, crash_message, distinctive_crash_message, without_particulars,
+    Judgement, Rewrite, crash_message, distinctive_crash_message, without_particulars,
 };
 
 use super::features::Features;
@@ -16,6 +17,8 @@ use super::{Example, Finding, Kind, Proof, Release};
 const NEEDED_OVERLAP: u32 = 70;
 /// How much less they need for each piece of evidence that they share, or more for one they do not.
 const EVIDENCE: u32 = 15;
+/// What they need however much evidence they share.
+const LEAST_OVERLAP: u32 = 35;
 /// From this overlap on, a known bug is worth naming beside a new one.
 const RESEMBLANCE: u32 = 25;
 
@@ -46,7 +49,10 @@ pub(crate) struct Traits {
     pub(crate) proof: Option<Proof>,
     is_current: bool,
     blame: String,
-    has_rewrite: bool,
+    /// The opcodes before and after the guilty step.
+    step: Option<[Vec<String>; 2]>,
+    /// Whether the blame is a pass after instruction selection.
+    is_machine_pass: bool,
     releases: Vec<Release>,
     /// Its SPEC's words, if nothing is known of the compiler's passes and releases.
     commands: Option<Vec<String>>,
@@ -71,6 +77,18 @@ fn predicate(op: &Op) -> Option<String> {
     } else {
         None
     }
+}
+
+/// In assembly it matters whether an instruction sets or reads the flags.
+fn opcodes(Rewrite { language, before, after, .. }: &Rewrite) -> [Vec<String>; 2] {
+    [before, after].map(|lines| {
+        let mut opcodes = Vec::from_iter(lines.iter().map(|line| match language {
+            Language::Ir => language.opcode(line).to_owned(),
+            Language::Assembly => language.outline(line),
+        }));
+        opcodes.sort();
+        opcodes
+    })
 }
 
 impl Failure {
@@ -110,7 +128,9 @@ impl Traits {
             proof: signature.and_then(|signature| signature.proof.clone()),
             is_current: signature.is_some_and(|signature| signature.is_current()),
             blame: finding.blame().to_owned(),
-            has_rewrite: rewrite.is_some(),
+            step: rewrite.map(opcodes),
+            is_machine_pass: !SELECTION.contains(&finding.blame())
+                && rewrite.is_some_and(|rewrite| rewrite.language == Language::Assembly),
             releases,
             commands: is_opaque.then(|| without_levels(&finding.subject)),
             features: program
@@ -136,7 +156,7 @@ impl Traits {
 
     /// Whether triage has found more than that the compiler is wrong.
     pub(crate) fn has_cause(&self) -> bool {
-        self.proof.is_some() || self.has_rewrite
+        self.proof.is_some() || self.step.is_some()
     }
 
     /// Whether nothing is known of the compiler's passes and releases.
@@ -194,12 +214,13 @@ impl Traits {
     fn needed_overlap(&self, other: &Self) -> Option<u32> {
         let both_in = |names: &[&str]| [self, other].iter().all(|it| names.contains(&&*it.blame));
         let either_selects = [self, other].iter().any(|it| SELECTION.contains(&&*it.blame));
+        let either_is_late = self.is_machine_pass || other.is_machine_pass;
         let mut needed = NEEDED_OVERLAP;
         if self.blame == other.blame || both_in(&SIMPLIFIERS) {
             needed -= if both_in(&SELECTION) || both_in(&SIMPLIFIERS) { 0 } else { EVIDENCE };
         } else if both_in(&SELECTION) {
             needed += if self.is_current && other.is_current { EVIDENCE } else { 0 };
-        } else if either_selects && self.has_same_history(other) {
+        } else if either_selects && either_is_late && self.has_same_history(other) {
             // A pass that merely tidies up can be what lets a selector's mistake show.
             needed += 2 * EVIDENCE;
         } else {
@@ -213,7 +234,10 @@ impl Traits {
         } else if self.differs_in_a_release(other) {
             needed += EVIDENCE;
         }
-        Some(needed.min(100))
+        if self.step.is_some() && self.step == other.step {
+            needed = needed.saturating_sub(2 * EVIDENCE);
+        }
+        Some(needed.clamp(LEAST_OVERLAP, 100))
     }
 
     fn wrong_releases(&self) -> impl DoubleEndedIterator<Item = u32> {

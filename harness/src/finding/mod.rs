@@ -30,7 +30,7 @@ pub(crate) use self::diagnosis::{
     Confirmation, Evidence, Listing, Proof, Release, Signature, Triage,
 };
 pub(crate) use self::example::{ENTRY, Example};
-pub(crate) use self::features::telling_type;
+pub(crate) use self::features::{telling_type, weight};
 pub(crate) use self::float::Float;
 pub(crate) use self::identity::{Traits, form};
 pub use self::note::Note;

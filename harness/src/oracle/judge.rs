@@ -207,7 +207,11 @@ fn compare_lanes(
         .map(|(lane, width, bits)| {
             let should = match lane {
                 _ if lane.is_poison() => "poison".to_owned(),
-                _ if lane.is_any_nan() => "a NaN".to_owned(),
+                _ if lane.is_any_nan() => match [lane.known_mask(width), lane.known_bits()] {
+                    [known, _] if known & width.sign_bit() == 0 => "a NaN".to_owned(),
+                    [_, bits] if bits & width.sign_bit() == 0 => "a positive NaN".to_owned(),
+                    _ => "a negative NaN".to_owned(),
+                },
                 _ => {
                     let digits = hex_digits(
                         lane.known_bits(),

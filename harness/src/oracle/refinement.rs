@@ -69,8 +69,10 @@ fn compare(old: &Behaviour, program: &Program, input: &Input) -> Judgement {
 fn lanes_differ(old: &[Lane], new: &[Lane], types: impl IntoIterator<Item = Type>) -> bool {
     let widths = types.into_iter().flat_map(Type::lanes).map(|scalar| scalar.width());
     old.iter().zip(new).zip(widths).any(|((old, new), width)| {
-        let extremes = [new.known_bits(), new.known_bits() | !new.known_mask(width) & width.mask()];
-        !(old.is_any_nan() && new.is_any_nan()) && extremes.iter().any(|&it| !old.admits(width, it))
+        let changed = (old.known_bits() ^ new.known_bits()) | !new.known_mask(width);
+        let is_no_nan =
+            old.is_any_nan() && !new.is_any_nan() && !old.admits(width, new.known_bits());
+        changed & old.known_mask(width) != 0 || is_no_nan
     })
 }
 

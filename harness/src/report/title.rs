@@ -1,13 +1,13 @@
 //! A finding's title: what goes wrong, in which instructions, and by which step.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::num::FpCategory;
 
-use foldcheck_ir::{CastOp, Op};
-use foldcheck_toolchain::listing::Language;
+use foldcheck_ir::{Op, Value};
 use foldcheck_toolchain::{Rewrite, distinctive_crash_message};
 
-use crate::finding::{Finding, Kind, Proof, Rule, Symptom, telling_type};
+use crate::finding::{Finding, Kind, Proof, Rule, Symptom, telling_type, weight};
 
 /// The most opcodes that a title names in one list.
 const MAX_NAMED: usize = 3;
@@ -36,7 +36,9 @@ pub fn title(finding: &Finding) -> String {
 /// The start of a title, which the guilty instructions complete.
 fn effect(symptom: &Symptom) -> String {
     let culprit = symptom.culprit().and_then(|it| it.split(' ').next()).unwrap_or("instruction");
-    match (symptom.kind, symptom.rule) {
+    // A helper that only sets a bug off is not what it is about.
+    let rule = symptom.rule.filter(|&rule| rule != Rule::Helpers || symptom.trigger.is_empty());
+    match (symptom.kind, rule) {
         (_, Some(Rule::Alignment)) => return format!("A misaligned `{culprit}` for"),
         (_, Some(Rule::InstructionSet)) => return format!("`{culprit}`, which the CPU lacks, for"),
         (_, Some(Rule::Interrupts)) => "Live data below sp in the code for",
@@ -88,32 +90,32 @@ fn wrong_value(symptom: &Symptom) -> &'static str {
     }
 }
 
-/// The reproducer's instructions, and the type of the first.
+/// The reproducer's most telling instructions, the type of the first, and a rare input.
 fn source(finding: &Finding) -> String {
-    let Ok(program) = finding.reproducer().parse() else { return "a function".to_owned() };
-    let functions = program.module.functions.values();
-    let mut ops = Vec::from_iter(functions.flat_map(|function| {
-        function.all_ops().map(move |(inst, op)| (op, telling_type(function, inst, op)))
+    let example = finding.reproducer();
+    let Ok(program) = example.parse() else { return "a function".to_owned() };
+    let mut ops = Vec::from_iter(program.module.functions.values().flat_map(|function| {
+        let describe = move |(inst, op): (Value, &Op)| {
+            let name = format!("{}{}", op.name(), if op.is_volatile() { " volatile" } else { "" });
+            (weight(function, inst, op), name, telling_type(function, inst, op))
+        };
+        function.all_ops().map(describe)
     }));
-    // These are seldom what a bug is about.
-    ops.sort_by_key(|(op, _)| {
-        matches!(op, Op::Cast { op: CastOp::ZExt | CastOp::Trunc, .. } | Op::Alloca { .. })
-            || matches!(
-                op,
-                Op::ExtractValue { .. } | Op::ExtractElement { .. } | Op::InsertElement { .. }
-            )
-    });
-    match ops.first() {
-        Some((_, ty)) => format!("{} on `{ty}`", list(ops.iter().map(|(op, _)| op.name()))),
-        None => format!("a `ret` of `{}`", program.function().signature().result.ty),
-    }
+    ops.sort_by_key(|&(weight, ..)| Reverse(weight));
+    let Some(&(most, _, ty)) = ops.first() else {
+        return format!("a `ret` of `{}`", program.function().signature().result.ty);
+    };
+    let names = ops.iter().filter(|(weight, ..)| *weight > 0 || most == 0);
+    let ty = if ty.is_aggregate() { ty.lane(0).into() } else { ty };
+    let input = if example.has_signalling_nan() { ", given a signalling NaN" } else { "" };
+    format!("{} on `{ty}`{input}", list(names.map(|(_, name, _)| name.as_str())))
 }
 
 /// What a step does, as in "turns `asr` and `orr` into `pkhtb`".
 fn change(Rewrite { language, before, after, .. }: &Rewrite) -> Option<String> {
     let [before, after] = [before, after].map(|lines| {
         let opcodes = lines.iter().map(|line| language.opcode(line));
-        Vec::from_iter(opcodes.filter(|it| *language == Language::Assembly || *it != "ret"))
+        Vec::from_iter(opcodes.filter(|it| !["ret", "mov", "vmov", "it", "vmrs"].contains(it)))
     });
     let only = |ours: &[&str], theirs: &[&str]| {
         list(ours.iter().copied().filter(|it| !theirs.contains(it)))

@@ -4,7 +4,7 @@ use foldcheck_toolchain::{distinctive_crash_message, stopped_in};
 
 use super::{inquire, proof};
 use crate::error::Error;
-use crate::finding::{Finding, Release, Signature, Traits, Triage, id_of};
+use crate::finding::{Finding, Proof, Release, Signature, Traits, Triage, id_of};
 use crate::oracle::{Build, Oracle, Test};
 
 /// A hit with as much of a triage as needs no compiler.
@@ -31,7 +31,15 @@ pub(super) fn diagnose(
     let (symptom, has_id) = (&finding.reproducer().symptom, finding.is_triaged());
     let (proof, isolated) = proof::find(oracle, build, test, symptom)?;
     let guilty = isolated.as_ref().unwrap_or(build);
-    let blame = inquire(oracle, guilty, test, symptom, |inquiry| guilty.subject.blame(inquiry))?;
+    let mut blame =
+        inquire(oracle, guilty, test, symptom, |inquiry| guilty.subject.blame(inquiry))?;
+    if proof == Some(Proof::NeonFlush) {
+        blame.explanation =
+            "The code does exactly what the program would if its vector arithmetic \
+            flushed subnormals to zero, as NEON does whatever FPSCR says."
+                .to_owned();
+        blame.rewrite = proof::first_flush(build, test)?;
+    }
     let mut finding = outline(finding, releases);
     if let Some(triage) = &mut finding.triage {
         let (version, rewrite, cures) = (Signature::VERSION, blame.rewrite, blame.cures);

@@ -46,13 +46,17 @@ pub(super) fn document(
     Ok(files)
 }
 
-fn listing(build: &Build, test: &Test, judgement: Judgement) -> Result<Option<Listing>, Error> {
+/// The disassembly of what a build makes of a test.
+pub(super) fn code(build: &Build, test: &Test) -> Result<Option<String>, Error> {
     let Ok(PreparedTest { source, target, .. }) = PreparedTest::new(test, None, build) else {
         return Ok(None);
     };
     let object = build.compile(&source.module, target)?.ok();
-    let assembly = object.and_then(|object| disassembly(&object, target).ok());
-    Ok(assembly.map(|assembly| Listing { spec: build.to_string(), judgement, assembly }))
+    Ok(object.and_then(|object| disassembly(&object, target).ok()))
+}
+
+fn listing(build: &Build, test: &Test, judgement: Judgement) -> Result<Option<Listing>, Error> {
+    Ok(code(build, test)?.map(|assembly| Listing { spec: build.to_string(), judgement, assembly }))
 }
 
 /// What qemu-arm says of the files of [`document`].

@@ -1,12 +1,25 @@
-//! Recognizes a compiler's known hang in one quick run, where reducing would take many slow ones.
+//! Hangs of a compiler, on which each question can take the whole time limit.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
 use foldcheck_ir::{Constant, Def, Op, Program, verify};
 
 use crate::error::Error;
-use crate::finding::Finding;
+use crate::finding::{Finding, Kind};
 use crate::oracle::{Build, Oracle, Test, Verdict};
+
+/// Ample for one function, unless the compiler hangs on it.
+const SHORT_LIMIT: Duration = Duration::from_secs(1);
+
+/// The build that triage puts its many questions to. For a hang it has a short time limit.
+pub(super) fn for_questions(build: &Build, hit: &Finding) -> Build {
+    let mut build = build.clone();
+    if hit.kind == Kind::CompilerTimeout {
+        build.setup.timeout = build.setup.timeout.min(SHORT_LIMIT);
+    }
+    build
+}
 
 fn opcodes(program: &Program) -> BTreeSet<&'static str> {
     let ops = program.module.functions.values().flat_map(|function| function.all_ops());

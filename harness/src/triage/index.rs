@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::bugs::{Bug, Bugs, Standing};
 use super::evidence::{document, second_opinion};
-use super::{Accused, Depth, OpcodeSet, Triaged, releases, triage};
+use super::{Accused, Depth, OpcodeSet, Triaged, hang, releases, triage};
 use crate::error::Error;
 use crate::finding::{Finding, Results, Stored, id_of};
 use crate::oracle::{Oracle, SymptomClass, Test};
@@ -157,6 +157,7 @@ impl FindingIndex {
         mut finding: Finding,
         (hit, hit_folder): (&Finding, &Path),
     ) -> Result<Filed, Error> {
+        let accused = Accused { build: &hang::for_questions(accused.build, hit), ..accused };
         let class = SymptomClass::of(&finding.reproducer().symptom);
         if let (Ok(test), Some(triage)) = (Test::of(finding.reproducer()), &mut finding.triage) {
             releases::try_unoptimized(oracle, accused.build, &mut triage.releases, &class, &test)?;

@@ -78,7 +78,9 @@ fn triage(
         return Ok(Triaged::Left("it is no repeat of a known bug".to_owned()));
     }
 
+    let (patient, build) = (build, &hang::for_questions(build, hit));
     let (class, releases) = (SymptomClass::of(symptom), releases::all(build));
+    let whole = test.clone();
     // A baseline that the user chose, such as the build before a patch, must stay right too.
     let default = build.subject.default_baseline();
     let chosen = baseline.filter(|baseline| {
@@ -109,13 +111,15 @@ fn triage(
     let finish = |oracle: &mut Oracle| {
         let unwrapped =
             unwrap::without_wrapper(oracle, build, &witnesses, &judgements, &class, &test)?;
-        let test = unwrapped.as_ref().unwrap_or(&test);
-        let Some(finding) = with_reproducer(oracle, build, hit, test)? else {
-            return Ok(Triaged::Left(format!("`{build}` does not get it wrong now")));
-        };
-        let rows = releases::rows(&releases, &judgements);
-        let finding = diagnose(oracle, build, finding, rows, test)?;
-        with_baseline(oracle, baseline, finding, test).map(Triaged::Done)
+        // A smaller program may be merely slow, where the hit never ends.
+        for test in [unwrapped.as_ref().unwrap_or(&test), &whole] {
+            if let Some(finding) = with_reproducer(oracle, patient, hit, test)? {
+                let rows = releases::rows(&releases, &judgements);
+                let finding = diagnose(oracle, build, finding, rows, test)?;
+                return with_baseline(oracle, baseline, finding, test).map(Triaged::Done);
+            }
+        }
+        Ok(Triaged::Left(format!("`{build}` does not get it wrong now")))
     };
     match finish(oracle) {
         Err(Error::Interrupted) => keep_best(oracle, build, hit, &test),

@@ -5,8 +5,10 @@ use foldcheck_ir::{
     BinaryOp, Block, Case, Def, FloatPredicate, Function, Interpreter, Intrinsic, Op, Scalar, Type,
     Value,
 };
+use foldcheck_toolchain::Rewrite;
+use foldcheck_toolchain::listing::Language;
 
-use super::inquire;
+use super::{evidence, inquire};
 use crate::error::Error;
 use crate::finding::{Proof, Symptom};
 use crate::oracle::{Build, Oracle, Test, Verdict};
@@ -52,6 +54,25 @@ fn is_neon_flush(oracle: &mut Oracle, build: &Build, test: &Test) -> Result<bool
         }
     }
     Ok(false)
+}
+
+/// The first instruction of a test's code that may flush.
+pub(super) fn first_flush(build: &Build, test: &Test) -> Result<Option<Rewrite>, Error> {
+    let is_neon_float = |line: &&str| {
+        let (mnemonic, operands) = line.split_once(' ').unwrap_or_default();
+        mnemonic.ends_with(".f32")
+            && operands.starts_with(['d', 'q'])
+            && !mnemonic.starts_with("vmov")
+            && !mnemonic.starts_with("vcvt")
+    };
+    let code = evidence::code(build, test)?.unwrap_or_default();
+    let mut instructions = code.lines().filter_map(|line| Some(line.split_once(':')?.1.trim()));
+    Ok(instructions.find(is_neon_float).map(|instruction| Rewrite {
+        step: "instruction selection".to_owned(),
+        language: Language::Assembly,
+        before: Vec::new(),
+        after: vec![instruction.to_owned()],
+    }))
 }
 
 fn is_float_vector(ty: Type) -> bool {

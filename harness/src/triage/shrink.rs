@@ -12,8 +12,8 @@ use crate::oracle::{Build, Group, Oracle, PreparedTest, SymptomClass, Test};
 const MAX_STEPS: u32 = 6000;
 /// Each step is a run of the compiler.
 const MAX_STEPS_FOR_A_GROUP: u32 = 1000;
-/// Each step that succeeds costs a whole time limit.
-const MAX_STEPS_FOR_A_TIMEOUT: u32 = 40;
+/// Each step that succeeds costs a second.
+const MAX_STEPS_FOR_A_TIMEOUT: u32 = 150;
 
 pub(crate) enum Shrunk {
     /// The test, and what each release makes of it.

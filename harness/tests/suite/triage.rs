@@ -17,12 +17,108 @@ fn folder(finding: &Value) -> &str {
 fn passes_lit_test(test: &Path, release: u32) -> bool {
     let text = std::fs::read_to_string(test).expect("a lit test");
     let line = text.lines().find_map(|line| line.strip_prefix("; RUN: ")).expect("a RUN line");
-    assert!(line.ends_with("| FileCheck %s"), "{line}");
     let tools = [("llc", release), ("opt", release), ("FileCheck", 14)]
         .map(|(tool, release)| format!("{tool}() {{ {tool}-{release} \"$@\"; }}; "))
         .concat();
-    finish(Command::new("sh").arg("-c").arg(tools + &line.replace("%s", "\"$0\"")).arg(test)).status
-        == Some(0)
+    let script = tools + &line.replace("%s", "\"$0\"");
+    finish(Command::new("bash").args(["-o", "pipefail", "-c", &script]).arg(test)).status == Some(0)
+}
+
+/// A copy of each known finding that LLVM 22 gets wrong with the release's own tools.
+fn open_bugs(sandbox: &Sandbox) -> Vec<String> {
+    let known = Path::new(env!("CARGO_MANIFEST_DIR")).join("known");
+    let stored = foldcheck::Results::read(&[known.join("")]).findings;
+    let open = stored.into_iter().filter(|it| {
+        it.finding.subject.split(' ').next().is_some_and(|tool| tool.ends_with("-22"))
+    });
+    let copy = |stored: foldcheck::Stored| {
+        let folder = format!("known/{}", stored.finding.id);
+        std::fs::create_dir_all(sandbox.path(&folder)).unwrap();
+        std::fs::copy(
+            stored.folder.join("finding.json"),
+            sandbox.path(&folder).join("finding.json"),
+        )
+        .unwrap();
+        folder
+    };
+    open.map(copy).collect()
+}
+
+#[test]
+fn the_test_of_each_open_bug_fails_until_the_code_is_right() {
+    let sandbox = Sandbox::new();
+    let (folders, mut cured) = (open_bugs(&sandbox), 0);
+    sandbox.run(&["restore", "known"]).expect(0);
+    for folder in &folders {
+        let repro = sandbox.path(folder).join("repro.ll");
+        assert!(!passes_lit_test(&repro, 22), "{}", sandbox.read(&repro));
+        let finding: Value =
+            serde_json::from_str(&sandbox.read(format!("{folder}/finding.json"))).unwrap();
+        let rows = finding["triage"]["releases"].as_array().unwrap();
+        // A compiler without the bug, as nearly as one can be had where no release is right.
+        if let Some(cure) = finding["triage"]["signature"]["cures"][0].as_str()
+            && rows.iter().all(|row| row["at_level"] == "wrong")
+        {
+            std::fs::write(
+                &repro,
+                sandbox.read(&repro).replacen(" < %s", &format!(" {cure} < %s"), 1),
+            )
+            .unwrap();
+            assert!(passes_lit_test(&repro, 22), "{}", sandbox.read(&repro));
+            cured += 1;
+        }
+    }
+    assert!(folders.len() >= 15 && cured >= 3, "{cured} of {folders:?}");
+}
+
+#[test]
+fn blame_goes_down_to_the_step_and_past_the_pass_that_only_exposes_it() {
+    let sandbox = Sandbox::new();
+    open_bugs(&sandbox);
+    for (id, blame, changed) in [
+        ("ea4598248f", "dagcombine", "+ pkhtb"),
+        ("59ae4cea5b", "dagcombine", "- subs"),
+        ("f1139045be", "instcombine", "What `InstCombine visit"),
+        ("bed8d72ca9", "instsimplify", "+ ret i11 1"),
+        ("7d235a82f5", "instruction-select", "tLDRpci"),
+        ("775400f84b", "arm-parallel-dsp", "= add i32"),
+    ] {
+        let folder = format!("known/{id}");
+        sandbox.run(&["reduce", &folder]).expect(1);
+        let report = sandbox.read(format!("{folder}/report.md"));
+        assert!(
+            report.contains(&format!("Blame: `{blame}`")) && report.contains(changed),
+            "{report}"
+        );
+    }
+}
+
+#[test]
+fn a_wrapper_is_reduced_away_or_explained() {
+    let sandbox = Sandbox::new();
+    let report = |script: &str, ir: &str| {
+        let run = sandbox.check(ir, &sandbox.before_llc("cc", script), &[]).expect(1);
+        sandbox.read(Path::new(folder(&run.findings()[0])).join("report.md"))
+    };
+    let ir = "define <3 x i7> @f(<3 x i7> %a, <3 x i7> %b) {  %r = mul <3 x i7> %a, %b  ret <3 x i7> %r  }";
+    let anywhere = report(r#"sed -i 's/ mul </ sub </' "$1""#, ir);
+    assert!(
+        anywhere.matches("define ").count() == 1 && anywhere.contains("input:    @f("),
+        "{anywhere}"
+    );
+    let in_callee = report(r#"sed -i '/^define <.*@helper/,/^}/s/ mul / add /' "$1""#, ir);
+    assert!(in_callee.contains("input:    @helper0(<"), "{in_callee}");
+    assert!(in_callee.contains("The function under test is `@helper0`"), "{in_callee}");
+}
+
+#[test]
+fn a_finite_run_finishes_its_triage_and_gives_one_finding_for_each_fault() {
+    let subject = "--subject=builtin --fault subzero-dirty-bool --fault backend-shift-unextended";
+    let summary =
+        Sandbox::new().run(&["run", "--seed=1", "--count=600", subject, "--json"]).expect(1).json();
+    let findings = summary["findings"].as_array().unwrap();
+    assert!(summary["untriaged"] == 0 && findings.len() == 2, "{summary}");
+    assert!(findings.iter().all(|finding| finding["hits"].as_u64() > Some(1)), "{summary}");
 }
 
 #[test]

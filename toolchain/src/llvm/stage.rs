@@ -88,6 +88,7 @@ impl Stage {
         command.extend((tool == Tool::Clang).then(|| "-Wno-override-module".to_owned()));
         let checks_fixpoint = tool == Tool::Opt && release >= 18;
         command.extend(self.words[1..].iter().map(|word| match checks_fixpoint {
+            true if word.starts_with("-print-") => word.clone(),
             true => flags::without_fixpoint_check(word),
             false => word.replace("instcombine<no-verify-fixpoint>", "instcombine"),
         }));

@@ -229,7 +229,7 @@
         vsub.f64 d2, d0, d0             @ 0, unless the dividend is infinite or a NaN
         compare f64, d1, d2
         bgt 1f
-        load_double d0, 0x7ff80000      @ a NaN
+        load_double d0, 0xfff80000      @ a negative NaN, which shows a lost `copysign`
         bx lr
 1:      compare f64, d0, d1
         bmi 3f
