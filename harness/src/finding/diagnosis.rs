@@ -44,6 +44,9 @@ pub(crate) struct Signature {
     /// The switches with which the result is right.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) cures: Vec<String>,
+    /// Where no step is known: a digest of what the wrong code gives on some other inputs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) answers: Option<String>,
 }
 
 impl Signature {

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use foldcheck_ir::Dialect;
 use foldcheck_toolchain::{Judgement, Setup, Subject, distinctive_crash_message};
 
-use super::{OpcodeSet, diagnose, hang, outline, releases};
+use super::{OpcodeSet, answers, diagnose, hang, outline, releases};
 use crate::error::Error;
 use crate::finding::{Finding, Kind, Proof, Signature, Stored, Traits};
 use crate::oracle::{Build, Oracle, SymptomClass, Test, Verdict};
@@ -96,7 +96,7 @@ impl Bug {
     }
 
     /// Where the cause is unknown, a SPEC's name proves nothing: it may have been rebuilt with
-    /// another bug. So the build must still get this bug's reproducer wrong, and with the same value.
+    /// another bug. So the build must still get this bug's reproducer wrong, and with the same values.
     fn may_be_in(&self, oracle: &mut Oracle, build: &Build, hit: &Finding) -> Result<bool, Error> {
         let own = &self.finding;
         let flags =
@@ -111,9 +111,13 @@ impl Bug {
         let has_value = SymptomClass::of(stored) == SymptomClass::Miscompile
             && stored.rule.is_none()
             && own.target == hit.target;
-        Ok(self.failing_test(oracle, build)?.is_some_and(|(_, verdict)| {
-            verdict.symptom().is_some_and(|symptom| !has_value || symptom.actual == stored.actual)
-        }))
+        let Some((test, verdict)) = self.failing_test(oracle, build)? else { return Ok(false) };
+        if !has_value {
+            return Ok(true);
+        }
+        let answers = own.signature().and_then(|signature| signature.answers.as_ref());
+        Ok(verdict.symptom().is_some_and(|symptom| symptom.actual == stored.actual)
+            && (answers.is_none() || answers::digest(oracle, build, &test)?.as_ref() == answers))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use foldcheck_toolchain::{distinctive_crash_message, stopped_in};
 
-use super::{inquire, proof};
+use super::{answers, inquire, proof};
 use crate::error::Error;
 use crate::finding::{Finding, Proof, Release, Signature, Traits, Triage, id_of};
 use crate::oracle::{Build, Oracle, Test};
@@ -40,10 +40,12 @@ pub(super) fn diagnose(
                 .to_owned();
         blame.rewrite = proof::first_flush(build, test)?;
     }
+    let has_cause = proof.is_some() || blame.rewrite.is_some();
+    let answers = if has_cause { None } else { answers::digest(oracle, build, test)? };
     let mut finding = outline(finding, releases);
     if let Some(triage) = &mut finding.triage {
         let (version, rewrite, cures) = (Signature::VERSION, blame.rewrite, blame.cures);
-        triage.signature = Signature { version, proof, rewrite, cures };
+        triage.signature = Signature { version, proof, rewrite, cures, answers };
         (triage.blame, triage.explanation) = (blame.name, blame.explanation);
     }
     if !has_id {

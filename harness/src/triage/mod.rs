@@ -1,6 +1,7 @@
 //! From a hit to a finding: recognizes a repeat as early as it can, or else reduces the hit, finds
 //! its cause and its releases, and gathers the evidence.
 
+mod answers;
 mod bugs;
 mod diagnose;
 mod evidence;

@@ -141,7 +141,7 @@ fn a_function_that_hangs_a_batch_is_found_without_a_search() {
         env!("CARGO_BIN_EXE_foldcheck")
     );
     let subject = sandbox.compiler("slow", &script);
-    let args = ["run", "--seed=1", "--count=12", "--jobs=1", "--timeout=3s", "--json"];
+    let args = ["run", "--seed=1", "--count=12", "--time=1h", "--jobs=1", "--timeout=3s", "--json"];
     let summary = sandbox.run(&[&args[..], &["--subject", &subject]].concat()).expect(1).json();
     assert_eq!(summary["findings"][0]["kind"], "compiler-timeout");
     assert!(summary["programs"].as_u64() >= Some(8), "{summary}");

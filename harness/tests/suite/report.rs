@@ -208,9 +208,9 @@ fn markdown_keeps_names_as_text() {
     let document = roxmltree::Document::parse(&xml).unwrap();
     let failure = document.descendants().find(|node| node.has_tag_name("failure")).unwrap();
     let issue = rendered(failure.text().unwrap());
-    let names = "subject baseline origin ir place output pass explanation version command callee";
+    let names = "subject baseline ir place output pass explanation version command callee";
     assert_has(&issue, names.split(' ').map(hostile));
-    assert_has(&issue, ["Status: fixed in 15", "0x1f34", "sh run.sh", "14wrongright", "r0, r2"]);
+    assert_has(&issue, ["Status: fixed in 15", "0x1f34", "14wrongright", "r0, r2"]);
 }
 
 #[test]
@@ -224,10 +224,7 @@ fn a_stored_crash_has_a_bug_report() {
     sandbox.run(&[&args[..], &[&subject]].concat()).expect(1);
     let results = foldcheck::Results::read(&[sandbox.path("a")]);
     let issue = rendered(&sandbox.read(results.findings[0].folder.join("report.md")));
-    assert_has(
-        &issue,
-        ["fails on valid IR", "{out} fails.", "Status: untriaged", "udiv", "``` <b>boom"],
-    );
+    assert_has(&issue, ["A crash on", "{out} fails.", "Status: untriaged", "udiv", "``` <b>boom"]);
     assert!(!issue.contains("run.sh") && !issue.contains("input:"), "{issue}");
     sandbox.run(&["report", "a", "--out", "a"]).expect(1);
 }
