@@ -22,6 +22,8 @@ const UNCONDITIONAL: [&str; 18] = [
 pub enum Language {
     /// LLVM's IR.
     Ir,
+    /// LLVM's machine IR, as its verifier quotes it.
+    Machine,
     /// ARM or Thumb assembly.
     Assembly,
 }
@@ -43,7 +45,7 @@ impl Language {
     /// An instruction's opcode: the same in ARM and Thumb, and under any condition.
     pub fn opcode(self, instruction: &str) -> &str {
         match self {
-            Self::Ir => ir_opcode(instruction),
+            Self::Ir | Self::Machine => ir_opcode(instruction),
             Self::Assembly => mnemonic(instruction),
         }
     }
@@ -52,7 +54,7 @@ impl Language {
     pub fn outline(self, instruction: &str) -> String {
         match self {
             Self::Assembly => instruction.split(' ').next().unwrap_or_default().replace(".w", ""),
-            Self::Ir => {
+            Self::Ir | Self::Machine => {
                 Vec::from_iter(instruction.split(' ').filter(|word| !word.contains('%'))).join(" ")
             }
         }

@@ -31,12 +31,16 @@ impl Example {
         Ok(Program::new(module, entry.ok_or("its program does not define @f")?))
     }
 
-    /// Whether an argument is a signalling NaN.
+    /// Whether an argument or a constant is a signalling NaN.
     pub(crate) fn has_signalling_nan(&self) -> bool {
         let (Some(input), Ok(program)) = (&self.input, self.parse()) else { return false };
-        let lanes = program.function().signature().params.iter().flat_map(|param| param.ty.lanes());
-        let mut arguments = lanes.zip(&input.args);
-        arguments.any(|(lane, &bits)| Float::of(lane).is_some_and(|it| it.is_signalling(bits)))
+        let function = program.function();
+        let lanes = function.signature().params.iter().flat_map(|param| param.ty.lanes());
+        let constants = function.uses().filter_map(|value| {
+            Some((function.ty(value).element(), function.as_constant(value)?.lane_bits(0)?))
+        });
+        let mut numbers = lanes.zip(input.args.iter().copied()).chain(constants);
+        numbers.any(|(lane, bits)| Float::of(lane).is_some_and(|it| it.is_signalling(bits)))
     }
 
     /// The input, a line for the arguments and one for each piece of memory.

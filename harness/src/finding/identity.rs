@@ -51,8 +51,7 @@ pub(crate) struct Traits {
     blame: String,
     /// The opcodes before and after the guilty step.
     step: Option<[Vec<String>; 2]>,
-    /// Whether the blame is a pass after instruction selection.
-    is_machine_pass: bool,
+    step_language: Option<Language>,
     releases: Vec<Release>,
     /// Its SPEC's words, if nothing is known of the compiler's passes and releases.
     commands: Option<Vec<String>>,
@@ -83,7 +82,7 @@ fn predicate(op: &Op) -> Option<String> {
 fn opcodes(Rewrite { language, before, after, .. }: &Rewrite) -> [Vec<String>; 2] {
     [before, after].map(|lines| {
         let mut opcodes = Vec::from_iter(lines.iter().map(|line| match language {
-            Language::Ir => language.opcode(line).to_owned(),
+            Language::Ir | Language::Machine => language.opcode(line).to_owned(),
             Language::Assembly => language.outline(line),
         }));
         opcodes.sort();
@@ -129,8 +128,7 @@ impl Traits {
             is_current: signature.is_some_and(|signature| signature.is_current()),
             blame: finding.blame().to_owned(),
             step: rewrite.map(opcodes),
-            is_machine_pass: !SELECTION.contains(&finding.blame())
-                && rewrite.is_some_and(|rewrite| rewrite.language == Language::Assembly),
+            step_language: rewrite.map(|rewrite| rewrite.language),
             releases,
             commands: is_opaque.then(|| without_levels(&finding.subject)),
             features: program
@@ -180,6 +178,10 @@ impl Traits {
         }
         match self.failure {
             Failure::Crash { is_distinctive: true, .. } => self.blame == other.blame,
+            // The verifier has named one pass and one opcode for both.
+            _ if self.step_language == Some(Language::Machine) => {
+                (&self.blame, &self.step) == (&other.blame, &other.step)
+            }
             _ if self.is_opaque() => self.form == other.form,
             _ => self.needed_overlap(other).is_some_and(|needed| self.likeness(other) >= needed),
         }
@@ -214,7 +216,7 @@ impl Traits {
     fn needed_overlap(&self, other: &Self) -> Option<u32> {
         let both_in = |names: &[&str]| [self, other].iter().all(|it| names.contains(&&*it.blame));
         let either_selects = [self, other].iter().any(|it| SELECTION.contains(&&*it.blame));
-        let either_is_late = self.is_machine_pass || other.is_machine_pass;
+        let either_is_late = self.is_machine_pass() || other.is_machine_pass();
         let mut needed = NEEDED_OVERLAP;
         if self.blame == other.blame || both_in(&SIMPLIFIERS) {
             needed -= if both_in(&SELECTION) || both_in(&SIMPLIFIERS) { 0 } else { EVIDENCE };
@@ -238,6 +240,10 @@ impl Traits {
             needed = needed.saturating_sub(2 * EVIDENCE);
         }
         Some(needed.clamp(LEAST_OVERLAP, 100))
+    }
+
+    fn is_machine_pass(&self) -> bool {
+        self.step_language == Some(Language::Assembly) && !SELECTION.contains(&&*self.blame)
     }
 
     fn wrong_releases(&self) -> impl DoubleEndedIterator<Item = u32> {

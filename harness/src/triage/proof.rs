@@ -33,6 +33,20 @@ enum Flushing {
     Arithmetic,
     /// Also a `select`, which may become a `vmin` or a `vmax`.
     AndSelects,
+    /// Also an `fdiv`, which may become a multiplication.
+    AndDivisions,
+}
+
+impl Flushing {
+    fn includes(self, op: &Op) -> bool {
+        use BinaryOp::{FAdd, FDiv, FMul, FSub};
+        matches!(op, Op::Binary { op: FAdd | FSub | FMul, .. } | Op::FCmp { .. })
+            || match self {
+                Self::Arithmetic => false,
+                Self::AndSelects => matches!(op, Op::Select { .. }),
+                Self::AndDivisions => matches!(op, Op::Binary { op: FDiv, .. }),
+            }
+    }
 }
 
 /// Whether the code is right if the program is read as NEON would run it.
@@ -40,11 +54,12 @@ fn is_neon_flush(oracle: &mut Oracle, build: &Build, test: &Test) -> Result<bool
     let target = build.target_for(&test.program.module);
     let has_neon = target.is_ok_and(|target| target.features.contains(Features::NEON));
     let Some(case) = test.cases.first().filter(|_| has_neon) else { return Ok(false) };
-    let mut size = test.program.module.instruction_count();
-    for flushing in [Flushing::Arithmetic, Flushing::AndSelects] {
+    let mut tried = vec![test.program.to_string()];
+    for flushing in [Flushing::Arithmetic, Flushing::AndSelects, Flushing::AndDivisions] {
         let mut program = test.program.clone();
         program.module.functions.values_mut().for_each(|function| flush(function, flushing));
-        let is_other = std::mem::replace(&mut size, program.module.instruction_count()) != size;
+        let is_other = !tried.contains(&program.to_string());
+        tried.push(program.to_string());
         if is_other && let Ok(case) = Case::new(&mut Interpreter::new(&program), case.input.clone())
         {
             let reread = Test::new(test.program.clone(), vec![case]);
@@ -84,11 +99,8 @@ fn flush(function: &mut Function, flushing: Flushing) {
     for block in function.blocks().to_vec() {
         for inst in std::mem::take(function.insts_mut(block)) {
             let flushes = |op: &&Op| {
-                use BinaryOp::{FAdd, FMul, FSub};
-                let is_chosen =
-                    matches!(op, Op::Binary { op: FAdd | FSub | FMul, .. } | Op::FCmp { .. })
-                        || (flushing == Flushing::AndSelects && matches!(op, Op::Select { .. }));
-                is_chosen && op.operands().any(|operand| is_float_vector(function.ty(operand)))
+                flushing.includes(op)
+                    && op.operands().any(|operand| is_float_vector(function.ty(operand)))
             };
             if let Some(mut op) = function.op(inst).filter(flushes).cloned() {
                 for operand in op

@@ -98,7 +98,7 @@ fn invalid_machine_code(
         let instruction = field("- instruction:").map(|it| it.split(" :: ").next().unwrap_or(it));
         let rewrite = instruction.map(|instruction| Rewrite {
             step: pass.to_owned(),
-            language: Language::Ir,
+            language: Language::Machine,
             before: Vec::new(),
             after: vec![instruction.to_owned()],
         });
