@@ -26,7 +26,7 @@ struct Score {
     hits: usize,
     bugs: usize,
     findings: usize,
-    /// The hits whose finding began with a hit of another bug.
+    /// The hits whose finding began with a hit of another bug, or is named as another.
     misfiled: usize,
 }
 
@@ -46,6 +46,8 @@ impl Score {
                 eprintln!("{bug}: {}: {}", finding.id, foldcheck::title(&finding));
                 bug
             });
+            // A bug that the binary carries has its id for a name.
+            let first = if finding.note.title.is_some() { &finding.id } else { first };
             if first != bug {
                 eprintln!("{bug}: hit {} is put under {first}", hit.finding.id);
                 self.misfiled += 1;

@@ -51,9 +51,13 @@ impl Features {
 
     fn add_instruction(&mut self, function: &Function, inst: Value, op: &Op) {
         let class = class(telling_type(function, inst, op));
-        let (family, weight) = family(op, class);
+        let (family, weight) = family(function, op, class);
         if weight > 0 {
             self.add(format_args!("{family}.{class}"), COMMON);
+        }
+        // Folding two intrinsics into one is another job than lowering one.
+        if matches!(op, Op::Intrinsic { .. }) && self.0.contains_key(family) {
+            self.add(format_args!("{family} again"), 3 * RARE);
         }
         if weight > COMMON {
             self.add(family, weight - COMMON);
@@ -118,7 +122,7 @@ impl Features {
 
 /// How much an instruction says of a bug.
 pub(crate) fn weight(function: &Function, inst: Value, op: &Op) -> u32 {
-    let (_, weight) = family(op, class(telling_type(function, inst, op)));
+    let (_, weight) = family(function, op, class(telling_type(function, inst, op)));
     weight + if op.is_volatile() { RARE } else { 0 }
 }
 
@@ -149,11 +153,17 @@ fn class(ty: Type) -> &'static str {
 }
 
 /// The name of the opcodes that compilers treat alike, and how much one of them says.
-fn family(op: &Op, class: &str) -> (&'static str, u32) {
+fn family(function: &Function, op: &Op, class: &str) -> (&'static str, u32) {
     use BinaryOp as B;
     use CastOp as C;
     match op {
         Op::Binary { op: B::FAdd | B::FSub | B::FMul, .. } => ("farith", TELLING),
+        // It expands to a dozen instructions, with bugs of their own.
+        Op::Binary { op: B::Shl | B::LShr | B::AShr, rhs, .. }
+            if class == "wide" && function.as_constant(*rhs).is_none() =>
+        {
+            ("long shift", 2 * RARE)
+        }
         Op::Binary { op: B::Shl | B::LShr | B::AShr, .. } => ("shift", TELLING),
         Op::Binary { op: B::Add | B::Sub | B::And | B::Or | B::Xor, .. } => (op.name(), COMMON),
         Op::Binary { op: B::Mul, .. } => (op.name(), TELLING),

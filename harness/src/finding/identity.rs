@@ -187,11 +187,6 @@ impl Traits {
         }
     }
 
-    /// Whether a hit that is only partly reduced, and not blamed, is this bug of the same build.
-    pub(crate) fn looks_the_same(&self, hit: &Self) -> bool {
-        (&self.failure, &self.form) == (&hit.failure, &hit.form) && !self.differs_in_a_release(hit)
-    }
-
     /// Whether both compilers crash or hang in the same pass and with the same words.
     pub(crate) fn stops_alike(&self, hit: &Self) -> bool {
         (&self.failure, &self.blame) == (&hit.failure, &hit.blame)
@@ -238,6 +233,9 @@ impl Traits {
         }
         if self.step.is_some() && self.step == other.step {
             needed = needed.saturating_sub(2 * EVIDENCE);
+        } else if both_in(&SIMPLIFIERS) && self.step.is_some() && other.step.is_some() {
+            // These passes have thousands of folds, and each release fixes some.
+            needed = needed.max(NEEDED_OVERLAP);
         }
         Some(needed.clamp(LEAST_OVERLAP, 100))
     }

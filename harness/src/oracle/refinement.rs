@@ -1,6 +1,9 @@
 //! Whether IR that a compiler has made still does what the program does.
 
-use foldcheck_ir::{Behaviour, Dropped, Input, Interpreter, Lane, Module, Program, Snapshot, Type};
+use foldcheck_ir::{
+    Behaviour, Dropped, Input, Interpreter, Lane, Module, Program, Snapshot, Type, VolatileAccess,
+    VolatileEffect, VolatilePlace,
+};
 use foldcheck_toolchain::Judgement;
 
 use super::PreparedTest;
@@ -57,6 +60,7 @@ fn compare(old: &Behaviour, program: &Program, input: &Input) -> Judgement {
     let differs = lanes_differ(&old.result, &new.result, [result])
         || bytes_differ(&old.memory, &new.memory)
         || (old.calls.len(), old.volatile.len()) != (new.calls.len(), new.volatile.len())
+        || old.volatile.iter().zip(&new.volatile).any(|(old, new)| accesses_differ(old, new))
         || calls.any(|(old, new)| {
             let params = &program.module.functions[new.callee].signature().params;
             lanes_differ(&old.args, &new.args, params.iter().map(|param| param.ty))
@@ -74,6 +78,22 @@ fn lanes_differ(old: &[Lane], new: &[Lane], types: impl IntoIterator<Item = Type
             old.is_any_nan() && !new.is_any_nan() && !old.admits(width, new.known_bits());
         changed & old.known_mask(width) != 0 || is_no_nan
     })
+}
+
+/// A global's number may have changed, so only the offsets into objects are compared.
+fn accesses_differ(old: &VolatileAccess, new: &VolatileAccess) -> bool {
+    let place = |access: &VolatileAccess| match access.place {
+        VolatilePlace::Object(_, address) | VolatilePlace::Device(address) => Some(address),
+        VolatilePlace::Private => None,
+    };
+    (place(old), old.size, old.calls_before) != (place(new), new.size, new.calls_before)
+        || match (old.effect, new.effect) {
+            (VolatileEffect::Store { bits, known }, VolatileEffect::Store { bits: new, .. }) => {
+                (bits ^ new) & known != 0
+            }
+            (VolatileEffect::Load { .. }, VolatileEffect::Load { .. }) => false,
+            (VolatileEffect::Load { .. } | VolatileEffect::Store { .. }, _) => true,
+        }
 }
 
 fn bytes_differ(old: &Snapshot, new: &Snapshot) -> bool {

@@ -7,7 +7,8 @@ use std::sync::{Arc, OnceLock};
 use foldcheck_ir::Dialect;
 use foldcheck_toolchain::{Judgement, Setup, Subject, distinctive_crash_message};
 
-use super::{OpcodeSet, answers, diagnose, hang, outline, releases};
+use super::diagnose::{diagnose, outline};
+use super::{OpcodeSet, answers, hang, releases};
 use crate::error::Error;
 use crate::finding::{Finding, Kind, Proof, Signature, Stored, Traits};
 use crate::oracle::{Build, Oracle, SymptomClass, Test, Verdict};
@@ -168,38 +169,18 @@ impl Bugs {
         Ok(None)
     }
 
-    /// The forms at which the reduction of a hit may stop: those of its subject's bugs.
+    /// The forms at which the reduction of a hit may stop, to see whether it is a repeat.
     pub(super) fn forms(&self, hit: &Finding) -> Vec<String> {
-        let alike = self.of_same_subject(hit).filter(|_| !hit.is_triaged());
+        let class = SymptomClass::of(&hit.reproducer().symptom);
+        let alike = self.counted().filter(|bug| {
+            !hit.is_triaged()
+                && bug.traits().proof.is_none()
+                && SymptomClass::of(&bug.finding.reproducer().symptom) == class
+        });
         alike.map(|bug| bug.traits().form.clone()).collect()
     }
 
-    fn of_same_subject(&self, hit: &Finding) -> impl Iterator<Item = &Arc<Bug>> {
-        let class = SymptomClass::of(&hit.reproducer().symptom);
-        self.counted().filter(move |bug| {
-            (&bug.finding.subject, bug.finding.target) == (&hit.subject, hit.target)
-                && bug.traits().proof.is_none()
-                && SymptomClass::of(&bug.finding.reproducer().symptom) == class
-        })
-    }
-
-    /// The bug of a hit whose reduction has stopped at one of those forms.
-    pub(super) fn with_same_form(
-        &self,
-        oracle: &mut Oracle,
-        build: &Build,
-        hit: &Finding,
-    ) -> Result<Option<Arc<Bug>>, Error> {
-        let traits = Traits::of(hit);
-        for bug in self.of_same_subject(hit).filter(|bug| bug.traits().looks_the_same(&traits)) {
-            if bug.may_be_in(oracle, build, hit)? {
-                return Ok(Some(bug.clone()));
-            }
-        }
-        Ok(None)
-    }
-
-    /// The bug of a finding that is triaged in full.
+    /// The bug of a hit that is reduced and blamed.
     pub(super) fn identify(
         &self,
         oracle: &mut Oracle,

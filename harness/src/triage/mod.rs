@@ -20,8 +20,8 @@ use std::time::Duration;
 
 use foldcheck_toolchain::{Cancel, Judgement};
 
-use self::bugs::{Bug, Bugs};
-use self::diagnose::{diagnose, outline};
+use self::bugs::{Bug, Bugs, Standing};
+use self::diagnose::diagnose;
 pub(crate) use self::index::{Filed, FindingIndex};
 use self::inquiry::inquire;
 pub(crate) use self::novelty::OpcodeSet;
@@ -101,11 +101,13 @@ fn triage(
         if !is_familiar {
             break judgements;
         }
-        if let Some(smaller) = with_reproducer(oracle, build, hit, &test)?
-            && let smaller = outline(smaller, releases::rows(&releases, &judgements))
-            && let Some(bug) = bugs.with_same_form(oracle, build, &smaller)?
-        {
-            return Ok(Triaged::Repeat(bug));
+        if let Some(smaller) = with_reproducer(oracle, build, hit, &test)? {
+            let rows = releases::rows(&releases, &judgements);
+            let smaller = diagnose(oracle, build, smaller, rows, &test)?;
+            let bug = bugs.identify(oracle, build, &smaller)?;
+            if let Some(bug) = bug.filter(|bug| bug.standing != Standing::Upstream) {
+                return Ok(Triaged::Repeat(bug));
+            }
         }
         forms.clear();
     };
