@@ -11,13 +11,16 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 
 use foldcheck::{
-    Campaign, Fault, Generated, Reduced, Replay, Results, Revisit, Setup, Stored, Subject, Trust,
+    Campaign, Fault, Finding, Generated, Reduced, Replay, Results, Revisit, Setup, Stored, Subject,
+    Trust,
 };
 use serde_json::Value;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 const PROGRAMS: u64 = 2500;
+/// A group of faults gets further campaigns while one of them has no hit.
+const MAX_CAMPAIGNS: u64 = 16;
 /// So that the frequent faults do not drown the others.
 const MAX_HITS_OF_A_FAULT: usize = 8;
 
@@ -36,7 +39,7 @@ impl Score {
         let mut revisit = Revisit::new(Setup::default(), Trust::Everything)?;
         let (mut findings, mut bugs) = (BTreeMap::<PathBuf, &String>::new(), BTreeSet::new());
         for (hit, bug) in hits {
-            let Reduced::Filed(finding, folder) = revisit.reduce(hit, &[])? else {
+            let Ok(Reduced::Filed(finding, folder)) = revisit.reduce(hit, &[]) else {
                 eprintln!("{bug}: hit {} cannot be triaged here", hit.finding.id);
                 continue;
             };
@@ -78,41 +81,53 @@ fn llvm(half: &str, score: &mut Score) -> Result<()> {
     score.add(&hits)
 }
 
+fn spec(faults: &[Fault]) -> String {
+    faults.iter().fold("builtin".to_owned(), |spec, fault| format!("{spec} --fault {fault}"))
+}
+
+/// The hits of one campaign that exactly one of the faults gives alone, with its name.
+fn hits_of(faults: &[Fault], seed: u64) -> Result<Vec<(Finding, String)>> {
+    let (out, mut programs) = (tempfile::tempdir()?, Generated::new(seed));
+    programs.count = Some(PROGRAMS);
+    let campaign = Campaign::new(Subject::new(&spec(faults))?, out.path());
+    Campaign { reduce: false, ..campaign }.run(&programs.into(), &())?;
+    let (mut revisit, mut hits) = (Revisit::new(Setup::default(), Trust::Everything)?, Vec::new());
+    for Stored { finding, .. } in Results::read(&[out.path().to_owned()]).findings {
+        let mut alone = Vec::new();
+        for &fault in faults {
+            let replay = revisit.replay(&finding, Some(&spec(&[fault])))?;
+            alone.extend(matches!(replay, Replay::Reproduces(_)).then_some(fault));
+        }
+        if let [fault] = alone[..] {
+            hits.push((finding, fault.to_string()));
+        }
+    }
+    Ok(hits)
+}
+
 /// Neighbours in the list of faults are in the same pass, which makes them hard to tell apart.
 fn planted(command: Option<&str>, score: &mut Score) -> Result<()> {
-    let groups = Fault::ALL.chunks(5).flat_map(|five| five.chunks(3));
-    for (seed, faults) in (1..).zip(groups) {
-        let spec = |faults: &[Fault]| {
-            faults
-                .iter()
-                .fold("builtin".to_owned(), |spec, fault| format!("{spec} --fault {fault}"))
-        };
-        let (found, root) = (tempfile::tempdir()?, tempfile::tempdir()?);
-        let campaign =
-            Campaign { reduce: false, ..Campaign::new(Subject::new(&spec(faults))?, found.path()) };
-        let mut programs = Generated::new(seed);
-        programs.count = Some(PROGRAMS);
-        campaign.run(&programs.into(), &())?;
-
-        let mut revisit = Revisit::new(Setup::default(), Trust::Everything)?;
-        let mut hits = Vec::<(Stored, String)>::new();
-        for Stored { finding, .. } in Results::read(&[found.path().to_owned()]).findings {
-            let mut alone = Vec::new();
-            for &fault in faults {
-                let replay = revisit.replay(&finding, Some(&spec(&[fault])))?;
-                alone.extend(matches!(replay, Replay::Reproduces(_)).then(|| fault.to_string()));
+    for faults in Fault::ALL.chunks(5).flat_map(|five| five.chunks(3)) {
+        let (root, mut hits) = (tempfile::tempdir()?, Vec::new());
+        let mut counts = BTreeMap::<String, usize>::new();
+        for seed in 1..=MAX_CAMPAIGNS {
+            for (finding, bug) in hits_of(faults, seed)? {
+                let mut hit = serde_json::to_value(&finding)?;
+                if let Some(command) = command {
+                    let own = spec(faults);
+                    hit["subject"] =
+                        format!("{command} compile {{in}} --subject '{own}' --emit obj -o {{out}}")
+                            .into();
+                    hit["baseline"] = Value::Null;
+                }
+                let count = counts.entry(bug.clone()).or_default();
+                *count += 1;
+                if *count <= MAX_HITS_OF_A_FAULT {
+                    hits.push((store(root.path(), &hit)?, bug));
+                }
             }
-            let [bug] = &alone[..] else { continue };
-            let mut hit = serde_json::to_value(&finding)?;
-            if let Some(command) = command {
-                let own = spec(faults);
-                hit["subject"] =
-                    format!("{command} compile {{in}} --subject '{own}' --emit obj -o {{out}}")
-                        .into();
-                hit["baseline"] = Value::Null;
-            }
-            if hits.iter().filter(|(_, other)| other == bug).count() < MAX_HITS_OF_A_FAULT {
-                hits.push((store(root.path(), &hit)?, bug.clone()));
+            if counts.len() == faults.len() {
+                break;
             }
         }
         score.add(&hits)?;

@@ -57,7 +57,7 @@ impl Features {
         }
         // Folding two intrinsics into one is another job than lowering one.
         if matches!(op, Op::Intrinsic { .. }) && self.0.contains_key(family) {
-            self.add(format_args!("{family} again"), 3 * RARE);
+            self.add(format_args!("{family} again"), 4 * RARE);
         }
         if weight > COMMON {
             self.add(family, weight - COMMON);
@@ -109,12 +109,12 @@ impl Features {
     }
 
     fn add_rewrite(&mut self, Rewrite { language, before, after, .. }: &Rewrite) {
-        for (side, lines) in [("from", before), ("to", after)] {
+        for (side, lines, weight) in [("from", before, TELLING), ("to", after, 2 * RARE)] {
             let opcodes = lines.iter().map(|line| language.opcode(line));
             for opcode in opcodes.filter(|opcode| {
                 *language == Language::Assembly && !PLAIN_MNEMONICS.contains(opcode)
             }) {
-                self.add(format_args!("{side} {opcode}"), TELLING);
+                self.add(format_args!("{side} {opcode}"), weight);
             }
         }
     }
@@ -162,7 +162,7 @@ fn family(function: &Function, op: &Op, class: &str) -> (&'static str, u32) {
         Op::Binary { op: B::Shl | B::LShr | B::AShr, rhs, .. }
             if class == "wide" && function.as_constant(*rhs).is_none() =>
         {
-            ("long shift", 2 * RARE)
+            ("long shift", 3 * RARE)
         }
         Op::Binary { op: B::Shl | B::LShr | B::AShr, .. } => ("shift", TELLING),
         Op::Binary { op: B::Add | B::Sub | B::And | B::Or | B::Xor, .. } => (op.name(), COMMON),

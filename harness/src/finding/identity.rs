@@ -178,6 +178,11 @@ impl Traits {
         }
         match self.failure {
             Failure::Crash { is_distinctive: true, .. } => self.blame == other.blame,
+            _ if self.has_telling_step()
+                && (&self.blame, &self.step) == (&other.blame, &other.step) =>
+            {
+                true
+            }
             // The verifier has named one pass and one opcode for both.
             _ if self.step_language == Some(Language::Machine) => {
                 (&self.blame, &self.step) == (&other.blame, &other.step)
@@ -238,6 +243,15 @@ impl Traits {
             needed = needed.max(NEEDED_OVERLAP);
         }
         Some(needed.clamp(LEAST_OVERLAP, 100))
+    }
+
+    /// Whether the step replaces some machine instructions by others that compute something.
+    /// Many different bugs only drop instructions, or fold them to a constant.
+    fn has_telling_step(&self) -> bool {
+        let computes =
+            |opcode: &String| !["mov", "mvn", "ldr", "it"].iter().any(|it| opcode.starts_with(it));
+        self.step_language == Some(Language::Assembly)
+            && self.step.iter().flatten().all(|side| side.iter().any(computes))
     }
 
     fn is_machine_pass(&self) -> bool {

@@ -12,10 +12,10 @@ fn in_crate(path: &str) -> PathBuf {
 
 /// The id of the bug that a file's header names, and a check of the file as the header says.
 fn check_repeat(sandbox: &Sandbox, path: &Path, more: &[&str]) -> (String, Run) {
-    let text = std::fs::read_to_string(path).unwrap();
+    let text = std::fs::read_to_string(path).expect("a readable file");
     let header = |name: &str| {
         let prefix = format!("; {name}: ");
-        text.lines().find_map(|line| line.strip_prefix(&prefix)).unwrap()
+        text.lines().find_map(|line| line.strip_prefix(&prefix)).expect("a header")
     };
     let args = [&["--target", header("target")], more].concat();
     (header("same bug as").to_owned(), sandbox.check(&text, header("subject"), &args))

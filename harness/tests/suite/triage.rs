@@ -33,12 +33,12 @@ fn open_bugs(sandbox: &Sandbox) -> Vec<String> {
     });
     let copy = |stored: foldcheck::Stored| {
         let folder = format!("known/{}", stored.finding.id);
-        std::fs::create_dir_all(sandbox.path(&folder)).unwrap();
+        std::fs::create_dir_all(sandbox.path(&folder)).expect("a new folder");
         std::fs::copy(
             stored.folder.join("finding.json"),
             sandbox.path(&folder).join("finding.json"),
         )
-        .unwrap();
+        .expect("a copy");
         folder
     };
     open.map(copy).collect()
