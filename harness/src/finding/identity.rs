@@ -200,11 +200,10 @@ impl Traits {
 
     /// Whether it might be the same bug, and so is worth a closer look or a mention.
     pub(crate) fn is_related(&self, new: &Self) -> bool {
-        let may_share_proof = new.proof.is_some() && !self.is_current;
-        (self.failure == new.failure && self.likeness(new) >= RESEMBLANCE)
-            || (may_share_proof
-                && self.releases.is_empty() == new.releases.is_empty()
-                && self.has_same_fix(new))
+        let is_built_in = |it: &Self| it.releases.is_empty() && !it.is_opaque();
+        let may_share_proof = new.proof.is_some() && !self.is_current && self.has_same_fix(new);
+        let is_alike = self.failure == new.failure && self.likeness(new) >= RESEMBLANCE;
+        is_built_in(self) == is_built_in(new) && (is_alike || may_share_proof)
     }
 
     /// From 0 to 100.
