@@ -90,7 +90,7 @@ fn wrong_value(symptom: &Symptom) -> &'static str {
     }
 }
 
-/// The reproducer's most telling instructions, the type of the first, and a rare input.
+/// The reproducer's most telling instructions, the type of the first, and what else it needs.
 fn source(finding: &Finding) -> String {
     let example = finding.reproducer();
     let Ok(program) = example.parse() else { return "a function".to_owned() };
@@ -102,13 +102,17 @@ fn source(finding: &Finding) -> String {
         function.all_ops().map(describe)
     }));
     ops.sort_by_key(|&(weight, ..)| Reverse(weight));
+    let under = match list(program.function().attributes.keys()) {
+        attributes if attributes.is_empty() => attributes,
+        attributes => format!(" under {attributes}"),
+    };
     let Some(&(most, _, ty)) = ops.first() else {
-        return format!("a `ret` of `{}`", program.function().signature().result.ty);
+        return format!("a `ret` of `{}`{under}", program.function().signature().result.ty);
     };
     let names = ops.iter().filter(|(weight, ..)| *weight > 0 || most == 0);
     let ty = if ty.is_aggregate() { ty.lane(0).into() } else { ty };
     let input = if example.has_signalling_nan() { ", given a signalling NaN" } else { "" };
-    format!("{} on `{ty}`{input}", list(names.map(|(_, name, _)| name.as_str())))
+    format!("{} on `{ty}`{under}{input}", list(names.map(|(_, name, _)| name.as_str())))
 }
 
 /// What a step does, as in "turns `asr` and `orr` into `pkhtb`".
