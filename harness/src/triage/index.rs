@@ -108,7 +108,7 @@ impl FindingIndex {
         let is_noted = hit.note != Default::default();
         let same = if is_noted { None } else { bugs.identify(oracle, accused.build, &finding)? };
         let stored = |id: &str| {
-            bugs.0.iter().find(|it| it.standing == Standing::Found && it.finding.id == id)
+            bugs.0.iter().find(|it| it.standing != Standing::Upstream && it.finding.id == id)
         };
         match same.as_ref().map(|bug| bugs.original(bug)) {
             Some(bug) if bug.standing != Standing::Upstream => {
@@ -116,8 +116,9 @@ impl FindingIndex {
             }
             _ if hit.is_triaged() => {}
             Some(bug) => {
-                if let Some(found) = stored(&bug.finding.id) {
-                    return self.count(found, hit, hit_folder);
+                // An earlier hit of it may have been less like this one than the carried finding is.
+                if let Some(earlier) = stored(&bug.finding.id) {
+                    return self.count(bugs.original(earlier), hit, hit_folder);
                 }
                 (finding.id, finding.note) = (bug.finding.id.clone(), bug.finding.note.clone());
             }

@@ -68,6 +68,21 @@ fn a_bug_that_the_binary_carries_is_named_and_still_fails_the_run() {
 }
 
 #[test]
+fn a_carried_bug_that_is_accepted_in_one_shape_is_known_in_all() {
+    let sandbox = Sandbox::new();
+    let path = in_crate("tests/repeats/stale-flags-on-armv7.ll");
+    let finding = only_finding(check_repeat(&sandbox, &path, &[]).1);
+    sandbox.run(&["accept", finding["dir"].as_str().unwrap(), "--known=bugs"]).expect(0);
+    // A shape that nothing but the id ties to the bug.
+    let file = format!("bugs/{}/finding.json", finding["id"].as_str().unwrap());
+    let mut stored: Value = serde_json::from_str(&sandbox.read(&file)).unwrap();
+    stored["triage"]["blame"] = "another-pass".into();
+    stored["triage"]["signature"]["rewrite"] = Value::Null;
+    sandbox.write(&file, stored.to_string());
+    check_repeat(&sandbox, &path, &["--known=bugs"]).1.expect(0);
+}
+
+#[test]
 fn the_known_bugs_are_listed() {
     let table = Sandbox::new().run(&["known"]).expect(0).stdout;
     assert!(table.lines().count() > 30);
