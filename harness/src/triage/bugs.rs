@@ -213,8 +213,16 @@ impl Bugs {
         Some(format!("{}: {}", nearest.id, crate::report::title(nearest)))
     }
 
-    /// The bug that people have said this one is the same as, or else itself.
+    /// The finding under which a hit of this bug is counted: the first with a carried bug's id, or
+    /// the one that people have said it is the same as, or else itself.
     pub(super) fn original<'a>(&'a self, bug: &'a Arc<Bug>) -> &'a Arc<Bug> {
+        let said = self.said_to_be(bug);
+        let mut copies = self.0.iter().filter(|other| other.finding.id == said.finding.id);
+        let is_carried = copies.clone().any(|copy| copy.standing == Standing::Upstream);
+        copies.next().filter(|_| is_carried).map_or(said, |first| self.said_to_be(first))
+    }
+
+    fn said_to_be<'a>(&'a self, bug: &'a Arc<Bug>) -> &'a Arc<Bug> {
         let peers = Vec::from_iter(self.0.iter().filter(|other| other.standing <= bug.standing));
         let findings = Vec::from_iter(peers.iter().map(|peer| &peer.finding));
         let id = &bug.finding.original_among(&findings).id;

@@ -107,19 +107,12 @@ impl FindingIndex {
         // One that people have spoken of stays, whatever else it may be.
         let is_noted = hit.note != Default::default();
         let same = if is_noted { None } else { bugs.identify(oracle, accused.build, &finding)? };
-        let stored = |id: &str| {
-            bugs.0.iter().find(|it| it.standing != Standing::Upstream && it.finding.id == id)
-        };
         match same.as_ref().map(|bug| bugs.original(bug)) {
             Some(bug) if bug.standing != Standing::Upstream => {
                 return self.count(bug, hit, hit_folder);
             }
             _ if hit.is_triaged() => {}
             Some(bug) => {
-                // An earlier hit of it may have been less like this one than the carried finding is.
-                if let Some(earlier) = stored(&bug.finding.id) {
-                    return self.count(bugs.original(earlier), hit, hit_folder);
-                }
                 (finding.id, finding.note) = (bug.finding.id.clone(), bug.finding.note.clone());
             }
             None => {
