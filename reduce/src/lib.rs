@@ -52,7 +52,7 @@ mod trace;
 use foldcheck_ir::{Input, Program};
 
 pub use crate::search::reduce;
-pub use crate::shape::shape;
+pub use crate::shape::{shape, type_class};
 
 /// A program, and the input on which it may fail.
 #[derive(Clone, Debug)]

@@ -84,8 +84,9 @@ fn instruction_word(function: &Function, inst: Value, op: &Op) -> Option<String>
     })
 }
 
-fn word(name: &str, ty: Type) -> String {
-    let class = match ty.element() {
+/// The class of a type's lanes, as a [`shape`] names it.
+pub fn type_class(ty: Type) -> &'static str {
+    match ty.element() {
         Scalar::Ptr => "ptr",
         Scalar::Float | Scalar::Double => "fp",
         Scalar::Int(width) => match width.bits() {
@@ -94,7 +95,11 @@ fn word(name: &str, ty: Type) -> String {
             32 => "i32",
             _ => "wide",
         },
-    };
+    }
+}
+
+fn word(name: &str, ty: Type) -> String {
+    let class = type_class(ty);
     match ty {
         Type::Void => name.to_owned(),
         Type::Vector(..) => format!("{name}.<{class}>"),

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::num::FpCategory;
 
-use foldcheck_ir::{BinaryOp, CastOp, Constant, Function, Op, Program, Scalar, Type, Value};
+use foldcheck_ir::{BinaryOp, CastOp, Constant, Function, Op, Program, Type, Value};
 use foldcheck_toolchain::Rewrite;
 use foldcheck_toolchain::listing::Language;
 
@@ -139,17 +139,7 @@ pub(crate) fn telling_type(function: &Function, inst: Value, op: &Op) -> Type {
 }
 
 fn class(ty: Type) -> &'static str {
-    match ty.element() {
-        _ if ty == Type::Void => "void",
-        Scalar::Ptr => "ptr",
-        Scalar::Float | Scalar::Double => "fp",
-        Scalar::Int(width) => match width.bits() {
-            1 => "i1",
-            ..32 => "narrow",
-            32 => "i32",
-            _ => "wide",
-        },
-    }
+    if ty == Type::Void { "void" } else { foldcheck_reduce::type_class(ty) }
 }
 
 /// The name of the opcodes that compilers treat alike, and how much one of them says.

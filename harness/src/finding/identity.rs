@@ -32,7 +32,7 @@ const UNKNOWN: &str = "unknown";
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Failure {
     WrongCode,
-    /// With the message, or else with what it printed first and last.
+    /// With the message, or else with the first line that it printed.
     Crash {
         words: String,
         is_distinctive: bool,
