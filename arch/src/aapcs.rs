@@ -21,11 +21,27 @@ pub struct Location {
 impl Location {
     /// Where a result is returned.
     pub fn of_result(ty: Type, abi: FloatAbi) -> Self {
-        Self::in_registers(if uses_vfp(ty, abi) { S0 } else { 0 }, ty.words())
+        Self::in_registers(if ty.uses_vfp(abi) { S0 } else { 0 }, ty.words())
     }
 
     fn in_registers(first_register: usize, register_words: usize) -> Self {
         Self { first_register, register_words, ..Self::default() }
+    }
+
+    /// So many of its words, from word `start` on.
+    fn part(self, start: usize, words: usize) -> Self {
+        let register_words = self.register_words.saturating_sub(start).min(words);
+        Self {
+            first_register: if register_words > 0 { self.first_register + start } else { 0 },
+            register_words,
+            stack_offset: self.stack_offset + 4 * start.saturating_sub(self.register_words),
+            stack_words: words - register_words,
+        }
+    }
+
+    /// As many registers again, after these.
+    pub fn next(self) -> Self {
+        Self::in_registers(self.registers().end, self.register_words)
     }
 
     /// Its registers; see [`S0`].
@@ -42,10 +58,6 @@ impl Location {
     pub fn is_vfp(self) -> bool {
         self.first_register >= S0
     }
-}
-
-fn uses_vfp(ty: Type, abi: FloatAbi) -> bool {
-    abi == FloatAbi::Hard && !matches!(ty, Type::Int { .. })
 }
 
 /// Places the arguments of one call, from left to right.
@@ -70,11 +82,34 @@ impl Assigner {
 
     /// Places the next argument.
     pub fn assign(&mut self, ty: Type) -> Location {
-        let words = ty.words();
         // Nothing is aligned to more than 8 bytes, not even a 128-bit vector.
-        let alignment = words.min(2);
-        let mut location = if uses_vfp(ty, self.abi) {
-            self.take_vfp(words)
+        self.place(ty, 1, ty.words().min(2))
+    }
+
+    /// Places a composite, and gives the location of each of its `count` members.
+    fn assign_composite(
+        &mut self,
+        member: Type,
+        count: usize,
+        is_double_aligned: bool,
+    ) -> impl Iterator<Item = Location> + use<> {
+        let alignment = if is_double_aligned { 2 } else { member.words().min(2) };
+        let words = member.words();
+        // It is split between registers and the stack only if it is the first thing there.
+        if !member.uses_vfp(self.abi)
+            && self.stack_size > 0
+            && self.next_core.next_multiple_of(alignment) + count * words > 4
+        {
+            self.next_core = 4;
+        }
+        let whole = self.place(member, count, alignment);
+        (0..count).map(move |index| whole.part(index * words, words))
+    }
+
+    fn place(&mut self, member: Type, count: usize, alignment: usize) -> Location {
+        let words = count * member.words();
+        let mut location = if member.uses_vfp(self.abi) {
+            self.take_vfp(words, member.words())
         } else {
             self.take_core(words, alignment)
         };
@@ -86,10 +121,10 @@ impl Assigner {
         location
     }
 
-    /// Takes the lowest free register of this size, which fills the holes that alignment left.
-    fn take_vfp(&mut self, words: usize) -> Location {
-        let mask = (1 << words) - 1;
-        match (0..16).step_by(words).find(|first| self.free_singles >> first & mask == mask) {
+    /// Takes the lowest free registers of `size` words each, which fills the holes that alignment left.
+    fn take_vfp(&mut self, words: usize, size: usize) -> Location {
+        let mask = (1 << words.min(17)) - 1;
+        match (0..16).step_by(size).find(|first| self.free_singles >> first & mask == mask) {
             Some(first) => {
                 self.free_singles &= !(mask << first);
                 Location::in_registers(S0 + first, words)
@@ -102,7 +137,7 @@ impl Assigner {
         }
     }
 
-    /// Only a 128-bit vector can get fewer registers than it needs: r2 and r3.
+    /// What has over two words, or is a composite, can get fewer registers than it needs.
     fn take_core(&mut self, words: usize, alignment: usize) -> Location {
         let first = self.next_core.next_multiple_of(alignment);
         self.next_core = (first + words).min(4);
@@ -117,18 +152,35 @@ pub struct Assignment {
     pub arguments: Vec<Location>,
     /// Empty without a result.
     pub result: Location,
+    /// Those of the result's further members.
+    pub further_results: Vec<Location>,
     /// The bytes of stack that the arguments take.
     pub stack_size: u32,
 }
 
 impl Assignment {
-    /// Places the arguments and the result.
+    /// Places the arguments and the result of a [valid](Signature::is_valid) signature.
     pub fn new(signature: &Signature, abi: FloatAbi) -> Self {
-        let abi = if signature.variadic { FloatAbi::Soft } else { abi };
-        let mut assigner = Assigner::new(abi);
+        let abi = signature.variant(abi);
+        let (mut assigner, mut composites) =
+            (Assigner::new(abi), signature.composites.iter().peekable());
+        let mut arguments = Vec::with_capacity(signature.parameters.len());
+        while let Some(&ty) = signature.parameters.get(arguments.len()) {
+            match composites.next_if(|it| it.members.start == arguments.len()) {
+                Some(it) => arguments.extend(assigner.assign_composite(
+                    ty,
+                    it.members.len(),
+                    it.is_double_aligned,
+                )),
+                None => arguments.push(assigner.assign(ty)),
+            }
+        }
+        let result = signature.result.map(|ty| Location::of_result(ty, abi)).unwrap_or_default();
+        let further = std::iter::successors(Some(result.next()), |it| Some(it.next()));
         Self {
-            arguments: signature.parameters.iter().map(|&ty| assigner.assign(ty)).collect(),
-            result: signature.result.map(|ty| Location::of_result(ty, abi)).unwrap_or_default(),
+            arguments,
+            result,
+            further_results: further.take(signature.further_results).collect(),
             stack_size: assigner.stack_size(),
         }
     }

@@ -25,9 +25,9 @@ pub use aapcs::{Assigner, Assignment, Location, S0};
 pub use architecture::{Architecture, Features};
 pub use cpu::Cpu;
 pub use encoding::{
-    Alignment, AlignmentReason, Availability, Instruction, Requirement, StackEffect,
+    Alignment, AlignmentReason, Availability, Barriers, Instruction, Requirement, StackEffect,
 };
 pub use refine::RefineError;
-pub use signature::{Extension, Signature, Type};
+pub use signature::{Composite, Extension, Signature, Type};
 pub use target::{ByteOrder, FloatAbi, InstructionSet, Target, ToolFlags, VectorPassing};
 pub use triple::UnknownTarget;

@@ -14,9 +14,9 @@ use object::{
     SymbolFlags, SymbolKind, SymbolScope, elf,
 };
 
-use crate::Error;
 use crate::arm::{Reference, Text};
 use crate::lir::Callee;
+use crate::{Error, Problem};
 
 const MAX_SECTION_BYTES: u32 = 1 << 28;
 
@@ -65,7 +65,10 @@ impl<'a> Writer<'a> {
                 let name = variable.name.clone();
                 return Err(Error::GlobalsTooLarge { name, limit: MAX_SECTION_BYTES });
             }
-            let (bytes, addresses) = image(variable);
+            let (bytes, addresses) = image(variable).ok_or_else(|| Error::Function {
+                name: variable.name.clone(),
+                problem: Problem::Declined("the address of a function"),
+            })?;
             let value = self.object.append_section_data(section, &bytes, align);
             let symbol = symbol(&variable.name, SymbolKind::Data, variable.linkage, section);
             symbols.push(self.object.add_symbol(Symbol { value, size, ..symbol }));
@@ -149,26 +152,28 @@ fn symbol(name: &str, kind: SymbolKind, linkage: Linkage, section: SectionId) ->
 fn symbol_in(name: &str, kind: SymbolKind, linkage: Linkage, section: SymbolSection) -> Symbol {
     let scope = match linkage {
         Linkage::Internal => SymbolScope::Compilation,
-        Linkage::External => SymbolScope::Dynamic,
+        Linkage::External | Linkage::Prototype => SymbolScope::Dynamic,
     };
     let flags = SymbolFlags::None;
     Symbol { name: name.into(), value: 0, size: 0, kind, scope, weak: false, section, flags }
 }
 
 /// A variable's first bytes, and the offsets at which they point into a global.
-fn image(variable: &Variable) -> (Vec<u8>, Vec<(u64, Global)>) {
+/// `None` if it points to a function.
+fn image(variable: &Variable) -> Option<(Vec<u8>, Vec<(u64, Global)>)> {
     // Even an empty variable takes a byte, so that no other has its address.
     let mut bytes = vec![0; variable.layout.size().max(1) as usize];
-    let mut addresses = Vec::new();
+    let (mut addresses, mut has_function) = (Vec::new(), false);
     if variable.initializer == Initializer::ZERO {
-        return (bytes, addresses);
+        return Some((bytes, addresses));
     }
     variable.initializer.for_each_leaf(&variable.layout, &mut |start, ty: Type, constant| {
-        let mut write = |bit: u32, bits: u64| {
-            let shifted = (u128::from(bits) << (bit % 8)).to_le_bytes();
+        let mut write = |bit: u32, bits: u128| {
+            let shifted = (bits << (bit % 8)).to_le_bytes();
             let place = bytes.iter_mut().skip(start as usize + bit as usize / 8);
             place.zip(shifted).for_each(|(byte, part)| *byte |= part);
         };
+        has_function |= matches!(constant, Constant::Function(_));
         if let Constant::Address { global, offset } = *constant {
             addresses.push((start.into(), global));
             write(0, offset.cast_unsigned().into());
@@ -179,5 +184,5 @@ fn image(variable: &Variable) -> (Vec<u8>, Vec<(u64, Global)>) {
             }
         }
     });
-    (bytes, addresses)
+    (!has_function).then_some((bytes, addresses))
 }

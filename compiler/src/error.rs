@@ -30,6 +30,9 @@ pub enum Problem {
     /// It has an instruction that the compiler does not know, or whose operands do not fit it.
     #[error("unsupported or malformed `{0}`")]
     Unsupported(&'static str),
+    /// It has something that the compiler leaves to larger ones.
+    #[error("it has {0}")]
+    Declined(&'static str),
     /// Its allocas are larger than any stack.
     #[error("its allocas take more than {limit} bytes")]
     FrameTooLarge {

@@ -35,6 +35,7 @@ mod folds;
 mod legalize;
 mod lir;
 mod options;
+mod subset;
 
 use std::borrow::Cow;
 

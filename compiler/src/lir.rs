@@ -8,7 +8,7 @@
 //! junk. Blocks keep their numbers from the source.
 
 use cranelift_entity::{PrimaryMap, entity_impl};
-use foldcheck_ir::{Block, FloatPredicate, Func, Global, IntPredicate, Scalar, Signature};
+use foldcheck_ir::{Block, FloatPredicate, Func, Global, IntPredicate, Scalar};
 use smallvec::SmallVec;
 use strum::IntoStaticStr;
 
@@ -36,6 +36,7 @@ impl Ty {
             Scalar::Float => Self::F32,
             Scalar::Double => Self::F64,
             Scalar::Ptr => Self::I32,
+            Scalar::Half | Scalar::BFloat | Scalar::Fp128 => unreachable!("{scalar} is declined"),
             Scalar::Int(width) => match width.bits() {
                 1 => Self::I1,
                 2..=8 => Self::I8,
@@ -116,7 +117,7 @@ pub(crate) enum BitOp {
 #[derive(Clone, Debug)]
 pub(crate) enum Op {
     /// Bits, with zeros above the type's width. Like the next three, it is in no block.
-    Constant(u64),
+    Constant(u128),
     /// An address in a global.
     Global(Global, i32),
     /// An address in the function's allocas, which start 8-aligned.
@@ -229,8 +230,12 @@ pub(crate) enum Convention {
 }
 
 impl Convention {
-    pub(crate) fn of(signature: &Signature) -> Self {
-        if signature.variadic_after.is_some() { Self::Base } else { Self::HardFloat }
+    pub(crate) fn of(function: &foldcheck_ir::Function) -> Self {
+        if function.signature().variadic_after.is_some() || function.uses_base_standard() {
+            Self::Base
+        } else {
+            Self::HardFloat
+        }
     }
 }
 
@@ -301,7 +306,7 @@ pub(crate) enum Terminator {
     Return(Arguments),
     Jump(Block),
     Branch { condition: Value, if_true: Block, if_false: Block },
-    Switch { value: Value, default: Block, cases: Vec<(u64, Block)> },
+    Switch { value: Value, default: Block, cases: Vec<(u128, Block)> },
     Unreachable,
 }
 
@@ -336,7 +341,7 @@ impl Function {
         &self.values[value].1
     }
 
-    pub(crate) fn as_constant(&self, value: Value) -> Option<u64> {
+    pub(crate) fn as_constant(&self, value: Value) -> Option<u128> {
         if let Op::Constant(bits) = *self.op(value) { Some(bits) } else { None }
     }
 

@@ -52,7 +52,7 @@ fn microseconds_per_function(
 ) -> Result<f64> {
     let signature = Signature::new([Type::I32; 2], Some(Type::I32));
     let mut function = Function::new("", signature.clone());
-    function.callees.push(Callee { symbol: "g".into(), signature });
+    function.callees.push(Callee { symbol: "g".into(), signature, returned: None });
     let mut outcomes = Outcomes::default();
     let mut best = f64::INFINITY;
     for _ in 0..15 {

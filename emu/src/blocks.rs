@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use foldcheck_arch::{
-    Architecture, Availability, Instruction, InstructionSet, Requirement, StackEffect, Target,
+    Architecture, Availability, Barriers, Instruction, InstructionSet, Requirement, StackEffect,
+    Target,
 };
 use rustc_hash::FxHashMap;
 
@@ -22,6 +23,7 @@ pub(crate) struct Block {
     pub(crate) hides_sp: bool,
     /// Whether it uses sp for more than pushes, pops and slots at fixed offsets.
     pub(crate) computes_from_sp: bool,
+    pub(crate) barriers: Barriers,
     /// Its first instruction that the target lacks.
     pub(crate) missing: Option<(u32, Requirement)>,
 }
@@ -36,6 +38,7 @@ impl Block {
             raises_sp: false,
             hides_sp: false,
             computes_from_sp: false,
+            barriers: Barriers::empty(),
             missing: None,
         }
     }
@@ -106,6 +109,8 @@ impl Blocks {
             block.hides_sp |= block.raises_sp && may_lower;
             block.raises_sp |= may_raise;
             block.computes_from_sp |= !instruction.uses_sp_plainly() || self.has_strict_doubles;
+            // A runtime may order accesses by other means, such as a lock.
+            block.barriers |= if is_tested { instruction.barriers() } else { Barriers::ORDER };
             block.last = address;
             address += instruction.size();
         }

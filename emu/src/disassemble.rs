@@ -173,7 +173,10 @@ impl<'a> Listing<'a> {
         let bits = field.load(self.bytes(relocation.offset..self.range.end));
         let addend = relocation.addend.or(bits.map(|bits| field.addend(bits))).unwrap_or(0);
         let offset = match formula {
-            Formula::Absolute | Formula::FromGot => addend,
+            Formula::Absolute | Formula::FromGot | Formula::FromStaticBase => addend,
+            Formula::OffsetEntryRelative | Formula::IndexRelative { .. } => {
+                return format!("{}(TLS)", symbol.name);
+            }
             Formula::Branch => addend.wrapping_add(field.pc_bias()),
             // In the others the addend mostly makes up for the position of some instruction.
             Formula::GotEntryRelative | Formula::GotEntryOffset => {

@@ -6,9 +6,9 @@ use foldcheck_arch::{Assignment, FloatAbi, InstructionSet, Signature};
 
 use crate::Input;
 use crate::junk::Junk;
-use crate::layout::{STACK, split_into_pages};
+use crate::layout::{STACK, STATIC_BASE, split_into_pages};
 use crate::memory::junk_for;
-use crate::registers::{Registers, SP};
+use crate::registers::{Registers, SB, SP};
 
 /// The least that is mapped above the incoming stack arguments.
 const CALLER_FRAME_SIZE: u32 = 128;
@@ -83,6 +83,6 @@ pub(crate) fn place_arguments(
     for ((&ty, location), value) in parameters.zip(arguments) {
         registers.send(*location, ty, value, stack);
     }
-    registers.0[SP] = sp;
+    (registers.0[SB], registers.0[SP]) = (STATIC_BASE, sp);
     registers
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use foldcheck_arch::{AlignmentReason, InstructionSet, Requirement};
+use foldcheck_arch::{AlignmentReason, Barriers, InstructionSet, Requirement};
 
 use crate::VolatileMismatch;
 
@@ -104,6 +104,15 @@ pub enum Failure {
     /// The last recorded call came after the end of the script, or went to another callee.
     #[error("a call that the script does not expect")]
     UnexpectedCall,
+    /// The same for a callback, whose signature is not known then.
+    #[error("a call to callback {0}, which is not expected there")]
+    UnexpectedCallback(usize),
+    /// It came to a call that [never returns](crate::Reply::exits), as the script expects.
+    #[error("a call that does not return")]
+    Exit,
+    /// It returned without some of the [barriers](crate::Input::barriers) that it must execute.
+    #[error("a return without any `{}`", .0.mnemonic())]
+    LostBarrier(Barriers),
     /// The script of the last recorded call could not follow one of its pointer arguments.
     #[error("argument {argument} of a call is a bad pointer ({pointer:#010x})")]
     BadPointer {

@@ -11,6 +11,8 @@ pub struct Global {
     pub size: u32,
     /// Whether the function may store to it. Only then are its bytes reported.
     pub writable: bool,
+    /// Whether its symbol stands for an offset in a thread's storage.
+    pub is_thread_local: bool,
 }
 
 /// A function that the object calls but does not define.
@@ -20,6 +22,8 @@ pub struct Callee {
     pub symbol: String,
     /// How it is called.
     pub signature: Signature,
+    /// The parameter that it returns, whatever a reply says.
+    pub returned: Option<usize>,
 }
 
 /// A function to test.

@@ -6,6 +6,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use foldcheck_arch::Barriers;
+
 use crate::{
     Error, Function, MAX_BUFFER_SIZE, MAX_BUFFERS, Volatile, VolatilePlace, is_free_address,
 };
@@ -33,6 +35,10 @@ pub struct Input<'a> {
     /// How many IR instructions the call should take. It is a hang after 2,000 machine
     /// instructions for each of them and 200,000 more.
     pub budget: u64,
+    /// Whether an exclusive store must not fail without cause, as it otherwise may.
+    pub relies_on_exclusive_store: bool,
+    /// The barriers that it must have executed when it returns.
+    pub barriers: Barriers,
 }
 
 /// A word of the input that holds an offset, to which a global's address is added.
@@ -85,8 +91,14 @@ pub struct Footprint {
 pub struct Reply<'a> {
     /// The expected callee, as an index into [`Function::callees`].
     pub callee: usize,
+    /// The [callback](crate::callback_address) that is expected in place of that callee's symbol.
+    pub callback: Option<usize>,
     /// The value that it returns.
     pub result: u128,
+    /// The [further members](crate::Signature::further_results) of that.
+    pub further_results: Vec<u128>,
+    /// Whether it never returns, so that the input ends in [`Failure::Exit`](crate::Failure::Exit).
+    pub exits: bool,
     /// What it reads, before it writes.
     pub peeks: Vec<Peek>,
     /// What it writes, in order.
@@ -200,6 +212,9 @@ impl Input<'_> {
         let arguments = callee.signature.parameters.len();
         if reply.peeks.iter().any(|peek| peek.argument >= arguments) {
             return Err("a peek names no argument");
+        }
+        if callee.returned.is_some_and(|index| index >= arguments) {
+            return Err("a callee returns no argument of its own");
         }
         for write in &reply.writes {
             let size = match write.place {

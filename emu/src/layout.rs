@@ -22,6 +22,18 @@ pub const fn buffer_address(index: usize) -> u32 {
     BUFFER_BASE + index as u32 * BUFFER_STRIDE
 }
 
+/// How many [callbacks](callback_address) there are.
+pub const CALLBACKS: usize = 8;
+/// What r9 and the thread pointer hold: the origin of the offsets to RWPI's variables and to
+/// thread-local ones.
+pub const STATIC_BASE: u32 = 0x1c00_0000;
+
+/// The address of a function in Thumb code that the caller may pass, and that a
+/// [reply](crate::Reply::callback) plays.
+pub const fn callback_address(index: usize) -> u32 {
+    0x1f08_0001 + 16 * index as u32
+}
+
 /// The unit of access rights: the smallest that Unicorn has, since whole pages get compared.
 pub(crate) const PAGE: u32 = 1024;
 

@@ -69,8 +69,8 @@ pub use failure::{AbiViolation, Culprit, Failure, Misuse, Region, Site, TrapKind
 pub use function::{Callee, Function, Global};
 pub use input::{Extent, Footprint, GlobalPointer, Input, Object, Peek, Place, Reply, Word, Write};
 pub use layout::{
-    BUFFER_BASE, BUFFER_STRIDE, MAX_BUFFER_SIZE, MAX_BUFFERS, STACK_SIZE, buffer_address,
-    is_free_address,
+    BUFFER_BASE, BUFFER_STRIDE, CALLBACKS, MAX_BUFFER_SIZE, MAX_BUFFERS, STACK_SIZE, STATIC_BASE,
+    buffer_address, callback_address, is_free_address,
 };
 pub use liberty::{Liberty, Occasion};
 pub use machine::Machine;

@@ -12,11 +12,13 @@ use crate::Culprit;
 pub enum Liberty {
     /// An interrupt overwrites the stack below sp.
     Interrupt,
+    /// An exclusive store fails, although nothing else has touched its address.
+    ExclusiveStore,
     /// A helper changes the floating-point scratch registers and flags.
     FloatScratch,
     /// A helper counts the leading or trailing zeros of 0.
     CountOfZero,
-    /// A helper shifts by 64 or more.
+    /// A helper shifts by the width of its operand, or more.
     LongShift,
     /// A helper converts a float that does not fit the integer.
     OutOfRange,
@@ -42,6 +44,7 @@ impl fmt::Display for Occasion {
             Liberty::Interrupt => {
                 return write!(out, "an interrupt before {at} overwrites the stack below sp");
             }
+            Liberty::ExclusiveStore => "fails once, as after an interrupt",
             Liberty::FloatScratch => "changes the floating-point scratch registers",
             Liberty::CountOfZero => "returns any count for 0",
             Liberty::LongShift => "returns anything for a shift by 64 or more",

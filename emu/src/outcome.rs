@@ -21,7 +21,8 @@ pub struct Outcomes {
 
 #[derive(Clone)]
 struct InputRecord {
-    end: Result<(u128, SnapshotRecord), Box<Failure>>,
+    /// The members of the result are among the `arguments`.
+    end: Result<(Range<usize>, SnapshotRecord), Box<Failure>>,
     broken_rule: Option<Box<Failure>>,
     calls: Range<usize>,
 }
@@ -109,10 +110,16 @@ impl Outcomes {
         }
     }
 
+    pub(crate) fn record_result(&mut self, members: impl Iterator<Item = u128>) -> Range<usize> {
+        let first = self.arguments.len();
+        self.arguments.extend(members);
+        first..self.arguments.len()
+    }
+
     /// Ends an input, which owns the calls since the end of the one before.
     pub(crate) fn record_end(
         &mut self,
-        end: Result<(u128, SnapshotRecord), Box<Failure>>,
+        end: Result<(Range<usize>, SnapshotRecord), Box<Failure>>,
         broken_rule: Option<Box<Failure>>,
     ) {
         let first = self.inputs.last().map_or(0, |input| input.calls.end);
@@ -137,11 +144,21 @@ impl<'a> Outcome<'a> {
     /// The same, but for a stray load or an invented store. The function runs on after those.
     pub fn ending(&self) -> Result<Returned<'a>, &'a Failure> {
         match &self.record.end {
-            Ok((bits, record)) => {
-                Ok(Returned { bits: *bits, memory: Snapshot { all: self.all, record } })
+            Ok((members, record)) => {
+                let members = &self.all.arguments[members.clone()];
+                Ok(Returned {
+                    bits: members.first().copied().unwrap_or(0),
+                    members,
+                    memory: Snapshot { all: self.all, record },
+                })
             }
             Err(failure) => Err(failure),
         }
+    }
+
+    /// The first stray load or invented store, if there was one.
+    pub fn broken_rule(&self) -> Option<&'a Failure> {
+        self.record.broken_rule.as_deref()
     }
 
     /// Its calls to declared functions, up to the return or the failure.
@@ -161,6 +178,8 @@ impl<'a> Outcome<'a> {
 pub struct Returned<'a> {
     /// The whole of the result's registers, lowest first; 0 without a result.
     pub bits: u128,
+    /// Those bits, then the same for each further member of the result.
+    pub members: &'a [u128],
     /// The buffers and globals.
     pub memory: Snapshot<'a>,
 }

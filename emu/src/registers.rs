@@ -9,6 +9,7 @@ use foldcheck_arch::{Location, Type};
 
 use crate::junk::Junk;
 
+pub(crate) const SB: usize = 9;
 pub(crate) const IP: usize = 12;
 pub(crate) const SP: usize = 13;
 pub(crate) const LR: usize = 14;

@@ -7,7 +7,7 @@
 use cranelift_entity::SecondaryMap;
 use foldcheck_ir::{
     Align, BinaryOp, CastOp, Flags, Func, Function, Holder, IntRange, Interpreter, Linkage, Op,
-    Program, Promises, Rng, Terminator, Type, Value, Width,
+    Passing, Program, Promises, Rng, Terminator, Type, Value, Width,
 };
 
 use crate::choices::RECORD_BYTES;
@@ -58,6 +58,9 @@ pub(crate) fn decorate(program: &mut Program, bytes: &[u8], config: &Config) {
         !Features::ALL.without(Feature::PoisonFlags).without(Feature::Undef).allow(program);
     let seen = observe(program, config, &mut rng);
     for (func, function) in program.module.functions.iter_mut() {
+        if function.linkage == Linkage::Prototype {
+            continue;
+        }
         let is_entry = func == program.entry;
         let mut decorator = Decorator {
             function,
@@ -77,7 +80,8 @@ pub(crate) fn decorate(program: &mut Program, bytes: &[u8], config: &Config) {
 
 /// Whether a function has more than the few attributes that programs get without the feature.
 pub(crate) fn are_used_by(function: &Function) -> bool {
-    let is_basic = |key| matches!(key, "optsize" | "minsize" | "noinline" | "frame-pointer");
+    let is_basic =
+        |key| matches!(key, "optsize" | "minsize" | "noinline" | "frame-pointer" | "arm_aapcscc");
     !function.attributes.keys().all(is_basic)
         || function.promises().iter().any(|(.., promises)| !promises.is_empty())
         || function.all_ops().any(|(_, op)| op.flags().contains(Flags::NSZ))
@@ -131,7 +135,9 @@ struct Decorator<'a> {
 impl Decorator<'_> {
     fn function_attributes(&mut self) {
         let has_floats = self.function.uses().any(|value| self.function.ty(value).is_float());
-        let is_helper = !self.is_entry && self.function.linkage == Linkage::Internal;
+        let is_helper = !self.is_entry
+            && self.function.linkage == Linkage::Internal
+            && !self.function.uses_base_standard();
         let tables =
             [(OF_ANY_FUNCTION, true), (OF_HELPERS, is_helper), (OF_FLOAT_CODE, has_floats)];
         for &(name, values, rarity) in tables.iter().filter(|it| it.1).flat_map(|it| it.0) {
@@ -175,6 +181,7 @@ impl Decorator<'_> {
             }
             let is_declared = self.function.is_declaration();
             let promises = match holder {
+                Holder::Param(param) if self.is_copied(param) => continue,
                 Holder::Param(_) if self.is_entry => self.fittable(ty, true),
                 Holder::Param(_) if is_declared => continue,
                 Holder::Result if is_declared => self.fittable(ty, false),
@@ -190,6 +197,11 @@ impl Decorator<'_> {
                 *held = promises.fitting(ty);
             }
         }
+    }
+
+    fn is_copied(&self, param: Value) -> bool {
+        let mut params = self.function.params().iter().zip(&self.function.signature().params);
+        params.any(|(&value, it)| value == param && matches!(it.passing, Passing::ByValue { .. }))
     }
 
     /// A load of whole bytes that the input decides, since nothing has been written yet.
@@ -227,7 +239,7 @@ impl Decorator<'_> {
 
     /// A range of at least three numbers, so that conditions on them can still go both ways.
     fn any_range(&mut self, width: Width) -> Option<IntRange> {
-        let half = 1_u64 << self.rng.below(width.bits() as usize);
+        let half = 1_u128 << self.rng.below(width.bits() as usize);
         let (start, end) = match self.rng.below(4) {
             0 => (0, half),
             1 => (half.wrapping_neg(), half),
@@ -245,7 +257,7 @@ impl Decorator<'_> {
         }
         let mut promises =
             Promises { noundef: !self.may_be_poison && self.rng.one_in(2), ..Promises::default() };
-        let most = |most: u64, &value: &Value| Some(most.max(upper_bound(self.function, value)?));
+        let most = |most: u128, &value: &Value| Some(most.max(upper_bound(self.function, value)?));
         let end = values.iter().try_fold(0, most).map(|most| most.wrapping_add(1));
         promises.range = end.and_then(|end| IntRange::new(ty.width(), 0, end));
         promises
@@ -253,7 +265,7 @@ impl Decorator<'_> {
 }
 
 /// A number that no lane of a value exceeds, if its instruction alone shows one.
-fn upper_bound(function: &Function, value: Value) -> Option<u64> {
+fn upper_bound(function: &Function, value: Value) -> Option<u128> {
     let Some(op) = function.op(value) else { return function.as_bits(value) };
     if let Op::Cast { op: CastOp::ZExt, value, .. } = *op {
         return Some(function.ty(value).width().mask());

@@ -2,8 +2,8 @@
 
 use cranelift_entity::SecondaryMap;
 use foldcheck_ir::{
-    Block, CastOp, Constant, Element, Extension, FloatPredicate, Function, Global, Intrinsic,
-    Module, Op, Param, Scalar, Signature, Terminator, Type, Value,
+    Block, CastOp, Constant, Element, Extension, Family, FloatPredicate, Function, Global,
+    Intrinsic, Module, Op, Param, Scalar, Signature, Terminator, Type, Value,
 };
 
 use crate::choices::Choices;
@@ -41,6 +41,22 @@ pub(crate) struct Frame {
     pub(crate) adjustable: Vec<(Value, Adjustment)>,
     /// Whether this is the function under test.
     pub(crate) is_entry: bool,
+    /// Whether its parameters are settled, since something else has the same.
+    pub(crate) is_closed: bool,
+    /// How it gives its result.
+    pub(crate) returning: Returning,
+}
+
+/// What a function does with the value that sums it up.
+#[derive(Clone, Copy)]
+pub(crate) enum Returning {
+    Plainly,
+    /// It stores it through this first parameter, which is `sret`.
+    Through(Value),
+    /// It observes it, and returns this `returned` parameter.
+    Parameter(Value),
+    /// It returns a struct or an array that holds it.
+    InAggregate,
 }
 
 impl Frame {
@@ -58,6 +74,8 @@ impl Frame {
             exits,
             adjustable,
             is_entry,
+            is_closed: false,
+            returning: Returning::Plainly,
         }
     }
 }
@@ -77,7 +95,7 @@ pub(crate) struct Builder<'a> {
     pub(crate) frame: Frame,
     pub(crate) tunables: Tunables,
     /// The integer constants used so far.
-    pub(crate) constants: Vec<u64>,
+    pub(crate) constants: Vec<u128>,
     /// The global in which values are stored to be compared, and how much of it is taken.
     pub(crate) output: Option<(Global, u32)>,
     /// How many expressions, and how many statements, enclose this point.
@@ -117,7 +135,7 @@ impl<'a> Builder<'a> {
         self.frame.function.ty(value)
     }
 
-    pub(crate) fn bits(&mut self, ty: Type, bits: u64) -> Value {
+    pub(crate) fn bits(&mut self, ty: Type, bits: u128) -> Value {
         self.frame.function.bits(ty, bits)
     }
 
@@ -182,7 +200,7 @@ impl<'a> Builder<'a> {
             Some(Constant::Lanes(lanes)) => {
                 lanes.iter().any(|lane| !matches!(lane, Element::Bits(_)))
             }
-            Some(Constant::Address { .. }) | None => false,
+            Some(Constant::Address { .. } | Constant::Function(_)) | None => false,
         };
         let by_opcode = match op {
             Op::Binary { op, rhs, .. } => op.is_shift() && function.as_constant(*rhs).is_none(),
@@ -196,7 +214,8 @@ impl<'a> Builder<'a> {
             }
             Op::Intrinsic { intrinsic: Intrinsic::Copysign, args } => may_be_any_nan(args[1]),
             Op::Intrinsic { intrinsic, args } => {
-                intrinsic.has_poison_flag() && function.as_bits(args[1]) == Some(1)
+                (intrinsic.has_poison_flag() && function.as_bits(args[1]) == Some(1))
+                    || matches!(intrinsic.family(), Family::Math | Family::FixedPoint)
             }
             Op::Shuffle { mask, .. } => mask.contains(&None),
             Op::FNeg { .. }
@@ -214,6 +233,10 @@ impl<'a> Builder<'a> {
             | Op::ExtractElement { .. }
             | Op::InsertElement { .. }
             | Op::Call { .. }
+            | Op::DynamicAlloca { .. }
+            | Op::Atomic { .. }
+            | Op::Stateful { .. }
+            | Op::Opaque { .. }
             | Op::Assume { .. }
             | Op::MemCopy { .. }
             | Op::MemSet { .. }
@@ -232,6 +255,9 @@ impl<'a> Builder<'a> {
     }
 
     pub(crate) fn add_param(&mut self, ty: Type) -> Value {
+        if self.frame.is_closed {
+            return self.constant(ty);
+        }
         let param = self.extended(ty);
         self.frame.function.add_param(param)
     }

@@ -35,8 +35,12 @@ const FEATURE_PERCENTS: [(Feature, u8); 15] = [
 pub struct Config {
     /// What programs may use.
     pub features: Features,
-    /// How often a program uses a feature that is allowed. One that is not listed is always on.
+    /// How often a program uses a feature that is allowed. One that is not listed is always on, unless it is an extension.
     pub feature_percents: [(Feature, u8); 15],
+    /// How many programs in 100 use some of the [extensions](Feature::Extensions) that are allowed.
+    pub extension_percent: u8,
+    /// The most extensions of one program.
+    pub max_extensions: u32,
     /// How many programs in 100 get attributes, if that feature is allowed.
     pub attribute_percent: u8,
     /// The most statements of a seeded program. Most get far fewer.
@@ -94,6 +98,8 @@ impl Default for Config {
         Self {
             features: Features::ALL,
             feature_percents: FEATURE_PERCENTS,
+            extension_percent: 50,
+            max_extensions: 3,
             attribute_percent: 20,
             seeded_statements: 16,
             max_statements: 64,

@@ -1,6 +1,6 @@
 //! Turning a value into one of another type.
 
-use foldcheck_ir::{BinaryOp, CastOp, FloatPredicate, Intrinsic, Op, Type, Value};
+use foldcheck_ir::{BinaryOp, CastOp, FloatPredicate, Intrinsic, Op, Scalar, Type, Value};
 
 use crate::Feature;
 use crate::builder::Builder;
@@ -18,6 +18,9 @@ impl Builder<'_> {
         } else if from.with_element(to.element()) != to {
             let reshaped = self.reshape(value, to);
             self.convert(reshaped, to)
+        } else if from.is_float() && to.is_float() && from.width() == to.width() {
+            let single = self.convert(value, from.with_element(Scalar::Float));
+            self.convert(single, to)
         } else if from.is_float() && to.is_float() {
             let op = if to.width() > from.width() { CastOp::FpExt } else { CastOp::FpTrunc };
             self.emit(to, Op::cast(op, value))

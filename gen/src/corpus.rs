@@ -94,7 +94,8 @@ impl<'a> Site<'a> {
 
     fn mutate(mut self, donor: &Function) -> Option<()> {
         let inst = self.function.insts(self.block)[self.position];
-        let before = self.function.op(inst)?.clone();
+        // Only LLVM knows which operands of an opaque call must stay as they are.
+        let before = self.function.op(inst).filter(|op| !matches!(op, Op::Opaque { .. }))?.clone();
         let mut op = before.clone();
         match (self.rng.below(10), &mut op) {
             (0 | 1, Op::ICmp { predicate, .. }) => {
@@ -134,7 +135,7 @@ impl<'a> Site<'a> {
         (op != before).then(|| self.function.op_mut(inst).map(|old| *old = op))?
     }
 
-    fn constant(&mut self, ty: Type, near: Option<u64>) -> Value {
+    fn constant(&mut self, ty: Type, near: Option<u128>) -> Value {
         let bits = match near {
             _ if ty.is_float() => numbers::float(self.rng, ty.element()),
             Some(bits) if !self.rng.one_in(4) => numbers::relative(self.rng, ty.width(), bits),

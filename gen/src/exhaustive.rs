@@ -23,7 +23,7 @@ enum Leaf {
 }
 
 /// Each kind of leaf, with two arguments that make it false and two that make it true.
-const LEAVES: [(Leaf, [[u64; 2]; 2]); 9] = [
+const LEAVES: [(Leaf, [[u128; 2]; 2]); 9] = [
     (Leaf::Param, [[0, 0], [1, 1]]),
     (Leaf::Trunc, [[2, 0xffff_fffe], [1, 0x8000_0003]]),
     (Leaf::Int(IntPredicate::Slt, Type::I32), [[5, 0x7fff_ffff], [4, 0x8000_0000]]),
@@ -34,9 +34,9 @@ const LEAVES: [(Leaf, [[u64; 2]; 2]); 9] = [
     (Leaf::Float(FloatPredicate::One), [[ONE, NAN], [0, TWO]]),
     (Leaf::Float(FloatPredicate::Ueq), [[0, TWO], [ONE, NAN]]),
 ];
-const ONE: u64 = 0x3f80_0000;
-const TWO: u64 = 0x4000_0000;
-const NAN: u64 = 0x7fc0_0000;
+const ONE: u128 = 0x3f80_0000;
+const TWO: u128 = 0x4000_0000;
+const NAN: u128 = 0x7fc0_0000;
 
 impl Leaf {
     fn ty(self) -> Type {

@@ -1,7 +1,8 @@
 //! Which features a program uses.
 
 use foldcheck_ir::{
-    Cfg, Constant, Element, Flags, Function, Op, Origins, Program, Terminator, Type,
+    Cfg, Constant, Element, Family, Flags, Func, Function, Linkage, Op, OpaqueCallee, Origins,
+    Passing, Program, Scalar, Stateful, Tail, Terminator, Type,
 };
 
 use crate::{Feature, Features, numbers};
@@ -11,18 +12,26 @@ impl Features {
     pub fn allow(self, program: &Program) -> bool {
         let mut excluded = Feature::ALL.iter().filter(|&&feature| !self.has(feature));
         excluded.all(|&feature| {
-            !program.module.functions.values().any(|function| uses(function, feature))
+            let mut globals = program.module.globals.values();
+            let is_thread_local = feature == Feature::ThreadLocals
+                && globals.any(|it| it.attributes.get("thread_local").is_some());
+            !is_thread_local
+                && !program
+                    .module
+                    .functions
+                    .iter()
+                    .any(|(func, function)| uses(func, function, feature))
         }) && self.exclusions.allow(program)
     }
 }
 
-fn uses(function: &Function, feature: Feature) -> bool {
-    let any_type = |wanted: fn(Type) -> bool| {
+fn uses(func: Func, function: &Function, feature: Feature) -> bool {
+    let any_type = |wanted: &dyn Fn(Type) -> bool| {
         let results = function.all_ops().map(|(inst, _)| inst);
         let values = function.uses().chain(function.params().iter().copied()).chain(results);
         values.map(|value| function.ty(value)).chain([function.signature().result.ty]).any(wanted)
     };
-    let any_op = |wanted: fn(&Op) -> bool| function.all_ops().any(|(_, op)| wanted(op));
+    let any_op = |wanted: &dyn Fn(&Op) -> bool| function.all_ops().any(|(_, op)| wanted(op));
     let any_constant = |wanted: &dyn Fn(Type, Element) -> bool| {
         function.uses().any(|value| {
             let (ty, constant) = (function.ty(value), function.as_constant(value));
@@ -34,15 +43,80 @@ fn uses(function: &Function, feature: Feature) -> bool {
     let any_float = |wanted: fn(_, _) -> bool| {
         any_constant(&|ty, lane| matches!(lane, Element::Bits(bits) if wanted(ty.element(), bits)))
     };
+    let any_lane = |wanted: fn(Scalar) -> bool| any_type(&|ty| ty.lanes().any(wanted));
+    let any_param = |wanted: fn(Passing) -> bool| {
+        function.signature().params.iter().any(|it| wanted(it.passing))
+    };
+    let any_of_family = |family| {
+        any_op(&|op| matches!(op, Op::Intrinsic { intrinsic, .. } if intrinsic.family() == family))
+    };
+    let any_named = |starts: &[&str]| {
+        any_op(&|op| {
+            let name = if let Op::Opaque { opaque, .. } = op
+                && let OpaqueCallee::Intrinsic(name) = opaque.callee()
+            {
+                name
+            } else {
+                op.name()
+            };
+            starts.iter().any(|start| name.starts_with(start))
+        })
+    };
     match feature {
-        Feature::Floats => any_type(Type::is_float),
-        Feature::Vectors => any_type(Type::is_vector),
-        Feature::FloatVectors => any_type(|ty| ty.is_float() && ty.is_vector()),
-        Feature::VectorCalls => function.is_declaration() && any_type(Type::is_vector),
-        Feature::OddWidths => any_type(|ty| ![1, 8, 16, 32, 64].contains(&ty.width().bits())),
-        Feature::WideIntegers => any_type(|ty| ty.is_int() && ty.width().bits() > 32),
-        Feature::Memory => any_type(|ty| ty == Type::PTR),
-        Feature::Volatile => any_op(Op::is_volatile),
+        // Switching it off switches off each of its members.
+        Feature::Extensions | Feature::ThreadLocals => false,
+        Feature::I128 => any_lane(|lane| lane.is_int() && lane.width().bits() > 64),
+        Feature::Half => any_lane(|lane| lane == Scalar::Half),
+        Feature::Bfloat => any_lane(|lane| lane == Scalar::BFloat),
+        Feature::Fp128 => any_lane(|lane| lane == Scalar::Fp128),
+        // The overflow intrinsics and `cmpxchg` have their pairs anyway.
+        Feature::Aggregates => any_type(&|ty| {
+            ty.is_aggregate()
+                && ty != Type::pair(ty.element(), Scalar::I1)
+                && !any_named(&["arm.neon"])
+        }),
+        Feature::PointerVectors => any_type(&|ty| ty.is_pointer() && ty.is_vector()),
+        Feature::IndirectCalls => {
+            function.linkage == Linkage::Prototype
+                || function
+                    .uses()
+                    .any(|it| matches!(function.as_constant(it), Some(Constant::Function(_))))
+        }
+        Feature::Variadics => {
+            !function.is_declaration() && function.signature().variadic_after.is_some()
+        }
+        Feature::Byval => any_param(|it| matches!(it, Passing::ByValue { .. })),
+        Feature::Sret => any_param(|it| matches!(it, Passing::StructReturn { .. })),
+        Feature::Returned => any_param(|it| it == Passing::Returned),
+        Feature::Musttail => any_op(&|op| matches!(op, Op::Call { tail: Tail::Must, .. })),
+        Feature::ArmAapcscc => function.uses_base_standard(),
+        Feature::Recursion => {
+            any_op(&|op| matches!(op, Op::Call { callee, .. } if *callee == func))
+        }
+        Feature::DynamicAllocas => {
+            any_op(&|op| matches!(op, Op::DynamicAlloca { .. })) || any_named(&["stack"])
+        }
+        Feature::FrameAddresses => any_named(&["returnaddress", "frameaddress"]),
+        Feature::Atomics => any_op(&|op| matches!(op, Op::Atomic { .. })),
+        Feature::Math => any_of_family(Family::Math),
+        Feature::FixedPoint => any_of_family(Family::FixedPoint),
+        Feature::Masks => any_of_family(Family::Masks) || any_named(&["masked"]),
+        Feature::Neon => any_named(&["arm.neon"]),
+        Feature::Dsp => any_named(&["arm.q", "arm.s", "arm.u"]),
+        Feature::Barriers => {
+            any_op(&|op| matches!(op, Op::Stateful { intrinsic: Stateful::Barrier(..), .. }))
+        }
+        Feature::InlineAsm => any_named(&["asm"]),
+        Feature::Floats => any_type(&Type::is_float),
+        Feature::Vectors => any_type(&Type::is_vector),
+        Feature::FloatVectors => any_type(&|ty| ty.is_float() && ty.is_vector()),
+        Feature::VectorCalls => function.is_declaration() && any_type(&Type::is_vector),
+        Feature::OddWidths => {
+            any_lane(|lane| ![1, 8, 16, 32, 64, 128].contains(&lane.width().bits()))
+        }
+        Feature::WideIntegers => any_type(&|ty| ty.is_int() && ty.width().bits() > 32),
+        Feature::Memory => any_type(&|ty| ty == Type::PTR),
+        Feature::Volatile => any_op(&Op::is_volatile),
         Feature::Devices => {
             !function.is_declaration()
                 && {
@@ -53,9 +127,9 @@ fn uses(function: &Function, feature: Feature) -> bool {
                 })
                 }
         }
-        Feature::Calls => any_op(|op| matches!(op, Op::Call { .. })),
-        Feature::Intrinsics => any_op(is_intrinsic_call),
-        Feature::Division => any_op(|op| matches!(op, Op::Binary { op, .. } if op.is_division())),
+        Feature::Calls => any_op(&|op| matches!(op, Op::Call { .. })),
+        Feature::Intrinsics => any_op(&is_intrinsic_call),
+        Feature::Division => any_op(&|op| matches!(op, Op::Binary { op, .. } if op.is_division())),
         Feature::Branches => function.blocks().len() > 1,
         Feature::Switches => function
             .blocks()
@@ -68,11 +142,11 @@ fn uses(function: &Function, feature: Feature) -> bool {
             };
             cfg.reverse_postorder().iter().any(is_latch)
         }
-        Feature::PoisonFlags => any_op(|op| !op.flags().without(Flags::NSZ).is_empty()),
+        Feature::PoisonFlags => any_op(&|op| !op.flags().without(Flags::NSZ).is_empty()),
         Feature::Attributes => crate::attributes::are_used_by(function),
         Feature::Undef => {
             any_constant(&|_, lane| !matches!(lane, Element::Bits(_)))
-                || any_op(|op| {
+                || any_op(&|op| {
                     matches!(op, Op::Freeze { .. })
                         || matches!(op, Op::Shuffle { mask, .. } if mask.contains(&None))
                 })
@@ -85,7 +159,9 @@ fn uses(function: &Function, feature: Feature) -> bool {
 /// Whether the instruction is written as a call to an `llvm.*` function.
 fn is_intrinsic_call(op: &Op) -> bool {
     match op {
+        Op::Opaque { .. } => op.name() != "asm",
         Op::Intrinsic { .. }
+        | Op::Stateful { .. }
         | Op::Assume { .. }
         | Op::MemCopy { .. }
         | Op::MemSet { .. }
@@ -108,6 +184,8 @@ fn is_intrinsic_call(op: &Op) -> bool {
         | Op::ExtractElement { .. }
         | Op::InsertElement { .. }
         | Op::Shuffle { .. }
+        | Op::DynamicAlloca { .. }
+        | Op::Atomic { .. }
         | Op::Call { .. } => false,
     }
 }

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use foldcheck_ir::Type;
+use foldcheck_ir::{Family, Type};
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
 use crate::constructs::{Construct, Exclusions, NameError};
@@ -53,11 +53,79 @@ pub enum Feature {
     Subnormals,
     /// Inputs on which a floating-point value is a signalling NaN.
     SignallingNans,
+    /// All that follows. The built-in compiler takes none of it.
+    Extensions,
+    /// Integers of over 64 bits.
+    #[strum(serialize = "i128")]
+    I128,
+    /// `half`.
+    Half,
+    /// `bfloat`.
+    Bfloat,
+    /// `fp128`.
+    #[strum(serialize = "fp128")]
+    Fp128,
+    /// Structs and arrays as values, arguments and results.
+    Aggregates,
+    /// Vectors of pointers.
+    PointerVectors,
+    /// Calls through pointers, and the addresses of functions.
+    IndirectCalls,
+    /// Variadic definitions.
+    Variadics,
+    /// `byval` parameters.
+    Byval,
+    /// `sret` parameters.
+    Sret,
+    /// `returned` parameters.
+    Returned,
+    /// `musttail` calls.
+    Musttail,
+    /// The calling convention `arm_aapcscc`.
+    ArmAapcscc,
+    /// Functions that call themselves.
+    Recursion,
+    /// Allocas of variable size or in any block, `stacksave` and `stackrestore`.
+    DynamicAllocas,
+    /// `returnaddress` and `frameaddress`.
+    FrameAddresses,
+    /// Atomic accesses and fences.
+    Atomics,
+    /// `fma`, `sqrt`, the roundings, `minnum`, `is.fpclass`, float reductions and their kin.
+    Math,
+    /// Fixed-point multiplication.
+    FixedPoint,
+    /// Masked accesses, `get.active.lane.mask` and `ptrmask`.
+    Masks,
+    /// The intrinsics of NEON, with its structured loads and stores.
+    Neon,
+    /// The intrinsics of the DSP extension.
+    Dsp,
+    /// `llvm.arm.dmb`, `dsb`, `isb` and `hint`.
+    Barriers,
+    /// Inline assembly.
+    InlineAsm,
+    /// `thread_local` globals.
+    ThreadLocals,
 }
 
 impl Feature {
     /// Every feature.
     pub const ALL: &[Self] = <Self as VariantArray>::VARIANTS;
+
+    /// Those that [`Feature::Extensions`] stands for.
+    pub fn extensions() -> impl Iterator<Item = Self> + Clone {
+        Self::ALL.iter().copied().filter(|it| it.prerequisites().contains(&Self::Extensions))
+    }
+
+    pub(crate) fn of_family(family: Family) -> Self {
+        match family {
+            Family::Basic => Self::Intrinsics,
+            Family::Math => Self::Math,
+            Family::FixedPoint => Self::FixedPoint,
+            Family::Masks => Self::Masks,
+        }
+    }
 
     /// The features without which this one means nothing.
     fn prerequisites(self) -> &'static [Self] {
@@ -68,7 +136,33 @@ impl Feature {
             Self::Devices => &[Self::Memory, Self::Volatile],
             Self::Switches | Self::Loops => &[Self::Branches],
             Self::Subnormals | Self::SignallingNans => &[Self::Floats],
-            Self::Floats
+            Self::I128 => &[Self::Extensions, Self::WideIntegers],
+            Self::Half => &[Self::Extensions, Self::Floats],
+            Self::Bfloat => &[Self::Extensions, Self::Floats],
+            Self::Fp128 => &[Self::Extensions, Self::Floats],
+            Self::Aggregates => &[Self::Extensions],
+            Self::PointerVectors => &[Self::Extensions, Self::Memory, Self::Vectors],
+            Self::IndirectCalls => &[Self::Extensions, Self::Calls, Self::Memory],
+            Self::Variadics => &[Self::Extensions, Self::Calls, Self::Memory, Self::Intrinsics],
+            Self::Byval => &[Self::Extensions, Self::Calls, Self::Memory],
+            Self::Sret => &[Self::Extensions, Self::Calls, Self::Memory],
+            Self::Returned => &[Self::Extensions, Self::Calls],
+            Self::Musttail => &[Self::Extensions, Self::Calls],
+            Self::ArmAapcscc => &[Self::Extensions, Self::Calls, Self::Floats],
+            Self::Recursion => &[Self::Extensions, Self::Calls, Self::Branches],
+            Self::DynamicAllocas => &[Self::Extensions, Self::Memory, Self::Intrinsics],
+            Self::FrameAddresses => &[Self::Extensions, Self::Memory, Self::Intrinsics],
+            Self::Atomics => &[Self::Extensions, Self::Memory],
+            Self::Math => &[Self::Extensions, Self::Floats, Self::Intrinsics],
+            Self::FixedPoint => &[Self::Extensions, Self::Intrinsics],
+            Self::Masks => &[Self::Extensions, Self::Memory, Self::Vectors, Self::Intrinsics],
+            Self::Neon => &[Self::Extensions, Self::Memory, Self::Vectors, Self::Intrinsics],
+            Self::Dsp => &[Self::Extensions, Self::Intrinsics],
+            Self::Barriers => &[Self::Extensions, Self::Memory, Self::Intrinsics],
+            Self::InlineAsm => &[Self::Extensions],
+            Self::ThreadLocals => &[Self::Extensions, Self::Memory],
+            Self::Extensions
+            | Self::Floats
             | Self::Vectors
             | Self::OddWidths
             | Self::WideIntegers
@@ -122,7 +216,7 @@ impl FromStr for Part {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Features {
-    set: u32,
+    set: u64,
     pub(crate) exclusions: Exclusions,
 }
 
@@ -142,6 +236,9 @@ impl Features {
                 Part::Construct(it) => it.feature().ok_or(NameError::NotAlone(it))?,
             };
             features = features.with(feature);
+            if feature == Feature::Extensions {
+                features = Feature::extensions().fold(features, Self::with);
+            }
             if !parts.contains(&feature.into()) {
                 let members = Construct::all().filter(|it| it.feature() == Some(feature));
                 let unnamed = members.filter(|&it| !parts.contains(&Part::Construct(it)));

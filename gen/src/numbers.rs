@@ -1,15 +1,15 @@
 //! Numbers that compilers and processors treat specially, for constants and inputs.
 
-use foldcheck_ir::{Rng, Scalar, Width};
+use foldcheck_ir::{Float, Rng, Scalar, Width};
 
 /// A boundary of the type or of ARM's immediates.
-pub(crate) fn integer(rng: &mut Rng, width: Width) -> u64 {
-    let bit = |rng: &mut Rng| 1_u64 << rng.below(width.bits() as usize);
-    let nudge = |rng: &mut Rng, bits: u64| bits.wrapping_add(rng.below(3) as u64).wrapping_sub(1);
-    let byte = rng.bits() & 0xff;
+pub(crate) fn integer(rng: &mut Rng, width: Width) -> u128 {
+    let bit = |rng: &mut Rng| 1_u128 << rng.below(width.bits() as usize);
+    let nudge = |rng: &mut Rng, bits: u128| bits.wrapping_add(rng.below(3) as u128).wrapping_sub(1);
+    let byte = u128::from(rng.bits() as u8);
     let bits = match rng.below(16) {
         0 | 1 => nudge(rng, 0),
-        2 | 3 => rng.below(17) as u64,
+        2 | 3 => rng.below(17) as u128,
         4 => nudge(rng, width.sign_bit()),
         5 | 6 => bit(rng),
         7 => bit(rng) - 1,
@@ -20,17 +20,18 @@ pub(crate) fn integer(rng: &mut Rng, width: Width) -> u64 {
         // A run of ones; a rotated byte, as A32 encodes; a repeated byte, as Thumb-2 and NEON do.
         9 => (bit(rng) - 1) ^ (bit(rng) - 1),
         10 => {
-            u64::from((byte as u32).rotate_right(rng.below(32) as u32))
+            u128::from((byte as u32).rotate_right(rng.below(32) as u32))
                 << (32 * rng.below(1 + width.bits() as usize / 48))
         }
         11 => {
             byte * [0x0001_0001_0001_0001, 0x0100_0100_0100_0100, 0x0101_0101_0101_0101]
                 [rng.below(3)]
+                * (1 << 64 | 1)
         }
         12 => byte,
         13 => bit(rng) | bit(rng),
-        14 => rng.bits() >> rng.below(64),
-        _ => rng.bits(),
+        14 => rng.bits_for(width) >> rng.below(width.bits().max(64) as usize),
+        _ => rng.bits_for(width),
     };
     let signed = match rng.below(8) {
         0 => bits.wrapping_neg(),
@@ -41,7 +42,7 @@ pub(crate) fn integer(rng: &mut Rng, width: Width) -> u64 {
 }
 
 /// A number that a compiler could mistake for `bits`, or compute from it.
-pub(crate) fn relative(rng: &mut Rng, width: Width, bits: u64) -> u64 {
+pub(crate) fn relative(rng: &mut Rng, width: Width, bits: u128) -> u128 {
     let related = match rng.below(12) {
         0..4 => bits,
         4 | 5 => bits.wrapping_add(1),
@@ -55,8 +56,8 @@ pub(crate) fn relative(rng: &mut Rng, width: Width, bits: u64) -> u64 {
 }
 
 /// A floating-point number, often a special one.
-pub(crate) fn float(rng: &mut Rng, scalar: Scalar) -> u64 {
-    let infinity = scalar.float_bits(f64::INFINITY);
+pub(crate) fn float(rng: &mut Rng, scalar: Scalar) -> u128 {
+    let (infinity, width) = (scalar.infinity(), scalar.width());
     let fraction = (1 << infinity.trailing_zeros()) - 1;
     let magnitude = match rng.below(20) {
         0..4 => 0,
@@ -66,29 +67,29 @@ pub(crate) fn float(rng: &mut Rng, scalar: Scalar) -> u64 {
         10 => infinity | quiet_bit(scalar),
         11 => {
             infinity
-                | [1, quiet_bit(scalar) >> 1, fraction, rng.bits() & fraction | 1][rng.below(4)]
+                | [1, quiet_bit(scalar) >> 1, fraction, rng.bits_for(width) & fraction | 1]
+                    [rng.below(4)]
         }
-        12 => [1, fraction, fraction + 1, rng.bits() & fraction][rng.below(4)],
+        12 => [1, fraction, fraction + 1, rng.bits_for(width) & fraction][rng.below(4)],
         13 => infinity - 1,
         14 | 15 => {
             let exponent = [7, 8, 15, 16, 23, 24, 31, 32, 53, 63, 64][rng.below(11)];
-            scalar.float_bits((1_u128 << exponent) as f64) + rng.below(3) as u64 - 1
+            scalar.float_bits((1_u128 << exponent) as f64) + rng.below(3) as u128 - 1
         }
         16..19 => scalar.float_bits((rng.bits() >> 40) as f64 / f64::from(1 << rng.below(25))),
-        _ => rng.bits() & scalar.width().mask() >> 1,
+        _ => rng.bits_for(width) & width.mask() >> 1,
     };
     if rng.below(5) < 2 { magnitude | scalar.width().sign_bit() } else { magnitude }
 }
 
-fn quiet_bit(scalar: Scalar) -> u64 {
-    1 << (scalar.float_bits(f64::INFINITY).trailing_zeros() - 1)
+fn quiet_bit(scalar: Scalar) -> u128 {
+    1 << (scalar.fraction_bits() - 1)
 }
 
-pub(crate) fn is_signalling_nan(scalar: Scalar, bits: u64) -> bool {
-    scalar.float_value(bits).is_some_and(f64::is_nan) && bits & quiet_bit(scalar) == 0
+pub(crate) fn is_signalling_nan(scalar: Scalar, bits: u128) -> bool {
+    Float::new(scalar, bits).is_some_and(Float::is_signalling)
 }
 
-pub(crate) fn is_subnormal(scalar: Scalar, bits: u64) -> bool {
-    scalar.float_value(bits).is_some_and(|value| value != 0.0)
-        && bits & scalar.float_bits(f64::INFINITY) == 0
+pub(crate) fn is_subnormal(scalar: Scalar, bits: u128) -> bool {
+    Float::new(scalar, bits).is_some_and(Float::is_subnormal)
 }

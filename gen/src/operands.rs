@@ -40,7 +40,9 @@ impl Builder<'_> {
             .copied();
         let usable = newest_first.filter(|&value| {
             let ty = frame.function.ty(value);
-            ty != Type::PTR && wanted(ty) && !(self.must_be_defined && frame.info[value].risky)
+            (ty.is_int() || ty.is_float())
+                && wanted(ty)
+                && !(self.must_be_defined && frame.info[value].risky)
         });
         let shares = self.choices.percent(self.style.sharing);
         let count = usable.clone().count();
@@ -93,7 +95,8 @@ impl Builder<'_> {
     }
 
     fn new_param(&mut self, ty: Type) -> Option<Value> {
-        (self.frame.function.params().len() < self.style.max_params).then(|| self.add_param(ty))
+        (self.frame.function.params().len() < self.style.max_params && !self.frame.is_closed)
+            .then(|| self.add_param(ty))
     }
 
     fn leaf(&mut self, ty: Type) -> Value {
@@ -129,7 +132,7 @@ impl Builder<'_> {
     }
 
     /// The bits of a constant, often related to one that the program already has.
-    pub(crate) fn number(&mut self, rng: &mut Rng, scalar: Scalar) -> u64 {
+    pub(crate) fn number(&mut self, rng: &mut Rng, scalar: Scalar) -> u128 {
         if scalar.is_float() {
             let bits = numbers::float(rng, scalar);
             return if is_excluded(self.style.features, scalar, bits) { 0 } else { bits };
@@ -138,11 +141,11 @@ impl Builder<'_> {
             Some(&earlier) if rng.one_in(3) => numbers::relative(rng, scalar.width(), earlier),
             _ => numbers::integer(rng, scalar.width()),
         };
-        self.constants.push(scalar.width().signed(bits) as u64);
+        self.constants.push(scalar.width().signed(bits) as u128);
         bits
     }
 
-    pub(crate) fn integer(&mut self, ty: Type) -> u64 {
+    pub(crate) fn integer(&mut self, ty: Type) -> u128 {
         let mut rng = self.choices.rng();
         self.number(&mut rng, ty.element())
     }

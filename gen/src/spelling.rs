@@ -40,8 +40,8 @@ impl Builder<'_> {
     }
 
     /// The constant that an idiom needs.
-    pub(crate) fn k(&mut self, ty: Type, bits: u64) -> Value {
-        let error = if self.perturbs() { self.choices.pick([1, u64::MAX]) } else { 0 };
+    pub(crate) fn k(&mut self, ty: Type, bits: u128) -> Value {
+        let error = if self.perturbs() { self.choices.pick([1, u128::MAX]) } else { 0 };
         let wrong = bits.wrapping_add(error) & ty.width().mask();
         let is_allowed = !is_excluded(self.style.features, ty.element(), wrong);
         self.bits(ty, if is_allowed { wrong } else { bits })
@@ -65,13 +65,13 @@ impl Builder<'_> {
         self.emit(self.ty(lhs), Op::Binary { op, flags, lhs, rhs })
     }
 
-    pub(crate) fn binary_k(&mut self, op: BinaryOp, lhs: Value, bits: u64) -> Value {
+    pub(crate) fn binary_k(&mut self, op: BinaryOp, lhs: Value, bits: u128) -> Value {
         let rhs = self.k(self.ty(lhs), bits);
         self.binary(op, lhs, rhs)
     }
 
     pub(crate) fn not(&mut self, value: Value) -> Value {
-        let ones = self.bits(self.ty(value), u64::MAX);
+        let ones = self.bits(self.ty(value), u128::MAX);
         self.emit(self.ty(value), Op::binary(BinaryOp::Xor, value, ones))
     }
 
@@ -119,7 +119,7 @@ impl Builder<'_> {
     }
 
     /// Spells `x < 5` as `x <= 4` as well.
-    pub(crate) fn icmp_k(&mut self, predicate: IntPredicate, lhs: Value, bits: u64) -> Value {
+    pub(crate) fn icmp_k(&mut self, predicate: IntPredicate, lhs: Value, bits: u128) -> Value {
         use IntPredicate::*;
         let width = self.ty(lhs).width();
         let (other, other_bits) = match predicate {

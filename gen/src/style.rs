@@ -3,7 +3,7 @@
 //! A program that uses few types and few shapes, each many times, puts them next to each other in
 //! ways that a program using everything almost never does.
 
-use foldcheck_ir::{Scalar, Type, Width};
+use foldcheck_ir::{Rng, Scalar, Type, Width};
 
 use crate::choices::Choices;
 use crate::{Config, Feature, Features};
@@ -33,6 +33,15 @@ pub(crate) struct Style {
     pub(crate) alignments: [u32; 4],
 }
 
+/// A few extensions, each with all that it needs, or none.
+fn with_some_extensions(features: Features, config: &Config, rng: &mut Rng) -> Features {
+    let allowed = Vec::from_iter(Feature::extensions().filter(|&it| config.features.has(it)));
+    let has_some = rng.below(100) < config.extension_percent.into();
+    let count = if has_some { 1 + rng.below(config.max_extensions as usize) } else { 0 };
+    let drawn = (0..count).filter_map(|_| rng.pick(&allowed).copied());
+    drawn.fold(features.without(Feature::Extensions), Features::with)
+}
+
 impl Style {
     pub(crate) fn new(choices: &mut Choices<'_>, config: &Config) -> Self {
         let is_algebraic = choices.one_in(7);
@@ -45,11 +54,13 @@ impl Style {
         let features =
             left_out.fold(config.features, |features, (feature, _)| features.without(*feature));
         let mut rng = choices.rng();
+        let emphasis = [rng.bits(), rng.bits(), rng.bits()];
+        let features = with_some_extensions(features, config, &mut rng);
         let mut style = Self {
             features,
             is_algebraic,
             types: Vec::new(),
-            emphasis: [rng.bits(), rng.bits(), rng.bits()],
+            emphasis,
             nesting: choices.pick([10, 20, 30, 45]),
             sharing: choices.pick([10, 30, 50, 80]),
             perturb_percent: choices.pick([0, 0, 4, 12]),
@@ -77,10 +88,31 @@ impl Style {
                 style.types.extend([ty, ty]);
             }
         }
+        style.add_extended_types(&mut rng);
         for ty in &mut style.types {
             *ty = features.exclusions.substitute(*ty);
         }
         style
+    }
+
+    fn add_extended_types(&mut self, rng: &mut Rng) {
+        let wide = self.int_near([128, 128, 128, 65, 96, 127][rng.below(6)]);
+        for (feature, lane) in [
+            (Feature::I128, wide),
+            (Feature::Half, Scalar::Half),
+            (Feature::Bfloat, Scalar::BFloat),
+            (Feature::Fp128, Scalar::Fp128),
+        ] {
+            if self.has(feature) {
+                self.types.extend([Type::from(lane); 4]);
+                let vector = Type::Vector(
+                    if lane.width().bits() > 16 { 2 } else { 2 << rng.below(3) },
+                    lane,
+                );
+                self.types
+                    .extend((self.has(Feature::Vectors) && self.allows(vector)).then_some(vector));
+            }
+        }
     }
 
     pub(crate) fn has(&self, feature: Feature) -> bool {
@@ -99,9 +131,11 @@ impl Style {
         } else {
             bits.next_power_of_two().max(8)
         };
-        Scalar::Int(Width::clamped(bits.min(self.widest_int().width().bits())))
+        let most = if self.has(Feature::I128) { Scalar::I128 } else { self.widest_int() };
+        Scalar::Int(Width::clamped(bits.min(most.width().bits())))
     }
 
+    /// The widest that the AAPCS passes.
     pub(crate) fn widest_int(&self) -> Scalar {
         if self.has(Feature::WideIntegers) { Scalar::I64 } else { Scalar::I32 }
     }
@@ -139,10 +173,13 @@ impl Style {
         match ty.element() {
             _ if self.features.exclusions.has_type(ty) => false,
             Scalar::Int(width) => self.int_near(width.bits()) == ty.element(),
-            Scalar::Float | Scalar::Double => {
-                self.has(if ty.is_vector() { Feature::FloatVectors } else { Feature::Floats })
-            }
+            Scalar::Ptr if ty.is_vector() => self.has(Feature::PointerVectors),
             Scalar::Ptr => self.has(Feature::Memory),
+            _ if ty.is_vector() && !self.has(Feature::FloatVectors) => false,
+            Scalar::Float | Scalar::Double => self.has(Feature::Floats),
+            Scalar::Half => self.has(Feature::Half),
+            Scalar::BFloat => self.has(Feature::Bfloat),
+            Scalar::Fp128 => self.has(Feature::Fp128),
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Constants, and the initial contents of globals.
 
-use crate::{Global, Layout, Type};
+use crate::{Func, Global, Layout, Type};
 
 /// One lane of a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Element {
     /// An integer, a float or a numeric address, with zeros above the lane's width.
-    Bits(u64),
+    Bits(u128),
     /// `undef`.
     Undef,
     /// `poison`.
@@ -27,6 +27,14 @@ pub enum Constant {
         /// Bytes from its start.
         offset: i32,
     },
+    /// The address of a function.
+    Function(Func),
+}
+
+/// A global or a function that something refers to, to change which.
+pub(crate) enum SymbolMut<'a> {
+    Global(&'a mut Global),
+    Function(&'a mut Func),
 }
 
 impl Constant {
@@ -46,27 +54,28 @@ impl Constant {
         }
     }
 
-    /// A lane, unless this is the address of a global.
+    /// A lane, unless this is an address.
     pub fn lane(&self, index: usize) -> Option<Element> {
         match self {
             Self::Splat(element) => Some(*element),
             Self::Lanes(lanes) => lanes.get(index).copied(),
-            Self::Address { .. } => None,
+            Self::Address { .. } | Self::Function(_) => None,
         }
     }
 
-    /// The bits of a lane, unless it is `undef`, `poison` or the address of a global.
-    pub fn lane_bits(&self, index: usize) -> Option<u64> {
+    /// The bits of a lane, unless it is `undef`, `poison` or an address.
+    pub fn lane_bits(&self, index: usize) -> Option<u128> {
         match self.lane(index)? {
             Element::Bits(bits) => Some(bits),
             Element::Undef | Element::Poison => None,
         }
     }
 
-    /// The global that it points into, if any.
-    pub(crate) fn global_mut(&mut self) -> Option<&mut Global> {
+    /// What it points to, if anything.
+    pub(crate) fn symbol_mut(&mut self) -> Option<SymbolMut<'_>> {
         match self {
-            Self::Address { global, .. } => Some(global),
+            Self::Address { global, .. } => Some(SymbolMut::Global(global)),
+            Self::Function(func) => Some(SymbolMut::Function(func)),
             Self::Splat(_) | Self::Lanes(_) => None,
         }
     }
@@ -117,12 +126,12 @@ impl Initializer {
         }
     }
 
-    pub(crate) fn for_each_global_mut(&mut self, visit: &mut dyn FnMut(&mut Global)) {
+    pub(crate) fn for_each_symbol_mut(&mut self, visit: &mut dyn FnMut(SymbolMut<'_>)) {
         match self {
-            Self::Constant(constant) => constant.global_mut().into_iter().for_each(visit),
+            Self::Constant(constant) => constant.symbol_mut().into_iter().for_each(visit),
             Self::Members(members) => {
                 for member in members {
-                    member.for_each_global_mut(visit);
+                    member.for_each_symbol_mut(visit);
                 }
             }
             Self::Bytes(_) => {}

@@ -6,8 +6,10 @@
 
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 
+use crate::constant::SymbolMut;
 use crate::{
-    Attributes, Constant, Element, Layout, Linkage, Op, Param, Removed, Signature, Terminator, Type,
+    Attributes, Constant, Element, Layout, Linkage, Op, Param, Removed, Scalar, Signature,
+    Terminator, Type,
 };
 
 /// A parameter, a constant or an instruction of one function.
@@ -29,6 +31,17 @@ pub enum Def {
     Constant(Constant),
     /// An instruction computes it.
     Op(Op),
+}
+
+impl Def {
+    /// The global or the function that it names, if any.
+    pub(crate) fn symbol_mut(&mut self) -> Option<SymbolMut<'_>> {
+        match self {
+            Self::Constant(constant) => constant.symbol_mut(),
+            Self::Op(Op::Call { callee, .. }) => Some(SymbolMut::Function(callee)),
+            Self::Param | Self::Op(_) => None,
+        }
+    }
 }
 
 /// What one index of a `getelementptr` adds to the address.
@@ -126,6 +139,11 @@ impl Function {
         self.values[value].1 = Def::Constant(Constant::POISON);
     }
 
+    /// Makes it variadic, after so many of its parameters.
+    pub fn set_variadic(&mut self, fixed: usize) {
+        self.signature.variadic_after = Some(fixed);
+    }
+
     /// Changes the result. The `ret`s are the caller's to change.
     pub fn set_result(&mut self, result: Param) {
         self.signature.result = result;
@@ -171,7 +189,7 @@ impl Function {
     }
 
     /// The bits of a constant that has the same defined bits in every lane.
-    pub fn as_bits(&self, value: Value) -> Option<u64> {
+    pub fn as_bits(&self, value: Value) -> Option<u128> {
         let Constant::Splat(Element::Bits(bits)) = self.as_constant(value)? else { return None };
         Some(*bits)
     }
@@ -187,7 +205,7 @@ impl Function {
     }
 
     /// Makes a constant with the low bits of `bits` in every lane.
-    pub fn bits(&mut self, ty: Type, bits: u64) -> Value {
+    pub fn bits(&mut self, ty: Type, bits: u128) -> Value {
         let fits = ty.lanes().fold(bits, |bits, lane| bits & lane.width().mask());
         self.constant(ty, Constant::Splat(Element::Bits(fits)))
     }
@@ -283,12 +301,17 @@ impl Function {
         self.blocks[block].weights = weights;
     }
 
-    /// Gives it the target's default calling convention, the only one that foldcheck plays.
+    /// Leaves it a calling convention that foldcheck can play: the default, or the base standard.
     pub(crate) fn remove_convention(&mut self) {
-        if let Some(name) = self.attributes.convention() {
+        if let Some(name) = self.attributes.convention().filter(|_| !self.uses_base_standard()) {
             self.attributes.remove(name);
             Removed { name: name.to_owned(), is_permission: false }.add_to(&mut self.removed);
         }
+    }
+
+    /// Whether it passes floats in core registers, whatever the target does.
+    pub fn uses_base_standard(&self) -> bool {
+        self.attributes.convention() == Some("arm_aapcscc")
     }
 
     /// What each index of a `getelementptr` over `layout` adds, if the indices fit the type.
@@ -305,7 +328,8 @@ impl Function {
                     current = element;
                 }
                 Layout::Struct(_) => {
-                    let field = self.as_bits(index).filter(|_| self.ty(index) == Type::I32)?;
+                    let field =
+                        self.as_bits(index).filter(|_| self.ty(index).element() == Scalar::I32)?;
                     let (bytes, field) = current.member(field as u32)?;
                     steps.push(GepStep { index: None, bytes });
                     current = field;

@@ -1,16 +1,18 @@
 //! One input of a program.
 
+use std::collections::BTreeMap;
+
 use cranelift_entity::EntityRef;
 use serde::{Deserialize, Serialize};
 
-use crate::{Global, Scalar, Signature};
+use crate::{Global, ReferenceValue, Scalar, Signature};
 
 /// Everything that decides what one call of a program does.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Input {
-    /// The bits of every lane of every argument, in order. A pointer is its numeric address, or a
-    /// [place in a global](Input::global_address).
-    pub args: Vec<u64>,
+    /// The bits of every lane of every argument, in order. A pointer is its numeric address, a
+    /// [callback](Input::callback_address) or a [place in a global](Input::global_address).
+    pub args: Vec<u128>,
     /// The memory that pointers may point to; see [`Input::buffer_address`].
     pub buffers: Vec<Vec<u8>>,
     /// By global: bytes that replace its initializer. Empty or missing bytes keep it.
@@ -21,6 +23,20 @@ pub struct Input {
     /// the seed decides what a device gives.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub readings: Vec<u64>,
+    /// By the number of a call to a declared function, from 0: the lanes that it returns, in place of
+    /// those that the seed gives.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub replies: BTreeMap<usize, Vec<u128>>,
+    /// Whether declared functions change only the allocas and globals that they are pointed to. Data
+    /// structures do not survive random bytes.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub spares_memory: bool,
+    /// How many instructions the run may execute, if not [the usual](crate::Interpreter::fuel_for).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub steps: Option<u32>,
+    /// What a [`Reference`](crate::Reference) has said, so that the run can be repeated without one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub reference_values: Vec<ReferenceValue>,
 }
 
 impl Input {
@@ -28,15 +44,30 @@ impl Input {
     pub const MAX_BUFFERS: usize = 30;
     /// The most bytes that a buffer may have.
     pub const MAX_BUFFER_BYTES: usize = 16 << 10;
+    /// How many [callbacks](Input::callback_address) there are.
+    pub const CALLBACKS: usize = 8;
+    /// The most [steps](Input::steps) that a run is given.
+    pub const MAX_STEPS: u32 = 100_000_000;
 
     /// An input of these argument lanes and no memory.
-    pub fn new(args: impl IntoIterator<Item = u64>) -> Self {
+    pub fn new(args: impl IntoIterator<Item = u128>) -> Self {
         Self { args: args.into_iter().collect(), ..Self::default() }
     }
 
     /// Where a buffer lies, for the interpreter and the emulator alike.
     pub const fn buffer_address(index: usize) -> u32 {
         0x2000_0000 + (index as u32) * 0x1_0000
+    }
+
+    /// The address of a function of the caller's. It takes any signature, and acts as a declared
+    /// function does. It is Thumb code, which every target can call.
+    pub const fn callback_address(index: usize) -> u32 {
+        0x1f08_0001 + 16 * index as u32
+    }
+
+    /// The reverse of [`Input::callback_address`].
+    pub fn locate_callback(address: u128) -> Option<usize> {
+        (0..Self::CALLBACKS).find(|&index| address == Self::callback_address(index).into())
     }
 
     /// Whether a device register may lie at an address. The first page may not hold one, nor may
@@ -51,7 +82,7 @@ impl Input {
     }
 
     /// The buffer and offset of an address, up to one past the buffer's end.
-    pub fn locate(&self, address: u64) -> Option<(usize, usize)> {
+    pub fn locate(&self, address: u128) -> Option<(usize, usize)> {
         let distance =
             usize::try_from(address.checked_sub(Self::buffer_address(0).into())?).ok()?;
         let (index, offset) = (distance >> 16, distance & 0xffff);
@@ -60,12 +91,12 @@ impl Input {
 
     /// The argument that points into a writable global. Only the linker knows that address, so the
     /// global's number stands above the 32 bits of the offset.
-    pub fn global_address(global: Global, offset: u32) -> u64 {
-        (global.index() as u64 + 1) << 32 | u64::from(offset)
+    pub fn global_address(global: Global, offset: u32) -> u128 {
+        (global.index() as u128 + 1) << 32 | u128::from(offset)
     }
 
     /// The reverse of [`Input::global_address`], for the bits of a pointer argument.
-    pub fn locate_global(address: u64) -> Option<(Global, u32)> {
+    pub fn locate_global(address: u128) -> Option<(Global, u32)> {
         let number = ((address >> 32) as u32).checked_sub(1)?;
         Some((Global::from_u32(number), address as u32))
     }
@@ -86,7 +117,7 @@ impl Input {
                     let mut bytes = old.get(global.index()).cloned().unwrap_or_default();
                     bytes.resize(bytes.len().max(STAND_IN_BYTES), 0);
                     self.buffers.push(bytes);
-                    u64::from(Self::buffer_address(self.buffers.len() - 1)) + u64::from(offset)
+                    u128::from(Self::buffer_address(self.buffers.len() - 1)) + u128::from(offset)
                 },
                 |global| Self::global_address(global, offset),
             );

@@ -1,8 +1,9 @@
 //! How types lie in memory, by ARM's data layout.
 
+use std::fmt;
 use std::sync::Arc;
 
-use crate::{Scalar, Type};
+use crate::{Aggregate, Scalar, Type};
 
 /// The `target datalayout` that every size and offset here follows.
 pub const DATA_LAYOUT: &str = "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64";
@@ -14,6 +15,10 @@ pub struct Align(u8);
 impl Align {
     /// No alignment at all.
     pub const BYTE: Self = Self(0);
+    /// Four bytes.
+    pub const WORD: Self = Self(2);
+    /// Eight bytes, the most that the AAPCS gives any argument.
+    pub const DOUBLE_WORD: Self = Self(3);
 
     /// The alignment, if `bytes` is a power of two.
     pub const fn new(bytes: u32) -> Option<Self> {
@@ -42,37 +47,35 @@ impl Align {
 impl Type {
     /// How many bytes a load or a store of this type touches.
     pub fn store_size(self) -> u32 {
-        if self.is_aggregate() { Layout::from(self).size() } else { self.total_bits().div_ceil(8) }
+        match self {
+            Self::Aggregate(aggregate) => aggregate.layout().size(),
+            Self::Void | Self::Scalar(_) | Self::Vector(..) => {
+                (self.width().bits() * self.lane_count() as u32).div_ceil(8)
+            }
+        }
     }
 
     /// The ABI alignment.
     pub fn align(self) -> Align {
         match self {
-            Self::Pair(first, second) => Self::from(first).align().max(Self::from(second).align()),
-            Self::Array(_, lane) => Self::from(lane).align(),
-            Self::Vector(..) if self.total_bits() == 128 => Align::covering(8),
+            Self::Aggregate(aggregate) => aggregate.layout().align(),
+            Self::Vector(..) if self.total_bits() == 128 => Align::DOUBLE_WORD,
+            Self::Scalar(Scalar::Int(width)) if width.bits() > 64 => Align::DOUBLE_WORD,
             Self::Void | Self::Scalar(_) | Self::Vector(..) => Align::covering(self.store_size()),
         }
     }
 
     /// The bit at which a lane starts in memory. Vectors are packed; aggregates are padded.
     pub fn lane_bit_offset(self, index: usize) -> u32 {
-        let lane = Self::from(self.lane(index));
-        let index = index as u32;
-        match self {
-            Self::Pair(first, _) if index > 0 => {
-                8 * lane.align().round_up(Layout::from(first).size())
-            }
-            Self::Array(..) => 8 * index * Layout::from(lane).size(),
-            Self::Void | Self::Scalar(_) | Self::Vector(..) | Self::Pair(..) => {
-                index * lane.width().bits()
-            }
+        match self.members().iter().find(|member| member.lanes().contains(&index)) {
+            Some(it) => 8 * it.offset + it.ty.lane_bit_offset(index - it.lanes().start),
+            None => index as u32 * self.width().bits(),
         }
     }
 }
 
 /// A type in memory: that of an `alloca`, a global or a `getelementptr`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Layout {
     /// A scalar or a vector.
     Value(Type),
@@ -83,7 +86,7 @@ pub enum Layout {
 }
 
 /// The fields of a struct and where they lie.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct StructLayout {
     fields: Vec<(u32, Layout)>,
     packed: bool,
@@ -98,7 +101,7 @@ impl StructLayout {
     }
 
     /// Whether the struct is written `<{ ... }>`, without padding.
-    pub(crate) fn is_packed(&self) -> bool {
+    pub fn is_packed(&self) -> bool {
         self.packed
     }
 }
@@ -133,7 +136,7 @@ impl Layout {
     }
 
     /// The ABI alignment.
-    pub(crate) fn align(&self) -> Align {
+    pub fn align(&self) -> Align {
         match self {
             Self::Value(ty) => ty.align(),
             Self::Array(_, element) => element.align(),
@@ -155,26 +158,18 @@ impl Layout {
         }
     }
 
-    /// The type of an SSA value that holds all of this, if it is flat and small enough.
-    pub(crate) fn value_type(&self) -> Option<Type> {
-        let scalar = |layout: &Self| {
-            let Self::Value(Type::Scalar(scalar)) = layout else { return None };
-            Some(*scalar)
-        };
+    /// The type of an SSA value that holds all of this, if it is small enough.
+    pub fn value_type(&self) -> Option<Type> {
         match self {
             Self::Value(ty) => Some(*ty),
-            Self::Array(count, element) => {
-                let count = u8::try_from(*count).ok()?;
-                let fits = (1..=Type::MAX_LANES).contains(&count);
-                fits.then_some(Type::Array(count, scalar(element)?))
-            }
-            Self::Struct(layout) => match &layout.fields[..] {
-                [(_, first), (_, second)] if !layout.packed => {
-                    Some(Type::Pair(scalar(first)?, scalar(second)?))
-                }
-                _ => None,
-            },
+            Self::Array(..) | Self::Struct(_) => Aggregate::new(self).map(Type::Aggregate),
         }
+    }
+}
+
+impl fmt::Display for Layout {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        crate::print::write_layout(out, self, crate::Dialect::LATEST)
     }
 }
 
@@ -187,8 +182,7 @@ impl From<Scalar> for Layout {
 impl From<Type> for Layout {
     fn from(ty: Type) -> Self {
         match ty {
-            Type::Pair(first, second) => Self::structure([first.into(), second.into()], false),
-            Type::Array(count, lane) => Self::array(count.into(), lane),
+            Type::Aggregate(aggregate) => aggregate.layout().clone(),
             Type::Void | Type::Scalar(_) | Type::Vector(..) => Self::Value(ty),
         }
     }
@@ -212,6 +206,7 @@ mod tests {
         assert_eq!(sizes(Type::int(1)), (1, 1));
         assert_eq!(sizes(Type::int(24)), (3, 4));
         assert_eq!(sizes(Type::int(33)), (5, 8));
+        assert_eq!(sizes(Type::int(65)), (9, 16));
         assert_eq!(sizes(Type::Vector(3, Scalar::I32)), (12, 16));
     }
 }

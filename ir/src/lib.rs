@@ -16,11 +16,14 @@
 // A new type or operation must fail to compile wherever it needs thought.
 #![warn(clippy::wildcard_enum_match_arm, clippy::match_wildcard_for_single_variants)]
 
+mod aggregate;
+mod atomic;
 mod attributes;
 mod case;
 mod cfg;
 mod constant;
 mod edit;
+mod float;
 mod function;
 mod input;
 mod interpret;
@@ -29,6 +32,7 @@ mod layout;
 mod link;
 mod module;
 mod op;
+mod opaque;
 mod opcode;
 mod origin;
 mod parse;
@@ -36,31 +40,37 @@ mod print;
 mod promises;
 mod rng;
 mod signature;
+mod stateful;
 mod type_rules;
 mod types;
 mod verify;
 
+pub use aggregate::{Aggregate, Member};
+pub use atomic::{Atomic, AtomicOp, AtomicOrdering, RmwOp};
 pub use attributes::{Attributes, FloatMode, Flushing, Removed};
 pub use case::Case;
 pub use cfg::Cfg;
 pub use constant::{Constant, Element, Initializer};
+pub use float::Float;
 pub use function::{Block, Def, Function, GepStep, Value};
 pub use input::Input;
 pub use interpret::{
     Behaviour, Call, Dropped, ExpectedByte, Extent, Footprint, Interpreter, Lane, Object, Place,
-    SeenBools, Snapshot, VolatileAccess, VolatileEffect, VolatilePlace,
+    Read, SeenBools, Snapshot, Source, Trace, VolatileAccess, VolatileEffect, VolatilePlace,
 };
-pub use intrinsic::Intrinsic;
+pub use intrinsic::{Family, Intrinsic};
 pub use layout::{Align, DATA_LAYOUT, Layout, StructLayout};
 pub use link::{Linker, Placement};
 pub use module::{Func, Global, Module, Program, Variable};
-pub use op::{Op, Terminator, Values};
+pub use op::{Op, Tail, Terminator, Values};
+pub use opaque::{Opaque, OpaqueCallee, Reference, ReferenceValue};
 pub use opcode::{BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate};
 pub use origin::{Origin, Origins};
 pub use parse::{MAX_SOURCE_BYTES, ParseError, Parsed, SkippedFunction, parse};
 pub use print::Dialect;
 pub use promises::{CallSite, Holder, IntRange, Promise, Promises};
 pub use rng::Rng;
-pub use signature::{Extension, Linkage, Param, Signature};
+pub use signature::{Extension, Linkage, Param, Passing, Signature};
+pub use stateful::{Arrangement, Barrier, Stateful, Structured};
 pub use types::{Scalar, Type, Width};
 pub use verify::{VerifyError, verify};

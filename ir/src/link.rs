@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use cranelift_entity::EntityRef;
 
-use crate::{Def, Func, Function, Global, Module, Op, Variable};
+use crate::constant::SymbolMut;
+use crate::{Def, Func, Function, Global, Module, Variable};
 
 /// Joins modules in order. A global or a declaration that an earlier one has, with the same name
 /// and definition, becomes that one. Any other name that repeats is for the caller to change.
@@ -27,13 +28,13 @@ impl Variable {
     /// Whether a [`Linker`] can tell a copy of it. It cannot if it holds an address.
     pub fn can_be_shared(&self) -> bool {
         let mut has_address = false;
-        self.initializer.clone().for_each_global_mut(&mut |_| has_address = true);
+        self.initializer.clone().for_each_symbol_mut(&mut |_| has_address = true);
         !has_address
     }
 
     fn is_copy_of(&self, other: &Self) -> bool {
         let definition = |it: &Self| (it.linkage, it.read_only, it.align);
-        definition(self) == definition(other)
+        (definition(self), &self.attributes) == (definition(other), &other.attributes)
             && (&self.layout, &self.initializer) == (&other.layout, &other.initializer)
             && self.can_be_shared()
     }
@@ -54,11 +55,14 @@ impl Linker {
             globals: place(globals, self.module.globals.len()),
             functions: place(functions, self.module.functions.len()),
         };
-        let move_global = |global: &mut Global| *global = placement.globals[global.index()];
+        let mut relocate = |symbol: SymbolMut<'_>| match symbol {
+            SymbolMut::Global(global) => *global = placement.globals[global.index()],
+            SymbolMut::Function(func) => *func = placement.functions[func.index()],
+        };
         for (variable, &global) in other.globals.values().zip(&placement.globals) {
             if !self.module.globals.is_valid(global) {
                 let mut variable = variable.clone();
-                variable.initializer.for_each_global_mut(&mut { move_global });
+                variable.initializer.for_each_symbol_mut(&mut relocate);
                 self.globals.insert(variable.name.clone(), global);
                 self.module.globals.push(variable);
             }
@@ -68,17 +72,7 @@ impl Linker {
                 continue;
             }
             let mut function = function.clone();
-            for def in function.defs_mut() {
-                match def {
-                    Def::Constant(constant) => {
-                        constant.global_mut().into_iter().for_each(move_global)
-                    }
-                    Def::Op(Op::Call { callee, .. }) => {
-                        *callee = placement.functions[callee.index()]
-                    }
-                    Def::Param | Def::Op(_) => {}
-                }
-            }
+            function.defs_mut().filter_map(Def::symbol_mut).for_each(&mut relocate);
             if function.is_declaration() {
                 self.declarations.insert(function.name.clone(), func);
             }

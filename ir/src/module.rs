@@ -4,8 +4,10 @@ use std::collections::{BTreeSet, HashMap};
 
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 
+use crate::constant::SymbolMut;
 use crate::{
     Align, Attributes, Constant, Def, Function, Initializer, Layout, Linkage, Op, Removed,
+    Signature, Tail, Type,
 };
 
 /// The global that a stack protector reads.
@@ -85,44 +87,76 @@ impl Module {
     /// The program made of `entry` and everything that it can reach, and for each of the program's
     /// globals the one here that it is a copy of.
     ///
-    /// The entry gets the default calling convention. What was removed from the globals is listed
-    /// as removed from the entry.
+    /// The entry gets a calling convention that foldcheck can play. What was removed from
+    /// the globals is listed as removed from the entry.
     pub fn extract(&self, entry: Func) -> (Program, Vec<Global>) {
-        let (mut funcs, mut globals) = (Renumbering::default(), Renumbering::default());
+        let mut symbols = Symbols::default();
         let mut module =
             Self { declares_stack_guard: self.declares_stack_guard, ..Self::default() };
-        let entry = funcs.number(entry);
-        while let Some(&func) = funcs.originals.get(module.functions.len()) {
-            let mut function = self.functions[func].clone();
-            let mut in_use = function.use_counts();
-            function.all_ops().for_each(|(inst, _)| in_use[inst] += 1);
-            let values = function.values();
-            for (value, def) in values.zip(function.defs_mut()) {
-                match def {
-                    Def::Param => {}
-                    _ if in_use[value] == 0 => *def = Def::Constant(Constant::POISON),
-                    Def::Constant(constant) => {
-                        if let Some(global) = constant.global_mut() {
-                            *global = globals.number(*global);
-                        }
+        let entry = symbols.functions.number(entry);
+        loop {
+            if let Some(&func) = symbols.functions.originals.get(module.functions.len()) {
+                let mut function = self.functions[func].clone();
+                let mut in_use = function.use_counts();
+                function.all_ops().for_each(|(inst, _)| in_use[inst] += 1);
+                for (value, def) in function.values().zip(function.defs_mut()) {
+                    if in_use[value] == 0 && *def != Def::Param {
+                        *def = Def::Constant(Constant::POISON);
                     }
-                    Def::Op(Op::Call { callee, .. }) => *callee = funcs.number(*callee),
-                    Def::Op(_) => {}
+                    def.symbol_mut().into_iter().for_each(|symbol| symbols.renumber(symbol));
                 }
+                module.functions.push(function);
+            } else if let Some(&global) = symbols.globals.originals.get(module.globals.len()) {
+                let mut variable = self.globals[global].clone();
+                variable.initializer.for_each_symbol_mut(&mut |symbol| symbols.renumber(symbol));
+                for removed in variable.removed.drain(..) {
+                    removed.add_to(&mut module.functions[entry].removed);
+                }
+                module.globals.push(variable);
+            } else {
+                break;
             }
-            module.functions.push(function);
-        }
-        while let Some(&global) = globals.originals.get(module.globals.len()) {
-            let mut variable = self.globals[global].clone();
-            let renumber = &mut |global: &mut Global| *global = globals.number(*global);
-            variable.initializer.for_each_global_mut(renumber);
-            for removed in variable.removed.drain(..) {
-                removed.add_to(&mut module.functions[entry].removed);
-            }
-            module.globals.push(variable);
         }
         module.functions[entry].remove_convention();
-        (Program::new(module, entry), globals.originals)
+        module.release_tail_calls();
+        (Program::new(module, entry), symbols.globals.originals)
+    }
+
+    /// A `musttail` call needs its caller's convention, which one of the two may have lost.
+    pub(crate) fn release_tail_calls(&mut self) {
+        let conventions =
+            Vec::from_iter(self.functions.values().map(|it| it.attributes.convention()));
+        for function in
+            self.functions.values_mut().filter(|it| it.signature().variadic_after.is_none())
+        {
+            let (own, mut has_lost) = (function.attributes.convention(), false);
+            for def in function.defs_mut() {
+                if let Def::Op(Op::Call { callee, tail: tail @ Tail::Must, .. }) = def
+                    && conventions[callee.index()] != own
+                {
+                    (*tail, has_lost) = (Tail::May, true);
+                }
+            }
+            if has_lost {
+                Removed { name: "musttail".to_owned(), is_permission: false }
+                    .add_to(&mut function.removed);
+            }
+        }
+    }
+}
+
+#[derive(Default)]
+struct Symbols {
+    functions: Renumbering<Func>,
+    globals: Renumbering<Global>,
+}
+
+impl Symbols {
+    fn renumber(&mut self, symbol: SymbolMut<'_>) {
+        match symbol {
+            SymbolMut::Global(global) => *global = self.globals.number(*global),
+            SymbolMut::Function(func) => *func = self.functions.number(*func),
+        }
     }
 }
 
@@ -157,8 +191,15 @@ pub struct Program {
 }
 
 impl Program {
-    /// The program that starts at `entry`.
-    pub fn new(module: Module, entry: Func) -> Self {
+    /// The program that starts at `entry`. A variadic entry gets parameters for its `...`.
+    pub fn new(mut module: Module, entry: Func) -> Self {
+        if let Some(function) = module.functions.get_mut(entry)
+            && let Some(fixed) = function.signature().variadic_after
+        {
+            for _ in function.params().len()..fixed + Signature::VARIADIC_WORDS {
+                function.add_param(Type::I32.into());
+            }
+        }
         Self { module, entry }
     }
 

@@ -3,12 +3,23 @@
 use smallvec::{SmallVec, smallvec};
 
 use crate::{
-    Align, BinaryOp, Block, CallSite, CastOp, Flags, FloatPredicate, Func, IntPredicate, Intrinsic,
-    Layout, Promises, Value,
+    Align, Atomic, BinaryOp, Block, CallSite, CastOp, Flags, FloatPredicate, Func, IntPredicate,
+    Intrinsic, Layout, Opaque, OpaqueCallee, Promises, Stateful, Value,
 };
 
 /// A short list of values.
 pub type Values = SmallVec<[Value; 4]>;
+
+/// What a call says of being a tail call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Tail {
+    /// Nothing.
+    No,
+    /// `tail`: the callee does not touch the caller's frame.
+    May,
+    /// `musttail`: the same, and it must be one. It passes on the `...` of a variadic caller.
+    Must,
+}
 
 /// What an instruction does. Its result type is kept beside it, in the function.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -30,8 +41,12 @@ pub enum Op {
     Freeze { value: Value },
     /// `phi`, with one entry for each predecessor however many edges come from it.
     Phi { incoming: Vec<(Block, Value)> },
-    /// `alloca`, in the entry block only.
+    /// An `alloca` of a fixed size, in the entry block.
     Alloca { layout: Layout, align: Align },
+    /// Any other `alloca`.
+    DynamicAlloca { layout: Layout, count: Value, align: Align },
+    /// An atomic access or a fence.
+    Atomic { atomic: Atomic, args: Values },
     /// `load`.
     Load { address: Value, align: Align, volatile: bool, promises: Promises },
     /// `store`.
@@ -48,11 +63,15 @@ pub enum Op {
     InsertElement { vector: Value, element: Value, index: Value },
     /// `shufflevector`. A mask lane of `None` gives poison.
     Shuffle { lhs: Value, rhs: Value, mask: Box<[Option<u8>]> },
-    /// A call to a defined or a declared function. `tail` promises that the callee does not touch
-    /// the caller's allocas.
-    Call { callee: Func, args: Values, tail: bool, site: Box<CallSite> },
+    /// A call to a defined or a declared function. If it goes through a `pointer`, `callee` is a
+    /// [prototype](crate::Linkage::Prototype), and stands for the callbacks of an input.
+    Call { callee: Func, pointer: Option<Value>, args: Values, tail: Tail, site: Box<CallSite> },
     /// A call to an intrinsic without side effects.
     Intrinsic { intrinsic: Intrinsic, args: Values },
+    /// A call to one that has some, or depends on more than its operands.
+    Stateful { intrinsic: Stateful, args: Values },
+    /// Inline assembly, or a call to an intrinsic that has no model.
+    Opaque { opaque: Box<Opaque>, args: Values },
     /// `llvm.assume`.
     Assume { condition: Value },
     /// `llvm.memcpy`, or `llvm.memmove` if the ranges may overlap.
@@ -81,6 +100,7 @@ macro_rules! operands_of {
             Op::FNeg { value: a, .. }
             | Op::Cast { value: a, .. }
             | Op::Freeze { value: a }
+            | Op::DynamicAlloca { count: a, .. }
             | Op::Load { address: a, .. }
             | Op::ExtractValue { aggregate: a, .. }
             | Op::Assume { condition: a }
@@ -99,7 +119,11 @@ macro_rules! operands_of {
             | Op::MemSet { dest: a, byte: b, length: c, .. } => smallvec![a, b, c],
             Op::Phi { incoming } => incoming.into_iter().map(|(_, value)| value).collect(),
             Op::Gep { base, indices, .. } => std::iter::once(base).chain(indices).collect(),
-            Op::Call { args, .. } | Op::Intrinsic { args, .. } => args.into_iter().collect(),
+            Op::Call { args, pointer, .. } => args.into_iter().chain(pointer).collect(),
+            Op::Intrinsic { args, .. }
+            | Op::Atomic { args, .. }
+            | Op::Stateful { args, .. }
+            | Op::Opaque { args, .. } => args.into_iter().collect(),
         }
     };
 }
@@ -118,6 +142,10 @@ macro_rules! flags_of {
             Op::Freeze { .. }
             | Op::Phi { .. }
             | Op::Alloca { .. }
+            | Op::DynamicAlloca { .. }
+            | Op::Atomic { .. }
+            | Op::Stateful { .. }
+            | Op::Opaque { .. }
             | Op::Load { .. }
             | Op::Store { .. }
             | Op::ExtractValue { .. }
@@ -180,12 +208,13 @@ impl Op {
         Self::Load { address, align, volatile: false, promises: Promises::default() }
     }
 
-    /// A call without attributes of its own.
+    /// A direct call without attributes of its own.
     pub fn call(callee: Func, args: Values, tail: bool) -> Self {
-        Self::Call { callee, args, tail, site: Box::default() }
+        let tail = if tail { Tail::May } else { Tail::No };
+        Self::Call { callee, pointer: None, args, tail, site: Box::default() }
     }
 
-    /// The values that the instruction reads, in the order they are written.
+    /// The values that the instruction reads, in the order they are written. A call's pointer is last.
     pub fn operands(&self) -> impl Iterator<Item = Value> + use<'_> {
         let operands: SmallVec<[&Value; 4]> = operands_of!(self);
         operands.into_iter().copied()
@@ -249,8 +278,21 @@ impl Op {
             | Self::InsertElement { .. }
             | Self::Shuffle { .. }
             | Self::Intrinsic { .. } => Effect::None,
-            Self::Phi { .. } | Self::Alloca { .. } => Effect::Position,
-            Self::Load { volatile: false, .. } => Effect::Read,
+            Self::Opaque { opaque, .. } if opaque.has_side_effects() => Effect::Write,
+            Self::Opaque { .. } => Effect::None,
+            Self::Phi { .. }
+            | Self::Alloca { .. }
+            | Self::DynamicAlloca { .. }
+            | Self::Stateful {
+                intrinsic: Stateful::StackSave | Stateful::ReturnAddress | Stateful::FrameAddress,
+                ..
+            } => Effect::Position,
+            Self::Load { volatile: false, .. }
+            | Self::Stateful { intrinsic: Stateful::MaskedLoad(_), .. } => Effect::Read,
+            Self::Stateful { intrinsic: Stateful::Structured(access), .. } if !access.is_store => {
+                Effect::Read
+            }
+            Self::Atomic { .. } | Self::Stateful { .. } => Effect::ReadAndWrite,
             Self::Store { .. }
             | Self::Assume { .. }
             | Self::MemSet { .. }
@@ -273,7 +315,13 @@ impl Op {
             Self::Select { .. } => "select",
             Self::Freeze { .. } => "freeze",
             Self::Phi { .. } => "phi",
-            Self::Alloca { .. } => "alloca",
+            Self::Alloca { .. } | Self::DynamicAlloca { .. } => "alloca",
+            Self::Atomic { atomic, .. } => atomic.op.name(),
+            Self::Stateful { intrinsic, .. } => intrinsic.name(),
+            Self::Opaque { opaque, .. } => match opaque.callee() {
+                OpaqueCallee::Intrinsic(_) => "arm",
+                OpaqueCallee::Assembly { .. } => "asm",
+            },
             Self::Load { .. } => "load",
             Self::Store { .. } => "store",
             Self::Gep { .. } => "getelementptr",
@@ -305,7 +353,7 @@ pub enum Terminator {
     /// `br i1`.
     Branch { condition: Value, if_true: Block, if_false: Block },
     /// `switch`. A case has zeros above the value's width.
-    Switch { value: Value, default: Block, cases: Vec<(u64, Block)> },
+    Switch { value: Value, default: Block, cases: Vec<(u128, Block)> },
     /// `unreachable`.
     Unreachable,
 }

@@ -187,7 +187,7 @@ impl IntPredicate {
 
     /// The answer for two integers of that width.
     #[inline]
-    pub fn holds(self, width: Width, lhs: u64, rhs: u64) -> bool {
+    pub fn holds(self, width: Width, lhs: u128, rhs: u128) -> bool {
         use IntPredicate::*;
         let bias = if self.is_signed() { width.sign_bit() } else { 0 };
         let (lhs, rhs) = (lhs ^ bias, rhs ^ bias);
@@ -247,7 +247,12 @@ impl FloatPredicate {
 
     /// The answer for two numbers.
     pub fn holds(self, lhs: f64, rhs: f64) -> bool {
-        let outcome = match lhs.partial_cmp(&rhs) {
+        self.holds_for(lhs.partial_cmp(&rhs))
+    }
+
+    /// The answer for operands that compare so.
+    pub(crate) fn holds_for(self, ordering: Option<std::cmp::Ordering>) -> bool {
+        let outcome = match ordering {
             Some(std::cmp::Ordering::Equal) => 1,
             Some(std::cmp::Ordering::Greater) => 2,
             Some(std::cmp::Ordering::Less) => 4,

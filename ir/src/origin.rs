@@ -47,7 +47,7 @@ impl<'a> Origins<'a> {
         self.of_geps[pointer].unwrap_or_else(|| {
             let offset = match self.function.as_constant(pointer) {
                 Some(Constant::Address { offset, .. }) => *offset,
-                Some(Constant::Splat(_) | Constant::Lanes(_)) | None => 0,
+                Some(Constant::Splat(_) | Constant::Lanes(_) | Constant::Function(_)) | None => 0,
             };
             Origin { base: pointer, offset: Some(offset) }
         })

@@ -8,13 +8,13 @@ use crate::{Align, Attributes, Function, Op, Type, Value, Width};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct IntRange {
     width: Width,
-    start: u64,
-    end: u64,
+    start: u128,
+    end: u128,
 }
 
 impl IntRange {
     /// The range between the low bits of two numbers, if those differ.
-    pub fn new(width: Width, start: u64, end: u64) -> Option<Self> {
+    pub fn new(width: Width, start: u128, end: u128) -> Option<Self> {
         let (start, end) = (start & width.mask(), end & width.mask());
         (start != end).then_some(Self { width, start, end })
     }
@@ -25,21 +25,21 @@ impl IntRange {
     }
 
     /// Its start and its end.
-    pub fn bounds(self) -> [u64; 2] {
+    pub fn bounds(self) -> [u128; 2] {
         [self.start, self.end]
     }
 
-    fn offset(self, bits: u64) -> u64 {
+    fn offset(self, bits: u128) -> u128 {
         bits.wrapping_sub(self.start) & self.width.mask()
     }
 
     /// Whether it has every number from `least` to `most`.
-    pub(crate) fn covers(self, least: u64, most: u64) -> bool {
+    pub(crate) fn covers(self, least: u128, most: u128) -> bool {
         self.offset(least) <= self.offset(most) && self.offset(most) < self.offset(self.end)
     }
 
     /// The number if it is in the range, or else one that is. Both bounds are likely.
-    pub fn fit(self, bits: u64) -> u64 {
+    pub fn fit(self, bits: u128) -> u128 {
         let count = self.offset(self.end);
         let offset = match bits % 8 {
             _ if self.covers(bits, bits) => return bits,

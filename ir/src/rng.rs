@@ -24,6 +24,16 @@ impl Rng {
         mixed ^ mixed >> 31
     }
 
+    /// 128 random bits.
+    pub fn wide_bits(&mut self) -> u128 {
+        u128::from(self.bits()) | u128::from(self.bits()) << 64
+    }
+
+    /// Random bits for an integer of this width, and perhaps some above it.
+    pub fn bits_for(&mut self, width: crate::Width) -> u128 {
+        if width.bits() > 64 { self.wide_bits() } else { self.bits().into() }
+    }
+
     /// A number below `bound`, or zero if there is none.
     pub fn below(&mut self, bound: usize) -> usize {
         ((u128::from(self.bits()) * bound as u128) >> 64) as usize

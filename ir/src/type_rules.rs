@@ -1,9 +1,11 @@
 //! The verifier's rules for the types and flags of one instruction.
 
+use smallvec::SmallVec;
+
 use crate::verify::require;
 use crate::{
-    CastOp, Constant, Element, Flags, Function, Intrinsic, Module, Op, Scalar, Terminator, Type,
-    Value,
+    CastOp, Constant, Element, Flags, Function, Intrinsic, Linkage, Module, Op, Scalar, Stateful,
+    Tail, Terminator, Type, Value,
 };
 
 pub(crate) fn check(
@@ -16,6 +18,7 @@ pub(crate) fn check(
     let is_index = |value: &Value| ty(value).is_scalar() && ty(value).is_int();
     let is_length = |value: &Value| matches!(ty(value), Type::I32 | Type::I64);
     let compares = |lhs, rhs| ty(lhs) == ty(rhs) && result == ty(lhs).with_element(Scalar::I1);
+    let types = |args: &[Value]| SmallVec::<[Type; 4]>::from_iter(args.iter().map(ty));
     let fits = match op {
         Op::Binary { op, lhs, rhs, .. } => {
             let right_kind = if op.is_float() { result.is_float() } else { result.is_int() };
@@ -23,7 +26,7 @@ pub(crate) fn check(
         }
         Op::FNeg { value, .. } => result.is_float() && ty(value) == result,
         Op::ICmp { lhs, rhs, .. } => {
-            (ty(lhs).is_int() || ty(lhs) == Type::PTR) && compares(lhs, rhs)
+            (ty(lhs).is_int() || ty(lhs).is_pointer()) && compares(lhs, rhs)
         }
         Op::FCmp { lhs, rhs, .. } => ty(lhs).is_float() && compares(lhs, rhs),
         Op::Cast { op, value, .. } => is_valid_cast(*op, ty(value), result),
@@ -35,12 +38,28 @@ pub(crate) fn check(
         Op::Freeze { value } => ty(value) == result,
         Op::Phi { incoming } => incoming.iter().all(|(_, value)| ty(value) == result),
         Op::Alloca { .. } => result == Type::PTR,
+        Op::DynamicAlloca { count, .. } => result == Type::PTR && is_index(count),
+        Op::Atomic { atomic, args } => {
+            atomic.op.fits(&types(args), result) && atomic.op.takes(atomic.ordering)
+        }
+        Op::Stateful { intrinsic, args } => {
+            intrinsic.fits(&types(args), result)
+                && (*intrinsic != Stateful::VaStart
+                    || function.signature().variadic_after.is_some())
+        }
+        // Only LLVM knows what they take.
+        Op::Opaque { .. } => true,
         Op::Load { address, .. } => ty(address) == Type::PTR && result != Type::Void,
         Op::Store { address, .. } => ty(address) == Type::PTR && result == Type::Void,
         Op::Gep { layout, base, indices, .. } => {
-            ty(base) == Type::PTR
-                && result == Type::PTR
-                && indices.iter().all(is_index)
+            let has_its_lanes =
+                |it: &Value| ty(it).is_scalar() || ty(it).with_element(Scalar::Ptr) == result;
+            let operands = || indices.iter().chain([base]);
+            ty(base).is_pointer()
+                && result.is_pointer()
+                && indices.iter().all(|index| ty(index).is_int())
+                && operands().all(has_its_lanes)
+                && operands().any(|it| ty(it).is_vector()) == result.is_vector()
                 && function.gep_steps(layout, indices).is_some()
         }
         Op::ExtractValue { aggregate, index } => member(ty(aggregate), *index) == Some(result),
@@ -62,11 +81,20 @@ pub(crate) fn check(
                 && result == Type::Vector(mask.len() as u8, ty(lhs).element())
                 && mask.iter().flatten().all(|&lane| usize::from(lane) < 2 * ty(lhs).lane_count())
         }
-        Op::Call { callee, args, .. } => module.functions.get(*callee).is_some_and(|callee| {
-            let signature = callee.signature();
-            signature.result.ty == result
-                && args.iter().map(ty).eq(signature.params.iter().map(|param| param.ty))
-        }),
+        Op::Call { callee, pointer, args, tail, .. } => {
+            module.functions.get(*callee).is_some_and(|callee| {
+                let signature = callee.signature();
+                let is_open = *tail == Tail::Must || !callee.is_declaration();
+                let params = if is_open { signature.fixed() } else { &signature.params };
+                let takes_more =
+                    signature.variadic_after.is_some() && *tail != Tail::Must && is_open;
+                let declared = args.iter().take(if takes_more { params.len() } else { args.len() });
+                signature.result.ty == result
+                    && declared.map(ty).eq(params.iter().map(|param| param.ty))
+                    && pointer.as_ref().map(ty)
+                        == (callee.linkage == Linkage::Prototype).then_some(Type::PTR)
+            })
+        }
         Op::Intrinsic { intrinsic, args } => is_valid_intrinsic(function, *intrinsic, args, result),
         Op::Assume { condition } => ty(condition) == Type::I1 && result == Type::Void,
         Op::MemCopy { dest, source, length, .. } => {
@@ -105,6 +133,10 @@ pub(crate) fn check(
         | Op::Freeze { .. }
         | Op::Phi { .. }
         | Op::Alloca { .. }
+        | Op::DynamicAlloca { .. }
+        | Op::Atomic { .. }
+        | Op::Stateful { .. }
+        | Op::Opaque { .. }
         | Op::Load { .. }
         | Op::Store { .. }
         | Op::ExtractValue { .. }
@@ -124,7 +156,7 @@ pub(crate) fn check(
 }
 
 fn member(aggregate: Type, index: u8) -> Option<Type> {
-    aggregate.lanes().nth(index.into()).filter(|_| aggregate.is_aggregate()).map(Type::from)
+    aggregate.member(index).map(|member| member.ty)
 }
 
 fn is_valid_cast(op: CastOp, from: Type, to: Type) -> bool {
@@ -138,9 +170,9 @@ fn is_valid_cast(op: CastOp, from: Type, to: Type) -> bool {
         CastOp::FpExt => same_lanes && from.is_float() && to.is_float() && widens,
         CastOp::FpToUi | CastOp::FpToSi => same_lanes && from.is_float() && to.is_int(),
         CastOp::UiToFp | CastOp::SiToFp => same_lanes && from.is_int() && to.is_float(),
-        CastOp::PtrToInt => same_lanes && from == Type::PTR && to.is_int(),
-        CastOp::IntToPtr => same_lanes && from.is_int() && to == Type::PTR,
-        CastOp::Bitcast if from == Type::PTR => to == Type::PTR,
+        CastOp::PtrToInt => same_lanes && from.is_pointer() && to.is_int(),
+        CastOp::IntToPtr => same_lanes && from.is_int() && to.is_pointer(),
+        CastOp::Bitcast if from.is_pointer() => to == from,
         CastOp::Bitcast => is_number(from) && is_number(to) && from.total_bits() == to.total_bits(),
     }
 }
@@ -152,22 +184,13 @@ fn is_valid_intrinsic(
     result: Type,
 ) -> bool {
     let Some((operands, rest)) = args.split_at_checked(intrinsic.arity()) else { return false };
-    let operand = function.ty(operands[0]);
-    let flag_fits = match rest {
-        [] => !intrinsic.has_poison_flag(),
-        [flag] => {
-            intrinsic.has_poison_flag()
-                && function.ty(*flag) == Type::I1
-                && function.as_bits(*flag).is_some()
-        }
-        _ => false,
+    let immediate = match (rest, intrinsic.immediate()) {
+        ([], None) => Some(0),
+        (&[last], Some(ty)) if function.ty(last) == ty => function.as_bits(last),
+        _ => None,
     };
-    let result_fits =
-        intrinsic.result_type(operand).is_some_and(|expected| match intrinsic.is_conversion() {
-            true => result.is_int() && expected.with_element(result.element()) == result,
-            false => expected == result,
-        });
-    flag_fits && result_fits && operands.iter().all(|&value| function.ty(value) == operand)
+    let types = SmallVec::<[Type; 4]>::from_iter(operands.iter().map(|&it| function.ty(it)));
+    immediate.is_some_and(|immediate| intrinsic.fits(&types, immediate, result))
 }
 
 pub(crate) fn check_constant(ty: Type, constant: &Constant) -> Result<(), String> {

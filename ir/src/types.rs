@@ -1,27 +1,31 @@
 //! The types of SSA values.
 //!
-//! Every value is a flat row of scalar *lanes*: one for a scalar, several for a vector, a pair or
-//! an array. That keeps `Type` `Copy`, and lets most code treat all of them alike. Nested types
-//! exist only in memory, as a [`Layout`](crate::Layout).
+//! Every value is a flat row of scalar *lanes*: one for a scalar, several for a vector, and for a
+//! struct or an array those of its members in turn. That lets most code treat all of them alike.
 
 use std::fmt;
 
-/// The number of bits in an integer, from 1 to 64.
+use crate::{Aggregate, Float, Layout};
+
+/// The number of bits in an integer, from 1 to 128.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Width(u8);
 
 impl Width {
-    /// The width, if it is from 1 to 64.
+    /// 128 bits.
+    pub const MAX: Self = Self(128);
+
+    /// The width, if it is from 1 to 128.
     pub(crate) const fn new(bits: u32) -> Option<Self> {
         match bits {
-            1..=64 => Some(Self(bits as u8)),
+            1..=128 => Some(Self(bits as u8)),
             _ => None,
         }
     }
 
     /// The nearest width that exists.
     pub fn clamped(bits: u32) -> Self {
-        Self(bits.clamp(1, 64) as u8)
+        Self(bits.clamp(1, 128) as u8)
     }
 
     /// The number of bits.
@@ -30,19 +34,19 @@ impl Width {
     }
 
     /// All ones: the largest unsigned value.
-    pub const fn mask(self) -> u64 {
-        u64::MAX >> (64 - self.0)
+    pub const fn mask(self) -> u128 {
+        u128::MAX >> (128 - self.0)
     }
 
     /// The top bit alone: the smallest signed value.
-    pub const fn sign_bit(self) -> u64 {
+    pub const fn sign_bit(self) -> u128 {
         1 << (self.0 - 1)
     }
 
     /// Reads the low bits of `bits` as a two's complement number.
-    pub const fn signed(self, bits: u64) -> i64 {
-        let unused = 64 - self.0;
-        ((bits << unused) as i64) >> unused
+    pub const fn signed(self, bits: u128) -> i128 {
+        let unused = 128 - self.0;
+        ((bits << unused) as i128) >> unused
     }
 }
 
@@ -57,6 +61,12 @@ pub enum Scalar {
     Double,
     /// A 32-bit pointer.
     Ptr,
+    /// IEEE binary16.
+    Half,
+    /// The upper half of a `float`.
+    BFloat,
+    /// IEEE binary128.
+    Fp128,
 }
 
 impl Scalar {
@@ -70,6 +80,8 @@ impl Scalar {
     pub const I32: Self = Self::Int(Width(32));
     /// `i64`.
     pub const I64: Self = Self::Int(Width(64));
+    /// `i128`.
+    pub const I128: Self = Self::Int(Width(128));
 
     /// How many bits a value has.
     pub const fn width(self) -> Width {
@@ -77,40 +89,48 @@ impl Scalar {
             Self::Int(width) => width,
             Self::Float | Self::Ptr => Width(32),
             Self::Double => Width(64),
+            Self::Half | Self::BFloat => Width(16),
+            Self::Fp128 => Width(128),
         }
     }
 
     /// Whether this is `iN`.
     pub const fn is_int(self) -> bool {
-        match self {
-            Self::Int(_) => true,
-            Self::Float | Self::Double | Self::Ptr => false,
-        }
+        matches!(self, Self::Int(_))
     }
 
-    /// Whether this is `float` or `double`.
+    /// Whether this is a floating-point type.
     pub const fn is_float(self) -> bool {
+        self.fraction_bits() > 0
+    }
+
+    /// How many bits stand below the exponent; none unless this is a floating-point type.
+    pub const fn fraction_bits(self) -> u32 {
         match self {
-            Self::Float | Self::Double => true,
-            Self::Int(_) | Self::Ptr => false,
+            Self::BFloat => 7,
+            Self::Half => 10,
+            Self::Float => 23,
+            Self::Double => 52,
+            Self::Fp128 => 112,
+            Self::Int(_) | Self::Ptr => 0,
         }
     }
 
-    /// The number that `bits` stands for, if this is a floating-point type.
-    pub fn float_value(self, bits: u64) -> Option<f64> {
-        match self {
-            Self::Float => Some(f32::from_bits(bits as u32).into()),
-            Self::Double => Some(f64::from_bits(bits)),
-            Self::Int(_) | Self::Ptr => None,
-        }
+    /// The bits of a floating-point type's infinity, which are also the mask of its exponent.
+    pub const fn infinity(self) -> u128 {
+        self.width().sign_bit() - (1 << self.fraction_bits())
     }
 
-    /// The bits of `value`, rounded if this is `float`.
-    pub fn float_bits(self, value: f64) -> u64 {
-        match self {
-            Self::Float => (value as f32).to_bits().into(),
-            Self::Int(_) | Self::Double | Self::Ptr => value.to_bits(),
-        }
+    /// The `double` that is nearest to `bits`, if this is a floating-point type.
+    #[inline]
+    pub fn float_value(self, bits: u128) -> Option<f64> {
+        Float::new(self, bits).map(Float::to_f64)
+    }
+
+    /// The bits of the nearest number to `value`, for a floating-point type.
+    #[inline]
+    pub fn float_bits(self, value: f64) -> u128 {
+        Float::from_f64(self, value).bits()
     }
 }
 
@@ -121,16 +141,14 @@ pub enum Type {
     Void,
     /// One lane.
     Scalar(Scalar),
-    /// `<N x T>`, with 1 to 64 numbers.
+    /// `<N x T>`, with 1 to 64 lanes.
     Vector(u8, Scalar),
-    /// `{A, B}`: what the overflow intrinsics and rustc's scalar pairs return.
-    Pair(Scalar, Scalar),
-    /// `[N x T]`: how clang passes a small struct.
-    Array(u8, Scalar),
+    /// A struct or an array.
+    Aggregate(Aggregate),
 }
 
 impl Type {
-    /// The most lanes that a value may have.
+    /// The most lanes that a vector may have.
     pub(crate) const MAX_LANES: u8 = 64;
     /// `i1`.
     pub const I1: Self = Self::Scalar(Scalar::I1);
@@ -142,6 +160,8 @@ impl Type {
     pub const I32: Self = Self::Scalar(Scalar::I32);
     /// `i64`.
     pub const I64: Self = Self::Scalar(Scalar::I64);
+    /// `i128`.
+    pub const I128: Self = Self::Scalar(Scalar::I128);
     /// `float`.
     pub const FLOAT: Self = Self::Scalar(Scalar::Float);
     /// `double`.
@@ -154,25 +174,27 @@ impl Type {
         Self::Scalar(Scalar::Int(Width::clamped(bits)))
     }
 
+    /// `{A, B}`, as the overflow intrinsics and `cmpxchg` return it.
+    pub fn pair(first: Scalar, second: Scalar) -> Self {
+        Layout::structure([first.into(), second.into()], false).value_type().unwrap_or(Self::Void)
+    }
+
     /// How many lanes a value has.
     pub const fn lane_count(self) -> usize {
         match self {
             Self::Void => 0,
             Self::Scalar(_) => 1,
-            Self::Pair(..) => 2,
-            Self::Vector(count, _) | Self::Array(count, _) => count as usize,
+            Self::Vector(count, _) => count as usize,
+            Self::Aggregate(aggregate) => aggregate.lanes().len(),
         }
     }
 
-    /// The type of a lane. Only a pair's lanes differ; `void` answers `i1`.
+    /// The type of a lane. Only an aggregate's lanes differ. One that is not there answers `i1`.
     pub const fn lane(self, index: usize) -> Scalar {
         match self {
-            Self::Void => Scalar::I1,
-            Self::Pair(_, second) if index > 0 => second,
-            Self::Scalar(lane)
-            | Self::Vector(_, lane)
-            | Self::Array(_, lane)
-            | Self::Pair(lane, _) => lane,
+            Self::Scalar(lane) | Self::Vector(_, lane) => lane,
+            Self::Aggregate(aggregate) if index < self.lane_count() => aggregate.lanes()[index],
+            Self::Void | Self::Aggregate(_) => Scalar::I1,
         }
     }
 
@@ -200,9 +222,7 @@ impl Type {
     pub const fn with_element(self, element: Scalar) -> Self {
         match self {
             Self::Vector(count, _) => Self::Vector(count, element),
-            Self::Void | Self::Scalar(_) | Self::Pair(..) | Self::Array(..) => {
-                Self::Scalar(element)
-            }
+            Self::Void | Self::Scalar(_) | Self::Aggregate(_) => Self::Scalar(element),
         }
     }
 
@@ -216,12 +236,14 @@ impl Type {
         matches!(self, Self::Vector(..))
     }
 
-    /// Whether this is a pair or an array.
+    /// Whether this is a struct or an array.
     pub const fn is_aggregate(self) -> bool {
-        match self {
-            Self::Pair(..) | Self::Array(..) => true,
-            Self::Void | Self::Scalar(_) | Self::Vector(..) => false,
-        }
+        matches!(self, Self::Aggregate(_))
+    }
+
+    /// Whether this is a pointer or a vector of pointers.
+    pub const fn is_pointer(self) -> bool {
+        matches!(self, Self::Scalar(Scalar::Ptr) | Self::Vector(_, Scalar::Ptr))
     }
 
     /// Whether this is an integer or a vector of integers.
@@ -248,6 +270,9 @@ impl fmt::Display for Scalar {
             Self::Float => f.write_str("float"),
             Self::Double => f.write_str("double"),
             Self::Ptr => f.write_str("ptr"),
+            Self::Half => f.write_str("half"),
+            Self::BFloat => f.write_str("bfloat"),
+            Self::Fp128 => f.write_str("fp128"),
         }
     }
 }
@@ -258,8 +283,7 @@ impl fmt::Display for Type {
             Self::Void => f.write_str("void"),
             Self::Scalar(scalar) => scalar.fmt(f),
             Self::Vector(count, lane) => write!(f, "<{count} x {lane}>"),
-            Self::Pair(first, second) => write!(f, "{{ {first}, {second} }}"),
-            Self::Array(count, lane) => write!(f, "[{count} x {lane}]"),
+            Self::Aggregate(aggregate) => aggregate.layout().fmt(f),
         }
     }
 }

@@ -5,7 +5,10 @@ use std::collections::HashSet;
 use cranelift_entity::SecondaryMap;
 
 use crate::type_rules;
-use crate::{Block, Cfg, Constant, Def, Function, Holder, Module, Op, Terminator, Type, Value};
+use crate::{
+    Block, Cfg, Constant, Def, Extension, Function, Holder, Linkage, Module, Op, Passing,
+    Signature, Tail, Terminator, Type, Value,
+};
 
 /// What is wrong with a module.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -63,7 +66,40 @@ pub(crate) fn verify_function(module: &Module, function: &Function) -> Result<()
             .terminator(block, &blocks)
             .map_err(|message| (Site::Terminator(block), message))?;
     }
+    verify_passing(function).map_err(|message| (Site::Signature, message))?;
     verify_promises(function)
+}
+
+fn without_extensions(signature: &Signature) -> Signature {
+    let mut bare = signature.clone();
+    bare.params.iter_mut().chain([&mut bare.result]).for_each(|it| it.extension = Extension::None);
+    bare
+}
+
+fn verify_passing(function: &Function) -> Result<(), String> {
+    let signature = function.signature();
+    let words = &function.params()[signature.fixed().len()..];
+    if !words.is_empty() && !function.is_declaration() {
+        let is_unused = !function.uses().any(|value| words.contains(&value));
+        let are_words =
+            words.iter().map(|&it| function.ty(it)).eq([Type::I32; Signature::VARIADIC_WORDS]);
+        require(
+            is_unused && are_words,
+            "only an entry's words may stand for a definition's `...`",
+        )?;
+    }
+    signature.params.iter().enumerate().try_for_each(|(index, param)| match param.passing {
+        Passing::Plain => Ok(()),
+        Passing::ByValue { .. } => require(param.ty == Type::PTR, "`byval` needs a pointer"),
+        Passing::StructReturn { .. } => require(
+            param.ty == Type::PTR && index < 2 && signature.result.ty == Type::Void,
+            "`sret` is for the first or second pointer of a function that returns void",
+        ),
+        Passing::Returned => require(
+            param.ty == signature.result.ty && signature.returned() == Some(index),
+            "`returned` is for one parameter of the result's type",
+        ),
+    })
 }
 
 fn verify_promises(function: &Function) -> Result<(), (Site, String)> {
@@ -113,6 +149,20 @@ impl Verifier<'_> {
         if let Op::Alloca { .. } = op {
             require(block == self.function.blocks()[0], "allocas belong in the entry block")?;
         }
+        if let Op::Call { callee, tail: Tail::Must, .. } = op {
+            let (caller, inst) = (self.function, self.function.insts(block)[index]);
+            let returned = Terminator::Return((caller.ty(inst) != Type::Void).then_some(inst));
+            let is_last =
+                index + 1 == caller.insts(block).len() && *caller.terminator(block) == returned;
+            require(is_last, "a `musttail` call comes just before the `ret` of its result")?;
+            let is_alike = |callee: &Function| {
+                without_extensions(callee.signature())
+                    .passes_like(&without_extensions(caller.signature()))
+                    && callee.attributes.convention() == caller.attributes.convention()
+            };
+            let fits = self.module.functions.get(*callee).is_some_and(is_alike);
+            require(fits, "a `musttail` callee has the signature and convention of its caller")?;
+        }
         op.operands().try_for_each(|value| self.operand(value, block, index))
     }
 
@@ -122,6 +172,14 @@ impl Verifier<'_> {
             (Def::Constant(Constant::Address { global, .. }), _) => {
                 require(self.function.ty(value) == Type::PTR, "an address is not of type ptr")?;
                 require(self.module.globals.is_valid(*global), "the global does not exist")
+            }
+            (Def::Constant(Constant::Function(func)), _) => {
+                require(self.function.ty(value) == Type::PTR, "an address is not of type ptr")?;
+                let function = self.module.functions.get(*func);
+                require(
+                    function.is_some_and(|it| it.linkage != Linkage::Prototype),
+                    "the function does not exist",
+                )
             }
             (Def::Constant(constant), _) => {
                 type_rules::check_constant(self.function.ty(value), constant)

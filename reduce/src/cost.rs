@@ -5,7 +5,8 @@
 //! that the hits of one bug reduce to one shape.
 
 use foldcheck_ir::{
-    BinaryOp, CastOp, Constant, Def, Extension, Function, Initializer, Op, Scalar, Terminator, Type,
+    BinaryOp, CastOp, Constant, Def, Extension, Function, Initializer, Op, Passing, Scalar, Tail,
+    Terminator, Type,
 };
 
 use crate::draft::Draft;
@@ -51,7 +52,11 @@ impl Cost {
             let bytes = input.buffers.iter().chain(&input.globals).flatten();
             cost.extras += input.buffers.len();
             cost.input = lanes.map(|(lane, &bits)| number(lane, bits)).sum::<usize>()
-                + input.readings.iter().map(|&bits| 1 + number(Scalar::I64, bits)).sum::<usize>()
+                + input
+                    .readings
+                    .iter()
+                    .map(|&bits| 1 + number(Scalar::I64, bits.into()))
+                    .sum::<usize>()
                 + bytes.map(|&byte| 1 + usize::from(byte != 0)).sum::<usize>();
         }
         cost
@@ -61,7 +66,9 @@ impl Cost {
         let signature = function.signature();
         for param in signature.params.iter().chain([&signature.result]) {
             self.extras += usize::from(param.ty != Type::Void)
-                + usize::from(param.extension != Extension::None);
+                + usize::from(
+                    param.extension != Extension::None || param.passing != Passing::Plain,
+                );
             self.structure.types += type_rank(param.ty);
         }
         self.extras += function.attributes.keys().count();
@@ -85,9 +92,11 @@ impl Cost {
             self.structure.size += usize::from(!narrows_param);
             self.structure.opcodes += opcode_rank(op);
             self.structure.types += type_rank(function.ty(inst));
-            let is_marked = op.is_volatile() || matches!(op, Op::Call { tail: true, .. });
-            if let Op::Call { site, .. } = op {
+            let is_marked =
+                op.is_volatile() || matches!(op, Op::Call { tail: Tail::May | Tail::Must, .. });
+            if let Op::Call { site, pointer, .. } = op {
                 self.extras += site.attributes.keys().count();
+                self.structure.opcodes += usize::from(pointer.is_some());
             }
             self.extras += op.flags().iter().count() + usize::from(is_marked);
         }
@@ -127,6 +136,10 @@ fn opcode_rank(op: &Op) -> usize {
         | Op::InsertElement { .. }
         | Op::Shuffle { .. }
         | Op::Call { .. }
+        | Op::DynamicAlloca { .. }
+        | Op::Atomic { .. }
+        | Op::Stateful { .. }
+        | Op::Opaque { .. }
         | Op::Assume { .. }
         | Op::MemCopy { .. }
         | Op::MemSet { .. }
@@ -142,14 +155,15 @@ fn type_rank(ty: Type) -> usize {
         (Scalar::Float | Scalar::Ptr, _) => 1,
         (Scalar::Int(_), 8) => 2,
         (Scalar::Int(_), 16) | (Scalar::Double, _) => 3,
-        (Scalar::Int(_), 64) => 4,
+        (Scalar::Int(_), 64) | (Scalar::Half | Scalar::BFloat | Scalar::Fp128, _) => 4,
+        (Scalar::Int(_), 128) => 5,
         (Scalar::Int(_), bits) => 4 + bits as usize,
     };
     element + 4 * ty.lane_count().saturating_sub(1) + usize::from(ty.is_vector())
 }
 
 fn constant_rank(ty: Type, constant: &Constant) -> usize {
-    const ABOVE_ANY_NUMBER: usize = 200;
+    const ABOVE_ANY_NUMBER: usize = 300;
     let lanes = ty.lanes().enumerate().map(|(index, lane)| {
         constant.lane_bits(index).map_or(ABOVE_ANY_NUMBER, |bits| number(lane, bits))
     });
@@ -157,7 +171,7 @@ fn constant_rank(ty: Type, constant: &Constant) -> usize {
 }
 
 /// Zero is simplest, then one, then small numbers with few bits set.
-pub(crate) fn number(lane: Scalar, bits: u64) -> usize {
+pub(crate) fn number(lane: Scalar, bits: u128) -> usize {
     let one = if lane.is_float() { lane.float_bits(1.0) } else { 1 };
     let signed = lane.width().signed(bits);
     let magnitude = signed.unsigned_abs();

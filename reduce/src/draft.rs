@@ -17,7 +17,7 @@ pub(crate) struct Draft {
     /// Its `args` are stale until [`Draft::finish`].
     pub(crate) input: Option<Input>,
     /// The lanes of each parameter of the entry.
-    pub(crate) args: BTreeMap<Value, Vec<u64>>,
+    pub(crate) args: BTreeMap<Value, Vec<u128>>,
     pub(crate) pins: BTreeSet<Pin>,
     /// What earlier edits replaced, for later ones that still name it.
     replaced: BTreeMap<(Func, Value), Value>,
@@ -100,13 +100,13 @@ impl Draft {
 }
 
 /// Exactly the lanes of a type, whatever an earlier edit has done to it.
-fn fitted(ty: Type, lanes: &[u64]) -> impl Iterator<Item = u64> {
+fn fitted(ty: Type, lanes: &[u128]) -> impl Iterator<Item = u128> {
     let padded = lanes.iter().copied().chain(std::iter::repeat(0));
     ty.lanes().zip(padded).map(|(lane, bits)| bits & lane.width().mask())
 }
 
 /// The constant of a type that has these lanes.
-pub(crate) fn constant_of(ty: Type, lanes: &[u64]) -> Constant {
+pub(crate) fn constant_of(ty: Type, lanes: &[u128]) -> Constant {
     Constant::from_lanes(fitted(ty, lanes).map(Element::Bits))
 }
 

@@ -14,7 +14,7 @@ use foldcheck_ir::{BinaryOp, CastOp, Function, Op, Program, Scalar, Terminator, 
 /// function. A word that occurs twice ends in `*2`, and one that occurs more often in `*3+`.
 ///
 /// A word is an opcode or an intrinsic's name, a dot, and a class of type: `i1`, `narrow` (2 to 31
-/// bits), `i32`, `wide` (33 to 64), `fp` or `ptr`, in `<>` for a vector. The type is that of the
+/// bits), `i32`, `wide` (more), `fp`, `half`, `bfloat`, `fp128` or `ptr`, in `<>` for a vector. The type is that of the
 /// first operand for a compare, a store and a `switch`, and otherwise that of the result; `void`
 /// and calls have none. `fadd`, `fsub` and `fmul` are all `farith`.
 ///
@@ -65,6 +65,7 @@ fn instruction_word(function: &Function, inst: Value, op: &Op) -> Option<String>
             word(op.name(), function.ty(*value))
         }
         Op::Call { .. } => op.name().to_owned(),
+        Op::Atomic { .. } => word(&format!("atomic-{}", op.name()), function.ty(inst)),
         Op::Binary { .. }
         | Op::FNeg { .. }
         | Op::Cast { .. }
@@ -78,6 +79,9 @@ fn instruction_word(function: &Function, inst: Value, op: &Op) -> Option<String>
         | Op::InsertElement { .. }
         | Op::Shuffle { .. }
         | Op::Intrinsic { .. }
+        | Op::DynamicAlloca { .. }
+        | Op::Stateful { .. }
+        | Op::Opaque { .. }
         | Op::Assume { .. }
         | Op::MemCopy { .. }
         | Op::MemSet { .. } => word(op.name(), function.ty(inst)),
@@ -89,6 +93,9 @@ pub fn type_class(ty: Type) -> &'static str {
     match ty.element() {
         Scalar::Ptr => "ptr",
         Scalar::Float | Scalar::Double => "fp",
+        Scalar::Half => "half",
+        Scalar::BFloat => "bfloat",
+        Scalar::Fp128 => "fp128",
         Scalar::Int(width) => match width.bits() {
             1 => "i1",
             ..32 => "narrow",
@@ -103,7 +110,7 @@ fn word(name: &str, ty: Type) -> String {
     match ty {
         Type::Void => name.to_owned(),
         Type::Vector(..) => format!("{name}.<{class}>"),
-        Type::Scalar(_) | Type::Pair(..) | Type::Array(..) => format!("{name}.{class}"),
+        Type::Scalar(_) | Type::Aggregate(_) => format!("{name}.{class}"),
     }
 }
 

@@ -40,7 +40,7 @@ impl<'a> Trace<'a> {
     }
 
     /// The same as numbers, with zeros for what is not known.
-    pub(crate) fn bits(&self, func: Func, value: Value) -> Vec<u64> {
+    pub(crate) fn bits(&self, func: Func, value: Value) -> Vec<u128> {
         self.lanes(func, value).unwrap_or_default().iter().map(|lane| lane.known_bits()).collect()
     }
 

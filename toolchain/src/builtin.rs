@@ -145,7 +145,10 @@ impl Builtin {
                 "its globals are too large for the built-in compiler".to_owned(),
             ),
             CompileError::Function {
-                problem: problem @ (Problem::FrameTooLarge { .. } | Problem::CodeTooLarge),
+                problem:
+                    problem @ (Problem::FrameTooLarge { .. }
+                    | Problem::CodeTooLarge
+                    | Problem::Declined(_)),
                 ..
             } => BuildError::Unsupported(problem.to_string()),
             _ => BuildError::crash("failed", format!("error: {error}")),
@@ -222,6 +225,10 @@ impl Toolchain for Builtin {
 
     fn versions(&self) -> Vec<String> {
         vec![format!("foldcheck {}", env!("CARGO_PKG_VERSION"))]
+    }
+
+    fn takes_extensions(&self) -> bool {
+        false
     }
 
     fn is_in_process(&self) -> bool {

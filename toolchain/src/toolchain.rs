@@ -64,6 +64,11 @@ pub trait Toolchain: Any + Debug + Display + Send + Sync {
         None
     }
 
+    /// Whether it takes the generator's extensions, and passes structs and arrays by the AAPCS.
+    fn takes_extensions(&self) -> bool {
+        true
+    }
+
     /// Whether its flags choose a CPU or features.
     fn chooses_cpu(&self) -> bool {
         false

@@ -6,6 +6,7 @@
 
 mod alignment;
 mod availability;
+mod barrier;
 mod interworking;
 mod pattern;
 mod requirement;
@@ -14,6 +15,7 @@ mod tables;
 
 pub use alignment::{Alignment, AlignmentReason};
 pub use availability::Availability;
+pub use barrier::Barriers;
 pub use requirement::Requirement;
 pub use stack::StackEffect;
 
@@ -89,6 +91,21 @@ impl Instruction {
             Encoding::Coprocessor(_) => 0,
         };
         list.count_ones()
+    }
+
+    /// Whether it is `strex` or `stlex`, of any size.
+    pub fn is_exclusive_store(self) -> bool {
+        match self.encoding() {
+            Encoding::Arm(bits) => decode!(bits, {
+                "cccc 0001 1xx0 xxxx xxxx 111x 1001" => true,
+                _ => false,
+            }),
+            Encoding::Thumb32(bits) => decode!(bits, {
+                "1110 1000 0100" | "1110 1000 1100 xxxx xxxx xxxx x1xx" => true,
+                _ => false,
+            }),
+            Encoding::Thumb16(_) | Encoding::Coprocessor(_) => false,
+        }
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 
 mod alignment;
 mod availability;
+mod barrier;
 mod corpus;
 mod cpus;
 mod interworking;

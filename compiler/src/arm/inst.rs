@@ -77,7 +77,7 @@ impl Imm {
 pub(crate) struct FloatImm(u8);
 
 impl FloatImm {
-    pub(crate) fn new(precision: Precision, bits: u64) -> Option<Self> {
+    pub(crate) fn new(precision: Precision, bits: u128) -> Option<Self> {
         let (width, fraction) = match precision {
             Precision::Single => (32, 23),
             Precision::Double => (64, 52),

@@ -24,9 +24,10 @@ pub fn run_pass(
 ) -> bool {
     let before = fired.total();
     for func in module.functions.keys() {
+        let is_declined = crate::subset::lacking(module, &module.functions[func]).is_some();
         let function = &mut module.functions[func];
         match pass {
-            _ if function.is_declaration() => {}
+            _ if function.is_declaration() || is_declined => {}
             Pass::Simplify => simplify::run(function, &module.globals, options, fired),
             Pass::Demorgan => demorgan::run(function, options, fired),
             Pass::Splat => splat::run(function, options, fired),

@@ -99,12 +99,12 @@ impl Builder {
         self.push(Scalar::I32, op);
     }
 
-    pub(super) fn constant(&mut self, ty: Scalar, bits: u64) -> Lane {
+    pub(super) fn constant(&mut self, ty: Scalar, bits: u128) -> Lane {
         self.unplaced(ty, Op::Constant(bits & ty.width().mask()))
     }
 
     /// The bits of a constant.
-    pub(super) fn bits_of(&self, lane: Lane) -> Option<u64> {
+    pub(super) fn bits_of(&self, lane: Lane) -> Option<u128> {
         Some(self.function.as_constant(lane.value)? & lane.ty.width().mask())
     }
 
@@ -128,7 +128,11 @@ impl Builder {
                 let helper = match lhs.ty {
                     Scalar::Float => Helper::Fmodf,
                     Scalar::Double => Helper::Fmod,
-                    Scalar::Int(_) | Scalar::Ptr => unreachable!("`frem` of {}", lhs.ty),
+                    Scalar::Int(_)
+                    | Scalar::Ptr
+                    | Scalar::Half
+                    | Scalar::BFloat
+                    | Scalar::Fp128 => unreachable!("`frem` of {}", lhs.ty),
                 };
                 let [remainder] = self.call_helper(helper, &[lhs, rhs], [lhs.ty]);
                 remainder
@@ -154,7 +158,7 @@ impl Builder {
         self.trunc(shifted, lhs.ty)
     }
 
-    pub(super) fn int_imm(&mut self, op: IntOp, lhs: Lane, rhs: u64) -> Lane {
+    pub(super) fn int_imm(&mut self, op: IntOp, lhs: Lane, rhs: u128) -> Lane {
         let rhs = self.constant(lhs.ty, rhs);
         self.int(op, lhs, rhs)
     }
@@ -173,7 +177,7 @@ impl Builder {
         self.push(Scalar::I1, Op::ICmp(predicate, lhs.value, rhs.value))
     }
 
-    pub(super) fn icmp_imm(&mut self, predicate: IntPredicate, lhs: Lane, rhs: u64) -> Lane {
+    pub(super) fn icmp_imm(&mut self, predicate: IntPredicate, lhs: Lane, rhs: u128) -> Lane {
         let rhs = self.constant(lhs.ty, rhs);
         self.icmp(predicate, lhs, rhs)
     }
@@ -189,7 +193,7 @@ impl Builder {
     }
 
     /// `condition ? if_true : if_false`, for a constant `if_true`.
-    pub(super) fn select_imm(&mut self, condition: Lane, if_true: u64, if_false: Lane) -> Lane {
+    pub(super) fn select_imm(&mut self, condition: Lane, if_true: u128, if_false: Lane) -> Lane {
         let if_true = self.constant(if_false.ty, if_true);
         self.select(condition, if_true, if_false)
     }

@@ -3,7 +3,7 @@
 //! A vector that the AAPCS knows travels as the bits of one or two doubles. Every other row only
 //! passes between functions of the module, and travels lane by lane.
 
-use foldcheck_ir::{Extension, Func, Param, Scalar, Signature, Type};
+use foldcheck_ir::{Extension, Func, Function, Param, Scalar, Type};
 use smallvec::smallvec;
 
 use super::builder::{Builder, Lane, Lanes};
@@ -52,11 +52,12 @@ impl Builder {
         if container(ty).is_some() { self.reinterpret(&lanes, ty) } else { lanes }
     }
 
-    pub(super) fn call(&mut self, callee: Func, signature: &Signature, rows: &[Lanes]) -> Lanes {
+    pub(super) fn call(&mut self, callee: Func, function: &Function, rows: &[Lanes]) -> Lanes {
+        let signature = function.signature();
         let args = rows.iter().zip(&signature.params);
         let args = args.flat_map(|(row, &param)| self.arguments_of(row, param)).collect();
         let results = self.given_arguments(signature.result.ty);
-        let convention = Convention::of(signature);
+        let convention = Convention::of(function);
         let call =
             Call { callee: Callee::Function(callee), convention, args, results: results.clone() };
         self.push_effect(Op::Call(Box::new(call)));

@@ -30,7 +30,7 @@ impl Builder {
         }
         match (self.bits_of(lane), sign) {
             (Some(bits), Sign::Unsigned) => self.constant(to, bits),
-            (Some(bits), Sign::Signed) => self.constant(to, lane.ty.width().signed(bits) as u64),
+            (Some(bits), Sign::Signed) => self.constant(to, lane.ty.width().signed(bits) as u128),
             (None, _) => self.push(to, Op::Extend { sign, from: lane.bits(), value: lane.value }),
         }
     }
@@ -72,7 +72,9 @@ impl Builder {
             (Scalar::Float, Sign::Unsigned) => Helper::F32ToU64,
             (Scalar::Double, Sign::Signed) => Helper::F64ToI64,
             (Scalar::Double, Sign::Unsigned) => Helper::F64ToU64,
-            (Scalar::Int(_) | Scalar::Ptr, _) => unreachable!("{} is not a float", lane.ty),
+            (Scalar::Int(_) | Scalar::Ptr | Scalar::Half | Scalar::BFloat | Scalar::Fp128, _) => {
+                unreachable!("{} is not a float", lane.ty)
+            }
         };
         let [wide] = self.call_helper(helper, &[lane], [Scalar::I64]);
         self.trunc(wide, to)
@@ -86,7 +88,9 @@ impl Builder {
             (Sign::Unsigned, Scalar::Float) => Helper::U64ToF32,
             (Sign::Signed, Scalar::Double) => Helper::I64ToF64,
             (Sign::Unsigned, Scalar::Double) => Helper::U64ToF64,
-            (_, Scalar::Int(_) | Scalar::Ptr) => unreachable!("{to} is not a float"),
+            (_, Scalar::Int(_) | Scalar::Ptr | Scalar::Half | Scalar::BFloat | Scalar::Fp128) => {
+                unreachable!("{to} is not a float")
+            }
         };
         let [float] = self.call_helper(helper, &[wide], [to]);
         float

@@ -1,6 +1,6 @@
 //! The intrinsics, as ordinary arithmetic at any width, without branches.
 
-use foldcheck_ir::{FloatPredicate, IntPredicate, Intrinsic, Scalar, Type};
+use foldcheck_ir::{BinaryOp, FloatPredicate, IntPredicate, Intrinsic, Scalar, Type};
 
 use super::builder::{Builder, Lane, Lanes, Operation};
 use crate::lir::Sign::{self, Signed, Unsigned};
@@ -80,6 +80,15 @@ impl Builder {
             ReduceSMax => self.reduce(rows, |b, x, y| b.first_if(Sgt, x, y)),
             ReduceUMin => self.reduce(rows, |b, x, y| b.first_if(Ult, x, y)),
             ReduceUMax => self.reduce(rows, |b, x, y| b.first_if(Ugt, x, y)),
+            FMulAdd => self.lanewise(rows, |b, [x, y, addend]| {
+                let product = b.binary(Operation::of(BinaryOp::FMul), x, y);
+                b.binary(Operation::of(BinaryOp::FAdd), product, addend)
+            }),
+            Fma | Sqrt | Floor | Ceil | Trunc | Round | RoundEven | Rint | NearbyInt | MinNum
+            | MaxNum | Minimum | Maximum | MinimumNum | MaximumNum | LRound | LlRound | LRint
+            | LlRint | IsFpClass | ReduceFAdd | ReduceFMul | ReduceFMin | ReduceFMax
+            | ReduceFMinimum | ReduceFMaximum | SMulFixSat | UMulFixSat | SMulFix | UMulFix
+            | ActiveLaneMask | PtrMask => None,
         }
     }
 
@@ -209,7 +218,7 @@ impl Builder {
     fn saturating(&mut self, checked: Checked, sign: Sign, a: Lane, b: Lane) -> Lane {
         let [result, overflow] = checked(self, sign, a, b);
         let limit = match sign {
-            Unsigned => self.constant(a.ty, u64::MAX),
+            Unsigned => self.constant(a.ty, u128::MAX),
             Signed => {
                 let negative = self.shift_right(Signed, a, a.bits() - 1);
                 self.int_imm(IntOp::Xor, negative, a.ty.width().sign_bit() - 1)
@@ -242,7 +251,7 @@ impl Builder {
     }
 
     fn funnel_shift(&mut self, left: bool, high: Lane, low: Lane, amount: Lane) -> Lane {
-        let bits = u64::from(amount.bits());
+        let bits = u128::from(amount.bits());
         let width = self.constant(amount.ty, bits);
         let amount = match self.bits_of(amount) {
             Some(known) => self.constant(amount.ty, known % bits),

@@ -67,7 +67,7 @@ impl Builder {
             self.unplaced(address.ty, Op::Global(global, further(offset)))
         } else {
             let (value, offset) = self.function.base_and_offset(address.value);
-            self.int_imm(IntOp::Add, Lane { value, ..address }, further(offset) as u64)
+            self.int_imm(IntOp::Add, Lane { value, ..address }, further(offset) as u128)
         }
     }
 

@@ -18,10 +18,13 @@ use foldcheck_ir::{
 use smallvec::{SmallVec, smallvec};
 
 use self::builder::{Builder, Lane, Lanes};
-use crate::Problem;
 use crate::lir::{self, BlockData, Convention, Helper, IntOp, Op, Sign, Terminator};
+use crate::{Problem, subset};
 
 pub(crate) fn legalize(module: &Module, source: &ir::Function) -> Result<lir::Function, Problem> {
+    if let Some(what) = subset::lacking(module, source) {
+        return Err(Problem::Declined(what));
+    }
     let count = source.values().len();
     let (builder, rows) = (Builder::with_capacity(2 * count), SecondaryMap::with_capacity(count));
     let mut legalizer = Legalizer { module, source, builder, rows };
@@ -34,7 +37,7 @@ pub(crate) fn legalize(module: &Module, source: &ir::Function) -> Result<lir::Fu
     let blocks = order.into_iter().map(|block| legalizer.block(block));
     let mut blocks = blocks.collect::<Result<Vec<_>, _>>()?;
     legalizer.connect_phis(&mut blocks)?;
-    let convention = Convention::of(source.signature());
+    let convention = Convention::of(source);
     Ok(lir::Function { convention, blocks, ..legalizer.builder.function })
 }
 
@@ -111,6 +114,7 @@ impl Legalizer<'_> {
             Some(&Constant::Address { global, offset }) => {
                 Ok(smallvec![self.builder.unplaced(Scalar::Ptr, Op::Global(global, offset))])
             }
+            Some(Constant::Function(_)) => Err(Problem::Unsupported("operand")),
             Some(constant @ (Constant::Splat(_) | Constant::Lanes(_))) => {
                 let lanes = ty.lanes().enumerate().map(|(index, ty)| {
                     self.builder.constant(ty, constant.lane_bits(index).unwrap_or(0))
@@ -220,9 +224,8 @@ impl Legalizer<'_> {
                 lanes.map(|lane| lane.copied()).collect::<Option<_>>().ok_or_else(malformed)?
             }
             ir::Op::Call { callee, ref args, .. } => {
-                let signature = self.module.functions[callee].signature();
                 let rows = self.rows_of(args)?;
-                self.builder.call(callee, signature, &rows)
+                self.builder.call(callee, &self.module.functions[callee], &rows)
             }
             ir::Op::Intrinsic { intrinsic, ref args } => {
                 let rows = self.rows_of(args.get(..intrinsic.arity()).ok_or_else(malformed)?)?;
@@ -235,6 +238,10 @@ impl Legalizer<'_> {
             ir::Op::MemSet { dest, byte, length, .. } => {
                 self.call_on_memory(Helper::Memset, [dest, byte, length])?
             }
+            ir::Op::DynamicAlloca { .. }
+            | ir::Op::Atomic { .. }
+            | ir::Op::Stateful { .. }
+            | ir::Op::Opaque { .. } => return Err(malformed()),
             ir::Op::Assume { .. } | ir::Op::LifetimeStart { .. } | ir::Op::LifetimeEnd { .. } => {
                 Lanes::new()
             }
@@ -254,7 +261,7 @@ impl Legalizer<'_> {
         then: Lane,
         otherwise: Lane,
     ) -> Lane {
-        let position = position as u64;
+        let position = position as u128;
         match self.builder.bits_of(index) {
             Some(known) if known == position => then,
             None if position <= index.ty.width().mask() => {

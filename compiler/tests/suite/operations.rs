@@ -60,7 +60,7 @@ impl Cases {
 /// Constants that take each way of making an immediate: plain, negated, inverted and none.
 fn constants(bits: u32) -> Vec<i64> {
     let all = [0, 1, -1, 0x3f0, -0x3f0, !0x3f0, 0x1234, 1 << 31, 1 << 32, 0x1234_5678_9abc_def1];
-    let mut fitting = Vec::from(all.map(|n: i64| Width::clamped(bits).signed(n as u64)));
+    let mut fitting = Vec::from(all.map(|n: i64| Width::clamped(bits).signed(n as u128) as i64));
     fitting.sort_unstable();
     fitting.dedup();
     fitting

@@ -58,7 +58,7 @@ pub(crate) fn inputs(module: &Module, func: Func) -> Vec<Input> {
                     input.buffers.push(bytes);
                     Input::buffer_address(input.buffers.len() - 1).into()
                 }
-                Some(&previous) if rng.one_in(5) => previous ^ rng.below(2) as u64,
+                Some(&previous) if rng.one_in(5) => previous ^ rng.below(2) as u128,
                 _ => number(&mut rng, lane),
             };
             input.args.push(bits & lane.width().mask());
@@ -68,18 +68,18 @@ pub(crate) fn inputs(module: &Module, func: Func) -> Vec<Input> {
     inputs.collect()
 }
 
-fn number(rng: &mut Rng, lane: Scalar) -> u64 {
+fn number(rng: &mut Rng, lane: Scalar) -> u128 {
     let bits = lane.width().bits() as usize;
-    let (small, power) = (rng.below(5) as i64 - 2, 1u64 << rng.below(bits));
+    let (small, power) = (rng.below(5) as i128 - 2, 1u128 << rng.below(bits));
     let special = [f64::NAN, f64::INFINITY, f64::NEG_INFINITY, -0.0];
     match (rng.below(6), lane.is_float()) {
-        (0, _) => rng.bits(),
+        (0, _) => rng.bits().into(),
         (1, true) => lane.float_bits(special[rng.below(special.len())]),
         (2, true) => lane.float_bits(2f64.powi(rng.below(66) as i32) * small as f64),
         (3, true) => lane.float_bits((rng.bits() >> rng.below(64)) as f64 + 0.5),
         (_, true) => lane.float_bits(small as f64 / 2.0),
-        (1, _) => small as u64,
-        (2, _) => rng.below(bits) as u64,
+        (1, _) => small as u128,
+        (2, _) => rng.below(bits) as u128,
         (3, _) => lane.width().sign_bit().wrapping_add_signed(small),
         (4, _) => power.wrapping_add_signed(small),
         _ => power.wrapping_neg(),
@@ -158,9 +158,13 @@ fn describe(program: &Program) -> emu::Function {
         symbol: variable.name.clone(),
         size: variable.layout.size(),
         writable: !variable.read_only,
+        is_thread_local: false,
     });
-    let callees = declarations(program)
-        .map(|(_, f)| emu::Callee { symbol: f.name.clone(), signature: signature(f.signature()) });
+    let callees = declarations(program).map(|(_, f)| emu::Callee {
+        symbol: f.name.clone(),
+        signature: signature(f.signature()),
+        returned: None,
+    });
     let mut described = emu::Function::new(&function.name, signature(function.signature()));
     (described.globals, described.callees) = (globals.collect(), callees.collect());
     described
@@ -172,10 +176,10 @@ fn signature(signature: &ir::Signature) -> emu::Signature {
         Type::DOUBLE => emu::Type::Double,
         Type::Vector(..) if ty.total_bits() == 64 => emu::Type::Vector64,
         Type::Vector(..) => emu::Type::Vector128,
-        Type::Void
-        | Type::Scalar(Scalar::Int(_) | Scalar::Ptr)
-        | Type::Pair(..)
-        | Type::Array(..) => {
+        Type::Scalar(Scalar::Half | Scalar::BFloat | Scalar::Fp128) | Type::Aggregate(_) => {
+            panic!("{ty:?} is declined")
+        }
+        Type::Void | Type::Scalar(Scalar::Int(_) | Scalar::Ptr) => {
             let extension = match extension {
                 ir::Extension::None => foldcheck_arch::Extension::None,
                 ir::Extension::Zero => foldcheck_arch::Extension::Zero,
@@ -187,13 +191,13 @@ fn signature(signature: &ir::Signature) -> emu::Signature {
     let params = Vec::from_iter(signature.params.iter().copied().map(ty));
     let result = (signature.result.ty != Type::Void).then(|| ty(signature.result));
     let mut described = emu::Signature::new(params, result);
-    described.variadic = signature.variadic_after.is_some();
+    described.is_base_standard = signature.variadic_after.is_some();
     described
 }
 
-fn pack(ty: Type, lanes: &mut impl Iterator<Item = u64>) -> u128 {
+fn pack(ty: Type, lanes: &mut impl Iterator<Item = u128>) -> u128 {
     let placed = (0..ty.lane_count()).zip(lanes);
-    placed.map(|(index, bits)| u128::from(bits) << ty.lane_bit_offset(index)).sum()
+    placed.map(|(index, bits)| bits << ty.lane_bit_offset(index)).sum()
 }
 
 /// The emulator's input, with callees that do what the interpreter's did.
@@ -220,8 +224,8 @@ fn script<'a>(program: &Program, input: &'a Input, run: &'a Behaviour) -> emu::I
         script.replies.push(emu::Reply {
             callee: declarations(program).position(|(func, _)| func == call.callee).unwrap(),
             result: pack(result, &mut call.reply.iter().copied()),
-            peeks: Vec::new(),
             writes: writes.collect(),
+            ..emu::Reply::default()
         });
     }
     script
@@ -244,7 +248,7 @@ fn agree(program: &Program, expected: &Behaviour, actual: emu::Outcome<'_>) -> b
 fn same_value<'a>(param: Param, lanes: &mut impl Iterator<Item = &'a Lane>, bits: u128) -> bool {
     let width = param.ty.width();
     (0..param.ty.lane_count()).zip(lanes).all(|(index, lane)| {
-        let own = (bits >> param.ty.lane_bit_offset(index)) as u64 & width.mask();
+        let own = (bits >> param.ty.lane_bit_offset(index)) & width.mask();
         let extended = match param.extension {
             ir::Extension::Zero => own as u32 == bits as u32,
             ir::Extension::Sign => width.signed(own) as u32 == bits as u32,

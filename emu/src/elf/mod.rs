@@ -180,7 +180,7 @@ fn parse_section<'a>(
     let name = String::from_utf8_lossy(table.section_name(LE, header)?);
     let has = |flag| header.sh_flags(LE) & flag != 0;
     let unwinds = header.sh_type(LE) == elf::SHT_ARM_EXIDX || name.starts_with(".ARM.extab");
-    let area = if !has(elf::SHF_ALLOC) || has(elf::SHF_TLS) || unwinds {
+    let area = if !has(elf::SHF_ALLOC) || unwinds {
         None
     } else if has(elf::SHF_EXECINSTR) {
         Some(Area::Code)

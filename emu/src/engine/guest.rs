@@ -137,6 +137,13 @@ impl Guest {
         }
     }
 
+    /// An earlier input may have left a Cortex-M's interrupts masked.
+    pub(crate) fn unmask_interrupts(&mut self) {
+        if self.model.is_thumb_only() {
+            self.write_word(RegisterARM::PRIMASK, 0);
+        }
+    }
+
     /// Makes the guest ask for each page again.
     pub(crate) fn close_pages(&mut self) {
         let flush = ControlType(ControlType::TLB_FLUSH.0 | ControlType::IO_WRITE.0);

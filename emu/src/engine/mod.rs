@@ -210,6 +210,10 @@ impl Engine {
         let (start, end) = (RAM.start.into(), (DATA_START - 1).into());
         unicorn.add_mem_hook(HookType::MEM_FETCH_PROT, start, end, |_, _, _, _, _| false)?;
 
+        if !model.is_thumb_only() {
+            // TPIDRURO, the thread pointer.
+            unicorn.reg_write(RegisterARM::C13_C0_3, crate::STATIC_BASE.into())?;
+        }
         if model.cpu.has_fpu() {
             unicorn.reg_write(RegisterARM::FPEXC, FPEXC_ENABLE)?;
             if model.is_thumb_only() {

@@ -71,6 +71,10 @@ fn conversion(name: &str) -> Option<Body> {
         "__aeabi_d2uiz" | "__fixunsdfsi" => to_integer::<f64, u32>,
         "__aeabi_d2lz" | "__fixdfdi" => to_integer::<f64, i64>,
         "__aeabi_d2ulz" | "__fixunsdfdi" => to_integer::<f64, u64>,
+        "__floattisf" => |c| c.unary(|a: i128| a as f32),
+        "__floatuntisf" => |c| c.unary(|a: u128| a as f32),
+        "__floattidf" => |c| c.unary(|a: i128| a as f64),
+        "__floatuntidf" => |c| c.unary(|a: u128| a as f64),
         "__aeabi_i2f" | "__floatsisf" => |c| c.unary(|a: i32| a as f32),
         "__aeabi_ui2f" | "__floatunsisf" => |c| c.unary(|a: u32| a as f32),
         "__aeabi_l2f" | "__floatdisf" => |c| c.unary(|a: i64| a as f32),
@@ -107,6 +111,18 @@ fn math(name: &str) -> Option<Body> {
         "round" => |c| c.unary(f64::round),
         "rintf" | "nearbyintf" | "roundevenf" => |c| c.unary(f32::round_ties_even),
         "rint" | "nearbyint" | "roundeven" => |c| c.unary(f64::round_ties_even),
+        "fminimumf" => |c| pick_or_nan(c, f32::total_cmp, Ordering::Less),
+        "fminimum" => |c| pick_or_nan(c, f64::total_cmp, Ordering::Less),
+        "fmaximumf" => |c| pick_or_nan(c, f32::total_cmp, Ordering::Greater),
+        "fmaximum" => |c| pick_or_nan(c, f64::total_cmp, Ordering::Greater),
+        "lroundf" => |c| rounded::<f32, i32>(c, f64::round),
+        "lround" => |c| rounded::<f64, i32>(c, f64::round),
+        "llroundf" => |c| rounded::<f32, i64>(c, f64::round),
+        "llround" => |c| rounded::<f64, i64>(c, f64::round),
+        "lrintf" => |c| rounded::<f32, i32>(c, f64::round_ties_even),
+        "lrint" => |c| rounded::<f64, i32>(c, f64::round_ties_even),
+        "llrintf" => |c| rounded::<f32, i64>(c, f64::round_ties_even),
+        "llrint" => |c| rounded::<f64, i64>(c, f64::round_ties_even),
         "fmaf" => |c| fused(c, f32::mul_add),
         "fma" => |c| fused(c, f64::mul_add),
         _ => return None,
@@ -115,19 +131,26 @@ fn math(name: &str) -> Option<Body> {
 
 /// A value out of range does not trap: a compiler may convert it and then discard the result.
 fn to_integer<F: Value + Into<f64>, I: Value + TryFrom<i128>>(call: &mut HelperCall<'_>) -> Done {
-    let value: f64 = call.argument::<F>()?.into();
+    rounded::<F, I>(call, f64::trunc)
+}
+
+fn rounded<F: Value + Into<f64>, I: Value + TryFrom<i128>>(
+    call: &mut HelperCall<'_>,
+    round: fn(f64) -> f64,
+) -> Done {
+    let value = round(call.argument::<F>()?.into());
     let integer = I::try_from(value as i128).ok().filter(|_| !value.is_nan());
     call.allow_other_results(integer.is_none(), Liberty::OutOfRange);
     call.result(integer.unwrap_or(I::from_raw(0)))
 }
 
 /// The run-time ABI's comparisons return 0 or 1.
-fn test<T: Value>(call: &mut HelperCall<'_>, holds: fn(&T, &T) -> bool) -> Done {
+pub(super) fn test<T: Value>(call: &mut HelperCall<'_>, holds: fn(&T, &T) -> bool) -> Done {
     call.binary(|a: T, b: T| u32::from(holds(&a, &b)))
 }
 
 /// libgcc's return a negative number, 0 or a positive one, and differ only in what they make of a NaN.
-fn order<T: Value + PartialOrd>(call: &mut HelperCall<'_>, unordered: Ordering) -> Done {
+pub(super) fn order<T: Value + PartialOrd>(call: &mut HelperCall<'_>, unordered: Ordering) -> Done {
     let (a, b): (T, T) = (call.argument()?, call.argument()?);
     call.ordering(a.partial_cmp(&b).unwrap_or(unordered))
 }
@@ -140,6 +163,16 @@ fn pick<T: Value + PartialOrd>(
 ) -> Done {
     let is_nan = |value: T| value.partial_cmp(&value).is_none();
     call.binary(|a, b| if is_nan(b) || (!is_nan(a) && compare(&a, &b) == wanted) { a } else { b })
+}
+
+/// The same, but a NaN wins.
+fn pick_or_nan<T: Value + PartialOrd>(
+    call: &mut HelperCall<'_>,
+    compare: fn(&T, &T) -> Ordering,
+    wanted: Ordering,
+) -> Done {
+    let is_nan = |value: T| value.partial_cmp(&value).is_none();
+    call.binary(|a, b| if is_nan(a) || (!is_nan(b) && compare(&a, &b) == wanted) { a } else { b })
 }
 
 fn fused<T: Value>(call: &mut HelperCall<'_>, mul_add: fn(T, T, T) -> T) -> Done {

@@ -25,6 +25,16 @@ pub(super) fn find(name: &str) -> Option<Body> {
         "__divmoddi4" => remainder_in_memory::<i64>,
         "__udivmoddi4" => remainder_in_memory::<u64>,
 
+        "__divti3" => |c| wide_division(c, i128::checked_div),
+        "__modti3" => |c| wide_division(c, i128::checked_rem),
+        "__udivti3" => |c| wide_division(c, u128::checked_div),
+        "__umodti3" => |c| wide_division(c, u128::checked_rem),
+        "__multi3" => |c| c.binary(u128::wrapping_mul),
+        "__muloti4" => |c| multiply_with_overflow(c, i128::overflowing_mul),
+        "__ashlti3" => |c| shift(c, u128::unbounded_shl),
+        "__lshrti3" => |c| shift(c, u128::unbounded_shr),
+        "__ashrti3" => |c| shift(c, i128::unbounded_shr),
+
         "__mulsi3" => |c| c.binary(u32::wrapping_mul),
         "__aeabi_lmul" | "__muldi3" => |c| c.binary(u64::wrapping_mul),
         "__mulosi4" => |c| multiply_with_overflow(c, i32::overflowing_mul),
@@ -63,9 +73,9 @@ impl<T: Value + Into<i128>> Integer for T {}
 fn divide<T: Integer>(call: &mut HelperCall<'_>) -> Result<(T, T), HelperFault> {
     let (a, b): (i128, i128) = (call.argument::<T>()?.into(), call.argument::<T>()?.into());
     let quotient = a.checked_div(b).ok_or(HelperFault::Trap(TrapKind::DivisionByZero))?;
-    let overflows = T::from_raw(quotient as u64).into() != quotient;
+    let overflows = T::from_raw(quotient as u128).into() != quotient;
     call.allow_other_results(overflows, Liberty::DivisionOverflow);
-    Ok((T::from_raw(quotient as u64), T::from_raw((a - quotient * b) as u64)))
+    Ok((T::from_raw(quotient as u128), T::from_raw((a - quotient * b) as u128)))
 }
 
 fn quotient<T: Integer>(call: &mut HelperCall<'_>) -> Done {
@@ -92,9 +102,18 @@ fn remainder_in_memory<T: Integer>(call: &mut HelperCall<'_>) -> Done {
     call.result(quotient)
 }
 
-fn shift<T: Integer>(call: &mut HelperCall<'_>, shift: fn(T, u32) -> T) -> Done {
+fn wide_division<T: Value>(call: &mut HelperCall<'_>, divide: fn(T, T) -> Option<T>) -> Done {
+    let (a, b): (T, T) = (call.argument()?, call.argument()?);
+    if b.into_raw() == 0 {
+        return Err(HelperFault::Trap(TrapKind::DivisionByZero));
+    }
+    call.allow_other_results(divide(a, b).is_none(), Liberty::DivisionOverflow);
+    call.result(divide(a, b).unwrap_or(a))
+}
+
+fn shift<T: Value>(call: &mut HelperCall<'_>, shift: fn(T, u32) -> T) -> Done {
     let (value, amount) = (call.argument()?, call.argument()?);
-    call.allow_other_results(amount >= u64::BITS, Liberty::LongShift);
+    call.allow_other_results(amount >= 32 * T::TYPE.words() as u32, Liberty::LongShift);
     call.result(shift(value, amount))
 }
 
@@ -109,7 +128,7 @@ fn count_zeros<T: Integer>(call: &mut HelperCall<'_>, count: fn(T) -> u32) -> Do
     call.result(count(value))
 }
 
-fn multiply_with_overflow<T: Integer>(call: &mut HelperCall<'_>, f: fn(T, T) -> (T, bool)) -> Done {
+fn multiply_with_overflow<T: Value>(call: &mut HelperCall<'_>, f: fn(T, T) -> (T, bool)) -> Done {
     let (product, overflowed) = f(call.argument()?, call.argument()?);
     let address = call.argument()?;
     call.store(address, u32::from(overflowed))?;

@@ -7,14 +7,17 @@
 //! A helper computes the usual result. Where its specification allows others it says so, and the
 //! run then replaces the result.
 
+mod atomic;
 mod float;
 mod integer;
 mod string;
+mod thread;
+mod wide_float;
 
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use foldcheck_arch::{Assigner, FloatAbi, Location, Type};
+use foldcheck_arch::{Assigner, Barriers, Extension, FloatAbi, Location, Type};
 
 use crate::engine::Ram;
 use crate::junk::Junk;
@@ -30,7 +33,13 @@ type Body = fn(&mut HelperCall<'_>) -> Done;
 pub(crate) struct Helper {
     body: Body,
     pub(crate) is_aeabi: bool,
+    /// Whether it passes floats in core registers, whatever the target does.
+    pub(crate) is_base_standard: bool,
+    /// Whether sp may have any alignment at the call. LLVM and GCC take `__aeabi_read_tp` for the
+    /// read of a register, and C libraries write it so.
+    pub(crate) is_stackless: bool,
     pub(crate) scratch: Scratch,
+    pub(crate) barriers: Barriers,
 }
 
 /// The scratch registers that a helper may change.
@@ -49,16 +58,32 @@ impl Helper {
                 |_| Err(HelperFault::Trap(TrapKind::Abort))
             }
             _ => {
-                integer::find(name).or_else(|| float::find(name)).or_else(|| string::find(name))?
+                let tables = [
+                    integer::find,
+                    float::find,
+                    wide_float::find,
+                    string::find,
+                    atomic::find,
+                    thread::find,
+                ];
+                tables.iter().find_map(|find| find(name))?
             }
         };
         let aeabi_name = name.strip_prefix("__aeabi_");
         let scratch = match aeabi_name {
-            Some("lmul" | "llsl" | "llsr" | "lasr" | "lcmp" | "ulcmp") => Scratch::Core,
+            Some("lmul" | "llsl" | "llsr" | "lasr" | "lcmp" | "ulcmp" | "read_tp") => Scratch::Core,
             Some(name) if name.starts_with("mem") => Scratch::Core,
             _ => Scratch::All,
         };
-        Some(Self { body, is_aeabi: aeabi_name.is_some(), scratch })
+        let is_aeabi = aeabi_name.is_some();
+        Some(Self {
+            body,
+            is_aeabi,
+            is_base_standard: is_aeabi || wide_float::is_base_standard(name),
+            is_stackless: aeabi_name == Some("read_tp"),
+            scratch,
+            barriers: atomic::find(name).map_or(Barriers::empty(), |_| Barriers::ORDER),
+        })
     }
 }
 
@@ -89,6 +114,8 @@ pub(crate) fn vary_result(liberty: Liberty, outgoing: &mut Registers, junk: Junk
 
 /// A helper's view of its caller.
 pub(crate) struct HelperCall<'a> {
+    /// The name that it was called by.
+    name: &'a str,
     abi: FloatAbi,
     assigner: Assigner,
     incoming: &'a Registers,
@@ -110,6 +137,7 @@ impl<'a> HelperCall<'a> {
     ) -> Self {
         let assigner = Assigner::new(abi);
         Self {
+            name: "",
             abi,
             assigner,
             incoming,
@@ -121,7 +149,12 @@ impl<'a> HelperCall<'a> {
         }
     }
 
-    pub(crate) fn run(mut self, helper: Helper) -> Result<HelperReport, HelperFault> {
+    pub(crate) fn run(
+        mut self,
+        helper: Helper,
+        name: &'a str,
+    ) -> Result<HelperReport, HelperFault> {
+        self.name = name;
         (helper.body)(&mut self)?;
         Ok(self.report)
     }
@@ -160,11 +193,11 @@ impl<'a> HelperCall<'a> {
     fn argument<T: Value>(&mut self) -> Result<T, HelperFault> {
         let location = self.assigner.assign(T::TYPE);
         let stack = self.open(Direction::Load, self.incoming.0[SP], self.assigner.stack_size())?;
-        Ok(T::from_raw(self.incoming.get(location, &self.ram[stack]) as u64))
+        Ok(T::from_raw(self.incoming.get(location, &self.ram[stack])))
     }
 
     fn result<T: Value>(&mut self, value: T) -> Done {
-        self.outgoing.set(Location::of_result(T::TYPE, self.abi), value.into_raw().into(), &mut []);
+        self.outgoing.set(Location::of_result(T::TYPE, self.abi), value.into_raw(), &mut []);
         Ok(())
     }
 
@@ -172,9 +205,15 @@ impl<'a> HelperCall<'a> {
     fn result_pair<T: Value>(&mut self, first: T, second: T) -> Done {
         let mut registers = Assigner::new(FloatAbi::Soft);
         for value in [first, second] {
-            self.outgoing.set(registers.assign(T::TYPE), value.into_raw().into(), &mut []);
+            self.outgoing.set(registers.assign(T::TYPE), value.into_raw(), &mut []);
         }
         Ok(())
+    }
+
+    /// Reads up to 16 bytes.
+    fn load(&mut self, address: u32, size: u32) -> Result<u128, HelperFault> {
+        let range = self.open(Direction::Load, address, size)?;
+        Ok(self.ram[range].iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte)))
     }
 
     fn store<T: Value>(&mut self, address: u32, value: T) -> Done {
@@ -198,67 +237,43 @@ impl<'a> HelperCall<'a> {
 /// A Rust type that helpers take or return.
 trait Value: Copy {
     const TYPE: Type;
-    fn from_raw(bits: u64) -> Self;
+    fn from_raw(bits: u128) -> Self;
     /// Bits above the type's words do not matter.
-    fn into_raw(self) -> u64;
+    fn into_raw(self) -> u128;
 }
 
-impl Value for u32 {
-    const TYPE: Type = Type::I32;
-    fn from_raw(bits: u64) -> Self {
-        bits as Self
-    }
-    fn into_raw(self) -> u64 {
-        self.into()
-    }
+macro_rules! integers {
+    ($($ty:ty),*) => {$(
+        impl Value for $ty {
+            const TYPE: Type = Type::int(<$ty>::BITS as u8, Extension::None);
+            fn from_raw(bits: u128) -> Self {
+                bits as Self
+            }
+            fn into_raw(self) -> u128 {
+                self as u128
+            }
+        }
+    )*};
 }
 
-impl Value for i32 {
-    const TYPE: Type = Type::I32;
-    fn from_raw(bits: u64) -> Self {
-        bits as Self
-    }
-    fn into_raw(self) -> u64 {
-        self as u64
-    }
-}
-
-impl Value for u64 {
-    const TYPE: Type = Type::I64;
-    fn from_raw(bits: u64) -> Self {
-        bits
-    }
-    fn into_raw(self) -> u64 {
-        self
-    }
-}
-
-impl Value for i64 {
-    const TYPE: Type = Type::I64;
-    fn from_raw(bits: u64) -> Self {
-        bits as Self
-    }
-    fn into_raw(self) -> u64 {
-        self as u64
-    }
-}
+integers!(u32, i32, u64, i64, u128, i128);
 
 impl Value for f32 {
     const TYPE: Type = Type::Float;
-    fn from_raw(bits: u64) -> Self {
+    fn from_raw(bits: u128) -> Self {
         Self::from_bits(bits as u32)
     }
-    fn into_raw(self) -> u64 {
+    fn into_raw(self) -> u128 {
         self.to_bits().into()
     }
 }
 
 impl Value for f64 {
     const TYPE: Type = Type::Double;
-    fn from_raw(bits: u64) -> Self {
-        Self::from_bits(bits)
+    fn from_raw(bits: u128) -> Self {
+        Self::from_bits(bits as u64)
     }
-    fn into_raw(self) -> u64 {
-        self.to_bits()
+    fn into_raw(self) -> u128 {
+        self.to_bits().into()
     }
 }

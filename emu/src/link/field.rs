@@ -27,6 +27,12 @@ pub(crate) enum Formula {
     FromGot,
     /// GOT + A - P
     GotRelative,
+    /// S + A - B(S), and S + A - tp: there is one thread, and one static base.
+    FromStaticBase,
+    /// GOT(S - tp) + A - P
+    OffsetEntryRelative,
+    /// The same for a module's number and an offset, which `__tls_get_addr` takes.
+    IndexRelative { has_offset: bool },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -68,6 +74,14 @@ pub(crate) fn describe(kind: u32) -> Option<(Formula, Field)> {
         elf::R_ARM_GOT32 => (GotEntryOffset, Word),
         elf::R_ARM_GOTOFF => (FromGot, Word),
         elf::R_ARM_GOTPC => (GotRelative, Word),
+        elf::R_ARM_SBREL32 | elf::R_ARM_TLS_LE32 | elf::R_ARM_TLS_LDO32 => (FromStaticBase, Word),
+        elf::R_ARM_MOVW_BREL_NC => (FromStaticBase, ArmMove { high: false }),
+        elf::R_ARM_MOVT_BREL => (FromStaticBase, ArmMove { high: true }),
+        elf::R_ARM_THM_MOVW_BREL_NC => (FromStaticBase, ThumbMove { high: false }),
+        elf::R_ARM_THM_MOVT_BREL => (FromStaticBase, ThumbMove { high: true }),
+        elf::R_ARM_TLS_IE32 => (OffsetEntryRelative, Word),
+        elf::R_ARM_TLS_GD32 => (IndexRelative { has_offset: true }, Word),
+        elf::R_ARM_TLS_LDM32 => (IndexRelative { has_offset: false }, Word),
         elf::R_ARM_MOVW_ABS_NC => (Absolute, ArmMove { high: false }),
         elf::R_ARM_MOVT_ABS => (Absolute, ArmMove { high: true }),
         elf::R_ARM_MOVW_PREL_NC => (Relative, ArmMove { high: false }),

@@ -77,6 +77,9 @@ pub(crate) struct Import {
 }
 
 impl Image {
+    /// The import that has no symbol, and whose stub serves every callback.
+    pub(crate) const CALLBACK_IMPORT: usize = 0;
+
     pub(super) fn empty() -> Self {
         let segment = |room| Segment { room, bytes: Vec::new(), data: Vec::new() };
         Self {

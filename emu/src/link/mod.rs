@@ -16,7 +16,7 @@ use self::field::{Field, Formula};
 use self::image::{Definition, Import, STUB_SIZE};
 use crate::elf::{Area, Encoding, Home, Object, Relocation, Symbol, SymbolKind};
 use crate::helpers::Helper;
-use crate::layout::PAGE;
+use crate::layout::{PAGE, STATIC_BASE};
 use crate::{Error, Unsupported};
 
 /// Junk after each section of data, so that an access past its end reaches no other.
@@ -38,7 +38,7 @@ enum Value {
     Function(u32, Encoding),
     Import(usize),
     GotOrigin,
-    /// It is in a section that is not loaded, such as thread-local data.
+    /// It is in a section that is not loaded, such as an unwinding table.
     Unavailable,
 }
 
@@ -141,6 +141,7 @@ impl Linker<'_> {
     }
 
     fn resolve_symbols(&mut self) -> Result<(), Error> {
+        self.import("a callback")?;
         self.image.definitions.reserve(self.object.symbols.len());
         for symbol in &self.object.symbols {
             let value = match symbol.home {
@@ -254,6 +255,14 @@ impl Linker<'_> {
             Formula::Relative => (symbol, place),
             Formula::GotEntryRelative => (self.got_entry(symbol)?, place),
             Formula::GotEntryOffset => (self.got_entry(symbol)?, self.got_origin),
+            Formula::FromStaticBase => (symbol, STATIC_BASE),
+            Formula::OffsetEntryRelative => {
+                (self.got_entry(symbol.wrapping_sub(STATIC_BASE))?, place)
+            }
+            Formula::IndexRelative { has_offset } => {
+                let offset = if has_offset { symbol.wrapping_sub(STATIC_BASE) } else { 0 };
+                (self.append_words(Area::Constants, &[1, offset])?, place)
+            }
             Formula::FromGot => (symbol, self.got_origin),
             Formula::GotRelative => (self.got_origin, place),
             Formula::Branch => match self.branch_target(value, symbol, field, addend)? {

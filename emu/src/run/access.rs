@@ -42,7 +42,12 @@ impl Run<'_> {
         let address = self.memory.devices.program_address(address);
         if self.progress.accessing.replace(pc) != Some(pc) {
             self.script.begin_instruction();
-            self.check_alignment(pc, address, size)?;
+            if let Some(instruction) =
+                Instruction::fetch(self.plan.image.code.rest_from(pc), self.progress.block.set)
+            {
+                self.disturb_exclusive_store(&mut guest.ram, instruction, pc, address);
+                self.check_alignment(instruction, pc, address, size)?;
+            }
             if STACK.contains(&address) {
                 self.interrupt(guest, pc);
             }
@@ -57,12 +62,14 @@ impl Run<'_> {
 
     /// A compiler's own runtime is not what is tested, and may be built with other flags.
     #[inline]
-    fn check_alignment(&self, pc: u32, address: u32, size: u32) -> Result<(), Failed> {
-        let image = self.plan.image;
-        let instruction = Instruction::fetch(image.code.rest_from(pc), self.progress.block.set);
-        let Some(needs) = instruction.map(|it| it.alignment(self.plan.target, size)) else {
-            return Ok(());
-        };
+    fn check_alignment(
+        &self,
+        instruction: Instruction,
+        pc: u32,
+        address: u32,
+        size: u32,
+    ) -> Result<(), Failed> {
+        let (image, needs) = (self.plan.image, instruction.alignment(self.plan.target, size));
         if address & (needs.bytes - 1) == 0 || image.runtime_code.contains(&pc) {
             return Ok(());
         }

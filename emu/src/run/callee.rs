@@ -20,10 +20,17 @@ impl Run<'_> {
         let import = &self.plan.image.imports[index];
         let callees = &self.plan.function.callees;
         let reply = self.input.and_then(|input| input.replies.get(self.progress.replies_used));
-        if let Some(reply) = reply.filter(|reply| callees[reply.callee].symbol == import.name) {
+        let callback = self.progress.callback.take();
+        let is_expected = |reply: &&Reply| {
+            reply.callback == callback
+                && (callback.is_some() || callees[reply.callee].symbol == import.name)
+        };
+        if let Some(reply) = reply.filter(is_expected) {
             self.check_no_volatile_due()?;
             self.progress.replies_used += 1;
             self.call_declared(guest, reply.callee, Some(reply))
+        } else if let Some(callback) = callback {
+            Err(Failure::UnexpectedCallback(callback).into())
         } else if let Some(callee) = callees.iter().position(|c| c.symbol == import.name) {
             self.call_declared(guest, callee, None)
         } else if let Some(helper) = import.helper {
@@ -66,10 +73,20 @@ impl Run<'_> {
         self.check_state_at_call(guest, &callee.symbol, sp)?;
         let reply = reply.ok_or(Failure::UnexpectedCall)?;
         self.follow_script(&mut guest.ram, reply, sp)?;
+        if reply.exits {
+            return Err(Failure::Exit.into());
+        }
 
         let mut outgoing = Registers::junk(self.progress.junk.advance());
         if let Some(ty) = callee.signature.result {
-            outgoing.send(assignment.result, ty, reply.result, &mut []);
+            let result =
+                callee.returned.map_or(reply.result, |it| self.outcomes.last_call_argument(it));
+            outgoing.send(assignment.result, ty, result, &mut []);
+            for (&location, &member) in
+                assignment.further_results.iter().zip(&reply.further_results)
+            {
+                outgoing.send(location, ty, member, &mut []);
+            }
         }
         self.return_from_stub(guest, &incoming, outgoing, assignment.stack_size, true)
     }
@@ -163,25 +180,29 @@ impl Run<'_> {
         import: usize,
         helper: Helper,
     ) -> Result<(), Failed> {
-        let abi = if helper.is_aeabi { FloatAbi::Soft } else { self.plan.target.float_abi };
+        let abi = if helper.is_base_standard { FloatAbi::Soft } else { self.plan.target.float_abi };
         let incoming = read_arguments(guest, abi == FloatAbi::Hard);
         let (pc, by) = (incoming.0[LR] & !1, Accessor::Helper(import));
         let mut outgoing = Registers::junk(self.progress.junk.advance());
 
         let (ram, image) = (&mut guest.ram, self.plan.image);
         let call = HelperCall::new(abi, &incoming, &mut outgoing, ram, self.memory, image);
-        let HelperReport { touched, liberty } = call.run(helper).map_err(|fault| match fault {
-            HelperFault::Trap(kind) => self.trap(kind, pc, None),
-            HelperFault::Refused(refused) => self.refused(refused, by),
-            HelperFault::Misuse(misuse) => {
-                Failure::MisusedHelper { by: self.culprit(by), misuse }.into()
-            }
-        })?;
+        let HelperReport { touched, liberty } =
+            call.run(helper, &image.imports[import].name).map_err(|fault| match fault {
+                HelperFault::Trap(kind) => self.trap(kind, pc, None),
+                HelperFault::Refused(refused) => self.refused(refused, by),
+                HelperFault::Misuse(misuse) => {
+                    Failure::MisusedHelper { by: self.culprit(by), misuse }.into()
+                }
+            })?;
         for (direction, range) in touched {
             self.spend(range.len() as u64 / HELPER_BYTES_PER_FUEL, pc)?;
             self.check_touch(&mut guest.ram, Touch { direction, range, value: None, by })?;
         }
-        self.check_state_at_call(guest, &image.imports[import].name, incoming.0[SP])?;
+        self.progress.barriers |= helper.barriers;
+        if !helper.is_stackless {
+            self.check_state_at_call(guest, &image.imports[import].name, incoming.0[SP])?;
+        }
         if let Some(liberty) = liberty.filter(|&liberty| self.take_liberty(liberty, by)) {
             vary_result(liberty, &mut outgoing, self.progress.junk.advance());
         }

@@ -1,6 +1,8 @@
 //! The hostile caller: sets up one input, and checks what the function leaves behind.
 
-use foldcheck_arch::{Instruction, InstructionSet};
+use std::ops::Range;
+
+use foldcheck_arch::{Assignment, Barriers, Instruction, InstructionSet};
 
 use super::access::Accessor;
 use super::{Completion, Failed, Progress, Run};
@@ -89,6 +91,7 @@ impl<'a> Run<'a> {
         guest.write(&registers, Bank::Core, 0..LR + 1);
         guest.write(&registers, Bank::Quads, 0..HIGH_QUADS.end);
         guest.scramble_flags(junk.word(), true);
+        guest.unmask_interrupts();
 
         self.progress = Progress {
             at_entry: registers,
@@ -105,10 +108,14 @@ impl<'a> Run<'a> {
     /// At the return: checks it, records the outcome, and sends the driver on to the next call.
     pub(super) fn finish_input(&mut self, guest: &mut Guest) -> Result<(), Failed> {
         self.check_interworking(guest)?;
-        let bits = self.check_registers(guest)?;
+        let result = self.check_registers(guest)?;
         self.check_float_modes(guest)?;
         self.check_no_volatile_due()?;
-        self.end_input(&mut guest.ram, Ok(bits));
+        let lost = self.input.map_or(Barriers::empty(), |it| it.barriers - self.progress.barriers);
+        if !lost.is_empty() {
+            return Err(Failure::LostBarrier(lost).into());
+        }
+        self.end_input(&mut guest.ram, Ok(result));
         let mut registers = Registers::zeroed();
         registers.0[0] = call_site(self.next_caller());
         guest.write(&registers, Bank::Core, 0..1);
@@ -143,27 +150,29 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Returns the result's bits.
-    fn check_registers(&self, guest: &Guest) -> Result<u128, Failed> {
-        let result = self.plan.assignment.result;
+    /// Records the members of the result.
+    fn check_registers(&mut self, guest: &Guest) -> Result<Range<usize>, Failed> {
+        let Assignment { result, further_results, .. } = &self.plan.assignment;
         let before = &self.progress.at_entry;
         // What the processor lacks is not read, and so compares equal.
         let mut after = before.clone();
         guest.read(&mut after, Bank::Core, 0..SP + 1);
         guest.read(&mut after, Bank::Quads, SAVED_QUADS);
         if result.is_vfp() {
-            guest.read(&mut after, Bank::Quads, 0..1);
+            guest.read(&mut after, Bank::Quads, 0..1 + further_results.len());
         }
         match find_clobber(before, &after) {
             Some(violation) => Err(Failure::Abi(violation).into()),
-            None => Ok(after.get(result, &[])),
+            None => Ok(self.outcomes.record_result(
+                [result].into_iter().chain(further_results).map(|&at| after.get(at, &[])),
+            )),
         }
     }
 
     /// Records how the running input ended, and puts memory back as it was before.
-    pub(super) fn end_input(&mut self, ram: &mut Ram, end: Result<u128, Failed>) {
+    pub(super) fn end_input(&mut self, ram: &mut Ram, end: Result<Range<usize>, Failed>) {
         let image = self.plan.image;
-        let end = end.map(|bits| (bits, self.snapshot(ram)));
+        let end = end.map(|result| (result, self.snapshot(ram)));
         for range in self.own_memory().chain(image.runtime_variables.iter().cloned()) {
             restore(ram, image, range);
         }

@@ -10,6 +10,7 @@ mod bounds;
 mod callee;
 mod caller;
 mod diagnose;
+mod exclusive;
 mod interrupt;
 mod plan;
 mod sampling;
@@ -18,20 +19,24 @@ mod volatile;
 use std::ops::{ControlFlow, Range};
 
 pub(crate) use caller::DRIVER_CODE;
-use foldcheck_arch::InstructionSet;
+use foldcheck_arch::{Barriers, InstructionSet};
 pub(crate) use plan::Plan;
 
 use self::access::Accessor;
 use self::bounds::Bounds;
 use self::caller::{call_site, return_address};
+use self::exclusive::Exclusive;
 use self::sampling::{Sampling, Watch};
 use self::volatile::Script;
 use crate::blocks::{Block, Blocks};
 use crate::elf::Encoding;
 use crate::engine::{Access, Engine, Exit, Guest, Host, Page, Ram, Rights, Transfer};
 use crate::junk::Junk;
-use crate::layout::{DRIVER, STACK, buffer_address, is_free_address, page_of};
+use crate::layout::{
+    CALLBACKS, DRIVER, STACK, buffer_address, callback_address, is_free_address, page_of,
+};
 use crate::liberty::Allowance;
+use crate::link::Image;
 use crate::memory::{Memory, Refused};
 use crate::outcome::SnapshotRecord;
 use crate::profile::BlockCounts;
@@ -106,6 +111,10 @@ struct Progress {
     accessing: Option<u32>,
     /// The first failure that the run went on after.
     broken_rule: Option<Failed>,
+    /// The callback that the guest has just jumped to.
+    callback: Option<usize>,
+    exclusive: Exclusive,
+    barriers: Barriers,
 }
 
 impl Progress {
@@ -123,6 +132,9 @@ impl Progress {
             is_in_stub: false,
             accessing: None,
             broken_rule: None,
+            callback: None,
+            exclusive: Exclusive::default(),
+            barriers: Barriers::empty(),
         }
     }
 }
@@ -161,6 +173,7 @@ impl<'a> Run<'a> {
             let done = self.outcomes.len();
             let stopped = self.run_until_failure(engine);
             let ram = &mut engine.guest().ram;
+            self.progress.exclusive.restore(ram);
             match stopped {
                 Ok(Some(failure)) => self.end_input(ram, Err(failure)),
                 Ok(None) if self.outcomes.len() > done => {}
@@ -189,8 +202,12 @@ impl<'a> Run<'a> {
                 Exit::Fault { access: Access::Fetch, address, .. } => {
                     // A call through the address of an undefined symbol goes on at its stub.
                     let image = self.plan.image;
-                    let import = image.import_near(address);
-                    match import.filter(|&index| image.import_address(index) == address) {
+                    self.progress.callback =
+                        (0..CALLBACKS).find(|&it| callback_address(it) & !1 == address);
+                    let import = image
+                        .import_near(address)
+                        .filter(|&it| image.import_address(it) == address);
+                    match import.or(self.progress.callback.map(|_| Image::CALLBACK_IMPORT)) {
                         Some(index) if self.could_call_either_set() => {
                             entry = image.stub_address(index) | Encoding::Thumb.thumb_bit();
                             continue;
@@ -226,6 +243,7 @@ impl<'a> Run<'a> {
         if is_new {
             self.sample_block(guest, block);
         }
+        self.progress.barriers |= block.barriers;
         let before = std::mem::replace(&mut self.progress.block, block);
         (self.progress.last_block, self.progress.accessing) = (start, None);
         if before.raises_sp {
@@ -293,6 +311,7 @@ impl<'a> Run<'a> {
 
 impl Host for Run<'_> {
     fn enter_block(&mut self, guest: &mut Guest, address: u32, size: u32) -> ControlFlow<()> {
+        self.progress.exclusive.restore(&mut guest.ram);
         let stepped = if self.input.is_none() {
             match self.inputs.get(self.outcomes.len()) {
                 Some(input) if page_of(address) == DRIVER => self.begin_input(guest, input),

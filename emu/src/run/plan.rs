@@ -68,8 +68,11 @@ fn assign(symbol: &str, signature: &Signature, target: Target) -> Result<Assignm
     if signature.parameters.len() > MAX_PARAMETERS {
         return Err(invalid(symbol, "has too many parameters"));
     }
-    if !signature.parameters.iter().chain(&signature.result).all(|ty| ty.is_valid()) {
-        return Err(invalid(symbol, "passes an integer that is not 1 to 64 bits wide"));
+    if !signature.is_valid(target.float_abi) {
+        return Err(invalid(
+            symbol,
+            "passes an integer of a width, or a composite, that there cannot be",
+        ));
     }
     Ok(Assignment::new(signature, target.float_abi))
 }

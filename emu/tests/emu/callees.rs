@@ -43,6 +43,7 @@ fn a_callee_sees_and_changes_buffers_globals_and_escaped_slots() {
             write(Place::Object(Object::Buffer(0)), 1, &[5]),
             write(Place::Object(Object::Global(1)), 0, &[6]),
         ],
+        ..Reply::default()
     };
     let plain = Input {
         buffers: vec![vec![0, 0].into()],
@@ -147,7 +148,10 @@ fn a_variadic_callee_has_a_signature_for_each_call() {
     let (int, double) = (Type::I32, Type::Double);
     let mut f = Function::new("f", Signature::new([double], Some(double)));
     for parameters in [vec![int, double], vec![int, int, int, double]] {
-        f.callees.push(callee("g", Signature { parameters, result: Some(double), variadic: true }));
+        f.callees.push(callee(
+            "g",
+            Signature { is_base_standard: true, ..Signature::new(parameters, Some(double)) },
+        ));
     }
     let [x, a, b] = [1.1, 2.2, 3.3].map(|value: f64| u128::from(value.to_bits()));
     let replies =

@@ -57,7 +57,8 @@ fn case(index: usize, random: &mut Random, has_neon: bool) -> Case {
         Signature::new(Vec::from_iter(parameters.iter().map(|t| t.2)), Some(*result_type));
     let mut backward = forward.clone();
     backward.parameters.reverse();
-    let mut function = Function::new(format!("f{index}"), Signature { variadic, ..forward });
+    let mut function =
+        Function::new(format!("f{index}"), Signature { is_base_standard: variadic, ..forward });
     function.callees.push(callee(&format!("g{index}"), backward));
     Case { function, source, widths: types.iter().map(|t| t.3).collect() }
 }

@@ -87,11 +87,11 @@ pub(crate) fn words(count: usize) -> Signature {
 }
 
 pub(crate) fn global(symbol: &str, size: u32) -> Global {
-    Global { symbol: symbol.into(), size, writable: true }
+    Global { symbol: symbol.into(), size, writable: true, is_thread_local: false }
 }
 
 pub(crate) fn callee(symbol: &str, signature: Signature) -> Callee {
-    Callee { symbol: symbol.into(), signature }
+    Callee { symbol: symbol.into(), signature, returned: None }
 }
 
 pub(crate) fn site(symbol: &str, offset: u32) -> Site {

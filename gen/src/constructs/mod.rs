@@ -10,7 +10,7 @@ mod rewrite;
 use foldcheck_ir::{Constant, Function, Layout, Op, Program, Scalar, Type};
 
 pub use self::names::{Construct, NameError};
-use self::names::{OPERATION_COUNT, TYPES, operation_index};
+use self::names::{OPERATION_COUNT, TYPES, index_of, operation_index};
 
 /// A bit for each of [`TYPES`].
 type TypeSet = u16;
@@ -83,7 +83,7 @@ impl Exclusions {
 
     /// Whether an instruction with a result of type `ty` is excluded.
     fn has_op(&self, function: &Function, ty: Type, op: &Op) -> bool {
-        let excluded = self.of_operation(op.name());
+        let excluded = index_of(op).map_or(0, |index| self.by_operation[index]);
         self.has_type(ty)
             || matches!(op, Op::Alloca { layout, .. } | Op::Gep { layout, .. } if self.has_layout(layout))
             || excluded != 0 && excluded & (ANY_TYPE | working_types(function, ty, op)) != 0
@@ -98,6 +98,7 @@ fn working_types(function: &Function, result: Type, op: &Op) -> TypeSet {
         Op::Store { value, .. } => of(*value),
         Op::Cast { value, .. } => of(*value) | type_set(result.lanes()),
         Op::Intrinsic { args, .. } => of(args[0]) | type_set([result.element()]),
+        Op::Atomic { args, .. } if args.len() > 1 => of(args[1]),
         Op::Call { args, .. } => {
             args.iter().fold(type_set(result.lanes()), |set, &it| set | of(it))
         }
@@ -115,6 +116,10 @@ fn working_types(function: &Function, result: Type, op: &Op) -> TypeSet {
         | Op::ExtractElement { .. }
         | Op::InsertElement { .. }
         | Op::Shuffle { .. }
+        | Op::DynamicAlloca { .. }
+        | Op::Atomic { .. }
+        | Op::Stateful { .. }
+        | Op::Opaque { .. }
         | Op::Assume { .. }
         | Op::LifetimeStart { .. }
         | Op::LifetimeEnd { .. } => type_set(result.lanes()),

@@ -4,18 +4,31 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
-use foldcheck_ir::{BinaryOp, CastOp, Intrinsic, Scalar};
+use foldcheck_ir::{BinaryOp, CastOp, Intrinsic, Op, Scalar, Stateful};
 use strum::{VariantArray, VariantNames};
 
 use crate::Feature;
 
-pub(super) const TYPES: [Scalar; 8] = {
+pub(super) const TYPES: [Scalar; 12] = {
     use Scalar::*;
-    [Scalar::I1, Scalar::I8, Scalar::I16, Scalar::I32, Scalar::I64, Float, Double, Ptr]
+    [
+        Scalar::I1,
+        Scalar::I8,
+        Scalar::I16,
+        Scalar::I32,
+        Scalar::I64,
+        Float,
+        Double,
+        Ptr,
+        Scalar::I128,
+        Half,
+        BFloat,
+        Fp128,
+    ]
 };
 
 /// The instructions and the intrinsics that the IR has no table of.
-const INSTRUCTIONS: [&str; 16] = [
+const INSTRUCTIONS: [&str; 20] = [
     "fneg",
     "icmp",
     "fcmp",
@@ -32,24 +45,48 @@ const INSTRUCTIONS: [&str; 16] = [
     "insertelement",
     "shufflevector",
     "call",
+    "atomicrmw",
+    "cmpxchg",
+    "fence",
+    "asm",
 ];
-const INTRINSICS: [&str; 6] =
-    ["assume", "memcpy", "memmove", "memset", "lifetime.start", "lifetime.end"];
+const INTRINSICS: [&str; 7] =
+    ["arm", "assume", "memcpy", "memmove", "memset", "lifetime.start", "lifetime.end"];
 
 const FIRST_INTRINSIC: usize =
     BinaryOp::VARIANTS.len() + CastOp::VARIANTS.len() + INSTRUCTIONS.len();
-pub(super) const OPERATION_COUNT: usize = FIRST_INTRINSIC + INTRINSICS.len() + Intrinsic::ALL.len();
+pub(super) const OPERATION_COUNT: usize =
+    FIRST_INTRINSIC + INTRINSICS.len() + Stateful::NAMES.len() + Intrinsic::ALL.len();
 
 /// Every [`Op::name`](foldcheck_ir::Op::name).
 static OPERATIONS: LazyLock<Vec<&str>> = LazyLock::new(|| {
     let binary = BinaryOp::VARIANTS.iter().map(<&str>::from);
     let casts = CastOp::VARIANTS.iter().map(<&str>::from);
     let intrinsics = Intrinsic::ALL.iter().map(|intrinsic| intrinsic.name());
-    binary.chain(casts).chain(INSTRUCTIONS).chain(INTRINSICS).chain(intrinsics).collect()
+    binary
+        .chain(casts)
+        .chain(INSTRUCTIONS)
+        .chain(INTRINSICS)
+        .chain(Stateful::NAMES)
+        .chain(intrinsics)
+        .collect()
 });
 
 pub(super) fn operation_index(name: &str) -> Option<usize> {
     OPERATIONS.iter().position(|&known| known == name)
+}
+
+/// The index of an instruction's operation. `llvm.trunc` shares its name with the cast.
+pub(super) fn index_of(op: &Op) -> Option<usize> {
+    find(op.name(), matches!(op, Op::Intrinsic { .. }))
+}
+
+fn find(name: &str, is_intrinsic: bool) -> Option<usize> {
+    if is_intrinsic {
+        OPERATIONS.iter().rposition(|&known| known == name)
+    } else {
+        operation_index(name)
+    }
 }
 
 /// An operation, a type, or an operation on one type. A vector counts as the type of its lanes.
@@ -90,10 +127,11 @@ pub enum NameError {
 }
 
 impl Construct {
-    /// Every operation and every type.
+    /// Every operation, and every type that is no feature of its own.
     pub fn all() -> impl Iterator<Item = Self> {
         let operations = (0..OPERATION_COUNT).map(|it| Self { operation: Some(it), ty: None });
-        operations.chain(TYPES.map(|ty| Self { operation: None, ty: Some(ty) }))
+        let types = TYPES.into_iter().filter(|ty| ty.to_string().parse::<Feature>().is_err());
+        operations.chain(types.map(|ty| Self { operation: None, ty: Some(ty) }))
     }
 
     fn binary(self) -> Option<BinaryOp> {
@@ -106,7 +144,13 @@ impl Construct {
             (None, Some(Scalar::Float | Scalar::Double)) => Some(Feature::Floats),
             (None, Some(Scalar::I64)) => Some(Feature::WideIntegers),
             (None, Some(Scalar::Ptr)) => Some(Feature::Memory),
-            (Some(FIRST_INTRINSIC..), None) => Some(Feature::Intrinsics),
+            (Some(index @ FIRST_INTRINSIC..), None) => {
+                let name = OPERATIONS[index];
+                match Intrinsic::ALL.iter().find(|intrinsic| intrinsic.name() == name) {
+                    Some(intrinsic) => Some(Feature::of_family(intrinsic.family())),
+                    None => INTRINSICS[1..].contains(&name).then_some(Feature::Intrinsics),
+                }
+            }
             (_, None) if self.binary()?.is_division() => Some(Feature::Division),
             _ => None,
         }
@@ -146,6 +190,7 @@ impl FromStr for Construct {
 
     fn from_str(text: &str) -> Result<Self, NameError> {
         let name = text.strip_prefix("llvm.").unwrap_or(text);
+        let operation_index = |operation| find(operation, name != text);
         let typed = || {
             let (operation, ty) = name.rsplit_once('.')?;
             Some(Self { operation: Some(operation_index(operation)?), ty: Some(type_named(ty)?) })
@@ -164,7 +209,11 @@ impl FromStr for Construct {
 
 impl fmt::Display for Construct {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let operation = self.operation.map(|index| OPERATIONS[index].to_owned());
+        let operation = self.operation.map(|index| {
+            let prefix =
+                if operation_index(OPERATIONS[index]) == Some(index) { "" } else { "llvm." };
+            format!("{prefix}{}", OPERATIONS[index])
+        });
         let words = operation.into_iter().chain(self.ty.map(|ty| ty.to_string()));
         out.write_str(&Vec::from_iter(words).join("."))
     }

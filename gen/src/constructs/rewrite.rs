@@ -81,7 +81,7 @@ impl Replacement<'_> {
         let to = from.with_element(wide);
         match self.function.as_bits(value) {
             Some(bits) if is_signed => {
-                Some(self.function.bits(to, from.width().signed(bits) as u64))
+                Some(self.function.bits(to, from.width().signed(bits) as u128))
             }
             Some(bits) => Some(self.function.bits(to, bits)),
             None => {
@@ -124,7 +124,7 @@ fn by_identity(r: &mut Replacement<'_>, ty: Type, op: &Op) -> Option<Op> {
             Op::binary(Sub, lhs, r.binary(Sub, zero, rhs)?)
         }
         Op::Binary { op: Sub, lhs, rhs, .. } => {
-            let ones = r.function.bits(ty, u64::MAX);
+            let ones = r.function.bits(ty, u128::MAX);
             Op::binary(Add, lhs, r.binary(Mul, rhs, ones)?)
         }
         Op::Binary { op: And, lhs, rhs, .. } => {
@@ -158,7 +158,7 @@ fn by_select(r: &mut Replacement<'_>, ty: Type, op: &Op) -> Option<Op> {
     if let Op::Cast { op: op @ (CastOp::ZExt | CastOp::SExt), value, .. } = *op
         && r.function.ty(value).element() == Scalar::I1
     {
-        let if_true = r.function.bits(ty, if op == CastOp::ZExt { 1 } else { u64::MAX });
+        let if_true = r.function.bits(ty, if op == CastOp::ZExt { 1 } else { u128::MAX });
         return Some(Op::select(value, if_true, r.function.bits(ty, 0)));
     }
     None

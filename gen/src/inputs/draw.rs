@@ -28,7 +28,7 @@ enum Distribution {
 pub(crate) struct InputSampler {
     features: Features,
     lanes: Vec<Scalar>,
-    constants: Vec<(Scalar, u64)>,
+    constants: Vec<(Scalar, u128)>,
     /// What the program loads, which is what memory should hold.
     loaded: Vec<Scalar>,
     /// The same for volatile loads alone.
@@ -50,7 +50,7 @@ fn may_randomize(variable: &Variable) -> bool {
     let mut is_plain = !variable.read_only && variable.layout.size() <= LARGEST_RANDOMIZED_GLOBAL;
     if is_plain {
         let visit = &mut |_, ty: Type, _: &Constant| {
-            is_plain &= ty != Type::PTR && ty.total_bits().is_multiple_of(8)
+            is_plain &= !ty.is_pointer() && ty.total_bits().is_multiple_of(8)
         };
         variable.initializer.for_each_leaf(&variable.layout, visit);
     }
@@ -103,6 +103,13 @@ impl InputSampler {
                     let scalar = function.ty(inst).element();
                     sampler.loaded.push(scalar);
                     sampler.polled.extend(volatile.then_some(scalar));
+                }
+                if matches!(op, Op::Atomic { .. } | Op::Stateful { .. })
+                    && function.ty(inst) != Type::Void
+                {
+                    sampler
+                        .loaded
+                        .extend(Some(function.ty(inst).element()).filter(|&it| it != Scalar::Ptr));
                 }
                 sampler.casts_to_pointers |= matches!(op, Op::Cast { op: CastOp::IntToPtr, .. });
             }
@@ -180,12 +187,12 @@ impl InputSampler {
         if !self.polled.is_empty() && !rng.one_in(4) {
             let count = 1 + rng.below((2 * self.polled.len() + 2).min(MAX_READINGS));
             let scalars = self.polled.iter().cycle().take(count);
-            input.readings = scalars.map(|&it| self.number(rng, it, distribution)).collect();
+            input.readings = scalars.map(|&it| self.number(rng, it, distribution) as u64).collect();
         }
         input
     }
 
-    fn pointer(&self, rng: &mut Rng, input: &mut Input, distribution: Distribution) -> u64 {
+    fn pointer(&self, rng: &mut Rng, input: &mut Input, distribution: Distribution) -> u128 {
         // A larger buffer may be needed for negative offsets.
         let is_centred = self.buffer_size > self.first_buffer_size && rng.one_in(3);
         let lead = if is_centred { self.buffer_size as u32 / 2 } else { 0 };
@@ -199,12 +206,10 @@ impl InputSampler {
             Some(&scalar) if distribution != Distribution::Uniform => {
                 let scalar = if scalar.width().bits() < 8 { Scalar::I8 } else { scalar };
                 for chunk in bytes.chunks_mut(Type::from(scalar).store_size() as usize) {
-                    let bits = match scalar {
-                        Scalar::Ptr if rng.one_in(3) => 0,
-                        Scalar::Ptr => self.pointers.stored(rng, self.buffer_size),
-                        Scalar::Int(_) | Scalar::Float | Scalar::Double => {
-                            self.number(rng, scalar, distribution)
-                        }
+                    let bits = match scalar == Scalar::Ptr {
+                        true if rng.one_in(3) => 0,
+                        true => self.pointers.stored(rng, self.buffer_size),
+                        false => self.number(rng, scalar, distribution),
                     };
                     chunk.copy_from_slice(&bits.to_le_bytes()[..chunk.len()]);
                 }
@@ -214,7 +219,14 @@ impl InputSampler {
         bytes
     }
 
-    fn number(&self, rng: &mut Rng, scalar: Scalar, distribution: Distribution) -> u64 {
+    /// Any number that the program may care about.
+    pub(super) fn any_number(&self, rng: &mut Rng, scalar: Scalar) -> u128 {
+        let distribution =
+            if rng.one_in(2) { Distribution::Small } else { Distribution::Boundaries };
+        self.number(rng, scalar, distribution)
+    }
+
+    fn number(&self, rng: &mut Rng, scalar: Scalar, distribution: Distribution) -> u128 {
         let width = scalar.width();
         let constant = rng
             .pick(&self.constants)
@@ -225,16 +237,16 @@ impl InputSampler {
             }
             (Distribution::Small | Distribution::Addresses, _) => {
                 let bound = 2 << rng.below(6);
-                rng.below(bound) as u64
+                rng.below(bound) as u128
             }
             (_, Some(&(of, bits))) if scalar.is_float() => {
                 let nearest = scalar.float_bits(of.float_value(bits).unwrap_or_default());
-                nearest.wrapping_add(rng.below(3) as u64).wrapping_sub(1)
+                nearest.wrapping_add(rng.below(3) as u128).wrapping_sub(1)
             }
             _ if scalar.is_float() => numbers::float(rng, scalar),
-            (Distribution::Uniform, _) => rng.bits(),
+            (Distribution::Uniform, _) => rng.bits_for(width),
             (_, Some(&(of, bits))) => {
-                let extended = if rng.one_in(2) { of.width().signed(bits) as u64 } else { bits };
+                let extended = if rng.one_in(2) { of.width().signed(bits) as u128 } else { bits };
                 numbers::relative(rng, width, extended)
             }
             _ => numbers::integer(rng, width),

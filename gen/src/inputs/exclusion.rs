@@ -6,7 +6,7 @@ use foldcheck_ir::{Behaviour, Dropped, Input, Interpreter, Lane, Op, Program, Sc
 
 use crate::{Feature, Features, numbers};
 
-pub(crate) fn is_excluded(features: Features, scalar: Scalar, bits: u64) -> bool {
+pub(crate) fn is_excluded(features: Features, scalar: Scalar, bits: u128) -> bool {
     (!features.has(Feature::Subnormals) && numbers::is_subnormal(scalar, bits))
         || (!features.has(Feature::SignallingNans) && numbers::is_signalling_nan(scalar, bits))
 }
@@ -26,7 +26,7 @@ pub(super) fn run_under(
         for (scalar, lane) in ty.lanes().zip(lanes).filter(|(scalar, _)| scalar.is_float()) {
             // Hardware flushes before it rounds, so a result that rounds up to the least normal
             // number may be flushed too.
-            let may_be_flushed = |bits: u64| {
+            let may_be_flushed = |bits: u128| {
                 is_rounded
                     && !features.has(Feature::Subnormals)
                     && numbers::is_subnormal(scalar, bits.saturating_sub(1))

@@ -54,7 +54,9 @@ impl Fitter {
             let bits = input.args[index];
             input.args[index] = match scalar {
                 Scalar::Int(_) => promises.range.map_or(bits, |range| range.fit(bits)),
-                Scalar::Float | Scalar::Double => self.float(scalar, bits),
+                Scalar::Float | Scalar::Double | Scalar::Half | Scalar::BFloat | Scalar::Fp128 => {
+                    self.float(scalar, bits)
+                }
                 Scalar::Ptr => self.pointer(input, index, promises),
             };
         }
@@ -70,7 +72,7 @@ impl Fitter {
     }
 
     /// A normal number in place of one of which nothing could be said.
-    fn float(&self, scalar: Scalar, bits: u64) -> u64 {
+    fn float(&self, scalar: Scalar, bits: u128) -> u128 {
         let (value, mode) = (scalar.float_value(bits).unwrap_or_default(), self.float_mode);
         let is_useless = (value.is_nan() && mode.flags.contains(Flags::NNAN))
             || (value.is_infinite() && mode.flags.contains(Flags::NINF))
@@ -79,9 +81,9 @@ impl Fitter {
         if is_useless { bits ^ scalar.float_bits(2.0) } else { bits }
     }
 
-    fn pointer(&self, input: &mut Input, index: usize, promises: Promises) -> u64 {
+    fn pointer(&self, input: &mut Input, index: usize, promises: Promises) -> u128 {
         let address = input.args[index];
-        if Input::locate_global(address).is_some() {
+        if Input::locate_global(address).is_some() || Input::locate_callback(address).is_some() {
             return address;
         }
         let Some((mut buffer, offset)) = input.locate(address) else {
@@ -96,8 +98,8 @@ impl Fitter {
             input.buffers.push(input.buffers[buffer].clone());
             buffer = input.buffers.len() - 1;
         }
-        u64::from(Input::buffer_address(buffer))
-            + u64::from(offset as u32 & !(promises.align.bytes() - 1))
+        u128::from(Input::buffer_address(buffer))
+            + u128::from(offset as u32 & !(promises.align.bytes() - 1))
     }
 }
 

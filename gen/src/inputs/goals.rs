@@ -41,7 +41,7 @@ impl AddAssign for Reach {
 /// What a value should become.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Aim {
-    Bits(u64),
+    Bits(u128),
     /// Equal operands, for a compare.
     Boundary,
     /// Not poison, for an operation with flags.
@@ -61,7 +61,7 @@ enum Site {
     /// An `i1` made of others. Aiming at it too finds the inputs that satisfy a whole conjunction.
     Combination,
     /// One case of the switch that ends a block.
-    Case(Block, u64),
+    Case(Block, u128),
 }
 
 struct Tracked {
@@ -139,6 +139,10 @@ impl Goals {
                     | Op::Shuffle { .. }
                     | Op::Call { .. }
                     | Op::Intrinsic { .. }
+                    | Op::DynamicAlloca { .. }
+                    | Op::Atomic { .. }
+                    | Op::Stateful { .. }
+                    | Op::Opaque { .. }
                     | Op::Assume { .. }
                     | Op::MemCopy { .. }
                     | Op::MemSet { .. }
@@ -243,7 +247,7 @@ impl Goals {
         let aim = match goal.site {
             Site::Case(_, case) => Aim::Bits(case),
             Site::Condition(Some(_)) if outcome == 2 => Aim::Boundary,
-            Site::Condition(_) | Site::Combination => Aim::Bits((outcome & 1) as u64),
+            Site::Condition(_) | Site::Combination => Aim::Bits((outcome & 1) as u128),
         };
         Some(Goal { func: goal.func, value: goal.value, aim })
     }

@@ -6,10 +6,10 @@ use foldcheck_ir::{BinaryOp, Flags, IntPredicate, Scalar, Width};
 pub(super) fn satisfying(
     predicate: IntPredicate,
     width: Width,
-    other: u64,
+    other: u128,
     start: usize,
-) -> Option<u64> {
-    let candidates = [other, other.wrapping_add(1), other.wrapping_sub(1), 0, u64::MAX];
+) -> Option<u128> {
+    let candidates = [other, other.wrapping_add(1), other.wrapping_sub(1), 0, u128::MAX];
     let rotated = candidates.into_iter().cycle().skip(start).take(candidates.len());
     rotated.map(|bits| bits & width.mask()).find(|&bits| predicate.holds(width, bits, other))
 }
@@ -17,11 +17,11 @@ pub(super) fn satisfying(
 pub(super) fn invert_integer(
     op: BinaryOp,
     width: Width,
-    result: u64,
-    own: u64,
-    other: u64,
+    result: u128,
+    own: u128,
+    other: u128,
     is_left: bool,
-) -> Option<u64> {
+) -> Option<u128> {
     use BinaryOp::*;
     let amount = u32::try_from(other).ok().filter(|&amount| amount < width.bits());
     Some(match (op, is_left) {
@@ -31,9 +31,9 @@ pub(super) fn invert_integer(
         (Xor, _) => result ^ other,
         (Mul, _) => {
             let odd = other.checked_shr(other.trailing_zeros())?;
-            // Newton's iteration doubles the correct bits of the inverse modulo 2^64.
+            // Newton's iteration doubles the correct bits of the inverse modulo 2^128.
             let inverse =
-                (0..5).fold(odd, |x, _| x.wrapping_mul(2_u64.wrapping_sub(odd.wrapping_mul(x))));
+                (0..6).fold(odd, |x, _| x.wrapping_mul(2_u128.wrapping_sub(odd.wrapping_mul(x))));
             (result >> other.trailing_zeros()).wrapping_mul(inverse)
         }
         (Shl, true) => result >> amount? | own & !(width.mask() >> amount?),
@@ -50,10 +50,10 @@ pub(super) fn invert_integer(
 pub(super) fn invert_float(
     op: BinaryOp,
     scalar: Scalar,
-    result: u64,
-    other: u64,
+    result: u128,
+    other: u128,
     is_left: bool,
-) -> Option<u64> {
+) -> Option<u128> {
     use BinaryOp::*;
     let (result, other) = (scalar.float_value(result)?, scalar.float_value(other)?);
     Some(scalar.float_bits(match (op, is_left) {
@@ -75,22 +75,22 @@ pub(super) fn keeping_promise(
     op: BinaryOp,
     flags: Flags,
     width: Width,
-    lhs: u64,
-    rhs: u64,
-) -> Option<u64> {
+    lhs: u128,
+    rhs: u128,
+) -> Option<u128> {
     use BinaryOp::*;
     let amount = u32::try_from(rhs).ok().filter(|&amount| amount < width.bits());
     let room = !rhs & width.mask();
     let shrunk = |bits: u32| match flags.contains(Flags::NUW) {
         true => lhs.checked_shr(bits + 1).unwrap_or(0),
-        false => (width.signed(lhs) >> bits.min(63)) as u64,
+        false => (width.signed(lhs) >> bits.min(127)) as u128,
     };
     Some(match op {
         UDiv => lhs - lhs.checked_rem(rhs)?,
-        SDiv => lhs.wrapping_sub(width.signed(lhs).checked_rem(width.signed(rhs))? as u64),
+        SDiv => lhs.wrapping_sub(width.signed(lhs).checked_rem(width.signed(rhs))? as u128),
         LShr | AShr => lhs >> amount? << amount?,
         Shl => shrunk(amount?),
-        Mul => shrunk(u64::BITS - rhs.min(room).leading_zeros() + 1),
+        Mul => shrunk(u128::BITS - rhs.min(room).leading_zeros() + 1),
         Sub => lhs & !width.sign_bit() | rhs,
         Add | Or => lhs & room,
         URem | SRem | And | Xor | FAdd | FSub | FMul | FDiv | FRem => return None,

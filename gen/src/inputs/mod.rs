@@ -6,19 +6,23 @@
 
 mod draw;
 mod exclusion;
+mod explore;
+mod field;
 mod fit;
 mod goals;
 mod inverse;
+mod mutation;
 mod pointers;
 mod steer;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use foldcheck_ir::{Case, Dropped, Input, Interpreter, Program, Rng};
+use foldcheck_ir::{Block, Case, Dropped, Input, Interpreter, Program, Rng};
 
 pub(crate) use self::draw::InputSampler;
 pub(crate) use self::exclusion::is_excluded;
 use self::exclusion::run_under;
+use self::explore::Explorer;
 use self::fit::Fitter;
 pub use self::goals::Reach;
 pub(crate) use self::goals::{GoalSet, Goals, input_dependent};
@@ -39,9 +43,20 @@ pub struct Inputs {
     pub dropped: BTreeMap<Dropped, u32>,
     /// How well the inputs exercise the conditions.
     pub reach: Reach,
+    /// The entry's blocks that some case enters.
+    pub entered: BTreeSet<Block>,
 }
 
 impl Inputs {
+    /// Adds the case of the interpreter's last run.
+    fn keep(&mut self, case: Case, program: &Program, interpreter: &Interpreter<'_>) {
+        let blocks = program.function().blocks().iter().copied();
+        if self.entered.len() < blocks.len() {
+            self.entered.extend(blocks.filter(|&block| interpreter.entered(program.entry, block)));
+        }
+        self.cases.push(case);
+    }
+
     /// What the interpreter says of exactly these inputs.
     pub fn given(program: &Program, inputs: impl IntoIterator<Item = Input>) -> Self {
         let (mut found, mut interpreter) = (Self::default(), Interpreter::new(program));
@@ -51,7 +66,7 @@ impl Inputs {
             match Case::new(&mut interpreter, input) {
                 Ok(case) => {
                     goals.record(&interpreter);
-                    found.cases.push(case);
+                    found.keep(case, program, &interpreter);
                 }
                 Err(dropped) => *found.dropped.entry(dropped).or_default() += 1,
             }
@@ -75,6 +90,11 @@ pub struct InputSearch {
     pub features: Features,
     /// The size at which buffers start. They grow if nearly every input is dropped.
     pub(crate) buffer_bytes: usize,
+    /// How many instructions one run may execute. By default a long function gets as many as it
+    /// needs, on fewer inputs.
+    pub steps: Option<u32>,
+    /// Whether it goes on to [explore](explore) the blocks that are left.
+    pub(crate) explores: bool,
 }
 
 impl InputSearch {
@@ -82,19 +102,42 @@ impl InputSearch {
     pub fn new(seed: u64) -> Self {
         let Config { features, region_bytes, .. } = Config::default();
         let buffer_bytes = region_bytes as usize;
-        Self { seed, count: 64, max_runs: 96, max_steps: 1_000_000, features, buffer_bytes }
+        Self {
+            seed,
+            count: 64,
+            max_runs: 96,
+            max_steps: 1_000_000,
+            features,
+            buffer_bytes,
+            steps: None,
+            explores: false,
+        }
     }
 
     /// A longer search, for a program that the user gives.
     pub fn thorough(seed: u64) -> Self {
-        Self { count: 1000, max_runs: 20_000, max_steps: 20_000_000, ..Self::new(seed) }
+        Self {
+            count: 1000,
+            max_runs: 20_000,
+            max_steps: 20_000_000,
+            explores: true,
+            ..Self::new(seed)
+        }
     }
 
     /// Finds inputs for a program.
     pub fn run(&self, program: &Program) -> Inputs {
+        let mut found = self.draw(program);
+        if self.explores {
+            Explorer::new(self, program, &mut found).explore();
+        }
+        found
+    }
+
+    fn draw(&self, program: &Program) -> Inputs {
         let mut rng = Rng::new(self.seed);
         let mut interpreter = Interpreter::new(program);
-        let fuel = Interpreter::fuel_for(program);
+        let fuel = self.steps.unwrap_or_else(|| Interpreter::fuel_for(program));
         let mut sampler = InputSampler::new(program, self.features, self.buffer_bytes);
         let mut goals = Goals::new(program, GoalSet::All);
         let fitter = Fitter::new(program);
@@ -103,13 +146,16 @@ impl InputSearch {
         let (mut steps, mut bytes, mut steered) = (0, 0, None);
         while found.tried < self.max_runs
             && steps < self.max_steps
-            && bytes < MAX_CASE_BYTES
+            // What is left is for the explorer, which also does better where nearly all is dropped.
+            && bytes < MAX_CASE_BYTES / (1 + usize::from(self.explores))
+            && (found.tried < 1000 || found.cases.len() * 16 >= found.tried as usize)
             && (found.cases.len() < count || goals.are_worth_more_runs())
         {
             let mut input = steered.take().unwrap_or_else(|| sampler.next(&mut rng, &found.cases));
             if let Some(fitter) = &fitter {
                 fitter.fit(&mut input, &mut interpreter);
             }
+            input.steps = self.steps;
             found.tried += 1;
             let (expected, is_excluded) =
                 match run_under(self.features, program, &mut interpreter, &input) {
@@ -136,7 +182,7 @@ impl InputSearch {
             if found.cases.len() < count || is_new {
                 let case = Case { input, expected };
                 bytes += case.heap_bytes();
-                found.cases.push(case);
+                found.keep(case, program, &interpreter);
             }
         }
         found.reach = goals.reach(&interpreter);

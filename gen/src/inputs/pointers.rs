@@ -2,7 +2,8 @@
 //! and the globals.
 
 use foldcheck_ir::{
-    Align, Constant, Def, Function, Global, Input, Op, Origins, Program, Rng, Type, Value,
+    Align, Constant, Def, Function, Global, Input, Op, Origins, Passing, Program, Rng, Stateful,
+    Structured, Type, Value,
 };
 
 /// Addresses differ in their remainder by this, or by twice their alignment.
@@ -25,7 +26,9 @@ struct Usage {
     end: u32,
     /// Whether it has accesses at other offsets too.
     has_unknown_offsets: bool,
-    is_noalias: bool,
+    /// Whether it must not point into a global.
+    is_apart: bool,
+    is_called: bool,
 }
 
 impl Usage {
@@ -53,7 +56,8 @@ impl Usage {
 
 /// Each access of an instruction: its address, its alignment, and its size if that is constant.
 fn accesses(function: &Function, inst: Value, op: &Op) -> [Option<(Value, Align, Option<u32>)>; 2] {
-    let length = |length| function.as_bits(length).map(|bytes| bytes.min(MAX_OFFSET as u64) as u32);
+    let length =
+        |length| function.as_bits(length).map(|bytes| bytes.min(MAX_OFFSET as u128) as u32);
     if let Op::Load { address, align, .. } = *op {
         [Some((address, align, Some(function.ty(inst).store_size()))), None]
     } else if let Op::Store { value, address, align, .. } = *op {
@@ -62,9 +66,34 @@ fn accesses(function: &Function, inst: Value, op: &Op) -> [Option<(Value, Align,
         [Some((dest, align, length(bytes))), None]
     } else if let Op::MemCopy { dest, source, length: bytes, dest_align, source_align, .. } = *op {
         [Some((dest, dest_align, length(bytes))), Some((source, source_align, length(bytes)))]
+    } else if let Op::Atomic { atomic, args } = op {
+        let size = function.ty(args.get(1).copied().unwrap_or(inst)).store_size();
+        [args.first().map(|&address| (address, atomic.align, Some(size))), None]
+    } else if let Op::Stateful { intrinsic, args } = op {
+        [vector_access(function, inst, *intrinsic, args), None]
     } else {
         [None, None]
     }
+}
+
+fn vector_access(
+    function: &Function,
+    inst: Value,
+    intrinsic: Stateful,
+    args: &[Value],
+) -> Option<(Value, Align, Option<u32>)> {
+    let (address, align, size) = if let Stateful::MaskedLoad(align) = intrinsic {
+        (args[0], align, function.ty(inst).store_size())
+    } else if let Stateful::MaskedStore(align) = intrinsic {
+        (args[1], align, function.ty(args[0]).store_size())
+    } else if let Stateful::Structured(access) = intrinsic {
+        let vector =
+            Structured::vector_type(args.iter().map(|&it| function.ty(it)), function.ty(inst));
+        (args[0], access.align, access.size(vector))
+    } else {
+        return None;
+    };
+    Some((address, align, Some(size)))
 }
 
 pub(super) struct PointerSampler {
@@ -111,6 +140,20 @@ impl PointerSampler {
                         None => {}
                     }
                 }
+                if let Op::Call { pointer: Some(pointer), .. } = *op {
+                    parameter(pointer).into_iter().for_each(|index| usages[index].is_called = true);
+                }
+                if let Op::Call { callee, args, .. } = op {
+                    for (&arg, param) in
+                        args.iter().zip(&program.module.functions[*callee].signature().params)
+                    {
+                        if let (Passing::ByValue { bytes, align }, Some(index)) =
+                            (param.passing, parameter(arg))
+                        {
+                            usages[index].add(align, origins.of(arg).offset, Some(bytes));
+                        }
+                    }
+                }
                 let is_address = |value| accesses.iter().flatten().any(|access| access.0 == value);
                 let passed_on = op.operands().filter(|&value| {
                     function.ty(value) == Type::PTR
@@ -126,9 +169,10 @@ impl PointerSampler {
                 usage.add(others.align, None, None);
                 usage.has_weaker_access |= others.has_weaker_access;
             }
-            usage.is_noalias = param.promises.noalias;
-            usage.end = usage.end.max(param.promises.bytes().min(MAX_OFFSET as u32));
-            usage.align = usage.align.max(param.promises.align);
+            usage.is_apart = param.promises.noalias || param.passing != Passing::Plain;
+            let (bytes, align) = param.pointee();
+            usage.end = usage.end.max(bytes.min(MAX_OFFSET as u32));
+            usage.align = usage.align.max(align);
             vec![(param.ty == Type::PTR).then_some(usage); param.ty.lane_count()]
         });
         let globals = program.module.globals.iter().filter(|(global, _)| may_alias(*global));
@@ -151,9 +195,9 @@ impl PointerSampler {
     }
 
     /// A pointer to keep in memory. It points into the first half of buffer 0.
-    pub(super) fn stored(&self, rng: &mut Rng, buffer_size: usize) -> u64 {
+    pub(super) fn stored(&self, rng: &mut Rng, buffer_size: usize) -> u128 {
         let align = self.alignment(rng, &self.others) as usize;
-        u64::from(Input::buffer_address(0)) + (align * rng.below(buffer_size / 2 / align)) as u64
+        u128::from(Input::buffer_address(0)) + (align * rng.below(buffer_size / 2 / align)) as u128
     }
 
     /// The next lane of an input's arguments. It has at least `size` bytes from `contents` behind
@@ -164,9 +208,12 @@ impl PointerSampler {
         input: &mut Input,
         (lead, size): (u32, u32),
         contents: impl Fn(&mut Rng, usize) -> Vec<u8>,
-    ) -> u64 {
+    ) -> u128 {
         let own = self.usages[input.args.len()].as_ref();
         let usage = own.unwrap_or(&self.others);
+        if usage.is_called {
+            return Input::callback_address(rng.below(Input::CALLBACKS)).into();
+        }
         if let Some(address) = own.and_then(|usage| self.in_global(rng, usage, size)) {
             return address;
         }
@@ -189,7 +236,7 @@ impl PointerSampler {
         let end = (start + size as usize).min(Input::MAX_BUFFER_BYTES);
         bytes.extend(contents(rng, end.saturating_sub(bytes.len())));
         bytes.truncate(Input::MAX_BUFFER_BYTES);
-        u64::from(Input::buffer_address(index)) + start as u64
+        u128::from(Input::buffer_address(index)) + start as u128
     }
 
     /// A buffer and an offset at which an access through it meets one through an earlier argument.
@@ -211,7 +258,7 @@ impl PointerSampler {
     }
 
     /// Now and then, a place in a global that has room and alignment for it.
-    fn in_global(&self, rng: &mut Rng, usage: &Usage, size: u32) -> Option<u64> {
+    fn in_global(&self, rng: &mut Rng, usage: &Usage, size: u32) -> Option<u128> {
         let &(global, room, align) = rng.pick(&self.globals)?;
         let needed = if usage.has_unknown_offsets { size.max(usage.end) } else { usage.end };
         let step = usage.align.bytes();
@@ -219,7 +266,7 @@ impl PointerSampler {
         // Unknown offsets may well stay within a smaller global.
         let slack = room.checked_sub(first + usage.end)?.min(room.saturating_sub(first + needed));
         let is_tried = rng.one_in(if needed <= room { 6 } else { 24 });
-        (is_tried && align >= usage.align && !usage.is_noalias).then(|| {
+        (is_tried && align >= usage.align && !usage.is_apart).then(|| {
             Input::global_address(
                 global,
                 first + step * rng.below(1 + (slack / step) as usize) as u32,

@@ -4,10 +4,11 @@
 //! can be wrong where values are shared, so the result is only an input to try.
 
 use foldcheck_ir::{
-    BinaryOp, CastOp, Def, Func, Function, Input, Interpreter, Intrinsic, Op, Place, Program, Rng,
-    Scalar, Type, Value,
+    BinaryOp, CastOp, Def, Func, Function, Input, Interpreter, Intrinsic, Op, Place, Program, Read,
+    Rng, Scalar, Source, Type, Value,
 };
 
+use super::field::Field;
 use super::goals::{Aim, Goal};
 use super::inverse::{invert_float, invert_integer, keeping_promise, satisfying};
 use crate::numbers;
@@ -44,7 +45,7 @@ pub(crate) fn steer(
             let lane = lanes.iter().position(|lane| lane.is_poison())?;
             let (a, b) = (solver.current(lhs, lane)?, solver.current(rhs, lane)?);
             let scales = op.is_division() || op == BinaryOp::Mul;
-            let neutral = if scales { [1, u64::MAX][solver.rng.below(2)] } else { 0 };
+            let neutral = if scales { [1, u128::MAX][solver.rng.below(2)] } else { 0 };
             keeping_promise(op, flags, function.ty(lhs).width(), a, b)
                 .and_then(|bits| solver.want(lhs, lane, bits))
                 .or_else(|| solver.want(rhs, lane, neutral))?;
@@ -65,12 +66,12 @@ struct Solver<'a> {
 }
 
 impl Solver<'_> {
-    fn current(&self, value: Value, lane: usize) -> Option<u64> {
+    fn current(&self, value: Value, lane: usize) -> Option<u128> {
         Some(self.interpreter.last_value(self.func, value)?.get(lane)?.known_bits())
     }
 
     /// Changes the input so that a lane of `value` may become `bits`.
-    fn want(&mut self, value: Value, lane: usize, bits: u64) -> Option<()> {
+    fn want(&mut self, value: Value, lane: usize, bits: u128) -> Option<()> {
         self.budget = self.budget.checked_sub(1)?;
         let ty = self.function.ty(value);
         let bits = bits & ty.lane(lane).width().mask();
@@ -82,7 +83,7 @@ impl Solver<'_> {
         }
     }
 
-    fn set_param(&mut self, param: Value, lane: usize, bits: u64) -> Option<()> {
+    fn set_param(&mut self, param: Value, lane: usize, bits: u128) -> Option<()> {
         let position = self.function.params().iter().position(|&other| other == param)?;
         if self.func == self.program.entry {
             let earlier = self.function.params()[..position]
@@ -96,9 +97,11 @@ impl Solver<'_> {
         }
         let (caller, argument) =
             self.program.module.functions.iter().find_map(|(caller, function)| {
-                function.all_ops().find_map(|(_, op)| {
+                function.all_ops().find_map(|(call, op)| {
                     let Op::Call { callee, args, .. } = op else { return None };
-                    (*callee == self.func).then(|| (caller, args[position]))
+                    let has_run =
+                        *callee == self.func && self.interpreter.last_value(caller, call).is_some();
+                    Some((caller, *args.get(position).filter(|_| has_run)?))
                 })
             })?;
         self.within(caller, |solver| solver.want(argument, lane, bits))
@@ -118,7 +121,7 @@ impl Solver<'_> {
         lhs: Value,
         rhs: Value,
         lane: usize,
-        solve: impl Fn(u64, u64, bool) -> Option<u64>,
+        solve: impl Fn(u128, u128, bool) -> Option<u128>,
     ) -> Option<()> {
         let (a, b) = (self.current(lhs, lane)?, self.current(rhs, lane)?);
         let mut sides = [(lhs, solve(a, b, true)), (rhs, solve(b, a, false))];
@@ -126,7 +129,7 @@ impl Solver<'_> {
         sides.into_iter().find_map(|(operand, bits)| self.want(operand, lane, bits?))
     }
 
-    fn invert(&mut self, value: Value, op: &Op, lane: usize, bits: u64) -> Option<()> {
+    fn invert(&mut self, value: Value, op: &Op, lane: usize, bits: u128) -> Option<()> {
         let scalar = self.function.ty(value).lane(lane);
         match *op {
             Op::Binary { op, lhs, rhs, .. } => self.binary(op, scalar, lhs, rhs, lane, bits),
@@ -169,7 +172,7 @@ impl Solver<'_> {
             Op::Select { condition, if_true, if_false, .. } => {
                 let condition_lane = if self.function.ty(condition).is_vector() { lane } else { 0 };
                 let taken =
-                    self.current(condition, condition_lane)? ^ u64::from(self.rng.one_in(4));
+                    self.current(condition, condition_lane)? ^ u128::from(self.rng.one_in(4));
                 [taken, taken ^ 1].into_iter().find_map(|side| {
                     self.want(if side == 1 { if_true } else { if_false }, lane, bits)?;
                     self.want(condition, condition_lane, side)
@@ -177,23 +180,46 @@ impl Solver<'_> {
             }
             Op::Phi { ref incoming } => {
                 let (interpreter, func) = (self.interpreter, self.func);
-                let mut taken =
-                    incoming.iter().filter(|(from, _)| interpreter.entered(func, *from));
-                taken.find_map(|&(_, source)| self.want(source, lane, bits))
+                let taken = incoming.iter().filter(|(from, _)| interpreter.entered(func, *from));
+                // A loop has entered both ways, and which one leads to the input is not known.
+                let skipped = if interpreter.trace().is_some() {
+                    self.rng.below(taken.clone().count())
+                } else {
+                    0
+                };
+                let mut rotated = taken.clone().skip(skipped).chain(taken.take(skipped));
+                rotated.find_map(|&(_, source)| self.want(source, lane, bits))
             }
             Op::Load { address, .. } => {
                 self.set_memory(address, self.function.ty(value), lane, bits)
             }
-            Op::Gep { base, .. } => {
+            Op::Gep { base, .. } if lane == 0 => {
                 let distance = bits.wrapping_sub(self.current(value, 0)?);
                 self.want(base, 0, self.current(base, 0)?.wrapping_add(distance))
             }
-            Op::ExtractValue { aggregate, index } => self.want(aggregate, index.into(), bits),
+            Op::ExtractValue { aggregate, index } => self.want(
+                aggregate,
+                self.function.ty(aggregate).member(index)?.lanes().start + lane,
+                bits,
+            ),
+            Op::InsertValue { aggregate, element, index } => {
+                let member = self.function.ty(aggregate).member(index)?.lanes();
+                match member.contains(&lane) {
+                    true => self.want(element, lane - member.start, bits),
+                    false => self.want(aggregate, lane, bits),
+                }
+            }
+            Op::Atomic { ref args, .. } if lane == 0 => {
+                self.set_memory(*args.first()?, scalar.into(), 0, bits)
+            }
+            Op::Call { callee, .. } if self.program.module.functions[callee].is_declaration() => {
+                self.set_reply(value, lane, bits)
+            }
             Op::ExtractElement { vector, index } => {
                 self.want(vector, self.current(index, 0)? as usize, bits)
             }
             Op::InsertElement { vector, element, index } => {
-                match self.current(index, 0)? == lane as u64 {
+                match self.current(index, 0)? == lane as u128 {
                     true => self.want(element, 0, bits),
                     false => self.want(vector, lane, bits),
                 }
@@ -215,7 +241,11 @@ impl Solver<'_> {
             }),
             Op::Alloca { .. }
             | Op::Store { .. }
-            | Op::InsertValue { .. }
+            | Op::Gep { .. }
+            | Op::DynamicAlloca { .. }
+            | Op::Atomic { .. }
+            | Op::Stateful { .. }
+            | Op::Opaque { .. }
             | Op::Assume { .. }
             | Op::MemCopy { .. }
             | Op::MemSet { .. }
@@ -231,13 +261,13 @@ impl Solver<'_> {
         lhs: Value,
         rhs: Value,
         lane: usize,
-        bits: u64,
+        bits: u128,
     ) -> Option<()> {
         if let BinaryOp::And | BinaryOp::Or = op {
             // Some bits need both operands to change, the others only one.
             let (a, b) = (self.current(lhs, lane)?, self.current(rhs, lane)?);
-            let both = |old: u64| if op == BinaryOp::And { old | bits } else { old & bits };
-            let one = |own: u64, other: u64| {
+            let both = |old: u128| if op == BinaryOp::And { old | bits } else { old & bits };
+            let one = |own: u128, other: u128| {
                 if op == BinaryOp::And {
                     own & !other | bits
                 } else {
@@ -264,7 +294,7 @@ impl Solver<'_> {
         source: Value,
         result: Value,
         lane: usize,
-        bits: u64,
+        bits: u128,
     ) -> Option<()> {
         let (from, to) = (self.function.ty(source).element(), self.function.ty(result).element());
         let (source_bits, result_bits) = (from.width().bits() as usize, to.width().bits() as usize);
@@ -273,8 +303,9 @@ impl Solver<'_> {
                 let start = lane * result_bits;
                 return (start / source_bits..(start + result_bits).div_ceil(source_bits))
                     .try_for_each(|part| {
-                        let moved = |bits: u64| {
-                            (u128::from(bits) << 64 >> (64 + part * source_bits - start)) as u64
+                        let moved = |bits: u128| match (part * source_bits).checked_sub(start) {
+                            Some(above) => bits >> above,
+                            None => bits << (start - part * source_bits),
                         };
                         self.want(
                             source,
@@ -285,7 +316,7 @@ impl Solver<'_> {
             }
             CastOp::Trunc => self.current(source, lane)? & !to.width().mask() | bits,
             CastOp::FpExt | CastOp::FpTrunc => from.float_bits(to.float_value(bits)?),
-            CastOp::SiToFp | CastOp::UiToFp => to.float_value(bits)? as i128 as u64,
+            CastOp::SiToFp | CastOp::UiToFp => to.float_value(bits)? as i128 as u128,
             CastOp::FpToSi => from.float_bits(to.width().signed(bits) as f64),
             CastOp::FpToUi => from.float_bits(bits as f64),
             CastOp::ZExt | CastOp::SExt | CastOp::PtrToInt | CastOp::IntToPtr | CastOp::Bitcast => {
@@ -300,11 +331,11 @@ impl Solver<'_> {
         intrinsic: Intrinsic,
         args: &[Value],
         lane: usize,
-        bits: u64,
+        bits: u128,
     ) -> Option<()> {
         use Intrinsic::*;
         let scalar = self.function.ty(args[0]).element();
-        let (width, unused) = (scalar.width(), 64 - scalar.width().bits());
+        let (width, unused) = (scalar.width(), 128 - scalar.width().bits());
         let wanted = match intrinsic {
             SAddOverflow | UAddOverflow => return self.overflow(BinaryOp::Add, args, lane, bits),
             SSubOverflow | USubOverflow => return self.overflow(BinaryOp::Sub, args, lane, bits),
@@ -326,38 +357,61 @@ impl Solver<'_> {
             Bswap => bits.swap_bytes() >> unused,
             Bitreverse => bits.reverse_bits() >> unused,
             Ctlz => width.sign_bit().checked_shr(bits as u32).unwrap_or(0),
-            Cttz => 1_u64.checked_shl(bits as u32).unwrap_or(0),
-            Ctpop => 1_u64.checked_shl(bits as u32).unwrap_or(0).wrapping_sub(1),
+            Cttz => 1_u128.checked_shl(bits as u32).unwrap_or(0),
+            Ctpop => 1_u128.checked_shl(bits as u32).unwrap_or(0).wrapping_sub(1),
             Fshl | Fshr => {
-                let size = u64::from(width.bits());
+                let size = u128::from(width.bits());
                 let amount = self.current(args[2], lane)? % size;
                 let left = if intrinsic == Fshl { amount } else { (size - amount) % size };
                 bits >> left | bits.checked_shl((size - left) as u32).unwrap_or(0)
             }
             FpToSiSat | FpToUiSat => scalar.float_bits(bits as f64),
-            Abs | Fabs | Copysign => bits,
+            Abs | Fabs | Copysign | Floor | Ceil | Trunc | Round | RoundEven | Rint | NearbyInt
+            | MinNum | MaxNum | Minimum | Maximum | MinimumNum | MaximumNum | PtrMask => bits,
+            Sqrt => scalar.float_bits(scalar.float_value(bits)?.powi(2)),
+            Fma | FMulAdd | IsFpClass | LRound | LlRound | LRint | LlRint => {
+                numbers::float(self.rng, scalar)
+            }
+            ReduceFAdd | ReduceFMul | ReduceFMin | ReduceFMax | ReduceFMinimum | ReduceFMaximum
+            | SMulFixSat | UMulFixSat | SMulFix | UMulFix | ActiveLaneMask => return None,
             SShlSat | UShlSat => numbers::integer(self.rng, width),
         };
         self.want(args[0], lane, wanted)
     }
 
     /// Lane 0 of a `*.with.overflow` is its result, and lane 1 its flag.
-    fn overflow(&mut self, op: BinaryOp, args: &[Value], lane: usize, mut bits: u64) -> Option<()> {
+    fn overflow(
+        &mut self,
+        op: BinaryOp,
+        args: &[Value],
+        lane: usize,
+        mut bits: u128,
+    ) -> Option<()> {
         let scalar = self.function.ty(args[0]).element();
         if lane == 1 {
             // The flag changes where the result passes zero or the sign bit.
             let edge = [0, scalar.width().sign_bit()][self.rng.below(2)];
-            bits = edge.wrapping_sub(self.rng.below(2) as u64) & scalar.width().mask();
+            bits = edge.wrapping_sub(self.rng.below(2) as u128) & scalar.width().mask();
         }
         self.binary(op, scalar, args[0], args[1], 0, bits)
     }
 
-    fn want_lanes(&mut self, vector: Value, first: u64, others: u64) -> Option<()> {
+    fn want_lanes(&mut self, vector: Value, first: u128, others: u128) -> Option<()> {
         (0..self.function.ty(vector).lane_count())
             .try_for_each(|lane| self.want(vector, lane, if lane == 0 { first } else { others }))
     }
 
-    fn set_memory(&mut self, address: Value, ty: Type, lane: usize, bits: u64) -> Option<()> {
+    /// Only a trace tells which call it was: the last that gave these bits.
+    fn set_reply(&mut self, call: Value, lane: usize, bits: u128) -> Option<()> {
+        let (old, reads) = (self.current(call, lane)?, &self.interpreter.trace()?.reads);
+        let is_it = |read: &&Read| {
+            matches!(read.source, Source::Reply(_, at) if at == lane) && read.bits == old
+        };
+        let read = *reads.iter().rfind(is_it)?;
+        Field::from(read).set(&mut self.input, bits)
+    }
+
+    fn set_memory(&mut self, address: Value, ty: Type, lane: usize, bits: u128) -> Option<()> {
         let pointer = *self.interpreter.last_value(self.func, address)?.first()?;
         let (bytes, offset) = match self.interpreter.place(pointer)? {
             Place::Buffer(index, offset) => (self.input.buffers.get_mut(index)?, offset),

@@ -1,6 +1,6 @@
 //! Integer arithmetic: across widths, with carries, by division and by intrinsics.
 
-use foldcheck_ir::{BinaryOp, Flags, IntPredicate, Intrinsic, Op, Type, Value};
+use foldcheck_ir::{BinaryOp, Family, Flags, IntPredicate, Intrinsic, Op, Scalar, Type, Value};
 
 use crate::Feature;
 use crate::builder::Builder;
@@ -10,7 +10,8 @@ impl Builder<'_> {
     pub(crate) fn total_op(&mut self, ty: Type) -> BinaryOp {
         use BinaryOp::*;
         match ty.is_float() {
-            true if self.choices.one_in(24) => FRem,
+            // No ARM library has a remainder of `fp128`.
+            true if self.choices.one_in(24) && ty.element() != Scalar::Fp128 => FRem,
             true => self.choices.pick([FAdd, FAdd, FSub, FSub, FMul, FMul, FDiv]),
             false => self.choices.pick([Add, Add, Sub, Sub, And, Or, Xor, Xor, Mul]),
         }
@@ -43,7 +44,7 @@ impl Builder<'_> {
     fn safe_divisor(&mut self, op: BinaryOp, y: Value) -> Value {
         let ty = self.ty(y);
         let signed = matches!(op, BinaryOp::SDiv | BinaryOp::SRem);
-        let is_safe = |bits: u64| bits != 0 && !(signed && bits == ty.width().mask());
+        let is_safe = |bits: u128| bits != 0 && !(signed && bits == ty.width().mask());
         match self.frame.function.as_bits(y) {
             Some(bits) if is_safe(bits) => return y,
             None if !self.frame.info[y].risky && self.frame.function.as_constant(y).is_none() => {}
@@ -70,7 +71,9 @@ impl Builder<'_> {
         let applies = |intrinsic: &Intrinsic| {
             intrinsic.result_type(ty).is_some() && !intrinsic.is_reduction()
         };
-        let candidates = || Intrinsic::ALL.iter().copied().filter(applies);
+        let candidates = || {
+            Intrinsic::ALL.iter().copied().filter(|it| it.family() == Family::Basic).filter(applies)
+        };
         candidates().nth(self.choices.below(candidates().count())).unwrap_or(Intrinsic::Ctpop)
     }
 

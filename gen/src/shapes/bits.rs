@@ -7,8 +7,8 @@ use super::boolean;
 use crate::Feature;
 use crate::builder::Builder;
 
-fn low_bits(count: u32) -> u64 {
-    u64::MAX.checked_shr(64 - count).unwrap_or(0)
+fn low_bits(count: u32) -> u128 {
+    u128::MAX.checked_shr(128 - count).unwrap_or(0)
 }
 
 impl Builder<'_> {
@@ -17,7 +17,7 @@ impl Builder<'_> {
         let ty = self.ty(amount);
         let mask = low_bits(ty.width().bits().ilog2());
         match self.frame.function.as_bits(amount) {
-            Some(bits) => self.bits(ty, bits % u64::from(ty.width().bits())),
+            Some(bits) => self.bits(ty, bits % u128::from(ty.width().bits())),
             None => {
                 let mask = self.bits(ty, mask);
                 self.emit(ty, Op::binary(And, amount, mask))

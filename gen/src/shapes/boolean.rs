@@ -128,9 +128,9 @@ fn against_zero(b: &mut Builder<'_>, int: Type) -> Value {
         (Ne, 0),
         (Slt, 0),
         (Sgt, 0),
-        (Sgt, u64::MAX),
+        (Sgt, u128::MAX),
         (Slt, 1),
-        (Eq, u64::MAX),
+        (Eq, u128::MAX),
     ]);
     b.icmp_k(predicate, value, bits)
 }
@@ -150,7 +150,7 @@ pub(super) fn bit_test(b: &mut Builder<'_>, int: Type) -> Value {
 
 fn range_check(b: &mut Builder<'_>, int: Type) -> Value {
     let value = b.operand(int);
-    let half = 1_u64 << b.amount(int).min(int.width().bits() - 2);
+    let half = 1_u128 << b.amount(int).min(int.width().bits() - 2);
     // A power of two asks whether the value fits a narrower signed type.
     let (offset, size) = if b.choices.one_in(3) {
         (half, 2 * half)

@@ -8,7 +8,10 @@ use crate::builder::Builder;
 fn other_float(ty: Type) -> Type {
     ty.with_element(match ty.element() {
         Scalar::Float => Scalar::Double,
-        Scalar::Double | Scalar::Int(_) | Scalar::Ptr => Scalar::Float,
+        Scalar::Fp128 => Scalar::Double,
+        Scalar::Double | Scalar::Half | Scalar::BFloat | Scalar::Int(_) | Scalar::Ptr => {
+            Scalar::Float
+        }
     })
 }
 

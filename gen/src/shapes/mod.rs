@@ -7,6 +7,7 @@ mod arithmetic;
 mod bits;
 mod boolean;
 mod float;
+mod math;
 mod operator_tree;
 mod selects;
 mod variations;
@@ -15,6 +16,7 @@ mod vector;
 use foldcheck_ir::{Scalar, Type, Value};
 
 pub(crate) use self::boolean::tree;
+pub(crate) use self::math::{fixed_point, math};
 use crate::Feature;
 use crate::builder::Builder;
 
@@ -110,6 +112,14 @@ const SHAPES: &[(u16, Applies, Build)] = &[
     (3, vector, vector::reinterpret),
     (2, |b, ty| vector(b, ty) && ty.is_int(), vector::pairwise),
     (5, |b, ty| ty.is_scalar() && b.has(Feature::Vectors), vector::to_scalar),
+    (
+        20,
+        |b, ty| ty.is_float() && b.has(Feature::Math) && !b.must_be_defined,
+        |b, ty| {
+            let value = math(b, ty);
+            b.convert(value, ty)
+        },
+    ),
 ];
 
 impl Builder<'_> {

@@ -38,7 +38,17 @@ struct OperatorTree {
 pub(super) fn integers(b: &mut Builder<'_>, ty: Type) -> Value {
     let (family, width) = (b.choices.pick(INTEGER_FAMILIES), ty.width());
     let special = [(); 2].map(|()| {
-        b.choices.pick([0, 0, 1, 1, u64::MAX, u64::MAX, 2, width.sign_bit(), width.sign_bit() - 1])
+        b.choices.pick([
+            0,
+            0,
+            1,
+            1,
+            u128::MAX,
+            u128::MAX,
+            2,
+            width.sign_bit(),
+            width.sign_bit() - 1,
+        ])
     });
     OperatorTree::build(b, ty, family, special)
 }
@@ -66,7 +76,7 @@ impl OperatorTree {
         b: &mut Builder<'_>,
         ty: Type,
         family: &'static [BinaryOp],
-        special: [u64; 2],
+        special: [u128; 2],
     ) -> Value {
         let x = b.operand(ty);
         let variables = [x, if b.choices.one_in(3) { x } else { b.operand_besides(x) }];

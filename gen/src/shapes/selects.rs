@@ -38,7 +38,7 @@ pub(super) fn related_constants(b: &mut Builder<'_>, ty: Type) -> Value {
     let condition = b.condition_for(ty);
     let first = b.integer(ty);
     let second = match b.choices.below(4) {
-        0 => b.choices.pick([0, 1, u64::MAX]),
+        0 => b.choices.pick([0, 1, u128::MAX]),
         1 => first.wrapping_add(1 << b.amount(ty)),
         _ => numbers::relative(&mut b.choices.rng(), ty.width(), first),
     };
@@ -53,7 +53,7 @@ pub(super) fn conditional_update(b: &mut Builder<'_>, ty: Type) -> Value {
     let (op, y) = (b.total_op(ty), b.partner(x));
     if b.choices.one_in(2) {
         let identity =
-            b.k(ty, if op == BinaryOp::And { u64::MAX } else { (op == BinaryOp::Mul).into() });
+            b.k(ty, if op == BinaryOp::And { u128::MAX } else { (op == BinaryOp::Mul).into() });
         let chosen = b.select(condition, y, identity);
         return b.binary(op, x, chosen);
     }
@@ -89,7 +89,7 @@ impl Builder<'_> {
     pub(super) fn saturate(&mut self, x: Value, bits: u32) -> Value {
         use IntPredicate::*;
         let ty = self.ty(x);
-        let top = 1_u64 << (bits - 1);
+        let top = 1_u128 << (bits - 1);
         let (least, most) = match self.choices.below(6) {
             0..3 => (top.wrapping_neg(), top - 1),
             3 | 4 => (0, top | (top - 1)),
@@ -176,7 +176,7 @@ pub(super) fn absolute(b: &mut Builder<'_>, ty: Type) -> Value {
             let (predicate, bound) = b.choices.pick([
                 (IntPredicate::Slt, 0),
                 (IntPredicate::Sgt, 0),
-                (IntPredicate::Sgt, u64::MAX),
+                (IntPredicate::Sgt, u128::MAX),
             ]);
             let (condition, negated) = (b.icmp_k(predicate, x, bound), b.negate(x));
             b.select(condition, negated, x)
@@ -215,6 +215,6 @@ pub(super) fn saturating_arithmetic(b: &mut Builder<'_>, ty: Type) -> Value {
     let result = b.binary(if adds { BinaryOp::Add } else { BinaryOp::Sub }, x, y);
     let wrapped =
         if adds { b.icmp(IntPredicate::Ult, result, x) } else { b.icmp(IntPredicate::Ult, x, y) };
-    let limit = b.k(ty, if adds { u64::MAX } else { 0 });
+    let limit = b.k(ty, if adds { u128::MAX } else { 0 });
     b.select(wrapped, limit, result)
 }

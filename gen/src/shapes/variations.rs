@@ -67,6 +67,10 @@ impl Builder<'_> {
             | Op::ExtractElement { .. }
             | Op::InsertElement { .. }
             | Op::Call { .. }
+            | Op::DynamicAlloca { .. }
+            | Op::Atomic { .. }
+            | Op::Stateful { .. }
+            | Op::Opaque { .. }
             | Op::Assume { .. }
             | Op::MemCopy { .. }
             | Op::MemSet { .. }
@@ -126,7 +130,7 @@ impl Builder<'_> {
         match self.frame.function.as_bits(value) {
             Some(bits) if ty.is_int() => {
                 let related = numbers::relative(&mut self.choices.rng(), ty.width(), bits);
-                let multiple = bits.wrapping_mul(self.choices.pick([0, 2, 3, u64::MAX]));
+                let multiple = bits.wrapping_mul(self.choices.pick([0, 2, 3, u128::MAX]));
                 let bits = self.choices.pick([related, multiple]);
                 self.bits(ty, bits)
             }
@@ -151,7 +155,7 @@ pub(super) fn side_by_side(b: &mut Builder<'_>, ty: Type) -> Value {
         3..6 => {
             // Small numbers make poison less likely.
             let small = b.choices.pick([2, 4, 6, 8, 12, 16, 64]);
-            let small = b.choices.pick([small, u64::wrapping_neg(small)]);
+            let small = b.choices.pick([small, u128::wrapping_neg(small)]);
             let k =
                 if ty.is_int() && b.choices.one_in(2) { b.bits(ty, small) } else { b.constant(ty) };
             let y = b.operand(ty);
@@ -202,7 +206,7 @@ pub(super) fn side_by_side(b: &mut Builder<'_>, ty: Type) -> Value {
 }
 
 /// The operators that 0, 1 or -1 makes trivial, and whether they then give it or the other operand.
-fn with_special_operand(bits: u64) -> &'static [(BinaryOp, bool)] {
+fn with_special_operand(bits: u128) -> &'static [(BinaryOp, bool)] {
     use BinaryOp::{Add, And, Mul, Or, Xor};
     match bits {
         0 => &[(And, true), (Mul, true), (And, true), (Or, false), (Add, false), (Xor, false)],
@@ -223,7 +227,7 @@ pub(super) fn special_case(b: &mut Builder<'_>, ty: Type) -> Value {
     };
     let [zero, one, other] = match ty.is_float() {
         true => [0.0, 1.0, -0.0].map(|number| ty.element().float_bits(number)),
-        false => [0, 1, u64::MAX],
+        false => [0, 1, u128::MAX],
     };
     let bits = b.choices.pick([zero, zero, zero, one, other, other]);
     let k = if b.choices.one_in(5) { y } else { b.k(ty, bits) };

@@ -1,6 +1,6 @@
 //! Operations that move the lanes of vectors.
 
-use foldcheck_ir::{BinaryOp, CastOp, Constant, Intrinsic, Op, Scalar, Type, Value};
+use foldcheck_ir::{BinaryOp, CastOp, Constant, Family, Intrinsic, Op, Scalar, Type, Value};
 
 use crate::Feature;
 use crate::builder::Builder;
@@ -160,8 +160,12 @@ pub(super) fn to_scalar(b: &mut Builder<'_>, ty: Type) -> Value {
     let packed = Type::int(source.total_bits());
     let scalar = match b.choices.below(3) {
         0 if source.is_int() && b.has(Feature::Intrinsics) => {
-            let reductions =
-                || Intrinsic::ALL.iter().copied().filter(|intrinsic| intrinsic.is_reduction());
+            let reductions = || {
+                Intrinsic::ALL
+                    .iter()
+                    .copied()
+                    .filter(|it| it.is_reduction() && it.family() == Family::Basic)
+            };
             let intrinsic = reductions()
                 .nth(b.choices.below(reductions().count()))
                 .unwrap_or(Intrinsic::ReduceAdd);

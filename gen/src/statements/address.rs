@@ -22,6 +22,7 @@ impl Builder<'_> {
         let (size, align) = (self.config.region_bytes, self.region_align());
         let region = |pointer| Address { pointer, size, align, writable: true };
         let address = match self.choices.below(8) {
+            ..6 if self.has(Feature::ThreadLocals) => region(self.new_global(false, align)),
             0..4 if self.frame.is_entry => region(self.add_param(Type::PTR)),
             4 | 5 => self.new_alloca(align),
             choice => {
@@ -46,12 +47,16 @@ impl Builder<'_> {
             self.choices.rng().fill(&mut bytes);
             variable.initializer = Initializer::Bytes(bytes);
         }
+        if self.has(Feature::ThreadLocals) && !read_only {
+            let model = self.choices.pick(["", "", "initialexec", "localdynamic", "localexec"]);
+            variable.attributes.set("thread_local", model);
+        }
         let global = self.module.globals.push(variable);
         self.frame.function.constant(Type::PTR, Constant::Address { global, offset: 0 })
     }
 
     /// Some are large, so that the frame outgrows the offsets that one instruction can hold.
-    fn new_alloca(&mut self, least: Align) -> Address {
+    pub(super) fn new_alloca(&mut self, least: Align) -> Address {
         let (size, most) = (self.config.region_bytes, self.config.max_alloca_padding_words);
         let unused_words = self.choices.pick([0, 0, 0, 0, 0, 2, 62, 254, 1022, most]).min(most);
         let align = Align::new(self.choices.pick([1, 1, 1, 1, 16, 32])).unwrap_or(least).max(least);
@@ -217,9 +222,9 @@ impl Builder<'_> {
         let count = 1_u32 << slots.ilog2().min(ty.width().bits() - 1);
         let counts_back = self.choices.one_in(3) && count * stride <= region.size;
         let (op, mask) = if counts_back {
-            (BinaryOp::Or, !u64::from(count - 1))
+            (BinaryOp::Or, !u128::from(count - 1))
         } else {
-            (BinaryOp::And, u64::from(count - 1))
+            (BinaryOp::And, u128::from(count - 1))
         };
         let mask = self.bits(ty, mask);
         let index = self.emit(ty, Op::binary(op, any, mask));
@@ -280,6 +285,19 @@ impl Builder<'_> {
         });
         let distance = self.emit(Type::I32, Op::binary(BinaryOp::Sub, to, from));
         self.resize(distance, ty, true)
+    }
+
+    /// The address of `size` writable bytes that have at least this alignment.
+    pub(super) fn aligned_address(&mut self, size: u32, align: Align) -> Address {
+        let address = self.address(size, true);
+        if address.align >= align {
+            return address;
+        }
+        let size = self.config.region_bytes;
+        let region =
+            Address { pointer: self.new_global(false, align), size, align, writable: true };
+        self.frame.addresses.push(region);
+        region
     }
 
     pub(super) fn any_pointer(&mut self) -> Value {

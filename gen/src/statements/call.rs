@@ -1,6 +1,6 @@
 //! Calls, and what else strains the calling convention and the register allocator.
 
-use foldcheck_ir::{BinaryOp, Function, Linkage, Op, Param, Scalar, Signature, Type, Value};
+use foldcheck_ir::{BinaryOp, Func, Function, Linkage, Op, Param, Scalar, Signature, Type, Value};
 
 use crate::Feature;
 use crate::builder::{Builder, Frame};
@@ -13,17 +13,20 @@ impl Builder<'_> {
             Type::Vector(..) => {
                 self.has(Feature::VectorCalls)
                     && matches!(ty.total_bits(), 64 | 128)
-                    && bits >= 8
+                    && (8..=64).contains(&bits)
+                    && !matches!(ty.element(), Scalar::Half | Scalar::BFloat)
                     && bits.is_power_of_two()
             }
-            Type::Scalar(Scalar::Float | Scalar::Double | Scalar::Ptr) => true,
+            Type::Scalar(
+                Scalar::Float | Scalar::Double | Scalar::Half | Scalar::BFloat | Scalar::Ptr,
+            ) => true,
             Type::Scalar(Scalar::Int(_)) => bits <= 32 || bits == 64,
-            Type::Void | Type::Pair(..) | Type::Array(..) => false,
+            Type::Void | Type::Scalar(Scalar::Fp128) | Type::Aggregate(_) => false,
         }
     }
 
     /// A type for an argument. They vary more than the program's, to mix the register classes.
-    fn argument_type(&mut self) -> Type {
+    pub(super) fn argument_type(&mut self) -> Type {
         let ty = match self.choices.below(6) {
             0 => Type::I32,
             1 => self.style.widest_int().into(),
@@ -42,6 +45,27 @@ impl Builder<'_> {
         }
     }
 
+    pub(super) fn declare(&mut self, signature: Signature) -> Func {
+        let mut function = Function::new(format!("ext{}", self.module.functions.len()), signature);
+        self.draw_convention(&mut function);
+        self.module.functions.push(function)
+    }
+
+    pub(super) fn draw_convention(&mut self, function: &mut Function) {
+        if self.has(Feature::ArmAapcscc) && !self.choices.one_in(3) {
+            function.attributes.add("arm_aapcscc");
+        }
+    }
+
+    /// Up to so many arguments of mixed types.
+    pub(super) fn arguments(&mut self, most: u32) -> Vec<Value> {
+        let argument = |b: &mut Self| {
+            let ty = b.argument_type();
+            b.operand_or_constant(ty)
+        };
+        (0..self.choices.between(0, most)).map(|_| argument(self)).collect()
+    }
+
     pub(super) fn call_declared(&mut self, args: &[Value], result: Type) -> Value {
         let params: Vec<Param> = args.iter().map(|&arg| self.extended(self.ty(arg))).collect();
         let mut signature = Signature::new(params, self.extended(result));
@@ -55,8 +79,7 @@ impl Builder<'_> {
         {
             signature.variadic_after = Some(args.len().min(1));
         }
-        let name = format!("ext{}", self.module.functions.len());
-        let callee = self.module.functions.push(Function::new(name, signature));
+        let callee = self.declare(signature);
         let tail = self.choices.one_in(2) && !self.has(Feature::Memory);
         self.emit(result, Op::call(callee, args.into(), tail))
     }

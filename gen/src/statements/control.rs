@@ -128,12 +128,12 @@ pub(super) fn switch(b: &mut Builder<'_>) {
         .collect();
     let (start, stride) =
         (if b.choices.one_in(2) { b.integer(ty) } else { 0 }, b.choices.pick([1, 1, 1, 2, 16, 0]));
-    let mut cases: Vec<(u64, Block)> = Vec::new();
+    let mut cases: Vec<(u128, Block)> = Vec::new();
     for index in 0..arms.len() + b.choices.pick([0, 0, 2, 6]) {
         let case = if stride == 0 {
             b.integer(ty)
         } else {
-            start.wrapping_add(stride * index as u64) & ty.width().mask()
+            start.wrapping_add(stride * index as u128) & ty.width().mask()
         };
         let target = arms.get(index).copied().unwrap_or_else(|| b.choices.among(&arms));
         if cases.iter().all(|(earlier, _)| *earlier != case) {

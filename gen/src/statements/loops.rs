@@ -5,7 +5,7 @@ use foldcheck_ir::{BinaryOp, Flags, IntPredicate, Op, Terminator, Type, Value};
 use crate::Feature;
 use crate::builder::Builder;
 
-const MAX_STRIDE: u64 = 8;
+const MAX_STRIDE: u128 = 8;
 
 /// How a loop counts.
 struct Counter {
@@ -19,7 +19,7 @@ struct Counter {
 }
 
 impl Counter {
-    fn new(b: &mut Builder<'_>, ty: Type, most_trips: u64) -> Self {
+    fn new(b: &mut Builder<'_>, ty: Type, most_trips: u128) -> Self {
         let trips = if b.choices.one_in(2) {
             b.bits(ty, most_trips)
         } else {
@@ -58,7 +58,7 @@ impl Counter {
 /// The start of a value that a loop carries: often what an accumulator starts with.
 fn start(b: &mut Builder<'_>) -> Value {
     let ty = b.any_type();
-    let neutral = b.choices.pick([0, 0, if ty.is_int() { u64::MAX } else { 0 }]);
+    let neutral = b.choices.pick([0, 0, if ty.is_int() { u128::MAX } else { 0 }]);
     if b.choices.one_in(2) { b.bits(ty, neutral) } else { b.operand_or_constant(ty) }
 }
 
@@ -83,7 +83,7 @@ fn next_value(b: &mut Builder<'_>, phi: Value) -> Value {
 /// A loop that tests at its end, so that all it computes is there afterwards.
 pub(super) fn counted_loop(b: &mut Builder<'_>) {
     // The counter must hold the longest span as a signed number.
-    let longest_span = MAX_STRIDE * u64::from(b.config.max_trips.max(b.config.max_nested_trips));
+    let longest_span = MAX_STRIDE * u128::from(b.config.max_trips.max(b.config.max_nested_trips));
     let least_bits = (longest_span.ilog2() + 2).max(8);
     let ty = b.type_where(|ty| ty.is_scalar() && ty.is_int() && ty.width().bits() >= least_bits);
     let ty = if ty.width().bits() >= least_bits { ty } else { Type::I32 };

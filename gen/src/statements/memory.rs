@@ -21,7 +21,7 @@ impl Builder<'_> {
         self.choices.one_in(self.style.volatile_rarity) && self.has(Feature::Volatile)
     }
 
-    fn load_at(&mut self, ty: Type, at: Address) -> Value {
+    pub(super) fn load_at(&mut self, ty: Type, at: Address) -> Value {
         let volatile = self.is_next_volatile();
         self.emit(
             ty,
@@ -34,7 +34,7 @@ impl Builder<'_> {
         )
     }
 
-    fn store_at(&mut self, value: Value, at: Address) {
+    pub(super) fn store_at(&mut self, value: Value, at: Address) {
         let volatile = self.is_next_volatile();
         self.emit(Type::Void, Op::Store { value, address: at.pointer, align: at.align, volatile });
     }

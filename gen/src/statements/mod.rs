@@ -1,19 +1,26 @@
 //! Statements: one table of (weight, applies?, build), and the functions that they make up.
 
 mod address;
+mod aggregate;
+mod arm;
+mod atomic;
 mod call;
 mod control;
+mod convention;
+mod frame;
+mod helper;
+mod lanes;
 mod loops;
 mod memory;
 mod observe;
 mod volatile;
 
-use foldcheck_ir::{Func, Program, Scalar, Terminator, Type};
+use foldcheck_ir::{Func, Param, Program, Scalar, Type, Value};
 
 pub(crate) use self::address::Address;
-use crate::Feature;
 use crate::builder::{Builder, Frame, Scope};
 use crate::tuning::Tunables;
+use crate::{Feature, shapes};
 
 type Applies = fn(&Builder<'_>) -> bool;
 type Build = fn(&mut Builder<'_>);
@@ -41,11 +48,49 @@ const STATEMENTS: &[(u16, Applies, Build)] = &[
     (2, |b| b.has(Feature::Memory), memory::across_a_store),
     (6, |b| b.has(Feature::Volatile), volatile::sequence),
     (2, |b| b.has(Feature::Devices) && may_nest(b, Feature::Loops), volatile::poll),
+    (20, |b| b.has(Feature::Aggregates), aggregate::members),
+    (
+        20,
+        |b| b.has(Feature::Aggregates) && b.config.features.has(Feature::Calls),
+        aggregate::passed,
+    ),
+    (30, |b| b.has(Feature::PointerVectors), lanes::pointers),
+    (30, |b| b.has(Feature::Masks), lanes::masked),
+    (30, |b| may_nest(b, Feature::IndirectCalls) && b.frame.is_entry, helper::indirect),
+    (30, |b| may_nest(b, Feature::Variadics) && b.frame.is_entry, helper::variadic),
+    (30, |b| may_nest(b, Feature::Musttail) && b.frame.is_entry, helper::must_tail),
+    (30, |b| may_nest(b, Feature::Recursion) && b.frame.is_entry, helper::recursive),
+    (30, |b| b.has(Feature::Byval), convention::by_value),
+    (20, |b| b.has(Feature::Sret), convention::struct_return),
+    (20, |b| b.has(Feature::Returned), convention::returned),
+    (30, |b| b.has(Feature::DynamicAllocas), frame::dynamic_alloca),
+    (20, |b| b.has(Feature::FrameAddresses), frame::address),
+    (40, |b| b.has(Feature::Atomics), atomic::access),
+    (30, |b| b.has(Feature::Neon), arm::structured),
+    (15, |b| b.has(Feature::Neon), arm::neon),
+    (30, |b| b.has(Feature::Dsp), arm::dsp),
+    (20, |b| b.has(Feature::Barriers), arm::barrier),
+    (30, |b| b.has(Feature::InlineAsm), arm::assembly),
+    (20, |b| b.has(Feature::ThreadLocals), memory::store),
+    (30, |b| b.has(Feature::Math), |b| shaped(b, Type::is_float, shapes::math)),
+    (30, |b| b.has(Feature::FixedPoint), |b| shaped(b, Type::is_int, shapes::fixed_point)),
 ];
 
 fn value(b: &mut Builder<'_>) {
     let ty = b.any_type();
     b.expression(ty);
+}
+
+/// One shape, on one of the program's types that it takes.
+fn shaped(
+    b: &mut Builder<'_>,
+    takes: fn(Type) -> bool,
+    shape: fn(&mut Builder<'_>, Type) -> Value,
+) {
+    let ty = b.type_where(takes);
+    if takes(ty) {
+        shape(b, ty);
+    }
 }
 
 /// A boolean, for some later statement to consume.
@@ -67,6 +112,7 @@ fn assumption(b: &mut Builder<'_>) {
 
 impl Builder<'_> {
     pub(crate) fn program(mut self) -> (Program, Tunables) {
+        self.choose_returning();
         if self.choices.one_in(10) {
             self.long_signature();
         }
@@ -97,18 +143,27 @@ impl Builder<'_> {
 
     /// Returns what is still unobserved, adds the function to the module, and goes on in `next`.
     fn finish_function(&mut self, next: Frame) -> Func {
-        let result = self.summarize(Scope::default(), None);
-        let ty = self.ty(result);
-        self.terminate(Terminator::Return(Some(result)));
+        let summary = self.summarize(Scope::default(), None);
+        let ty = self.ty(summary);
+        let result = self.give(summary);
         self.leave(Scope::default());
         for (block, value) in std::mem::take(&mut self.frame.exits) {
             self.frame.block = block;
-            let result = self.condense(value, ty);
-            self.terminate(Terminator::Return(Some(result)));
+            let summary = self.condense(value, ty);
+            self.give(summary);
             self.leave(Scope::default());
         }
-        let result = self.extended(ty);
-        let Frame { mut function, mut order, adjustable, .. } =
+        let result = self.extended(result);
+        let func = self.add_function(result, next);
+        if self.has(Feature::ArmAapcscc) && self.choices.one_in(2) {
+            self.module.functions[func].attributes.add("arm_aapcscc");
+        }
+        func
+    }
+
+    /// Adds the function, whose blocks have all ended, to the module, and goes on in `next`.
+    fn add_function(&mut self, result: Param, next: Frame) -> Func {
+        let Frame { mut function, mut order, adjustable, is_closed, .. } =
             std::mem::replace(&mut self.frame, next);
         function.set_result(result);
         if self.choices.one_in(5) {
@@ -127,7 +182,8 @@ impl Builder<'_> {
             function.attributes.set("frame-pointer", "all");
         }
         let func = self.module.functions.push(function);
-        self.tunables.conditions[func] = adjustable;
+        // Tuning adds parameters.
+        self.tunables.conditions[func] = if is_closed { Vec::new() } else { adjustable };
         func
     }
 }

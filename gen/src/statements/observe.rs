@@ -14,7 +14,10 @@ impl Builder<'_> {
         let params = self.frame.function.params().iter().filter(|_| wanted.is_none());
         let candidates = params.chain(&self.frame.pool[scope.values..]).copied();
         let mut left: Vec<Value> = candidates
-            .filter(|&value| !self.frame.info[value].consumed && self.ty(value) != Type::PTR)
+            .filter(|&value| {
+                !self.frame.info[value].consumed
+                    && (self.ty(value).is_int() || self.ty(value).is_float())
+            })
             .collect();
         let stores_all = self.choices.one_in(2);
         let kept = left.pop();

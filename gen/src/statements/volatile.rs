@@ -28,7 +28,7 @@ impl Builder<'_> {
         match self.frame.function.as_bits(block.pointer) {
             _ if slots > 1 && self.choices.one_in(8) => self.indexed(block, size, slots, size),
             Some(base) if !self.choices.one_in(4) => {
-                let pointer = self.bits(Type::PTR, base + u64::from(start));
+                let pointer = self.bits(Type::PTR, base + u128::from(start));
                 Address { pointer, size, align: block.align.at_offset(start), ..block }
             }
             _ => self.part_of(block, start, size),

@@ -20,7 +20,7 @@ pub(super) struct WatchedCondition {
     condition: Value,
     adjustment: Adjustment,
     operands: Option<[Value; 2]>,
-    samples: Vec<[u64; 2]>,
+    samples: Vec<[u128; 2]>,
     /// The one way that it has gone.
     outcome: Option<bool>,
 }
@@ -61,7 +61,7 @@ impl WatchedCondition {
             lane.as_exact().or(lane.is_any_nan().then_some(lane.known_bits() | 1))
         };
         if let Some([lhs, rhs]) = self.operands.filter(|_| bits(self.condition).is_some()) {
-            self.samples.extend(bits(lhs).zip(bits(rhs)).map(<[u64; 2]>::from));
+            self.samples.extend(bits(lhs).zip(bits(rhs)).map(<[u128; 2]>::from));
         }
         !(seen.was_false && seen.was_true)
     }
@@ -85,7 +85,7 @@ impl WatchedCondition {
     }
 
     /// Whether the samples fall on both sides of a compare.
-    fn splits(&self, op: &Op, scalar: Scalar, operands: impl Fn([u64; 2]) -> [u64; 2]) -> bool {
+    fn splits(&self, op: &Op, scalar: Scalar, operands: impl Fn([u128; 2]) -> [u128; 2]) -> bool {
         let number = |bits| scalar.float_value(bits).unwrap_or_default();
         let mut answers = self.samples.iter().map(|&sample| {
             let [a, b] = operands(sample);
@@ -109,13 +109,14 @@ impl WatchedCondition {
         };
         let ty = function.ty(operands[side]);
         let (old, wants_nearest) = (function.as_bits(operands[side]), rng.one_in(2));
-        let mut candidates: Vec<u64> = self.samples.iter().map(|sample| sample[1 - side]).collect();
+        let mut candidates: Vec<u128> =
+            self.samples.iter().map(|sample| sample[1 - side]).collect();
         if let Some(old) = old.filter(|_| wants_nearest) {
             candidates
                 .sort_by_key(|&bits| ty.width().signed(bits.wrapping_sub(old)).unsigned_abs());
         }
         let found = candidates.into_iter().find(|&bits| {
-            let moved = |mut sample: [u64; 2]| {
+            let moved = |mut sample: [u128; 2]| {
                 sample[side] = bits;
                 sample
             };

@@ -18,6 +18,8 @@ fn each_field_changes_what_is_generated() {
     let changes = each_changed! {
         features: Features::ALL.without(Feature::Floats),
         feature_percents: default.feature_percents.map(|(feature, _)| (feature, 100)),
+        extension_percent: 100,
+        max_extensions: 9,
         attribute_percent: 100,
         seeded_statements: 40,
         max_statements: 3,

@@ -1,15 +1,16 @@
 //! The builds of a campaign. A baseline that several subjects share is built once.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use foldcheck_arch::{Target, VectorPassing};
+use foldcheck_arch::Target;
 use foldcheck_toolchain::{Setup, Subject};
 
 use super::Campaign;
 use crate::error::Error;
 use crate::finding::Comparison;
-use crate::oracle::Build;
-use crate::workload::{FileTarget, Workload};
+use crate::oracle::{Build, ReferenceBuild};
+use crate::workload::{FileTarget, Takers, Workload};
 
 /// A small batch stays in the processor's cache; see docs/performance.md.
 const IN_PROCESS_BATCH: u64 = 16;
@@ -27,6 +28,8 @@ pub(super) struct Builds {
     /// Each subject and baseline, once for each target.
     pub(super) all: Vec<Build>,
     pairs: Vec<Pair>,
+    /// By triple.
+    takers: Vec<(&'static str, Takers)>,
     default_target: Target,
     /// Why the triples of the user's files do not count, if they do not.
     ignores_triples: Option<&'static str>,
@@ -57,6 +60,7 @@ impl Builds {
         let mut builds = Self {
             all: Vec::new(),
             pairs: Vec::new(),
+            takers: Vec::new(),
             default_target: campaign.setup.target,
             ignores_triples,
             batch_size: campaign.batch.map_or(usual, |size| size.get() as u64),
@@ -91,6 +95,12 @@ impl Builds {
                     });
                 }
             }
+            let mut takers = Takers::of(&builds.all[first..]);
+            takers.reference = pairs.first().map(|pair| {
+                let build = builds.all[pair.baseline.unwrap_or(pair.subject)].clone();
+                Arc::new(ReferenceBuild::new(build)) as _
+            });
+            builds.takers.push((target.triple, takers));
             builds.pairs.extend(pairs);
         }
         for Pair { subject, baseline } in builds.pairs.clone() {
@@ -115,12 +125,12 @@ impl Builds {
             .filter(move |pair| self.all[pair.subject].setup.target.triple == target.triple)
     }
 
-    /// The target for which the generator makes programs that every build can be given.
-    pub(super) fn common_target(&self) -> Target {
-        let mut targets = self.all.iter().map(|build| build.setup.target);
-        targets
-            .find(|target| target.vector_passing == VectorPassing::Unspecified)
-            .unwrap_or(self.default_target)
+    /// Who the programs for this target are made for.
+    pub(super) fn takers(&self, target: Target) -> &Takers {
+        self.takers
+            .iter()
+            .find(|(triple, _)| *triple == target.triple)
+            .map_or(Takers::ANY, |(_, it)| it)
     }
 
     pub(super) fn is_subject(&self, build: usize) -> bool {

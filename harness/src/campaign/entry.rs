@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldcheck_arch::Target;
 use foldcheck_gen::Inputs;
+use foldcheck_ir::Cfg;
 
 use super::Builds;
-use crate::finding::{Reach, Summary};
+use crate::finding::{BlockCoverage, Reach, Summary};
 use crate::oracle::{Test, Verdict};
 use crate::workload::Workload;
 
@@ -19,6 +20,8 @@ pub(super) struct Entry {
     pub(super) lost_permission: Option<String>,
     /// Why no build's values can be compared. A compiler can still crash on it.
     why_incomparable: Option<String>,
+    /// How many of its entry's blocks its cases execute.
+    executed_blocks: usize,
 }
 
 fn why_incomparable(inputs: &Inputs) -> Option<String> {
@@ -73,7 +76,7 @@ impl Entry {
         let target = builds.target(workload.file_target(position));
         let target =
             target.map_err(|reason| skip(counts, workload, position, reason, true)).ok()?;
-        let made = workload.make(position, builds.common_target());
+        let made = workload.make(position, builds.takers(target));
         let (program, inputs) =
             made.map_err(|reason| skip(counts, workload, position, reason, false)).ok()?;
         counts.instructions += program.module.instruction_count() as u64;
@@ -91,6 +94,13 @@ impl Entry {
                 .notes
                 .insert("some functions are `optnone`, so they test no optimization".to_owned());
         }
+        if workload.is_of_files()
+            && inputs.cases.iter().any(|it| !it.expected.reference_values.is_empty())
+        {
+            counts.notes.insert(
+                "the values of some ARM intrinsics or inline assembly come from a reference build, in which each stands alone".to_owned(),
+            );
+        }
         let why_incomparable = why_incomparable(&inputs);
         Some(Self {
             position,
@@ -98,6 +108,7 @@ impl Entry {
             test: Test { program, cases: inputs.cases, file: workload.file(position) },
             lost_permission,
             why_incomparable,
+            executed_blocks: inputs.entered.len(),
         })
     }
 
@@ -140,6 +151,14 @@ impl Entry {
             skipped = skipped.or(reason);
         }
         counts.programs += u64::from(was_compared);
+        if was_compared && workload.is_of_files() {
+            let blocks = Cfg::new(self.test.program.function()).reverse_postorder().len();
+            counts.coverage.push(BlockCoverage::new(
+                workload.origin(self.position),
+                self.executed_blocks,
+                blocks,
+            ));
+        }
         if let Some(reason) = skipped {
             skip(counts, workload, self.position, reason.clone(), is_refused);
         } else if let Some(reason) = verdicts.values().find_map(|verdict| verdict.skip_reason()) {

@@ -21,8 +21,11 @@ pub struct Bundle<'a> {
 impl Sample {
     /// Programs `start..end` of seed 1, as a campaign makes them.
     pub fn new(positions: std::ops::Range<u64>) -> Self {
-        let (workload, target) = (Workload::from(Generated::new(1)), Setup::default().target);
-        let made = positions.filter_map(|position| workload.make(position, target).ok());
+        let mut generated = Generated::new(1);
+        generated.features = generated.features.without(foldcheck_gen::Feature::Extensions);
+        let (workload, takers) =
+            (Workload::from(generated), crate::workload::Takers::on(Setup::default().target));
+        let made = positions.filter_map(|position| workload.make(position, &takers).ok());
         Self(made.map(|(program, inputs)| Test::new(program, inputs.cases)).collect())
     }
 

@@ -117,7 +117,8 @@ impl Suspect<'_> {
         let Build { subject, setup, .. } = self.hit.build;
         let Example { input, symptom, program, .. } = &original;
         // A compiler that is rebuilt under the same name may fail on the same program anew.
-        let particulars = serde_json::json!([input, symptom.place, symptom.actual]);
+        let particulars =
+            serde_json::to_string(&(input, &symptom.place, &symptom.actual)).unwrap_or_default();
         let baseline = self.other.filter(|_| other != Some(Judgement::Unknown));
         Ok(Box::new(Finding {
             format: FORMAT,

@@ -103,9 +103,12 @@ pub(crate) struct Check {
     /// Check only this function (repeatable)
     #[arg(long, value_name = "NAME")]
     pub(crate) function: Vec<String>,
-    /// Use these arguments instead of searching (repeatable); hex gives bits, `buffer` a pointer
+    /// Use these arguments instead of searching (repeatable); hex gives bits, `buffer` or `callback` a pointer
     #[arg(long, value_name = "V,V", allow_hyphen_values = true)]
     pub(crate) input: Vec<String>,
+    /// How many IR instructions one input may execute [default: more for a long function, on fewer inputs]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(foldcheck_ir::Input::MAX_STEPS)))]
+    pub(crate) steps: Option<u32>,
     /// Decides the inputs that are searched for
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(crate) seed: u64,

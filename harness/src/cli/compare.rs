@@ -68,6 +68,10 @@ pub(crate) fn run(args: args::Run) -> Result<Status, Error> {
     let mut programs = programs(args.seed, &args.fuzz_input)?;
     (programs.count, programs.shard) = (args.count, args.shard.unwrap_or_default());
     programs.features = args.comparison.features.features()?;
+    if !campaign.subjects.iter().all(|subject| subject.takes_extensions()) {
+        // Before the corpus is read, so that it keeps only what every subject takes.
+        programs.features = programs.features.without(foldcheck_gen::Feature::Extensions);
+    }
     if let Some(operations) = args.exhaustive {
         programs.use_exhaustive(operations)?;
     } else if !args.corpus.is_empty() {
@@ -103,5 +107,6 @@ pub(crate) fn check(args: args::Check) -> Result<Status, Error> {
     }
     (files.seed, files.inputs, files.features) =
         (args.seed, args.input, args.comparison.features.features()?);
+    files.steps = args.steps;
     compare(&campaign(&args.comparison)?, &files.into(), &args.comparison)
 }

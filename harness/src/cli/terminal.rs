@@ -140,6 +140,35 @@ fn what_was_tested(summary: &Summary) -> Vec<String> {
     subjects.chain(summary.notes.iter().cloned()).chain(removed).collect()
 }
 
+/// The functions of which least ran, and how much ran of all.
+fn coverage(summary: &Summary) -> Vec<String> {
+    const LISTED: usize = 10;
+    let mut partial = Vec::from_iter(summary.coverage.iter().filter(|it| it.executed < it.blocks));
+    partial.sort_by(|a, b| {
+        a.share
+            .total_cmp(&b.share)
+            .then_with(|| (&a.file, &a.function).cmp(&(&b.file, &b.function)))
+    });
+    let mut lines = Vec::from_iter(partial.iter().take(LISTED).map(|it| {
+        let (function, percent) = (it.function.escape_debug(), 100 * it.executed / it.blocks);
+        format!(
+            "only partly checked @{function} in {}: {} of {} blocks ran ({percent}%)",
+            it.file, it.executed, it.blocks
+        )
+    }));
+    if !partial.is_empty() {
+        let executed: usize = summary.coverage.iter().map(|it| it.executed).sum();
+        let blocks: usize = summary.coverage.iter().map(|it| it.blocks).sum();
+        lines.push(format!(
+            "coverage: {}% of the compared functions' {} ran, and {} only in part",
+            100 * executed / blocks,
+            counted(blocks as u64, "block"),
+            counted(partial.len() as u64, "function"),
+        ));
+    }
+    lines
+}
+
 pub(crate) fn summary(summary: &Summary, out: &Path) -> String {
     let mut lines = what_was_tested(summary);
     if summary.skipped.iter().any(|skip| skip.file.is_some()) {
@@ -158,6 +187,7 @@ pub(crate) fn summary(summary: &Summary, out: &Path) -> String {
                 .map(|(reason, count)| format!("skipped {}: {reason}", HumanCount(*count))),
         );
     }
+    lines.extend(coverage(summary));
     let known = summary.known.iter().map(|finding| (finding, "known, "));
     for (finding, mark) in known.chain(summary.findings.iter().map(|finding| (finding, ""))) {
         let (hits, size) =

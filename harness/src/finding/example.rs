@@ -1,12 +1,14 @@
 //! A program and an input that a build gets wrong.
 
-use foldcheck_ir::{Input, Program, Type};
+use foldcheck_ir::{Input, Program, Scalar, Type};
 use serde::{Deserialize, Serialize};
 
 use super::{Float, Symptom};
 
 /// The name of the function under test.
 pub(crate) const ENTRY: &str = "f";
+
+const SHOWN_REFERENCE_VALUES: usize = 8;
 
 /// A program and an input that a build gets wrong.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,13 +55,19 @@ impl Example {
         let (Some(input), Ok(program)) = (&self.input, self.parse()) else { return Vec::new() };
         let mut lanes = input.args.iter();
         let mut show = |ty: Type| {
-            let lane = |bits: &u64| match Input::locate_global(*bits).filter(|_| ty == Type::PTR) {
+            let lane = |(scalar, &bits): (Scalar, &u128)| match Input::locate_global(bits)
+                .filter(|_| ty == Type::PTR)
+            {
                 Some((global, 0)) => format!("@{global}"),
                 Some((global, offset)) => format!("@{global}+{offset}"),
-                None => Float::of(ty.element())
-                    .map_or_else(|| format!("{bits:#x}"), |float| float.show(*bits)),
+                None if scalar == Scalar::Ptr && Input::locate_callback(bits).is_some() => {
+                    format!("{bits:#x} (a callback)")
+                }
+                None => {
+                    Float::of(scalar).map_or_else(|| format!("{bits:#x}"), |float| float.show(bits))
+                }
             };
-            let lanes: Vec<String> = lanes.by_ref().take(ty.lane_count()).map(lane).collect();
+            let lanes: Vec<String> = ty.lanes().zip(lanes.by_ref()).map(lane).collect();
             if ty.is_scalar() { lanes.concat() } else { format!("<{}>", lanes.join(", ")) }
         };
         let args: Vec<String> =
@@ -78,6 +86,23 @@ impl Example {
             let readings = Vec::from_iter(input.readings.iter().map(|bits| format!("{bits:#x}")));
             lines.push(format!("volatile loads see, in turn: {}", readings.join(", ")));
         }
+        let list = |lanes: &[u128]| {
+            Vec::from_iter(lanes.iter().map(|bits| format!("{bits:#x}"))).join(", ")
+        };
+        lines.extend(
+            input
+                .replies
+                .iter()
+                .map(|(call, lanes)| format!("call {} returns {}", call + 1, list(lanes))),
+        );
+        lines.extend(input.reference_values.iter().take(SHOWN_REFERENCE_VALUES).map(|it| {
+            format!(
+                "by a reference build, {}({}) is {}",
+                it.callee,
+                list(&it.args),
+                list(&it.result)
+            )
+        }));
         lines
     }
 }

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::num::FpCategory;
 
-use foldcheck_ir::{BinaryOp, CastOp, Constant, Function, Op, Program, Type, Value};
+use foldcheck_ir::{BinaryOp, CastOp, Constant, Function, Op, Passing, Program, Tail, Type, Value};
 use foldcheck_toolchain::Rewrite;
 use foldcheck_toolchain::listing::Language;
 
@@ -76,6 +76,12 @@ impl Features {
             .attributes
             .keys()
             .for_each(|key| self.add(key.get(..3).filter(|it| *it == "ssp").unwrap_or(key), RARE));
+        for param in function.signature().params.iter().filter(|it| it.passing != Passing::Plain) {
+            self.add(format_args!("{:?}", std::mem::discriminant(&param.passing)), 2 * RARE);
+        }
+        if function.all_ops().any(|(_, op)| matches!(op, Op::Call { tail: Tail::Must, .. })) {
+            self.add("musttail", 2 * RARE);
+        }
         if function.blocks().len() > 1 {
             self.add("blocks", COMMON);
         }
@@ -174,6 +180,9 @@ fn family(function: &Function, op: &Op, class: &str) -> (&'static str, u32) {
         Op::Load { .. } | Op::Store { .. } => (op.name(), COMMON),
         Op::ExtractElement { .. } | Op::InsertElement { .. } => (op.name(), COMMON),
         Op::FCmp { .. } | Op::Shuffle { .. } | Op::Call { .. } => (op.name(), TELLING),
+        Op::Atomic { .. } => ("atomic", 2 * RARE),
+        Op::DynamicAlloca { .. } => ("dynamic alloca", RARE),
+        Op::Stateful { .. } | Op::Opaque { .. } => (op.name(), 2 * RARE),
         Op::Assume { .. } | Op::MemCopy { .. } | Op::MemSet { .. } => (op.name(), TELLING),
     }
 }

@@ -10,37 +10,49 @@ use serde::{Deserialize, Serialize};
 pub(crate) enum Float {
     Float,
     Double,
+    Half,
+    Bfloat,
+    Fp128,
 }
+
+const SCALARS: [(Float, Scalar); 5] = [
+    (Float::Float, Scalar::Float),
+    (Float::Double, Scalar::Double),
+    (Float::Half, Scalar::Half),
+    (Float::Bfloat, Scalar::BFloat),
+    (Float::Fp128, Scalar::Fp128),
+];
 
 impl Float {
     pub(crate) fn of(scalar: Scalar) -> Option<Self> {
-        match scalar {
-            Scalar::Float => Some(Self::Float),
-            Scalar::Double => Some(Self::Double),
-            Scalar::Int(_) | Scalar::Ptr => None,
+        SCALARS.into_iter().find_map(|(float, it)| (it == scalar).then_some(float))
+    }
+
+    fn scalar(self) -> Scalar {
+        SCALARS[self as usize].1
+    }
+
+    pub(crate) fn category(self, bits: u128) -> FpCategory {
+        match foldcheck_ir::Float::new(self.scalar(), bits) {
+            Some(it) if it.is_nan() => FpCategory::Nan,
+            Some(it) if it.is_infinite() => FpCategory::Infinite,
+            Some(it) if it.is_zero() => FpCategory::Zero,
+            Some(it) if it.is_subnormal() => FpCategory::Subnormal,
+            _ => FpCategory::Normal,
         }
     }
 
-    pub(crate) fn category(self, bits: u64) -> FpCategory {
-        match self {
-            Self::Float => f32::from_bits(bits as u32).classify(),
-            Self::Double => f64::from_bits(bits).classify(),
-        }
-    }
-
-    pub(crate) fn is_signalling(self, bits: u64) -> bool {
-        let quiet_bit = match self {
-            Self::Float => f32::MANTISSA_DIGITS - 2,
-            Self::Double => f64::MANTISSA_DIGITS - 2,
-        };
-        self.category(bits) == FpCategory::Nan && bits >> quiet_bit & 1 == 0
+    pub(crate) fn is_signalling(self, bits: u128) -> bool {
+        foldcheck_ir::Float::new(self.scalar(), bits).is_some_and(|it| it.is_signalling())
     }
 
     /// As in `0x1 (1e-45, subnormal)`.
-    pub(crate) fn show(self, bits: u64) -> String {
+    pub(crate) fn show(self, bits: u128) -> String {
+        let value = self.scalar().float_value(bits).unwrap_or_default();
         let number = match self {
-            Self::Float => format!("{:?}", f32::from_bits(bits as u32)),
-            Self::Double => format!("{:?}", f64::from_bits(bits)),
+            Self::Float | Self::Half | Self::Bfloat => format!("{:?}", value as f32),
+            Self::Double => format!("{value:?}"),
+            Self::Fp128 => format!("about {value:?}"),
         };
         let meaning = match self.category(bits) {
             FpCategory::Nan if self.is_signalling(bits) => "signalling NaN".to_owned(),

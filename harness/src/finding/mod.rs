@@ -39,7 +39,7 @@ pub(crate) use self::reach::Reach;
 pub use self::results::{Results, RunRecord, Stored};
 pub use self::rule::Rule;
 pub use self::summary::Summary;
-pub(crate) use self::summary::{Comparison, FindingSummary, Origin};
+pub(crate) use self::summary::{BlockCoverage, Comparison, FindingSummary, Origin};
 pub use self::symptom::{Kind, Symptom};
 
 /// How many programs a finding keeps beside its first.

@@ -18,6 +18,10 @@ pub enum Rule {
     #[strum(to_string = "Volatile accesses keep their number and order, and one of a native \
         width is neither split, merged nor narrowed (LangRef, volatile memory accesses).")]
     Volatile,
+    /// Barriers and ordered atomics take effect.
+    #[strum(to_string = "A barrier, a fence, and an atomic access that acquires or releases must \
+        order memory for other processors (LangRef, atomic memory ordering constraints).")]
+    Barriers,
     /// Accesses stay within their objects.
     #[strum(
         to_string = "Code may touch only the program's objects, and may read beyond them only \

@@ -52,6 +52,9 @@ pub struct Summary {
     pub skipped: Vec<Skip>,
     /// How many those are, by reason.
     pub skip_reasons: BTreeMap<String, u64>,
+    /// For each compared function of the user's files, how much of it ran.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub coverage: Vec<BlockCoverage>,
     /// What was found.
     pub findings: Vec<FindingSummary>,
     /// What was found, but is on file already.
@@ -126,6 +129,28 @@ pub struct Skip {
     pub function: String,
     /// Why.
     pub reason: String,
+}
+
+/// How much of a function some compared input executed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BlockCoverage {
+    /// Its file.
+    pub file: String,
+    /// Its name.
+    pub function: String,
+    /// How many blocks a path from its entry leads to.
+    pub blocks: usize,
+    /// How many of those were executed.
+    pub executed: usize,
+    /// The one over the other, from 0 to 1.
+    pub share: f64,
+}
+
+impl BlockCoverage {
+    pub(crate) fn new(Origin { function, file }: Origin, executed: usize, blocks: usize) -> Self {
+        let share = executed as f64 / blocks.max(1) as f64;
+        Self { file: file.unwrap_or_default(), function, blocks, executed, share }
+    }
 }
 
 /// A finding in one line.
@@ -209,6 +234,7 @@ impl Summary {
         self.unstored += batch.unstored;
         self.unmet.extend(batch.unmet.into_iter().take(MAX_UNMET.saturating_sub(self.unmet.len())));
         self.notes.extend(batch.notes);
+        self.coverage.extend(batch.coverage);
         add_counts(&mut self.removed, batch.removed);
         add_counts(&mut self.unrunnable_by_subject, batch.unrunnable_by_subject);
         self.reach.absorb(batch.reach);

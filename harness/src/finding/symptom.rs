@@ -94,7 +94,7 @@ impl Symptom {
     }
 
     /// The bits that should be in the first wrong lane and those that are, if all are specified.
-    pub(crate) fn wrong_lane(&self) -> Option<(u64, u64)> {
+    pub(crate) fn wrong_lane(&self) -> Option<(u128, u128)> {
         let pairs = lanes(&self.expected).zip(lanes(&self.actual));
         let mut bits = pairs.filter_map(|(should, is)| bits_of(should).zip(bits_of(is)));
         bits.find(|(should, is)| should != is)
@@ -116,6 +116,6 @@ fn lanes(text: &str) -> impl Iterator<Item = &str> {
     text.trim_matches(['<', '>']).split(", ")
 }
 
-fn bits_of(lane: &str) -> Option<u64> {
-    u64::from_str_radix(lane.strip_prefix("0x")?, 16).ok()
+fn bits_of(lane: &str) -> Option<u128> {
+    u128::from_str_radix(lane.strip_prefix("0x")?, 16).ok()
 }

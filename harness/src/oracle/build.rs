@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use foldcheck_arch::{Features, Target, VectorPassing};
 use foldcheck_emu::Runtime;
-use foldcheck_ir::{Attributes, Function, Module};
+use foldcheck_ir::{Attributes, Dialect, Function, Intrinsic, Module};
 use foldcheck_toolchain::{Built, Implied, Setup, Subject};
 
+use super::abi::Reach;
 use super::read_runtime;
 use crate::error::Error;
 
@@ -77,8 +78,9 @@ impl Build {
 
     /// Whether a test that is prepared for one serves the other.
     pub(crate) fn takes_same_input(&self, other: &Self) -> bool {
-        let subject =
-            |it: &Subject| (it.only_target(), it.adds_features(), it.assumes_one_thread());
+        let subject = |it: &Subject| {
+            (it.only_target(), it.adds_features(), it.assumes_one_thread(), it.dialect(&self.setup))
+        };
         (self.setup.target, &self.attributes, subject(&self.subject))
             == (other.setup.target, &other.attributes, subject(&other.subject))
     }
@@ -133,6 +135,22 @@ impl Build {
             target.vector_passing = VectorPassing::Unspecified;
         }
         Ok(target)
+    }
+
+    /// Which signatures of an entry it is trusted to pass as foldcheck does.
+    pub(super) fn entry_reach(&self) -> Reach {
+        if self.subject.takes_extensions() { Reach::Composites } else { Reach::Scalars }
+    }
+
+    /// The same for a declared function.
+    pub(super) fn callee_reach(&self) -> Reach {
+        if self.subject.takes_extensions() { Reach::Llvm } else { Reach::Scalars }
+    }
+
+    /// The intrinsics that are younger than the IR which it reads.
+    pub(crate) fn unknown_intrinsics(&self) -> impl Iterator<Item = Intrinsic> + use<> {
+        let dialect = self.subject.dialect(&self.setup);
+        Intrinsic::ALL.iter().copied().filter(move |it| Dialect::llvm(it.first_release()) > dialect)
     }
 
     /// The setup for modules whose target in effect is `target`.

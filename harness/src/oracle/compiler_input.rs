@@ -37,7 +37,7 @@ impl CompilerInput {
         target: Target,
     ) -> Self {
         let mut module = program.module.clone();
-        let is_wrapped = abi::lower(program.function().signature(), target).is_err();
+        let is_wrapped = abi::lower(program.function(), target, build.entry_reach()).is_err();
         let entry =
             if is_wrapped { wrapper::wrap(&mut module, program.entry) } else { program.entry };
         build.add_attributes(&mut module);
@@ -91,11 +91,13 @@ pub(crate) fn canonical(program: &Program) -> Program {
 }
 
 pub(crate) fn rename(module: &mut Module, entry: Func, suffix: &str) {
-    let (mut declared, mut defined) = (0.., 0..);
+    let (mut declared, mut defined, mut prototypes) = (0.., 0.., 0..);
     for (func, function) in module.functions.iter_mut() {
         function.name = if func == entry {
             function.linkage = Linkage::External;
             format!("{ENTRY}{suffix}")
+        } else if function.linkage == Linkage::Prototype {
+            format!("callback{}{suffix}", prototypes.next().unwrap_or(0))
         } else if function.is_declaration() {
             format!("ext{}{suffix}", declared.next().unwrap_or(0))
         } else {
@@ -128,8 +130,10 @@ impl SharedNames {
             let first = self.globals.entry((file, variable.name.clone()));
             *name = first.or_insert(name.clone()).clone();
         }
-        for (func, function) in
-            original.functions.iter().filter(|(_, function)| function.is_declaration())
+        for (func, function) in original
+            .functions
+            .iter()
+            .filter(|(_, it)| it.is_declaration() && it.linkage != Linkage::Prototype)
         {
             let name = &mut module.functions[func].name;
             let key = (file, function.name.clone(), function.signature().clone());

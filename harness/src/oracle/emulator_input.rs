@@ -2,27 +2,32 @@
 
 use std::borrow::Cow;
 
-use foldcheck_arch::Target;
+use foldcheck_arch::{Barriers, Target};
 use foldcheck_emu as emu;
 use foldcheck_ir::{
-    Call, Case, Extent, Func, Input, Module, Object, Place, Type, VolatileAccess, VolatileEffect,
-    VolatilePlace,
+    Barrier, Behaviour, Call, Case, Extent, Func, Input, Object, Passing, Place, Type,
+    VolatileAccess, VolatileEffect, VolatilePlace,
 };
 
-use super::abi::{self, pack};
+use super::abi::{self, Lowered};
 use super::compiler_input::CompilerInput;
-use super::wrapper::LANE_BYTES;
+use super::wrapper::lane_offsets;
 use super::{Build, PreparedTest, Test};
 
 const _: () = assert!(Input::buffer_address(1) == emu::BUFFER_BASE + emu::BUFFER_STRIDE);
+const _: () = assert!(
+    Input::callback_address(1) == emu::callback_address(1) && Input::CALLBACKS == emu::CALLBACKS
+);
 const _: () = assert!(Input::MAX_BUFFERS < emu::MAX_BUFFERS, "a wrapper needs one more");
 
 /// What the emulator is told of a test.
 pub(crate) struct EmulatorInput {
     pub(crate) function: emu::Function,
+    /// The signature of the function that it calls.
+    pub(crate) entry: Lowered,
     /// The declared functions, as `function.callees` has them.
-    pub(super) callees: Vec<Func>,
-    /// Whether another thread could see a store that the program does not make.
+    pub(crate) callees: Vec<(Func, Lowered)>,
+    /// Whether another thread could see a store that the program does not make, or a lost fence.
     has_threads: bool,
 }
 
@@ -35,13 +40,14 @@ impl EmulatorInput {
     ) -> Result<Self, String> {
         let module = &source.module;
         let lower = |func: Func| {
-            abi::lower(module.functions[func].signature(), target).map_err(|ty| {
-                let name = &test.program.module.functions[func].name;
+            abi::lower(&module.functions[func], target, build.callee_reach()).map_err(|ty| {
+                let name = test.program.module.functions.get(func).map_or("", |it| &it.name);
                 format!("the AAPCS does not say how to pass {ty} to or from @{name} on this target")
             })
         };
+        let entry = lower(source.entry)?;
         let mut function =
-            emu::Function::new(&module.functions[source.entry].name, lower(source.entry)?);
+            emu::Function::new(&module.functions[source.entry].name, entry.signature.clone());
         // A campaign gains more from further programs. A user's file and a hit have no others.
         function.is_sampled = test.file.is_none() && test.cases.len() > 1;
         for variable in module.globals.values() {
@@ -49,17 +55,27 @@ impl EmulatorInput {
                 symbol: variable.name.clone(),
                 size: variable.layout.size(),
                 writable: !variable.read_only,
+                is_thread_local: variable.attributes.get("thread_local").is_some(),
             });
         }
         let mut callees = Vec::new();
         for (func, callee) in module.functions.iter().filter(|(_, callee)| callee.is_declaration())
         {
-            function
-                .callees
-                .push(emu::Callee { symbol: callee.name.clone(), signature: lower(func)? });
-            callees.push(func);
+            // One that no input calls must not be called, whatever its arguments are.
+            let is_called = || {
+                test.cases.iter().flat_map(|it| &it.expected.calls).any(|call| call.callee == func)
+            };
+            let lowered = lower(func)
+                .or_else(|why| if is_called() { Err(why) } else { Ok(Lowered::default()) })?;
+            let returned = callee.signature().returned().filter(|_| !lowered.results.is_empty());
+            function.callees.push(emu::Callee {
+                symbol: callee.name.clone(),
+                signature: lowered.signature.clone(),
+                returned: returned.map(|index| lowered.first_piece(index)),
+            });
+            callees.push((func, lowered));
         }
-        Ok(Self { function, callees, has_threads: !build.subject.assumes_one_thread() })
+        Ok(Self { function, entry, callees, has_threads: !build.subject.assumes_one_thread() })
     }
 }
 
@@ -73,20 +89,29 @@ impl PreparedTest<'_> {
         let (Case { input, expected }, Self { source, emulation, .. }) = (case, self);
         let mut buffers = Vec::from_iter(input.buffers.iter().map(Cow::from));
         let mut footprint = self.footprint(case);
-        let mut lanes = input.args.iter().copied();
         let arguments = if source.is_wrapped {
-            let mut bytes: Vec<u8> = lanes.flat_map(u64::to_le_bytes).collect();
+            let offsets = lane_offsets(self.signature());
+            let mut bytes = Vec::from_iter(
+                input
+                    .args
+                    .iter()
+                    .zip(&offsets)
+                    .flat_map(|(bits, at)| bits.to_le_bytes().into_iter().take(at.len())),
+            );
             let results = bytes.len() as u32;
-            bytes.resize(bytes.len() + LANE_BYTES * expected.result.len(), 0);
+            bytes.resize(offsets.last().map_or(0, |last| last.end), 0);
             let (object, end) = (emu::Object::Buffer(buffers.len()), bytes.len() as u32);
             footprint.readable.push(emu::Extent { object, bytes: 0..end });
             footprint.writable.push(emu::Extent { object, bytes: results..end });
             buffers.push(bytes.into());
             vec![emu::buffer_address(input.buffers.len()).into()]
         } else {
-            self.signature().params.iter().map(|param| pack(param.ty, &mut lanes)).collect()
+            let lanes = self.passed_lanes(input);
+            emulation.entry.arguments.iter().map(|piece| piece.pack(&lanes)).collect()
         };
-        let replies = expected.calls.iter().map(|it| reply(it, &source.module, &emulation.callees));
+        let mut replies =
+            Vec::from_iter(expected.calls.iter().map(|call| reply(call, &emulation.callees)));
+        replies.last_mut().into_iter().for_each(|last| last.exits = expected.exits);
         emu::Input {
             arguments,
             buffers,
@@ -97,11 +122,45 @@ impl PreparedTest<'_> {
                 .collect(),
             global_pointers: self.global_pointers(input),
             seed: input.seed,
-            replies: replies.collect(),
+            replies,
             volatile: expected.volatile.iter().map(volatile).collect(),
             footprint: Some(footprint),
             budget: expected.steps.into(),
+            relies_on_exclusive_store: expected.relies_on_exclusive_store,
+            barriers: self.barriers(expected),
         }
+    }
+
+    fn barriers(&self, expected: &Behaviour) -> Barriers {
+        let effect = |barrier: &Barrier| match barrier {
+            Barrier::Dmb => Barriers::ORDER,
+            Barrier::Dsb => Barriers::COMPLETION,
+            Barrier::Isb => Barriers::REFETCH,
+            Barrier::Hint => Barriers::empty(),
+        };
+        let for_atomics = expected.synchronizes && self.emulation.has_threads;
+        expected.barriers.iter().chain(for_atomics.then_some(&Barrier::Dmb)).map(effect).collect()
+    }
+
+    /// The lanes of the arguments, with the words behind a `byval` pointer in its place.
+    fn passed_lanes<'a>(&self, input: &'a Input) -> Cow<'a, [u128]> {
+        let (mut lanes, mut next) = (Cow::from(&input.args), 0);
+        for param in &self.signature().params {
+            if let Passing::ByValue { bytes, .. } = param.passing {
+                let behind = input
+                    .locate(lanes[next])
+                    .map_or(&[][..], |(it, offset)| &input.buffers[it][offset..]);
+                let word = |bytes: &[u8]| {
+                    bytes.iter().rfold(0, |word, &byte| word << 8 | u128::from(byte))
+                };
+                lanes.to_mut().splice(
+                    next..=next,
+                    behind[..behind.len().min(bytes as usize)].chunks(4).map(word),
+                );
+            }
+            next += param.passed_lanes().len();
+        }
+        lanes
     }
 
     fn footprint(&self, Case { input, expected }: &Case) -> emu::Footprint {
@@ -126,8 +185,11 @@ impl PreparedTest<'_> {
             let bits = input.args.get(lane).filter(|_| param.ty == Type::PTR);
             if let Some((global, _)) = bits.copied().and_then(Input::locate_global) {
                 let word = match self.source.is_wrapped {
-                    true => emu::Word::InBuffer(input.buffers.len(), (LANE_BYTES * lane) as u32),
-                    false => emu::Word::Argument(index),
+                    true => emu::Word::InBuffer(
+                        input.buffers.len(),
+                        lane_offsets(self.signature())[lane].start as u32,
+                    ),
+                    false => emu::Word::Argument(self.emulation.entry.first_piece(index)),
                 };
                 pointers.push(emu::GlobalPointer { global: global.as_u32() as usize, word });
             }
@@ -158,7 +220,9 @@ fn volatile(access: &VolatileAccess) -> emu::Volatile {
     emu::Volatile { calls_before, place, size, is_single, effect }
 }
 
-fn reply<'a>(call: &'a Call, module: &Module, callees: &[Func]) -> emu::Reply<'a> {
+fn reply<'a>(call: &'a Call, callees: &[(Func, Lowered)]) -> emu::Reply<'a> {
+    let callee = callees.partition_point(|(func, _)| *func < call.callee);
+    let lowered = &callees[callee].1;
     let write = |(place, bytes): &'a (Place, Vec<u8>)| {
         let (place, offset) = match *place {
             Place::Global(global, offset) => {
@@ -167,21 +231,22 @@ fn reply<'a>(call: &'a Call, module: &Module, callees: &[Func]) -> emu::Reply<'a
             Place::Buffer(index, offset) => {
                 (emu::Place::Object(emu::Object::Buffer(index)), offset)
             }
-            Place::Argument(index) => (emu::Place::Argument(index), 0),
+            Place::Argument(index) => (emu::Place::Argument(lowered.first_piece(index)), 0),
         };
         emu::Write { place, offset: offset as i32, bytes }
     };
     let peeks = call.pointees.iter().map(|(argument, pointee)| emu::Peek {
-        argument: *argument,
+        argument: lowered.first_piece(*argument),
         offset: 0,
         size: pointee.len() as u32,
     });
+    let mut results = lowered.results.iter().map(|piece| piece.pack(&call.reply));
     emu::Reply {
-        callee: callees.binary_search(&call.callee).unwrap_or_default(),
-        result: pack(
-            module.functions[call.callee].signature().result.ty,
-            &mut call.reply.iter().copied(),
-        ),
+        callee,
+        callback: call.callback,
+        result: results.next().unwrap_or(0),
+        further_results: results.collect(),
+        exits: false,
         peeks: peeks.collect(),
         writes: call.writes.iter().map(write).collect(),
     }

@@ -13,6 +13,7 @@ pub(super) fn symptom(failure: &Failure, suffix: &str) -> Symptom {
             let symptom = Symptom::new(Kind::WrongVolatile, place, should, is);
             return Symptom { rule: Some(Rule::Volatile), ..symptom };
         }
+        Failure::LostBarrier(_) => (Kind::WrongVolatile, Some(Rule::Barriers), "a barrier"),
         Failure::Hang { .. } => (Kind::Hang, None, "a return"),
         Failure::Abi(violation) => (Kind::Abi, Some(rule_of(violation)), "the AAPCS kept"),
         Failure::MisusedHelper { .. } => (Kind::Abi, Some(Rule::Helpers), "the run-time ABI kept"),
@@ -25,9 +26,10 @@ pub(super) fn symptom(failure: &Failure, suffix: &str) -> Symptom {
         Failure::StrayLoad { .. } => {
             (Kind::StrayLoad, Some(Rule::Bounds), "no load outside its own memory")
         }
-        Failure::UnexpectedCall | Failure::BadPointer { .. } => {
-            (Kind::WrongCalls, None, "the same calls")
-        }
+        Failure::UnexpectedCall
+        | Failure::UnexpectedCallback(_)
+        | Failure::Exit
+        | Failure::BadPointer { .. } => (Kind::WrongCalls, None, "the same calls"),
         Failure::UnmappedLoad { .. } => (Kind::Trap, Some(Rule::Bounds), "a return"),
         Failure::Misaligned { .. } => (Kind::Trap, Some(Rule::Alignment), "a return"),
         Failure::UndefinedInstruction { needs, .. } => {
@@ -60,7 +62,7 @@ fn rule_of(violation: &AbiViolation) -> Rule {
 /// Says that a symptom shows only because of one occasion.
 pub(super) fn blame(symptom: &mut Symptom, occasion: &Occasion, suffix: &str) {
     symptom.rule = Some(match occasion.liberty {
-        Liberty::Interrupt => Rule::Interrupts,
+        Liberty::Interrupt | Liberty::ExclusiveStore => Rule::Interrupts,
         Liberty::FloatScratch
         | Liberty::CountOfZero
         | Liberty::LongShift

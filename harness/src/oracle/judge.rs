@@ -2,11 +2,10 @@
 
 use std::fmt::Display;
 
-use foldcheck_arch::FloatAbi;
 use foldcheck_emu::{self as emu, Failure, Outcome, Outcomes};
 use foldcheck_ir::{Call, Case, Extension, Lane, Param, Snapshot, Type};
 
-use super::{LANE_BYTES, PreparedTest, Verdict, failure};
+use super::{PreparedTest, Verdict, failure, lane_offsets};
 use crate::finding::{Float, Kind, Symptom};
 
 /// How many bytes around a wrong one a symptom shows.
@@ -72,21 +71,33 @@ pub(super) fn compare(
             );
         }
         Ok(returned) => returned,
+        Err(Failure::Exit) => return outcome.broken_rule().map_or(Ok(()), |it| Err(failed(it))),
         Err(failure) => return Err(failed(failure)),
     };
     let result = prepared.signature().result;
     if prepared.source.is_wrapped {
         let buffer = returned.memory.buffers().last().unwrap_or_default();
-        let written = buffer.as_chunks::<LANE_BYTES>().0;
+        let offsets = lane_offsets(prepared.signature());
         let actual = |lane: usize| {
-            written.get(case.input.args.len() + lane).map_or(0, |bytes| u64::from_le_bytes(*bytes))
+            let bytes =
+                buffer.get(offsets[case.input.args.len() + lane].clone()).unwrap_or_default();
+            bytes.iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte))
         };
         compare_lanes(Kind::WrongValue, &"the result", result.ty, &expected.result, actual)?;
     } else {
-        let place = std::fmt::from_fn(|out| {
-            write!(out, "the result ({})", result_register(prepared, result.ty))
-        });
-        compare_register(Kind::WrongValue, &place, result, &expected.result, returned.bits)?;
+        for (piece, &bits) in prepared.emulation.entry.results.iter().zip(returned.members) {
+            let place = std::fmt::from_fn(|out| match &*piece.prefix() {
+                "" => write!(out, "the result ({})", result_register(prepared, result.ty)),
+                prefix => write!(out, "{prefix}the result"),
+            });
+            compare_register(
+                Kind::WrongValue,
+                &place,
+                piece.param,
+                &expected.result[piece.lanes.clone()],
+                bits,
+            )?;
+        }
     }
     compare_memory(prepared, case, &"", &expected.memory, &returned.memory)?;
     // Last, since code that takes a wrong path also touches other memory.
@@ -94,7 +105,10 @@ pub(super) fn compare(
 }
 
 fn result_register(prepared: &PreparedTest<'_>, ty: Type) -> &'static str {
-    let in_vfp = prepared.target.float_abi == FloatAbi::Hard && (ty.is_float() || ty.is_vector());
+    let signature = &prepared.emulation.entry.signature;
+    let in_vfp = signature
+        .result
+        .is_some_and(|it| it.uses_vfp(signature.variant(prepared.target.float_abi)));
     match (in_vfp, ty.total_bits()) {
         (true, ..=32) => "s0",
         (true, ..=64) => "d0",
@@ -122,7 +136,7 @@ fn compare_call(
             )
         })
     };
-    let called = prepared.emulation.callees[actual.callee];
+    let (called, ref lowered) = prepared.emulation.callees[actual.callee];
     if called != expected.callee {
         return differs(
             Kind::WrongCalls,
@@ -132,18 +146,17 @@ fn compare_call(
         );
     }
     let call = std::fmt::from_fn(|out| write!(out, "call {number}, to {}", name(called)));
-    let mut lanes = &expected.args[..];
-    let params = &prepared.source.module.functions[called].signature().params;
-    for (index, (&param, &bits)) in params.iter().zip(actual.arguments).enumerate() {
-        let (own, rest) = lanes.split_at(param.ty.lane_count());
+    for (piece, &bits) in lowered.arguments.iter().zip(actual.arguments) {
+        let place = std::fmt::from_fn(|out| {
+            write!(out, "{}argument {} of {call}", piece.prefix(), piece.index + 1)
+        });
         compare_register(
             Kind::WrongCalls,
-            &format_args!("argument {} of {call}", index + 1),
-            param,
-            own,
+            &place,
+            piece.param,
+            &expected.args[piece.lanes.clone()],
             bits,
         )?;
-        lanes = rest;
     }
     for ((index, pointee), bytes) in expected.pointees.iter().zip(actual.peeks()) {
         compare_bytes(
@@ -164,15 +177,13 @@ fn compare_register(
     actual: u128,
 ) -> Comparison {
     let width = param.ty.width();
-    compare_lanes(kind, place, param.ty, expected, |lane| {
-        (actual >> (lane as u32 * width.bits())) as u64
-    })?;
+    compare_lanes(kind, place, param.ty, expected, |lane| actual >> (lane as u32 * width.bits()))?;
     let extended = match param.extension {
         _ if width.bits() >= 32 || expected.iter().any(|lane| lane.is_indeterminate()) => {
             return Ok(());
         }
-        Extension::Zero => (actual as u64 & width.mask()) as u32,
-        Extension::Sign => width.signed(actual as u64) as u32,
+        Extension::Zero => (actual & width.mask()) as u32,
+        Extension::Sign => width.signed(actual) as u32,
         Extension::None => return Ok(()),
     };
     if extended == actual as u32 {
@@ -191,7 +202,7 @@ fn compare_lanes(
     place: &dyn Display,
     ty: Type,
     expected: &[Lane],
-    actual: impl Fn(usize) -> u64,
+    actual: impl Fn(usize) -> u128,
 ) -> Comparison {
     let lanes = || {
         expected
@@ -232,7 +243,7 @@ fn compare_lanes(
 }
 
 /// A digit that is not wholly specified is `?`.
-fn hex_digits(bits: u64, unknown: u64, count: u32) -> String {
+fn hex_digits(bits: u128, unknown: u128, count: u32) -> String {
     let digit = |shift: u32| {
         char::from_digit((bits >> shift & 15) as u32, 16).filter(|_| unknown >> shift & 15 == 0)
     };

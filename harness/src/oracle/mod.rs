@@ -14,6 +14,7 @@ mod machines;
 mod passes;
 mod preflight;
 mod recheck;
+mod reference;
 mod refinement;
 mod runtime;
 mod statistics;
@@ -27,6 +28,7 @@ use std::collections::HashMap;
 
 use foldcheck_emu::Outcomes;
 
+pub(crate) use self::abi::{Lowered, Piece};
 pub(crate) use self::batch::{Judged, Prepared};
 pub(crate) use self::build::Build;
 use self::building::History;
@@ -38,6 +40,7 @@ pub(crate) use self::judge::judge;
 use self::machines::{MachinePool, Pace};
 pub(crate) use self::preflight::TypesInUse;
 pub(crate) use self::recheck::BatchHit;
+pub(crate) use self::reference::ReferenceBuild;
 pub(crate) use self::refinement::judge_ir;
 pub(crate) use self::runtime::{read_runtime, runtime_paths};
 pub(crate) use self::statistics::Statistics;
@@ -45,7 +48,7 @@ pub(crate) use self::symptom_class::SymptomClass;
 pub(crate) use self::test::{PreparedTest, Test};
 use self::timeout::Wait;
 pub(crate) use self::verdict::Verdict;
-pub(crate) use self::wrapper::{LANE_BYTES, with_scalar_signature};
+pub(crate) use self::wrapper::{lane_offsets, with_scalar_signature};
 use crate::error::Error;
 use crate::finding::Kind;
 

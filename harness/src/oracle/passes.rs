@@ -125,7 +125,7 @@ pub(super) fn new_poison(before: &Behaviour, after: &Behaviour) -> Option<&'stat
     if calls.any(|(old, new)| in_lanes(&old.args, &new.args) || in_bytes(&old.memory, &new.memory))
     {
         Some("what a call is given")
-    } else if parting.is_some() {
+    } else if parting.is_some() || before.exits {
         None
     } else if in_lanes(&before.result, &after.result) {
         Some("the result")

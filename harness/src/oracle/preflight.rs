@@ -18,7 +18,7 @@ const PAIRS: &str =
 const VECTORS: &str = "define <2 x i32> @f(<2 x i32> %a, <2 x i32> %b) {  ret <2 x i32> %b  }";
 const ROUNDING: &str = include_str!("rounding.ll");
 /// Its arguments, in the order of its comments.
-const ROUNDING_INPUT: [u64; 7] =
+const ROUNDING_INPUT: [u128; 7] =
     [0x3f80_0800, 0xbf80_1000, 0x40a0_0000, 0x8000_0000, 0x7f80_0000, 1, 0x7fc0_0000];
 
 /// The types that the programs have, so that a compiler is not tried on others.
@@ -87,7 +87,7 @@ impl Oracle {
         types: TypesInUse,
         stated: &BuildAttributes,
     ) -> Result<(), Error> {
-        const ARGUMENTS: [u64; 4] = [1, 0x2_0000_0003, 4, 0x50_0000_0060];
+        const ARGUMENTS: [u128; 4] = [1, 0x2_0000_0003, 4, 0x50_0000_0060];
         let pairs = probe(PAIRS, &ARGUMENTS)?;
         if let Some(flag) = self.guilty_flag(build, &pairs)? {
             return Err(Error::subject(build, format!("does not follow the AAPCS with {flag}")));
@@ -188,7 +188,7 @@ fn require_right(build: &Build, verdict: Verdict, what: &str) -> Result<(), Erro
     Err(Error::subject(build, format!("fails for {} on {what}: {problem}", build.setup.target)))
 }
 
-fn probe(source: &str, arguments: &[u64]) -> Result<Test, Error> {
+fn probe(source: &str, arguments: &[u128]) -> Result<Test, Error> {
     let test = || {
         let module = parse(source).ok()?.module;
         let (program, _) = module.extract(module.functions.keys().next()?);

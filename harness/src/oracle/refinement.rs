@@ -49,6 +49,7 @@ fn compare(old: &Behaviour, program: &Program, input: &Input) -> Judgement {
     if first_other_answer(&old.calls, &new.calls).is_some()
         || !have_same_readings(&old.volatile, &new.volatile)
         || old.memory.len() != new.memory.len()
+        || old.exits != new.exits
     {
         return Judgement::Unknown;
     }
@@ -58,13 +59,16 @@ fn compare(old: &Behaviour, program: &Program, input: &Input) -> Judgement {
     let result = program.function().signature().result.ty;
     let mut calls = old.calls.iter().zip(&new.calls);
     let differs = lanes_differ(&old.result, &new.result, [result])
-        || bytes_differ(&old.memory, &new.memory)
+        || (!old.exits && bytes_differ(&old.memory, &new.memory))
         || (old.calls.len(), old.volatile.len()) != (new.calls.len(), new.volatile.len())
         || old.volatile.iter().zip(&new.volatile).any(|(old, new)| accesses_differ(old, new))
         || calls.any(|(old, new)| {
             let params = &program.module.functions[new.callee].signature().params;
-            lanes_differ(&old.args, &new.args, params.iter().map(|param| param.ty))
-                || bytes_differ(&old.memory, &new.memory)
+            lanes_differ(
+                &old.args,
+                &new.args,
+                params.iter().flat_map(|it| it.passed_lanes()).map(Type::from),
+            ) || bytes_differ(&old.memory, &new.memory)
         });
     if differs { Judgement::Wrong } else { Judgement::Right }
 }

@@ -1,10 +1,11 @@
 //! What the oracle is asked: a program with its inputs.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::fmt::Display;
 
 use foldcheck_arch::Target;
-use foldcheck_ir::{Case, Interpreter, Program, Signature};
+use foldcheck_ir::{Case, Function, Input, Interpreter, Op, Program, Signature};
 
 use super::compiler_input::{CompilerInput, SharedNames, Slot, canonical};
 use super::emulator_input::EmulatorInput;
@@ -40,7 +41,7 @@ impl Test {
         Example {
             origin: origin.to_string(),
             program: canonical(&self.program).to_string(),
-            input: self.cases.first().map(|case| case.input.clone()),
+            input: self.cases.first().map(self_contained),
             symptom,
         }
     }
@@ -88,6 +89,7 @@ impl<'a> PreparedTest<'a> {
             (test, case_numbers) =
                 (Cow::Owned(Test { program, cases, file: test.file }), Some(numbers));
         }
+        require_known_intrinsics(&test.program, build)?;
         let target = build.target_for(&test.program.module)?;
         let source = CompilerInput::new(&test.program, slot, build, target);
         let emulation = EmulatorInput::new(&test, &source, build, target)?;
@@ -123,4 +125,29 @@ impl<'a> PreparedTest<'a> {
             (verdict, _) => verdict,
         }
     }
+}
+
+/// The input with the values that its run took from a reference build, each once.
+fn self_contained(case: &Case) -> Input {
+    let (mut seen, values) = (HashSet::new(), case.expected.reference_values.iter());
+    Input {
+        reference_values: values.filter(|&it| seen.insert(it)).cloned().collect(),
+        ..case.input.clone()
+    }
+}
+
+fn require_known_intrinsics(program: &Program, build: &Build) -> Result<(), String> {
+    for (_, op) in program.module.functions.values().flat_map(Function::all_ops) {
+        if let Op::Intrinsic { intrinsic, .. } = *op
+            && intrinsic.first_release() > 0
+            && build.unknown_intrinsics().any(|unknown| unknown == intrinsic)
+        {
+            return Err(format!(
+                "llvm.{} needs LLVM {}",
+                intrinsic.name(),
+                intrinsic.first_release()
+            ));
+        }
+    }
+    Ok(())
 }

@@ -1,5 +1,7 @@
 //! A function that passes through memory what the AAPCS does not pass in registers.
 
+use std::ops::Range;
+
 use foldcheck_ir::{
     Align, CastOp, Constant, Flags, Func, Function, Linkage, Module, Op, Program, Scalar,
     Signature, Terminator, Type, Value, Values,
@@ -7,15 +9,28 @@ use foldcheck_ir::{
 
 use super::build::TARGET_ATTRIBUTES;
 
-/// The bytes that a wrapper's buffer has for each lane.
-pub(crate) const LANE_BYTES: usize = 8;
+/// The bytes that a wrapper's buffer has for a lane.
+fn lane_bytes(lane: Scalar) -> usize {
+    if lane.width().bits() > 64 { 16 } else { 8 }
+}
+
+/// Where each lane lies in a wrapper's buffer: those of the arguments, then those of the result.
+pub(crate) fn lane_offsets(signature: &Signature) -> Vec<Range<usize>> {
+    let lanes = signature.params.iter().chain([&signature.result]).flat_map(|it| it.ty.lanes());
+    let place = |end: &mut usize, lane| {
+        *end += lane_bytes(lane);
+        Some(*end - lane_bytes(lane)..*end)
+    };
+    lanes.scan(0, place).collect()
+}
 
 /// What a lane is in a wrapper's buffer.
 fn carrier(lane: Scalar) -> Type {
-    match lane {
-        Scalar::Int(width) if width.bits() <= 32 => Type::I32,
-        Scalar::Int(_) => Type::I64,
-        Scalar::Float | Scalar::Double | Scalar::Ptr => lane.into(),
+    match lane.width().bits() {
+        _ if !lane.is_int() => lane.into(),
+        ..=32 => Type::I32,
+        33..=64 => Type::I64,
+        _ => Type::I128,
     }
 }
 
@@ -27,7 +42,7 @@ pub(super) fn wrap(module: &mut Module, inner: Func) -> Func {
     let signature = module.functions[inner].signature();
     let mut wrapper = Wrapper {
         function: Function::new("", Signature::new([Type::PTR.into()], Type::Void.into())),
-        lanes: 0,
+        used: 0,
     };
     // Both sides of the call must agree on where vectors go.
     for key in TARGET_ATTRIBUTES {
@@ -51,7 +66,7 @@ pub(crate) fn with_scalar_signature(program: &Program, lane: usize) -> Program {
     let lanes = signature.params.iter().flat_map(|param| param.ty.lanes());
     let returned = signature.result.ty.lanes().nth(lane).map_or(Type::Void, carrier);
     let outer = Signature::new(lanes.map(|lane| carrier(lane).into()), returned.into());
-    let mut wrapper = Wrapper { function: Function::new("adapter", outer), lanes: 0 };
+    let mut wrapper = Wrapper { function: Function::new("adapter", outer), used: 0 };
     wrapper.function.attributes.clone_from(&inner.attributes);
     let block = wrapper.function.add_block();
     let args: Values =
@@ -66,8 +81,8 @@ pub(crate) fn with_scalar_signature(program: &Program, lane: usize) -> Program {
 
 struct Wrapper {
     function: Function,
-    /// How many lanes of the buffer, or how many parameters, have been used.
-    lanes: u64,
+    /// How many bytes of the buffer, or how many parameters, have been used.
+    used: usize,
 }
 
 impl Wrapper {
@@ -75,10 +90,9 @@ impl Wrapper {
         self.function.push(self.function.blocks()[0], ty, op)
     }
 
-    fn next_lane(&mut self) -> (Value, Align) {
-        let indices =
-            [self.function.bits(Type::I32, self.lanes * LANE_BYTES as u64)].into_iter().collect();
-        self.lanes += 1;
+    fn next_lane(&mut self, lane: Scalar) -> (Value, Align) {
+        let indices = [self.function.bits(Type::I32, self.used as u128)].into_iter().collect();
+        self.used += lane_bytes(lane);
         let gep = Op::Gep {
             flags: Flags::NONE,
             layout: Scalar::I8.into(),
@@ -93,28 +107,30 @@ impl Wrapper {
     }
 
     fn read(&mut self, lane: Scalar) -> Value {
-        let (address, align) = self.next_lane();
+        let (address, align) = self.next_lane(lane);
         self.push(carrier(lane), Op::load(address, align))
     }
 
     fn parameter(&mut self, _: Scalar) -> Value {
-        self.lanes += 1;
-        self.function.params()[self.lanes as usize - 1]
+        self.used += 1;
+        self.function.params()[self.used - 1]
     }
 
     /// A value whose lanes come from `next`, in their carriers.
     fn assemble(&mut self, ty: Type, next: fn(&mut Self, Scalar) -> Value) -> Value {
         let mut whole = self.function.constant(ty, Constant::ZERO);
-        for (index, lane) in ty.lanes().enumerate() {
+        for (index, member) in (0..).zip(ty.members()) {
+            let element = self.assemble(member.ty, next);
+            whole = self.push(ty, Op::InsertValue { aggregate: whole, element, index });
+        }
+        for (index, lane) in (0..).zip(ty.lanes()).filter(|_| !ty.is_aggregate()) {
             let carried = next(self, lane);
             let element = self.resized(CastOp::Trunc, carried, lane.into());
             whole = if ty.is_scalar() {
                 element
-            } else if ty.is_vector() {
-                let index = self.function.bits(Type::I32, index as u64);
-                self.push(ty, Op::InsertElement { vector: whole, element, index })
             } else {
-                self.push(ty, Op::InsertValue { aggregate: whole, element, index: index as u8 })
+                let index = self.function.bits(Type::I32, index);
+                self.push(ty, Op::InsertElement { vector: whole, element, index })
             };
         }
         whole
@@ -122,20 +138,24 @@ impl Wrapper {
 
     fn carried_lane(&mut self, whole: Value, index: usize) -> Value {
         let (ty, lane) = (self.function.ty(whole), self.function.ty(whole).lane(index));
+        if let Some((number, member)) =
+            (0..).zip(ty.members()).find(|(_, it)| it.lanes().contains(&index))
+        {
+            let inner = self.push(member.ty, Op::ExtractValue { aggregate: whole, index: number });
+            return self.carried_lane(inner, index - member.lanes().start);
+        }
         let element = if ty.is_scalar() {
             whole
-        } else if ty.is_vector() {
-            let index = self.function.bits(Type::I32, index as u64);
-            self.push(lane.into(), Op::ExtractElement { vector: whole, index })
         } else {
-            self.push(lane.into(), Op::ExtractValue { aggregate: whole, index: index as u8 })
+            let index = self.function.bits(Type::I32, index as u128);
+            self.push(lane.into(), Op::ExtractElement { vector: whole, index })
         };
         self.resized(CastOp::ZExt, element, carrier(lane))
     }
 
     fn write(&mut self, whole: Value) {
-        for index in 0..self.function.ty(whole).lane_count() {
-            let (value, (address, align)) = (self.carried_lane(whole, index), self.next_lane());
+        for (index, lane) in self.function.ty(whole).lanes().enumerate() {
+            let (value, (address, align)) = (self.carried_lane(whole, index), self.next_lane(lane));
             self.push(Type::Void, Op::Store { value, address, align, volatile: false });
         }
     }

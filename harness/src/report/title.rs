@@ -44,6 +44,7 @@ fn effect(symptom: &Symptom) -> String {
         (_, Some(Rule::Interrupts)) => "Live data below sp in the code for",
         (_, Some(Rule::Interworking)) => "No change of instruction set in the code for",
         (_, Some(Rule::FloatModes)) => "Changed FPSCR modes after",
+        (_, Some(Rule::Barriers)) => "A lost barrier for",
         (_, Some(Rule::Helpers)) => "A misused runtime helper for",
         (_, Some(Rule::InventedStore)) => "A store that the program does not make, for",
         (Kind::WrongValue, _) => wrong_value(symptom),

@@ -22,7 +22,9 @@ pub(super) fn digest(
             input.args.iter_mut().zip(lanes).filter(|(_, lane)| *lane != Scalar::Ptr)
         {
             // Some are small, so that a shift or an index stays defined.
-            *bits = rng.bits() & lane.width().mask() & if number % 2 == 0 { 7 } else { u64::MAX };
+            *bits = rng.bits_for(lane.width())
+                & lane.width().mask()
+                & if number % 2 == 0 { 7 } else { u128::MAX };
         }
         Some(Test::new(test.program.clone(), vec![Case::new(&mut interpreter, input).ok()?]))
     };

@@ -41,6 +41,7 @@ impl Flushing {
     fn includes(self, op: &Op) -> bool {
         use BinaryOp::{FAdd, FDiv, FMul, FSub};
         matches!(op, Op::Binary { op: FAdd | FSub | FMul, .. } | Op::FCmp { .. })
+            || matches!(op, Op::Intrinsic { intrinsic, .. } if intrinsic.family() == foldcheck_ir::Family::Math)
             || match self {
                 Self::Arithmetic => false,
                 Self::AndSelects => matches!(op, Op::Select { .. }),

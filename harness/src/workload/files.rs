@@ -1,12 +1,15 @@
 //! The functions of the user's files.
 
 use foldcheck_gen::{Features, InputSearch, Inputs};
-use foldcheck_ir::{Func, Function, Interpreter, Op, Program};
+use foldcheck_ir::{Func, Function, Input, Interpreter, Op, Program};
 
-use super::{FileTarget, Source, values};
+use super::{FileTarget, Source, Takers, values};
 use crate::error::Error;
 use crate::finding::Origin;
 use crate::oracle::TypesInUse;
+
+/// What a run of an input that the user gives may take by default.
+const GIVEN_INPUT_STEPS: u32 = 10_000_000;
 
 #[derive(Debug)]
 struct Entry {
@@ -25,6 +28,8 @@ pub struct Files {
     pub inputs: Vec<String>,
     /// Only those that speak of inputs matter.
     pub features: Features,
+    /// How many instructions one run may execute; see [`InputSearch::steps`].
+    pub steps: Option<u32>,
     /// How many other files the user named, which could not be read.
     pub unreadable: usize,
     /// Whether the user named each function.
@@ -55,6 +60,7 @@ impl Files {
             seed: 0,
             inputs: Vec::new(),
             features: Features::ALL,
+            steps: None,
             unreadable: 0,
             is_selected: false,
             sources,
@@ -126,10 +132,11 @@ impl Files {
         Ok(program)
     }
 
-    pub(super) fn make(&self, position: u64) -> Result<(Program, Inputs), String> {
-        let program = self.program(position)?;
+    pub(super) fn make(&self, position: u64, takers: &Takers) -> Result<(Program, Inputs), String> {
+        let mut program = self.program(position)?;
+        takers.give_reference(&mut program);
         let mut search = InputSearch::thorough(self.seed);
-        search.features = self.features;
+        (search.features, search.steps) = (self.features, self.steps);
         let inputs = if self.inputs.is_empty() {
             search.run(&program)
         } else {
@@ -141,6 +148,7 @@ impl Files {
     fn given_inputs(&self, program: &Program) -> Result<Inputs, String> {
         let read = |text: &String| {
             values::read(text, program, self.seed)
+                .map(|input| Input { steps: self.steps.or(Some(GIVEN_INPUT_STEPS)), ..input })
                 .map_err(|problem| format!("--input '{text}' {problem}"))
         };
         Ok(Inputs::given(program, self.inputs.iter().map(read).collect::<Result<Vec<_>, _>>()?))

@@ -3,13 +3,11 @@
 use std::path::PathBuf;
 
 use arbitrary::Unstructured;
-use foldcheck_arch::{Target, VectorPassing};
-use foldcheck_gen::{
-    Corpus, Exhaustive, Feature, Features, InputSearch, Inputs, generate, seeded_program,
-};
+use foldcheck_arch::Target;
+use foldcheck_gen::{Corpus, Exhaustive, Features, InputSearch, Inputs, generate, seeded_program};
 use foldcheck_ir::{Program, Rng};
 
-use super::{Files, Shard, fuzzed};
+use super::{Files, Shard, Takers, fuzzed};
 use crate::error::Error;
 use crate::finding::Origin;
 
@@ -93,7 +91,7 @@ impl Generated {
         const SAMPLES: u64 = 8;
         let Self { seed, shard, features, .. } = self;
         let samples = (0..self.total().map_or(SAMPLES, |total| total.min(SAMPLES)))
-            .map(|index| self.program(index, target).to_string());
+            .map(|index| self.program(index, &Takers::on(target)).to_string());
         format!(
             "{seed} {:?} {} {features:?} {}",
             self.total(),
@@ -102,13 +100,9 @@ impl Generated {
         )
     }
 
-    /// Program number `index`, as a campaign for that target makes it.
-    pub(super) fn program(&self, index: u64, target: Target) -> Program {
-        let features = if target.vector_passing == VectorPassing::Containerized {
-            self.features
-        } else {
-            self.features.without(Feature::VectorCalls)
-        };
+    /// Program number `index`, as a campaign of those builds makes it.
+    pub(super) fn program(&self, index: u64, takers: &Takers) -> Program {
+        let features = takers.narrow(self.features);
         match &self.source {
             ProgramSource::Generator => seeded_program(self.seed, index, features),
             ProgramSource::Corpus(corpus) => corpus.mutant(self.seed, index),
@@ -148,14 +142,15 @@ impl Generated {
         Origin { function, file: None }
     }
 
-    pub(super) fn make(&self, position: u64, target: Target) -> (Program, Inputs) {
+    pub(super) fn make(&self, position: u64, takers: &Takers) -> (Program, Inputs) {
         let index = self.index(position);
         if let ProgramSource::Exhaustive(all) = &self.source {
             let (program, assignments) = all.program(index);
             let inputs = Inputs::given(&program, assignments);
             return (program, inputs);
         }
-        let program = self.program(index, target);
+        let mut program = self.program(index, takers);
+        takers.give_reference(&mut program);
         // A fuzz input has the inputs that it had in the fuzzer, wherever it stands.
         let stream = if matches!(self.source, ProgramSource::Bytes(_)) { 0 } else { index };
         let mut search = InputSearch::new(Rng::stream(!self.seed, stream).bits());

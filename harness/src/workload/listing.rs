@@ -8,6 +8,7 @@ use foldcheck_arch::Target;
 use foldcheck_ir::Dialect;
 use foldcheck_toolchain::{module_header, module_text};
 
+use super::Takers;
 use super::generated::{Generated, ProgramSource};
 use crate::error::Error;
 use crate::oracle::{canonical, rename};
@@ -19,7 +20,7 @@ impl Generated {
         let mut intrinsics = BTreeSet::new();
         for position in 0..self.size().unwrap_or(u64::MAX) {
             let index = self.index(position);
-            let mut program = self.program(index, target);
+            let mut program = self.program(index, &Takers::on(target));
             rename(&mut program.module, program.entry, &format!("_{index}"));
             writeln!(out, "; {}", self.origin(position))?;
             for line in program.module.display(dialect).to_string().lines() {
@@ -53,7 +54,7 @@ impl Generated {
                 },
                 _ => format!("seed-{}-program-{index}.ll", self.seed),
             });
-            let module = canonical(&self.program(index, target)).module;
+            let module = canonical(&self.program(index, &Takers::on(target))).module;
             let text =
                 format!("; {}\n{}", self.origin(position), module_text(&module, target, dialect));
             std::fs::write(&path, text).map_err(Error::file(&path))?;

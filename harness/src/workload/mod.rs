@@ -6,9 +6,9 @@ mod generated;
 mod listing;
 mod shard;
 mod source;
+mod takers;
 mod values;
 
-use foldcheck_arch::Target;
 use foldcheck_gen::{Feature, Inputs};
 use foldcheck_ir::Program;
 
@@ -17,6 +17,7 @@ pub use self::generated::Generated;
 pub use self::shard::Shard;
 pub(crate) use self::source::FileTarget;
 pub use self::source::Source;
+pub(crate) use self::takers::Takers;
 use crate::finding::Origin;
 use crate::oracle::TypesInUse;
 
@@ -105,10 +106,10 @@ impl Workload {
     }
 
     /// A program with its inputs, or why it cannot be tested.
-    pub(crate) fn make(&self, position: u64, target: Target) -> Result<(Program, Inputs), String> {
+    pub(crate) fn make(&self, position: u64, takers: &Takers) -> Result<(Program, Inputs), String> {
         match self {
-            Self::Generated(generated) => Ok(generated.make(position, target)),
-            Self::Files(files) => files.make(position),
+            Self::Generated(generated) => Ok(generated.make(position, takers)),
+            Self::Files(files) => files.make(position, takers),
         }
     }
 }

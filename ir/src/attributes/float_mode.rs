@@ -67,7 +67,7 @@ impl FloatMode {
     pub fn flushing(self, scalar: Scalar) -> Flushing {
         match scalar {
             Scalar::Float => self.float,
-            Scalar::Double => self.double,
+            Scalar::Double | Scalar::Half | Scalar::BFloat | Scalar::Fp128 => self.double,
             Scalar::Int(_) | Scalar::Ptr => Flushing::default(),
         }
     }

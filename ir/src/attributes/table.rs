@@ -69,9 +69,10 @@ const ROWS: &[(Position, Fate, Values, &str)] = {
         (Binding, Passed, NONE, "hidden protected"),
         (Binding, Unlisted, Any, "default dso_preemptable external internal private"),
         (Binding, Removed, Any, "appending available_externally common dllexport dllimport \
-            extern_weak externally_initialized linkonce linkonce_odr thread_local weak weak_odr"),
+            extern_weak externally_initialized linkonce linkonce_odr weak weak_odr"),
+        (Binding, Passed, OneOf(&["", "initialexec", "localdynamic", "localexec"]), "thread_local"),
 
-        // Only between functions of the program: foldcheck calls, and is called, by the default.
+        // Only between functions of the program: foldcheck plays the default and `arm_aapcscc`.
         (Convention, Passed, NONE, CONVENTIONS),
         (Convention, Unlisted, NONE, "ccc"),
 
@@ -84,7 +85,7 @@ const ROWS: &[(Position, Fate, Values, &str)] = {
         (Keyword, Passed, OneOf(&["4", "8", "16", "32", "64"]), "alignstack"),
         (Keyword, Removed, Any, "memory mustprogress nofree norecurse noreturn nosync readnone \
             readonly speculatable strictfp willreturn"),
-        (Keyword, Skipped, Any, "naked"),
+        (Keyword, Skipped, Any, "naked returns_twice"),
 
         (Quoted, Passed, OneOf(&["all", "non-leaf", "non-leaf-no-reserve", "none", "reserved"]),
             "frame-pointer"),
@@ -104,12 +105,12 @@ const ROWS: &[(Position, Fate, Values, &str)] = {
 
         (Value, Passed, Any, "signext zeroext"),
         (Value, Modelled, Any, "align dereferenceable dereferenceable_or_null noalias nonnull \
-            noundef range"),
+            noundef range byval returned sret"),
         (Value, Removed, Any, "alignstack allocalign allocptr captures dead_on_return \
             dead_on_unwind elementtype initializes inreg nocapture noext nofpclass nofree readnone \
-            readonly returned sret writable writeonly"),
+            readonly writable writeonly"),
         (Value, Unlisted, Any, "immarg"),
-        (Value, Skipped, Any, "byref byval inalloca nest preallocated swiftasync swifterror swiftself"),
+        (Value, Skipped, Any, "byref inalloca nest preallocated swiftasync swifterror swiftself"),
 
         (Flag, Modelled, Any, "disjoint exact inbounds ninf nnan nneg nsw nsz nuw samesign"),
         (Flag, Removed, Any, "nusw"),

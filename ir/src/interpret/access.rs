@@ -16,6 +16,43 @@ impl State {
     }
 
     #[inline(never)]
+    pub(super) fn dynamic_alloca(
+        &mut self,
+        step: &Step<'_>,
+        layout: &Layout,
+        align: Align,
+    ) -> Run<()> {
+        let size = self.operand(step, 0).decide()?.saturating_mul(layout.size().into());
+        let size = u32::try_from(size).map_err(|_| Dropped::OutOfMemory)?;
+        self.slots[step.result.index()] = self.memory.allocate_dynamic(size, align)?;
+        self.consume_fuel(size / 256)
+    }
+
+    /// A plain load that promises nothing.
+    pub(super) fn read(&mut self, address: Lane, ty: Type, align: Align) -> Run<Lanes> {
+        let range = self.access(address, ty.store_size().into(), align, false)?;
+        self.track(&range, align, false);
+        let mut lanes = Lanes::from_elem(Lane::POISON, ty.lane_count());
+        cells::read(&self.memory.cells()[range], ty, &mut lanes)?;
+        self.trace_load(address, ty, &lanes);
+        Ok(lanes)
+    }
+
+    /// A plain store.
+    pub(super) fn write(
+        &mut self,
+        address: Lane,
+        ty: Type,
+        align: Align,
+        lanes: &[Lane],
+    ) -> Run<()> {
+        let range = self.access(address, ty.store_size().into(), align, true)?;
+        self.track(&range, align, true);
+        cells::write(&mut self.memory.cells()[range], ty, lanes);
+        Ok(())
+    }
+
+    #[inline(never)]
     pub(super) fn load(&mut self, step: &Step<'_>, align: Align, promises: &Promises) -> Run<()> {
         let (ty, address) = (step.ty, self.operand(step, 0));
         let result = step.result.lanes(ty);
@@ -33,6 +70,9 @@ impl State {
             self.track(&range, align, false);
         }
         cells::read(&self.memory.cells()[range.clone()], ty, &mut self.slots[result.clone()])?;
+        if self.trace.is_some() {
+            self.trace_load(address, ty, &Lanes::from_slice(&self.slots[result.clone()]));
+        }
         if !promises.is_empty() {
             let mut lanes = Lanes::from_slice(&self.slots[result.clone()]);
             self.mend(promises, ty, address, range, &mut lanes);
@@ -101,13 +141,14 @@ impl State {
 
     /// The cells of an access, if the access is defined and breaks no `noalias`.
     #[inline(always)]
-    fn access(
+    pub(super) fn access(
         &mut self,
         pointer: Lane,
-        size: u64,
+        size: u128,
         align: Align,
         writes: bool,
     ) -> Run<Range<usize>> {
+        self.trace_reach(pointer, size);
         let range = self.memory.access(pointer, size, align, writes)?;
         self.scopes.record(&self.memory, &[pointer], &range, writes)?;
         Ok(range)
@@ -122,7 +163,8 @@ impl State {
     ) -> Run<Range<usize>> {
         let length = length.decide()?;
         // With no bytes to touch, any aligned number will do, such as null.
-        if length == 0 && pointer.as_number().is_some_and(|at| at % u64::from(align.bytes()) == 0) {
+        if length == 0 && pointer.as_number().is_some_and(|at| at % u128::from(align.bytes()) == 0)
+        {
             return Ok(0..0);
         }
         let range = self.access(pointer, length, align, writes)?;

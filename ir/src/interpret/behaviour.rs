@@ -1,7 +1,7 @@
 //! What the interpreter says of one run.
 
 use super::{Footprint, Lane, Lanes, Snapshot, VolatileAccess};
-use crate::{Func, Global};
+use crate::{Barrier, Func, Global, ReferenceValue};
 
 /// Why an input cannot be used to test a compiler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, thiserror::Error)]
@@ -21,6 +21,12 @@ pub enum Dropped {
     /// The LangRef does not say which accesses that makes, and a device would see them.
     #[error("a device register is accessed as a vector, an aggregate or part of a byte")]
     WideDevice,
+    /// The run does something of which the interpreter has no model.
+    #[error("{0}")]
+    Unmodelled(&'static str),
+    /// No [`Reference`](crate::Reference) says what an opaque call gives.
+    #[error("no reference build gives the value of its ARM intrinsic or inline assembly")]
+    NoReference,
     /// The input is not one of this program.
     #[error("the input does not fit the function")]
     WrongInput,
@@ -48,6 +54,17 @@ pub struct Behaviour {
     pub steps: u32,
     /// Whether a value that only may be poison was treated as poison.
     pub approximate: bool,
+    /// Whether it ends in its last call, as at `abort`: the program is undefined if that returns.
+    /// Then `result` and `memory` say nothing.
+    pub exits: bool,
+    /// Whether an exclusive store must not fail without cause, since it ran a `cmpxchg weak`.
+    pub relies_on_exclusive_store: bool,
+    /// The kinds of barrier intrinsic that it ran.
+    pub barriers: Vec<Barrier>,
+    /// Whether it ran a fence, or acquired or released in a buffer, for other threads.
+    pub synchronizes: bool,
+    /// The values that came from a [`Reference`](crate::Reference), in order.
+    pub reference_values: Vec<ReferenceValue>,
 }
 
 impl Behaviour {
@@ -64,7 +81,15 @@ impl Behaviour {
         let calls: usize = self.calls.iter().map(Call::heap_bytes).sum();
         let volatile = size_of::<VolatileAccess>() * self.volatile.capacity();
         let memory = self.memory.heap_bytes() + self.footprint.heap_bytes();
-        size_of_val(&self.result[..]) + memory + list + calls + volatile
+        let referred = |it: &ReferenceValue| {
+            size_of_val(it) + it.callee.len() + 16 * (it.args.len() + it.result.len())
+        };
+        size_of_val(&self.result[..])
+            + self.reference_values.iter().map(referred).sum::<usize>()
+            + memory
+            + list
+            + calls
+            + volatile
     }
 }
 
@@ -73,7 +98,9 @@ impl Behaviour {
 pub struct Call {
     /// The function.
     pub callee: Func,
-    /// Every lane of every argument.
+    /// Which [callback](crate::Input::callback_address) it is, if the function is a prototype.
+    pub callback: Option<usize>,
+    /// Every [passed lane](crate::Param::passed_lanes) of every argument.
     pub args: Vec<Lane>,
     /// Like [`Behaviour::memory`], as the call starts.
     pub memory: Snapshot,
@@ -81,8 +108,8 @@ pub struct Call {
     pub pointees: Vec<(usize, Snapshot)>,
     /// The bytes that the callee overwrites, in order.
     pub writes: Vec<(Place, Vec<u8>)>,
-    /// The lanes that it returns.
-    pub reply: Vec<u64>,
+    /// The lanes that it returns, unless it returns an argument.
+    pub reply: Vec<u128>,
 }
 
 impl Call {

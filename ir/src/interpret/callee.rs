@@ -3,22 +3,30 @@
 
 use std::ops::Range;
 
-use super::{Call, Lane, Lanes, Place, Run, State, cells, promises};
-use crate::{Align, Func, Input, Promises, Rng, Scalar, Signature, Type};
+use super::call::{Arguments, returned};
+use super::{Call, Dropped, Lane, Lanes, Place, Run, Source, State, cells, promises};
+use crate::{Align, Func, Input, Passing, Promises, Rng, Scalar, Signature, Type};
 
 /// The most bytes that one call reads or changes in one object.
 const MAX_ACCESS_BYTES: usize = 32;
 /// The fuel that a call costs, which bounds the size of a run's record.
 const FUEL: u32 = 50;
+/// The same for a run that has much fuel.
+const MAX_CALLS: usize = 10_000;
 
 /// The reply keeps the promises of the signature, and those in `wanted`.
 pub(super) fn call(
     state: &mut State,
-    callee: Func,
+    (callee, callback): (Func, Option<usize>),
     signature: &Signature,
-    args: &[Lane],
+    mut arguments: Arguments,
     wanted: &Promises,
 ) -> Run<Lanes> {
+    if state.calls.len() == MAX_CALLS {
+        return Err(Dropped::OutOfFuel);
+    }
+    state.check_parameters(&signature.params, &mut arguments.lanes)?;
+    let args = &arguments.lanes[..];
     let mut rng = Rng::stream(state.seed, state.calls.len() as u64);
     let hidden = state.scopes.hidden_from(&state.memory, args);
     let is_hidden =
@@ -27,7 +35,9 @@ pub(super) fn call(
     state.consume_fuel(FUEL + (memory.len() / 64) as u32)?;
     // Each with the pointers that it is reached through.
     let mut targets: Vec<(Place, Range<usize>, &[Lane])> = Vec::new();
-    for (object, cells) in state.memory.compared().filter(|(_, cells)| !is_hidden(cells)) {
+    for (object, cells) in
+        state.memory.compared().filter(|(_, cells)| !is_hidden(cells) && !state.spares_memory)
+    {
         let length = cells.len().min(MAX_ACCESS_BYTES);
         let offset = rng.below(cells.len() - length + 1);
         let place = state.memory.place_in(object, offset);
@@ -40,10 +50,10 @@ pub(super) fn call(
         rest = after;
         let behind = lanes
             .first()
-            .filter(|_| param.ty == Type::PTR)
+            .filter(|_| param.ty == Type::PTR && !matches!(param.passing, Passing::ByValue { .. }))
             .and_then(|&lane| state.memory.bytes_behind(lane));
         let Some(length) =
-            behind.map(|bytes| bytes.min(MAX_ACCESS_BYTES) as u64).filter(|&length| length > 0)
+            behind.map(|bytes| bytes.min(MAX_ACCESS_BYTES) as u128).filter(|&length| length > 0)
         else {
             continue;
         };
@@ -71,28 +81,39 @@ pub(super) fn call(
             writes.push((place, bytes));
         }
     }
-    let fitted_reply = |lane| {
+    let (number, ty) = (state.calls.len(), signature.result.ty);
+    let fitted_reply = |(index, lane): (usize, Scalar)| {
+        let given = state.replies.get(&number).and_then(|lanes| lanes.get(index));
+        let bits = given.map_or_else(|| reply(&mut rng, lane), |bits| bits & lane.width().mask());
         let fit = |bits, promises| promises::fitted(&state.memory, promises, lane, bits);
-        [&signature.result.promises, wanted].into_iter().fold(reply(&mut rng, lane), fit)
+        [&signature.result.promises, wanted].into_iter().fold(bits, fit)
     };
-    let reply: Vec<u64> = signature.result.ty.lanes().map(fitted_reply).collect();
-    let result = reply.iter().map(|&bits| Lane::exact(bits)).collect();
+    let reply: Vec<u128> = ty.lanes().enumerate().map(fitted_reply).collect();
+    let mut result = match returned(signature, args) {
+        Some(argument) => Lanes::from_slice(argument),
+        None => reply.iter().map(|&bits| Lane::exact(bits)).collect(),
+    };
+    for (index, &bits) in reply.iter().enumerate() {
+        state.trace_read(Source::Reply(number, index), ty.lane(index), bits);
+    }
     // A function's inputs may have 100,000 calls between them.
     pointees.shrink_to_fit();
     writes.shrink_to_fit();
-    state.calls.push(Call { callee, args: args.to_vec(), memory, pointees, writes, reply });
+    let args = arguments.passed()?;
+    state.calls.push(Call { callee, callback, args, memory, pointees, writes, reply });
+    state.check_promises(&signature.result.promises, &mut result)?;
     Ok(result)
 }
 
 /// Small numbers are likely, so that a compare of the result goes both ways.
-fn reply(rng: &mut Rng, lane: Scalar) -> u64 {
-    let small = rng.below(5) as i64 - 2;
-    let bits = match (lane, rng.one_in(2)) {
-        (Scalar::Ptr, true) => 0,
-        (Scalar::Ptr, false) => Input::buffer_address(0).into(),
-        (Scalar::Int(_), true) => small as u64,
-        (Scalar::Float | Scalar::Double, true) => lane.float_bits(small as f64),
-        (Scalar::Int(_) | Scalar::Float | Scalar::Double, false) => rng.bits(),
+fn reply(rng: &mut Rng, lane: Scalar) -> u128 {
+    let small = rng.below(5) as i128 - 2;
+    let bits = match (lane == Scalar::Ptr, rng.one_in(2)) {
+        (true, true) => 0,
+        (true, false) => Input::buffer_address(0).into(),
+        (false, true) if lane.is_float() => lane.float_bits(small as f64),
+        (false, true) => small as u128,
+        (false, false) => rng.bits_for(lane.width()),
     };
     bits & lane.width().mask()
 }

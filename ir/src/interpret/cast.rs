@@ -2,14 +2,14 @@
 
 use super::lane::{Kind, Lane};
 use super::{Lanes, float};
-use crate::{CastOp, Flags, Scalar, Type, Width};
+use crate::{CastOp, Flags, Float, Scalar, Type, Width};
 
 /// Any conversion of one lane, or a `bitcast` between lanes of one width.
 #[inline]
 pub(super) fn convert(op: CastOp, flags: Flags, from: Scalar, to: Scalar, lane: Lane) -> Lane {
     let (source, target) = (from.width(), to.width());
     if !flags.is_empty() {
-        let breaks_promise = |bits: u64| {
+        let breaks_promise = |bits: u128| {
             (flags.contains(Flags::NNEG) && source.signed(bits) < 0)
                 || (flags.contains(Flags::NUW) && bits > target.mask())
                 || (flags.contains(Flags::NSW) && source.signed(bits) != target.signed(bits))
@@ -31,36 +31,25 @@ pub(super) fn convert(op: CastOp, flags: Flags, from: Scalar, to: Scalar, lane: 
             None => resize_inexact(source, target, lane),
         },
         CastOp::SExt => {
-            let extend = |bits| source.signed(bits) as u64;
+            let extend = |bits| source.signed(bits) as u128;
             Lane::partial(target, extend(lane.bits), extend(lane.unknown), &[lane])
         }
         CastOp::FpTrunc | CastOp::FpExt => match float::number(from, lane) {
-            Some(value) => float::computed(to, value),
+            Some(value) => float::computed(to, value.convert(to)),
             None => Lane::opaque(false, &[lane]),
         },
         CastOp::FpToUi | CastOp::FpToSi => match float::number(from, lane) {
             Some(value) => {
-                let nearest = saturate(value, op == CastOp::FpToSi, target);
-                Lane::exact_or_poison(
-                    nearest as u64 & target.mask(),
-                    value.is_nan() || nearest != value as i128,
-                )
+                let (bits, fits) = value.to_integer(op == CastOp::FpToSi, target);
+                Lane::exact_or_poison(bits, !fits)
             }
             None => Lane::opaque(true, &[lane]),
         },
         CastOp::UiToFp | CastOp::SiToFp => match lane.as_exact() {
             Some(bits) => {
-                let value = if op == CastOp::SiToFp {
-                    source.signed(bits).into()
-                } else {
-                    i128::from(bits)
-                };
-                // Not through `double`, which would round twice.
-                Lane::exact(match to {
-                    Scalar::Float => (value as f32).to_bits().into(),
-                    Scalar::Double => (value as f64).to_bits(),
-                    Scalar::Int(_) | Scalar::Ptr => unreachable!("{to} is not a float"),
-                })
+                let is_negative = op == CastOp::SiToFp && source.signed(bits) < 0;
+                let magnitude = if is_negative { source.signed(bits).unsigned_abs() } else { bits };
+                Lane::exact(Float::from_integer(to, is_negative, magnitude).bits())
             }
             None => Lane::opaque(false, &[lane]),
         },
@@ -79,12 +68,6 @@ fn resize_inexact(source: Width, target: Width, lane: Lane) -> Lane {
     }
 }
 
-/// The integer of that width that is nearest to `value` rounded towards zero; zero for a NaN.
-pub(super) fn saturate(value: f64, signed: bool, width: Width) -> i128 {
-    let least = if signed { -i128::from(width.sign_bit()) } else { 0 };
-    (value as i128).clamp(least, least + i128::from(width.mask()))
-}
-
 /// A `bitcast` that cuts the bits into other lanes. A lane is poison if any of its bits is.
 pub(super) fn regroup(from: Type, to: Type, lanes: &[Lane]) -> Lanes {
     let (source, target) = (from.width().bits() as usize, to.width().bits() as usize);
@@ -93,8 +76,8 @@ pub(super) fn regroup(from: Type, to: Type, lanes: &[Lane]) -> Lanes {
         let parts = &lanes[start / source..end.div_ceil(source)];
         let (mut bits, mut unknown) = (0_u128, 0_u128);
         for (lane, part) in parts.iter().zip(start / source..) {
-            let place = |bits: u64| {
-                let bits = u128::from(bits & from.width().mask());
+            let place = |bits: u128| {
+                let bits = bits & from.width().mask();
                 let position = part * source;
                 if position >= start {
                     bits << (position - start)
@@ -105,7 +88,7 @@ pub(super) fn regroup(from: Type, to: Type, lanes: &[Lane]) -> Lanes {
             bits |= place(lane.bits);
             unknown |= place(lane.unknown);
         }
-        Lane::partial(to.width(), bits as u64, unknown as u64, parts)
+        Lane::partial(to.width(), bits, unknown, parts)
     };
     (0..to.lane_count()).map(gather).collect()
 }

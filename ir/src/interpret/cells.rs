@@ -1,8 +1,9 @@
 //! How values are cut into bytes of memory and put together again.
 
 use super::lane::{Kind, Lane};
+use super::memory::{FunctionId, ObjectId};
 use super::{Dropped, ExpectedByte, Run};
-use crate::{Scalar, Type, Width};
+use crate::{Member, Scalar, Type, Width};
 
 /// What a load learns from the store that wrote a byte, if it reads all that the store wrote.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +15,8 @@ enum Writer {
         lanes: u8,
     },
     Nan(Scalar),
-    Pointer(super::memory::ObjectId),
+    Pointer(ObjectId),
+    Function(FunctionId),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,21 +60,17 @@ fn is_written_by(cells: &[Cell], writer: Writer) -> bool {
     cells.iter().enumerate().all(|(part, cell)| cell.writer == writer && cell.part == part as u8)
 }
 
-/// The cells of each member of an aggregate.
-fn members(ty: Type) -> impl Iterator<Item = (Type, std::ops::Range<usize>)> {
-    ty.lanes().map(Type::from).enumerate().map(move |(index, member)| {
-        let start = ty.lane_bit_offset(index) as usize / 8;
-        (member, start..start + member.store_size() as usize)
-    })
+fn cells_of(member: &Member) -> std::ops::Range<usize> {
+    member.offset as usize..(member.offset + member.ty.store_size()) as usize
 }
 
 pub(super) fn write(cells: &mut [Cell], ty: Type, lanes: &[Lane]) {
     if ty.is_aggregate() {
         cells.fill(Cell::UNDEF);
-        for ((member, range), lane) in members(ty).zip(lanes) {
-            write(&mut cells[range], member, std::slice::from_ref(lane));
-        }
-        return;
+        return ty
+            .members()
+            .iter()
+            .for_each(|it| write(&mut cells[cells_of(it)], it.ty, &lanes[it.lanes()]));
     }
     let lane_bytes = ty.width().bits() as usize / 8;
     if ty.width().bits().is_multiple_of(8) && lanes.iter().all(|lane| lane.as_number().is_some()) {
@@ -99,10 +97,14 @@ pub(super) fn write(cells: &mut [Cell], ty: Type, lanes: &[Lane]) {
             Kind::Undef => (Taint::Undef, None),
             Kind::Nan(scalar) => (Taint::None, Some(Writer::Nan(scalar))),
             Kind::Pointer(object) => (Taint::None, Some(Writer::Pointer(object))),
+            Kind::Function(function) => (Taint::None, Some(Writer::Function(function))),
             Kind::Plain => (Taint::None, None),
         };
         for (part, cell) in cells[start / 8..end.div_ceil(8)].iter_mut().enumerate() {
-            let byte = |bits: u64| (u128::from(bits) << (start % 8) >> (8 * part)) as u8;
+            let byte = |bits: u128| match (8 * part).checked_sub(start % 8) {
+                Some(shift) => bits.unbounded_shr(shift as u32) as u8,
+                None => (bits << (start % 8)) as u8,
+            };
             let covered = byte(ty.width().mask());
             cell.bits |= byte(lane.bits);
             cell.unknown = cell.unknown & !covered | byte(lane.unknown) & covered;
@@ -116,10 +118,10 @@ pub(super) fn write(cells: &mut [Cell], ty: Type, lanes: &[Lane]) {
 
 pub(super) fn read(cells: &[Cell], ty: Type, lanes: &mut [Lane]) -> Run<()> {
     if ty.is_aggregate() {
-        let mut members = members(ty).zip(lanes);
-        return members.try_for_each(|((member, range), lane)| {
-            read(&cells[range], member, std::slice::from_mut(lane))
-        });
+        return ty
+            .members()
+            .iter()
+            .try_for_each(|it| read(&cells[cells_of(it)], it.ty, &mut lanes[it.lanes()]));
     }
     if narrow_writer(ty).is_some_and(|writer| !is_written_by(cells, writer)) {
         return Err(Dropped::Undefined(
@@ -136,12 +138,12 @@ pub(super) fn read(cells: &[Cell], ty: Type, lanes: &mut [Lane]) -> Run<()> {
 
 fn read_lane(cells: &[Cell], skipped_bits: usize, width: Width) -> Lane {
     let (mut bits, mut unknown, mut taint) = (0_u128, 0_u128, Taint::None);
-    for cell in cells.iter().rev() {
-        bits = bits << 8 | u128::from(cell.bits);
-        unknown = unknown << 8 | u128::from(cell.unknown);
+    for (index, cell) in cells.iter().enumerate().rev() {
+        let skipped = if index == 0 { skipped_bits } else { 0 };
+        bits = bits << (8 - skipped) | u128::from(cell.bits >> skipped);
+        unknown = unknown << (8 - skipped) | u128::from(cell.unknown >> skipped);
         taint = taint.max(cell.taint);
     }
-    let (bits, unknown) = ((bits >> skipped_bits) as u64, (unknown >> skipped_bits) as u64);
     let source: &[Lane] = match taint {
         Taint::None => &[],
         Taint::Undef => &[Lane::UNDEF],
@@ -157,7 +159,14 @@ fn read_lane(cells: &[Cell], skipped_bits: usize, width: Width) -> Lane {
         writer @ Writer::Nan(scalar) if width == scalar.width() && is_whole(writer) => {
             Lane { kind: Kind::Nan(scalar), ..lane }
         }
-        Writer::Any | Writer::Narrow { .. } | Writer::Nan(_) | Writer::Pointer(_) => lane,
+        writer @ Writer::Function(function) if cells.len() == 4 && is_whole(writer) => {
+            Lane { kind: Kind::Function(function), ..lane }
+        }
+        Writer::Any
+        | Writer::Narrow { .. }
+        | Writer::Nan(_)
+        | Writer::Pointer(_)
+        | Writer::Function(_) => lane,
     }
 }
 

@@ -6,9 +6,10 @@
 use super::intrinsic::Meaning;
 use super::lane::Lane;
 use super::plan::Step;
-use super::{State, float, integer};
+use super::{State, integer};
 use crate::{
-    BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Intrinsic, Op, Scalar, Type, Width,
+    BinaryOp, CastOp, Flags, Float, FloatPredicate, IntPredicate, Intrinsic, Op, Scalar, Type,
+    Width,
 };
 
 #[derive(Clone, Copy)]
@@ -64,6 +65,10 @@ impl FastPath {
             | Op::Cast { .. }
             | Op::Phi { .. }
             | Op::Alloca { .. }
+            | Op::DynamicAlloca { .. }
+            | Op::Atomic { .. }
+            | Op::Stateful { .. }
+            | Op::Opaque { .. }
             | Op::Load { .. }
             | Op::Store { .. }
             | Op::Gep { .. }
@@ -102,7 +107,7 @@ impl FastPath {
     }
 
     #[inline(always)]
-    fn lane(&self, slots: &[Lane], step: &Step<'_>, index: usize) -> Option<u64> {
+    fn lane(&self, slots: &[Lane], step: &Step<'_>, index: usize) -> Option<u128> {
         let bits_of = |operand: usize, index: usize| {
             slots[step.operands[operand].index() + index].as_number()
         };
@@ -113,15 +118,16 @@ impl FastPath {
             Action::Partial(op, flags) => integer::exact(op, flags, self.to, first, operand(1)?)?,
             Action::Compare(predicate) => predicate.holds(self.from, first, operand(1)?).into(),
             Action::FloatBinary(op, scalar) => {
-                let (a, b) = (scalar.float_value(first)?, scalar.float_value(operand(1)?)?);
-                let value = float::arithmetic(op, a, b);
-                (!value.is_nan()).then(|| scalar.float_bits(value))?
+                let value =
+                    Float::new(scalar, first)?.arithmetic(op, Float::new(scalar, operand(1)?)?);
+                (!value.is_nan()).then(|| value.bits())?
             }
             Action::FloatCompare(predicate, scalar) => {
-                predicate.holds(scalar.float_value(first)?, scalar.float_value(operand(1)?)?).into()
+                let ordering = Float::new(scalar, first)?.compare(Float::new(scalar, operand(1)?)?);
+                predicate.holds_for(ordering).into()
             }
             Action::Resize => first & self.to.mask(),
-            Action::SignExtend => self.from.signed(first) as u64 & self.to.mask(),
+            Action::SignExtend => self.from.signed(first) as u128 & self.to.mask(),
             Action::Select => operand(if first == 0 { 2 } else { 1 })?,
             Action::Intrinsic(intrinsic) => {
                 let (second, third) = match intrinsic.arity() {
@@ -151,12 +157,13 @@ mod tests {
         call T @llvm.usub.sat(T %a, T %b); call T @llvm.fshl(T %a, T %b, T %b)";
     const OF_FLOATS: &str = "fadd T %a, %b; fsub T %a, %b; fmul T %a, %b; fdiv T %a, %b; frem T %a, %b
         fcmp ult T %a, %b; fcmp one T %a, %b; select B %c, T %a, T %b; freeze T %a; bitcast T %a to T";
-    const EDGES: [u64; 10] =
-        [0, 1, 2, 5, 0x80, 0x7f80_0000, 0x7fa0_0000, 0x8000_0000, 0x7ff0 << 48, u64::MAX];
+    const EDGES: [u128; 10] =
+        [0, 1, 2, 5, 0x80, 0x7f80_0000, 0x7fa0_0000, 0x8000_0000, 0x7ff0 << 48, u128::MAX];
 
     #[test]
     fn the_fast_path_gives_what_the_general_one_gives() {
-        let integers = [("i8", "i1"), ("i33", "i1"), ("i64", "i1"), ("<3 x i32>", "<3 x i1>")];
+        let integers =
+            [("i8", "i1"), ("i33", "i1"), ("i64", "i1"), ("i128", "i1"), ("<3 x i32>", "<3 x i1>")];
         let floats = [("float", "i1"), ("double", "i1"), ("<2 x float>", "<2 x i1>")];
         let mut rng = Rng::new(1);
         for (list, types) in [(OF_INTEGERS, &integers[..]), (OF_FLOATS, &floats[..])] {
@@ -173,10 +180,9 @@ mod tests {
                     (Interpreter::new(&program), Interpreter::new(&program));
                 general.plans[program.entry].disable_fast_paths();
                 for _ in 0..300 {
-                    let input =
-                        Input::new((0..9).map(|_| {
-                            EDGES.get(rng.below(13)).copied().unwrap_or_else(|| rng.bits())
-                        }));
+                    let input = Input::new((0..9).map(|_| {
+                        EDGES.get(rng.below(13)).copied().unwrap_or_else(|| rng.wide_bits())
+                    }));
                     let [fast, general] = [&mut fast, &mut general].map(|interpreter| {
                         interpreter.run(&input).expect(&text);
                         interpreter.last_value(program.entry, result).expect(&text).to_vec()

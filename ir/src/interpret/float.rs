@@ -2,20 +2,20 @@
 
 use super::integer;
 use super::lane::{Kind, Lane};
-use crate::{BinaryOp, Flags, FloatPredicate, Scalar};
+use crate::{BinaryOp, Flags, Float, FloatPredicate, Scalar};
 
 /// The number in a lane, if that much is known.
-pub(super) fn number(scalar: Scalar, lane: Lane) -> Option<f64> {
+pub(super) fn number(scalar: Scalar, lane: Lane) -> Option<Float> {
     if lane.kind == Kind::Nan(scalar) {
-        Some(f64::NAN)
+        Some(Float::nan(scalar))
     } else {
-        scalar.float_value(lane.as_exact()?)
+        Float::new(scalar, lane.as_exact()?)
     }
 }
 
 /// The numbers that decide an operation. Beside a NaN, the other operand need not be known.
 #[inline]
-fn numbers(scalar: Scalar, lhs: Lane, rhs: Lane) -> Option<(f64, f64)> {
+fn numbers(scalar: Scalar, lhs: Lane, rhs: Lane) -> Option<(Float, Float)> {
     match (number(scalar, lhs), number(scalar, rhs)) {
         (Some(a), Some(b)) => Some((a, b)),
         (Some(known), None) | (None, Some(known)) => {
@@ -27,19 +27,23 @@ fn numbers(scalar: Scalar, lhs: Lane, rhs: Lane) -> Option<(f64, f64)> {
 
 /// Whether a bit of the exponent is known to be zero.
 fn is_finite(scalar: Scalar, lane: Lane) -> bool {
-    !(lane.bits | lane.unknown) & scalar.float_bits(f64::INFINITY) != 0
+    !(lane.bits | lane.unknown) & scalar.infinity() != 0
 }
 
-/// The lane for a computed number, which is rounded once if it is a `float`.
-pub(super) fn computed(scalar: Scalar, value: f64) -> Lane {
-    if value.is_nan() { Lane::any_nan(scalar) } else { Lane::exact(scalar.float_bits(value)) }
+/// The lane for a computed number.
+pub(super) fn computed(scalar: Scalar, value: Float) -> Lane {
+    if value.is_nan() { Lane::any_nan(scalar) } else { Lane::exact(value.bits()) }
+}
+
+/// A lane that has been through arithmetic, which keeps no NaN's bits.
+pub(super) fn quieted(scalar: Scalar, lane: Lane) -> Lane {
+    number(scalar, lane).map_or(lane, |value| computed(scalar, value))
 }
 
 /// The positive number, if the lane is a zero or an infinity of unknown sign, as `nsz` makes them.
 fn unsigned(scalar: Scalar, lane: Lane) -> Option<Lane> {
     let is_signless = lane.unknown == scalar.width().sign_bit() && lane.kind == Kind::Plain;
-    (is_signless && [0, scalar.float_bits(f64::INFINITY)].contains(&lane.bits))
-        .then_some(Lane::exact(lane.bits))
+    (is_signless && [0, scalar.infinity()].contains(&lane.bits)).then_some(Lane::exact(lane.bits))
 }
 
 /// What `compute` gives for the lane. For a zero or an infinity of unknown sign, that is what the
@@ -52,7 +56,7 @@ pub(super) fn either_sign(
 ) -> Lane {
     let Some(positive) = unsigned(from, lane) else { return compute(lane) };
     let [a, b] = [positive, Lane::exact(lane.bits | lane.unknown)].map(compute);
-    integer::select(to.width(), Lane::opaque(false, &[]), a, b)
+    integer::either(to.width(), a, b)
 }
 
 /// Under `nsz`, a lane that may be zero has either sign.
@@ -89,28 +93,12 @@ pub(super) fn under_flags(flags: Flags, scalar: Scalar, lane: Lane) -> Lane {
     check_flags(flags, scalar, &[lane], free_zero(flags, scalar, lane))
 }
 
-/// A `double` has over twice the digits of a `float`, so rounding this again gives the right `float`.
-#[inline]
-pub(super) fn arithmetic(op: BinaryOp, a: f64, b: f64) -> f64 {
-    use BinaryOp::*;
-    match op {
-        FAdd => a + b,
-        FSub => a - b,
-        FMul => a * b,
-        FDiv => a / b,
-        FRem => a % b,
-        Add | Sub | Mul | UDiv | SDiv | URem | SRem | Shl | LShr | AShr | And | Or | Xor => {
-            unreachable!("an operator on integers")
-        }
-    }
-}
-
 pub(super) fn binary(op: BinaryOp, flags: Flags, scalar: Scalar, lhs: Lane, rhs: Lane) -> Lane {
     let compute = |lhs, rhs| {
         let Some((a, b)) = numbers(scalar, lhs, rhs) else {
             return Lane::opaque(!(flags & Flags::FINITE).is_empty(), &[lhs, rhs]);
         };
-        let result = computed(scalar, arithmetic(op, a, b));
+        let result = computed(scalar, a.arithmetic(op, b));
         free_zero(flags, scalar, check_flags(flags, scalar, &[lhs, rhs, result], result))
     };
     let [lhs, rhs] = [lhs, rhs].map(|lane| free_zero(flags, scalar, lane));
@@ -127,7 +115,7 @@ pub(super) fn compare(
     rhs: Lane,
 ) -> Lane {
     let compute = |lhs, rhs| match numbers(scalar, lhs, rhs) {
-        Some((a, b)) => Lane::exact(predicate.holds(a, b).into()),
+        Some((a, b)) => Lane::exact(predicate.holds_for(a.compare(b)).into()),
         None => {
             // `true` and `false` need no number, and `ord` and `uno` only that neither is a NaN.
             let [less, equal, greater, unordered] =

@@ -8,8 +8,8 @@ use super::lane::Lane;
 use crate::{FloatMode, Scalar};
 
 /// The bits of the least normal number.
-fn least_normal(scalar: Scalar) -> u64 {
-    1 << scalar.float_bits(f64::INFINITY).trailing_zeros()
+fn least_normal(scalar: Scalar) -> u128 {
+    1 << scalar.fraction_bits()
 }
 
 /// A parameter, a constant or a result, as the function's instructions may see it.
@@ -21,7 +21,7 @@ pub(super) fn value(mode: FloatMode, scalar: Scalar, lane: Lane) -> Lane {
     if float::check_flags(mode.flags, scalar, &[lane], lane).is_poison() {
         return Lane::MAYBE_POISON;
     }
-    let may_be_subnormal = lane.known_bits() & scalar.float_bits(f64::INFINITY) == 0
+    let may_be_subnormal = lane.known_bits() & scalar.infinity() == 0
         && (lane.bits | lane.unknown) & (least_normal(scalar) - 1) != 0;
     if may_be_subnormal && mode.flushing(scalar).inputs {
         // A compiler may count on the flush, which the emulated processor does not do. So the

@@ -17,7 +17,7 @@ pub(super) fn binary(op: BinaryOp, flags: Flags, width: Width, lhs: Lane, rhs: L
 
 /// For a divisor other than zero. `None` is poison.
 #[inline(always)]
-pub(super) fn exact(op: BinaryOp, flags: Flags, width: Width, a: u64, b: u64) -> Option<u64> {
+pub(super) fn exact(op: BinaryOp, flags: Flags, width: Width, a: u128, b: u128) -> Option<u128> {
     let is_poison = (op.is_shift() && b >= width.bits().into())
         || (!flags.is_empty() && breaks_promise(op, flags, width, a, b));
     (!is_poison).then(|| wrapping(op, width, a, b))
@@ -42,7 +42,7 @@ fn check_division(op: BinaryOp, width: Width, lhs: Lane, rhs: Lane) -> Run<()> {
 
 /// For a divisor other than zero, and a shift amount below the width.
 #[inline(always)]
-pub(super) fn wrapping(op: BinaryOp, width: Width, a: u64, b: u64) -> u64 {
+pub(super) fn wrapping(op: BinaryOp, width: Width, a: u128, b: u128) -> u128 {
     use BinaryOp::*;
     let bits = match op {
         Add => a.wrapping_add(b),
@@ -50,11 +50,11 @@ pub(super) fn wrapping(op: BinaryOp, width: Width, a: u64, b: u64) -> u64 {
         Mul => a.wrapping_mul(b),
         UDiv => a / b,
         URem => a % b,
-        SDiv => width.signed(a).wrapping_div(width.signed(b)) as u64,
-        SRem => width.signed(a).wrapping_rem(width.signed(b)) as u64,
+        SDiv => width.signed(a).wrapping_div(width.signed(b)) as u128,
+        SRem => width.signed(a).wrapping_rem(width.signed(b)) as u128,
         Shl => a << b,
         LShr => a >> b,
-        AShr => (width.signed(a) >> b) as u64,
+        AShr => (width.signed(a) >> b) as u128,
         And => a & b,
         Or => a | b,
         Xor => a ^ b,
@@ -64,21 +64,21 @@ pub(super) fn wrapping(op: BinaryOp, width: Width, a: u64, b: u64) -> u64 {
 }
 
 /// Whether `add`, `sub`, `mul` or `shl` wraps, when its operands are read as signed or unsigned.
-pub(super) fn overflows(op: BinaryOp, signed: bool, width: Width, a: u64, b: u64) -> bool {
+pub(super) fn overflows(op: BinaryOp, signed: bool, width: Width, a: u128, b: u128) -> bool {
     use BinaryOp::*;
-    let wide = |bits: u64| if signed { i128::from(width.signed(bits)) } else { i128::from(bits) };
-    let true_result = match op {
-        Add => Some(wide(a) + wide(b)),
-        Sub => Some(wide(a) - wide(b)),
-        Mul => wide(a).checked_mul(wide(b)),
-        Shl => Some(wide(a) << b),
+    let (result, [x, y]) = (wrapping(op, width, a, b), [a, b].map(|bits| width.signed(bits)));
+    let (as_unsigned, as_signed) = match op {
+        Add => (a.checked_add(b), x.checked_add(y)),
+        Sub => (a.checked_sub(b), x.checked_sub(y)),
+        Mul => (a.checked_mul(b), x.checked_mul(y)),
+        Shl => return if signed { width.signed(result) >> b != x } else { result >> b != a },
         UDiv | SDiv | URem | SRem | LShr | AShr | And | Or | Xor | FAdd | FSub | FMul | FDiv
         | FRem => return false,
     };
-    true_result != Some(wide(wrapping(op, width, a, b)))
+    if signed { as_signed != Some(width.signed(result)) } else { as_unsigned != Some(result) }
 }
 
-fn breaks_promise(op: BinaryOp, flags: Flags, width: Width, a: u64, b: u64) -> bool {
+fn breaks_promise(op: BinaryOp, flags: Flags, width: Width, a: u128, b: u128) -> bool {
     use BinaryOp::*;
     match op {
         Or => a & b != 0,
@@ -119,23 +119,23 @@ pub(super) fn inexact(op: BinaryOp, flags: Flags, width: Width, lhs: Lane, rhs: 
         Mul => {
             // Trailing zeros in one factor move the other's unknown bits up.
             let zeros =
-                |unknown: u64, other: u64| unknown.trailing_zeros() + other.trailing_zeros();
+                |unknown: u128, other: u128| unknown.trailing_zeros() + other.trailing_zeros();
             let known_low = zeros(lhs.unknown, most_b).min(zeros(rhs.unknown, most_a));
             let product = |a, b| (!overflows(Mul, false, width, a, b)).then(|| compute(a, b));
-            u64::MAX.checked_shl(known_low).unwrap_or(0)
+            u128::MAX.checked_shl(known_low).unwrap_or(0)
                 & Lane::bounded(width, operands, product).unknown
         }
         // A shift of two registers uses its amount several times.
-        Shl | LShr | AShr if rhs.kind == Kind::Undef => u64::MAX,
+        Shl | LShr | AShr if rhs.kind == Kind::Undef => u128::MAX,
         Shl | LShr | AShr => (b..=most_b)
             .filter(|&amount| rhs.admits(width, amount))
             .map(|amount| compute(most_a ^ a, amount) | compute(a, amount) ^ bits)
             .fold(0, |all, unknown| all | unknown),
         UDiv | SDiv => return Lane::bounded(width, operands, |a, b| Some(compute(a, b))),
         URem if rhs.unknown == 0 && b.is_power_of_two() => lhs.unknown & (b - 1),
-        URem if lhs.kind == Kind::Undef || rhs.kind == Kind::Undef => u64::MAX,
-        URem => u64::MAX.checked_shr(most_a.min(most_b - 1).leading_zeros()).unwrap_or(0),
-        SRem | FAdd | FSub | FMul | FDiv | FRem => u64::MAX,
+        URem if lhs.kind == Kind::Undef || rhs.kind == Kind::Undef => u128::MAX,
+        URem => u128::MAX.checked_shr(most_a.min(most_b - 1).leading_zeros()).unwrap_or(0),
+        SRem | FAdd | FSub | FMul | FDiv | FRem => u128::MAX,
     };
     Lane::partial(width, bits, unknown, &operands)
 }
@@ -194,6 +194,11 @@ pub(super) fn select(width: Width, condition: Lane, if_true: Lane, if_false: Lan
             Lane::partial(width, if_true.bits, unknown, &[condition, if_true, if_false])
         }
     }
+}
+
+/// A lane that may be either of two.
+pub(super) fn either(width: Width, one: Lane, other: Lane) -> Lane {
+    select(width, Lane::opaque(false, &[]), one, other)
 }
 
 pub(super) fn freeze(lane: Lane) -> Lane {

@@ -1,8 +1,8 @@
 //! One lane of a value at run time.
 
-use super::memory::ObjectId;
+use super::memory::{FunctionId, ObjectId};
 use super::{Dropped, Run};
-use crate::{Element, Scalar, Width};
+use crate::{Element, Float, Func, Scalar, Width};
 
 /// What is known of a lane beyond its bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +14,8 @@ pub(super) enum Kind {
     Nan(Scalar),
     /// An address in this object. Its `bits` count from the object's base even where unknown.
     Pointer(ObjectId),
+    /// The address of this function.
+    Function(FunctionId),
     /// Some of the unknown bits are `undef`.
     Undef,
     Poison,
@@ -24,27 +26,27 @@ pub(super) enum Kind {
 /// A scalar, of which some or all bits may be unspecified.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lane {
-    pub(super) bits: u64,
+    pub(super) bits: u128,
     /// All ones, even above the width, if no bit is known.
-    pub(super) unknown: u64,
+    pub(super) unknown: u128,
     pub(super) kind: Kind,
 }
 
 impl Lane {
-    pub(super) const POISON: Self = Self { bits: 0, unknown: u64::MAX, kind: Kind::Poison };
+    pub(super) const POISON: Self = Self { bits: 0, unknown: u128::MAX, kind: Kind::Poison };
     pub(super) const MAYBE_POISON: Self = Self { kind: Kind::MaybePoison, ..Self::POISON };
     pub(super) const UNDEF: Self = Self { kind: Kind::Undef, ..Self::POISON };
 
-    pub(super) const fn exact(bits: u64) -> Self {
+    pub(super) const fn exact(bits: u128) -> Self {
         Self { bits, unknown: 0, kind: Kind::Plain }
     }
 
-    pub(super) fn exact_or_poison(bits: u64, is_poison: bool) -> Self {
+    pub(super) fn exact_or_poison(bits: u128, is_poison: bool) -> Self {
         if is_poison { Self::POISON } else { Self::exact(bits) }
     }
 
     /// A lane with these bits unknown, computed from `operands`, whose poison and `undef` it takes.
-    pub(super) fn partial(width: Width, bits: u64, unknown: u64, operands: &[Self]) -> Self {
+    pub(super) fn partial(width: Width, bits: u128, unknown: u128, operands: &[Self]) -> Self {
         if let Some(poison) = Self::poison_among(operands) {
             return poison;
         }
@@ -52,7 +54,7 @@ impl Lane {
         let is_undef = unknown != 0 && operands.iter().any(|operand| operand.kind == Kind::Undef);
         Self {
             bits: bits & width.mask() & !unknown,
-            unknown: if unknown == width.mask() { u64::MAX } else { unknown },
+            unknown: if unknown == width.mask() { u128::MAX } else { unknown },
             kind: if is_undef { Kind::Undef } else { Kind::Plain },
         }
     }
@@ -61,20 +63,23 @@ impl Lane {
     pub(super) fn opaque(may_be_poison: bool, operands: &[Self]) -> Self {
         match Self::poison_among(operands) {
             None if may_be_poison => Self::MAYBE_POISON,
-            _ => Self::partial(Width::clamped(64), 0, u64::MAX, operands),
+            _ => Self::partial(Width::MAX, 0, u128::MAX, operands),
         }
     }
 
     /// The least and the greatest value, read as unsigned and then as signed. They are also the two
     /// ends of the negative values and of the others.
-    pub(super) fn extremes(self, width: Width) -> [u64; 4] {
+    pub(super) fn extremes(self, width: Width) -> [u128; 4] {
         let (least, sign) = (self.known_bits(), self.unknown & width.sign_bit());
         let greatest = least | self.unknown & width.mask();
         [least, greatest, least | sign, greatest & !sign]
     }
 
     /// Each extreme of one lane with each of the other.
-    pub(super) fn corners(width: Width, [lhs, rhs]: [Self; 2]) -> impl Iterator<Item = (u64, u64)> {
+    pub(super) fn corners(
+        width: Width,
+        [lhs, rhs]: [Self; 2],
+    ) -> impl Iterator<Item = (u128, u128)> {
         lhs.extremes(width).into_iter().flat_map(move |a| rhs.extremes(width).map(|b| (a, b)))
     }
 
@@ -83,7 +88,7 @@ impl Lane {
     pub(super) fn bounded(
         width: Width,
         operands: [Self; 2],
-        compute: impl Fn(u64, u64) -> Option<u64>,
+        compute: impl Fn(u128, u128) -> Option<u128>,
     ) -> Self {
         let (mut in_all, mut in_any) = (width.mask(), 0);
         for (a, b) in Self::corners(width, operands) {
@@ -94,7 +99,7 @@ impl Lane {
         if operands.iter().any(|operand| operand.kind == Kind::Undef) {
             return Self::opaque(false, &operands);
         }
-        let unknown = u64::MAX.checked_shr((in_all ^ in_any).leading_zeros()).unwrap_or(0);
+        let unknown = u128::MAX.checked_shr((in_all ^ in_any).leading_zeros()).unwrap_or(0);
         Self::partial(width, in_all, unknown, &operands)
     }
 
@@ -104,47 +109,55 @@ impl Lane {
 
     /// The NaN that arithmetic produces: any sign, any payload.
     pub(super) fn any_nan(scalar: Scalar) -> Self {
-        let exponent = scalar.float_bits(f64::INFINITY);
+        let exponent = scalar.infinity();
         Self { bits: exponent, unknown: scalar.width().mask() & !exponent, kind: Kind::Nan(scalar) }
     }
 
     /// The bits, for a branch, an address or a divisor.
-    pub(super) fn decide(self) -> Run<u64> {
+    pub(super) fn decide(self) -> Run<u128> {
         match self.kind {
             _ if self.unknown == 0 => Ok(self.bits),
             Kind::Poison | Kind::Undef => {
                 Err(Dropped::Undefined("a branch, an address or a divisor is poison or undef"))
             }
-            Kind::Plain | Kind::Nan(_) | Kind::Pointer(_) | Kind::MaybePoison => {
-                Err(Dropped::Unspecified)
-            }
+            Kind::Plain
+            | Kind::Nan(_)
+            | Kind::Pointer(_)
+            | Kind::Function(_)
+            | Kind::MaybePoison => Err(Dropped::Unspecified),
         }
     }
 
     /// The bits, if all of them are specified.
-    pub fn as_exact(self) -> Option<u64> {
+    pub fn as_exact(self) -> Option<u128> {
         (self.unknown == 0).then_some(self.bits)
     }
 
     /// The same, unless they are an address.
     #[inline(always)]
-    pub(super) fn as_number(&self) -> Option<u64> {
+    pub(super) fn as_number(&self) -> Option<u128> {
         (self.unknown == 0 && matches!(self.kind, Kind::Plain)).then_some(self.bits)
     }
 
+    /// The function whose address it is, if any.
+    pub fn as_function(self) -> Option<Func> {
+        let Kind::Function(id) = self.kind else { return None };
+        Some(id.into())
+    }
+
     /// The specified bits, with zeros for the others.
-    pub fn known_bits(self) -> u64 {
+    pub fn known_bits(self) -> u128 {
         self.bits & !self.unknown
     }
 
     /// Which bits of a lane of this width are specified.
-    pub fn known_mask(self, width: Width) -> u64 {
+    pub fn known_mask(self, width: Width) -> u128 {
         width.mask() & !self.unknown
     }
 
     /// Whether any bit is specified.
     pub fn has_known_bits(self) -> bool {
-        self.unknown != u64::MAX
+        self.unknown != u128::MAX
     }
 
     /// Whether the lane is poison, or may be.
@@ -163,10 +176,10 @@ impl Lane {
     }
 
     /// Whether a correct build may have the low bits of `actual` here.
-    pub fn admits(self, width: Width, actual: u64) -> bool {
+    pub fn admits(self, width: Width, actual: u128) -> bool {
         let has_known_bits = actual & self.known_mask(width) == self.known_bits();
         let Kind::Nan(scalar) = self.kind else { return has_known_bits };
-        has_known_bits && scalar.float_value(actual).is_some_and(f64::is_nan)
+        has_known_bits && Float::new(scalar, actual).is_some_and(Float::is_nan)
     }
 }
 

@@ -9,11 +9,21 @@ use super::footprint::{self, Extent};
 use super::lane::{Kind, Lane};
 use super::snapshot::Recorder;
 use super::{Dropped, Interpreter, Lanes, Place, Run, Snapshot};
-use crate::{Align, Constant, Global, Input, Module, Type};
+use crate::{Align, Constant, Func, Global, Input, Module, Type};
 
 /// An object of one run. The globals come first, then the buffers; none is used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct ObjectId(u16);
+
+/// A function of the program, in fewer bits than a [`Func`] so that a cell stays small.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct FunctionId(u16);
+
+impl From<FunctionId> for Func {
+    fn from(FunctionId(index): FunctionId) -> Self {
+        Self::new(index.into())
+    }
+}
 
 #[derive(Clone, Debug)]
 struct Object {
@@ -23,6 +33,8 @@ struct Object {
     align: Align,
     read_only: bool,
     live: bool,
+    /// Whether `llvm.stackrestore` frees it.
+    is_dynamic: bool,
 }
 
 /// Another id of an object, which tells the pointers that are based on a `noalias` parameter.
@@ -51,12 +63,21 @@ pub(super) struct Memory {
     frame: Frame,
     /// Their ids count down from the largest.
     aliases: Vec<Alias>,
+    /// By function: whether it is a definition that may share its address with another.
+    is_mergeable: Vec<bool>,
     is_too_large: bool,
 }
 
 impl Memory {
     pub(super) fn new(module: &Module) -> Self {
-        let mut memory = Self::default();
+        let is_mergeable = |it: &crate::Function| {
+            !it.is_declaration() && it.attributes.keys().any(|key| key.ends_with("unnamed_addr"))
+        };
+        let mut memory = Self {
+            is_mergeable: module.functions.values().map(is_mergeable).collect(),
+            is_too_large: module.functions.len() > u16::MAX.into(),
+            ..Self::default()
+        };
         for variable in module.globals.values() {
             if memory.allocate(variable.layout.size(), variable.align, true).is_err() {
                 return Self { is_too_large: true, ..Self::default() };
@@ -82,6 +103,9 @@ impl Memory {
         (0..ty.lane_count()).map(move |index| match constant {
             Constant::Address { global, offset } if !self.is_too_large => {
                 self.pointer(global.index(), *offset as u32)
+            }
+            Constant::Function(func) => {
+                Lane { kind: Kind::Function(FunctionId(func.index() as u16)), ..Lane::UNDEF }
             }
             Constant::Splat(_) | Constant::Lanes(_) | Constant::Address { .. } => {
                 constant.lane(index).map_or(Lane::POISON, Lane::from)
@@ -117,6 +141,7 @@ impl Memory {
                 align: Align::BYTE,
                 read_only: false,
                 live: true,
+                is_dynamic: false,
             });
         }
         self.visible = self.objects.len();
@@ -132,8 +157,45 @@ impl Memory {
             return Err(Dropped::OutOfMemory);
         }
         self.cells.resize(cells.end, Cell::UNDEF);
-        self.objects.push(Object { cells, address: None, align, read_only: false, live });
+        self.objects.push(Object {
+            cells,
+            address: None,
+            align,
+            read_only: false,
+            live,
+            is_dynamic: false,
+        });
         Ok(self.pointer(self.objects.len() - 1, 0))
+    }
+
+    /// The same, for an object that [`Memory::restore_stack`] frees.
+    pub(super) fn allocate_dynamic(&mut self, size: u32, align: Align) -> Run<Lane> {
+        let pointer = self.allocate(size, align, true)?;
+        self.objects.last_mut().into_iter().for_each(|object| object.is_dynamic = true);
+        Ok(pointer)
+    }
+
+    /// Frees the dynamic objects that came after `mark`, which is an empty one of this frame.
+    pub(super) fn restore_stack(&mut self, mark: Lane) -> Run<()> {
+        let index =
+            self.object_of(mark).map(|ObjectId(index)| usize::from(index)).filter(|&index| {
+                let object = &self.objects[index];
+                index >= self.frame.objects
+                    && object.live
+                    && object.is_dynamic
+                    && object.cells.is_empty()
+                    && mark.bits == 0
+            });
+        let index =
+            index.ok_or(Dropped::Undefined("`stackrestore` of what no `stacksave` gave"))?;
+        self.objects[index + 1..].iter_mut().for_each(|object| object.live &= !object.is_dynamic);
+        let kept = self.objects[index..].iter().filter(|object| object.live || !object.is_dynamic);
+        self.cells.truncate(kept.map(|object| object.cells.end).max().unwrap_or(usize::MAX));
+        Ok(())
+    }
+
+    pub(super) fn may_be_merged(&self, a: FunctionId, b: FunctionId) -> bool {
+        [a, b].iter().any(|it| self.is_mergeable[usize::from(it.0)])
     }
 
     fn is_out_of_ids(&self) -> bool {
@@ -174,10 +236,17 @@ impl Memory {
 
     fn pointer(&self, index: usize, offset: u32) -> Lane {
         let unknown = match self.objects[index].align {
-            Align::BYTE => u64::MAX,
+            Align::BYTE => u128::MAX,
             align => align.bytes().wrapping_neg().into(),
         };
         Lane { bits: offset.into(), unknown, kind: Kind::Pointer(ObjectId(index as u16)) }
+    }
+
+    /// Writes cells where a pointer points.
+    pub(super) fn fill(&mut self, pointer: Lane, cells: &[Cell]) -> Run<()> {
+        let range = self.access(pointer, cells.len() as u128, Align::BYTE, true)?;
+        self.cells[range].copy_from_slice(cells);
+        Ok(())
     }
 
     /// Starts a frame, and gives the caller's to hand back to [`Memory::leave_frame`].
@@ -214,7 +283,7 @@ impl Memory {
     }
 
     /// The pointer that the bits of an [argument](Input::args) stand for.
-    pub(super) fn argument(&self, bits: u64) -> Run<Lane> {
+    pub(super) fn argument(&self, bits: u128) -> Run<Lane> {
         let Some((global, offset)) = Input::locate_global(bits) else {
             return Ok(self.with_object(Lane::exact(bits)));
         };
@@ -228,8 +297,8 @@ impl Memory {
         if lane.as_number().is_none() {
             return lane;
         }
-        let index =
-            self.globals + (lane.bits.wrapping_sub(Input::buffer_address(0).into()) >> 16) as usize;
+        let index = self.globals
+            + ((lane.bits as u32).wrapping_sub(Input::buffer_address(0)) >> 16) as usize;
         let pointer = Lane { kind: Kind::Pointer(ObjectId(index as u16)), ..lane };
         if index < self.visible && self.is_in_bounds(pointer) { pointer } else { lane }
     }
@@ -238,7 +307,7 @@ impl Memory {
         let ObjectId(index) = self.object_of(pointer)?;
         let object = self.objects.get(usize::from(index))?;
         let offset = pointer.bits.checked_sub(object.address.unwrap_or(0).into())?;
-        (offset <= object.cells.len() as u64).then_some((object, offset as usize))
+        (offset <= object.cells.len() as u128).then_some((object, offset as usize))
     }
 
     /// Whether a pointer is inside its object or just past its end.
@@ -256,7 +325,7 @@ impl Memory {
     pub(super) fn access(
         &self,
         pointer: Lane,
-        size: u64,
+        size: u128,
         align: Align,
         writes: bool,
     ) -> Run<Range<usize>> {
@@ -266,7 +335,7 @@ impl Memory {
         }
         let inside = self
             .locate(pointer)
-            .filter(|(object, offset)| size <= (object.cells.len() - offset) as u64);
+            .filter(|(object, offset)| size <= (object.cells.len() - offset) as u128);
         match inside {
             None => Err(Dropped::Undefined("an access outside any object")),
             Some((object, _)) if !object.live => {
@@ -275,7 +344,7 @@ impl Memory {
             Some((object, _)) if writes && object.read_only => {
                 Err(Dropped::Undefined("a store to a constant"))
             }
-            _ if (pointer.bits | pointer.unknown) & u64::from(align.bytes() - 1) != 0 => {
+            _ if (pointer.bits | pointer.unknown) & u128::from(align.bytes() - 1) != 0 => {
                 Err(Dropped::MISALIGNED)
             }
             Some((object, offset)) => {
@@ -302,6 +371,19 @@ impl Memory {
         objects
             .filter(|(_, object)| !object.read_only)
             .map(|(id, object)| (id, object.cells.clone()))
+    }
+
+    pub(super) fn initial_bytes(&self, global: Global) -> Option<Vec<u8>> {
+        let object = self.objects[..self.globals].get(global.index()).filter(|it| !it.read_only)?;
+        let cells = &self.initial[object.cells.clone()];
+        cells
+            .iter()
+            .all(|cell| cell.is_plain_data())
+            .then(|| cells::expected(cells).map(|it| it.bits).collect())
+    }
+
+    pub(super) fn buffer_count(&self) -> usize {
+        self.visible - self.globals
     }
 
     /// Each with its size.

@@ -4,7 +4,9 @@
 //! errs towards knowing less, so it can hide a miscompile but never invent one.
 
 mod access;
+mod atomic;
 mod behaviour;
+mod call;
 mod callee;
 mod cast;
 mod cells;
@@ -15,16 +17,23 @@ mod footprint;
 mod integer;
 mod intrinsic;
 mod lane;
+mod math;
 mod memory;
 mod mending;
 mod noalias;
+mod opaque;
 mod plan;
 mod pointer;
 mod promises;
 mod snapshot;
 mod speculation;
+mod stateful;
 mod step;
+mod trace;
+mod variadic;
 mod volatile;
+
+use std::collections::BTreeMap;
 
 use cranelift_entity::{EntityRef, PrimaryMap};
 use smallvec::SmallVec;
@@ -39,10 +48,12 @@ use self::noalias::Scopes;
 use self::plan::{Plan, Slot};
 use self::snapshot::Recorder;
 pub use self::snapshot::{ExpectedByte, Snapshot};
+pub use self::trace::{Read, Source, Trace};
 use self::volatile::Volatiles;
 pub use self::volatile::{VolatileAccess, VolatileEffect, VolatilePlace};
 use crate::{
-    Block, FloatMode, Func, Input, Op, Program, Promises, Scalar, Terminator, Type, Value,
+    Barrier, Block, FloatMode, Func, Global, Input, Op, Passing, Program, ReferenceValue, Scalar,
+    Terminator, Type, Value,
 };
 
 type Run<T> = Result<T, Dropped>;
@@ -51,6 +62,8 @@ type Lanes = SmallVec<[Lane; 2]>;
 
 /// How deep calls may nest.
 const MAX_DEPTH: usize = 100;
+/// The most volatile accesses of one run, which bounds the size of its record.
+const MAX_VOLATILE_ACCESSES: usize = 100_000;
 /// How often a run is repeated to [mend](mending) what declared functions write.
 const MAX_REPEATS: usize = 4;
 
@@ -92,6 +105,21 @@ struct State {
     seed: u64,
     approximate: bool,
     phi_values: Vec<Lane>,
+    /// What `llvm.va_start` gives in each variadic function that is running.
+    variadic_lists: Vec<Lane>,
+    /// A Cortex-M's PRIMASK, if it is known.
+    interrupt_mask: Option<bool>,
+    /// These three are the input's.
+    replies: BTreeMap<usize, Vec<u128>>,
+    spares_memory: bool,
+    given_reference_values: Vec<ReferenceValue>,
+    /// See [`Behaviour`] for these three.
+    exits: bool,
+    relies_on_exclusive_store: bool,
+    barriers: Vec<Barrier>,
+    synchronizes: bool,
+    reference_values: Vec<ReferenceValue>,
+    trace: Option<Trace>,
 }
 
 impl<'a> Interpreter<'a> {
@@ -117,7 +145,7 @@ impl<'a> Interpreter<'a> {
         Self { program, plans, fuel: Self::fuel_for(program), state }
     }
 
-    /// How many instructions one run of a program may execute.
+    /// How many instructions one run of a program may execute, unless its input says.
     pub fn fuel_for(program: &Program) -> u32 {
         20_000 + 4 * program.module.instruction_count() as u32
     }
@@ -125,10 +153,29 @@ impl<'a> Interpreter<'a> {
     /// What every correct build does on this input, or why nothing can be said.
     pub fn run(&mut self, input: &Input) -> Result<Behaviour, Dropped> {
         let result = self.execute(input, None)?;
-        Ok(self.state.behaviour(result, self.fuel))
+        Ok(self.state.behaviour(result, self.fuel(input)))
     }
 
-    /// The same, for a caller that only wants to ask about [values](Self::last_value) afterwards.
+    /// From now on, each run leaves a [trace](Self::trace).
+    pub fn start_tracing(&mut self) {
+        self.state.trace = Some(Trace::default());
+    }
+
+    /// What the last run needed of its input, whether or not it was dropped.
+    pub fn trace(&self) -> Option<&Trace> {
+        self.state.trace.as_ref()
+    }
+
+    /// The fuel that the last run used, whether or not it was dropped.
+    pub fn steps(&self, input: &Input) -> u32 {
+        self.fuel(input) - self.state.fuel
+    }
+
+    fn fuel(&self, input: &Input) -> u32 {
+        input.steps.map_or(self.fuel, |steps| steps.min(Input::MAX_STEPS))
+    }
+
+    /// Like [`Self::run`], for a caller that only wants to ask about [values](Self::last_value) afterwards.
     pub fn try_input(&mut self, input: &Input) -> Result<(), Dropped> {
         self.execute(input, None).map(drop)
     }
@@ -140,7 +187,7 @@ impl<'a> Interpreter<'a> {
         watch: impl Fn(&Op, Type, &[Lane]),
     ) -> Result<Behaviour, Dropped> {
         let result = self.execute(input, Some(&watch))?;
-        Ok(self.state.behaviour(result, self.fuel))
+        Ok(self.state.behaviour(result, self.fuel(input)))
     }
 
     /// Changes the buffers and globals of an input, so that what the program loads from them keeps
@@ -178,9 +225,18 @@ impl<'a> Interpreter<'a> {
     }
 
     fn execute_once(&mut self, input: &Input, watch: Option<Watch<'_>>) -> Run<Lanes> {
-        let state = &mut self.state;
+        let (fuel, state) = (self.fuel(input), &mut self.state);
         state.run += 1;
-        (state.fuel, state.seed, state.approximate) = (self.fuel, input.seed, false);
+        (state.fuel, state.seed, state.approximate) = (fuel, input.seed, false);
+        (state.exits, state.relies_on_exclusive_store, state.interrupt_mask) =
+            (false, false, Some(false));
+        (state.spares_memory, state.synchronizes) = (input.spares_memory, false);
+        state.barriers.clear();
+        state.replies.clone_from(&input.replies);
+        state.given_reference_values.clone_from(&input.reference_values);
+        state.reference_values.clear();
+        state.variadic_lists.clear();
+        state.trace.iter_mut().for_each(|trace| *trace = Trace::default());
         state.active.clear();
         state.calls.clear();
         state.scopes.close(0);
@@ -188,19 +244,30 @@ impl<'a> Interpreter<'a> {
         state.footprint.clear();
         state.volatiles.reset(input);
         state.memory.reset(input)?;
-        let params = &self.program.function().signature().params;
-        let mut args = input.args.iter();
-        let first_slot = self.plans[self.program.entry].slots.start;
-        for (slot, lane) in (first_slot..).zip(params.iter().flat_map(|param| param.ty.lanes())) {
-            let bits = *args.next().ok_or(Dropped::WrongInput)?;
-            state.slots[slot] = match lane {
-                Scalar::Ptr => state.memory.argument(bits)?,
-                Scalar::Int(_) | Scalar::Float | Scalar::Double => {
-                    Lane::exact(bits & lane.width().mask())
-                }
-            };
+        let signature = self.program.function().signature();
+        let (mut given, mut lanes) = (input.args.iter(), Vec::with_capacity(input.args.len()));
+        for param in &signature.params {
+            for lane in param.ty.lanes() {
+                let bits = *given.next().ok_or(Dropped::WrongInput)?;
+                // Only the place of a lone pointer can wait for the linker, and a copy's bytes cannot.
+                let may_be_in_global =
+                    param.ty == Type::PTR && !matches!(param.passing, Passing::ByValue { .. });
+                lanes.push(match lane == Scalar::Ptr {
+                    true if may_be_in_global || bits <= lane.width().mask() => {
+                        state.memory.argument(bits)?
+                    }
+                    true => return Err(Dropped::WrongInput),
+                    false => Lane::exact(bits & lane.width().mask()),
+                });
+            }
         }
-        Machine { plans: &self.plans, watch }.function(state, self.program.entry)
+        let extra =
+            Vec::from_iter(signature.params[signature.fixed().len()..].iter().map(|it| it.ty));
+        let args = state.gather(signature, lanes, &extra)?;
+        match (Machine { plans: &self.plans, watch }).function(state, self.program.entry, args) {
+            Err(_) if state.exits => Ok(Lanes::new()),
+            outcome => outcome,
+        }
     }
 
     /// The lanes that a value last had, if the last run entered its block. After a dropped run they
@@ -215,6 +282,11 @@ impl<'a> Interpreter<'a> {
     /// The writable global or the buffer that a pointer of the last run points into, and where.
     pub fn place(&self, pointer: Lane) -> Option<Place> {
         self.state.memory.place(pointer)
+    }
+
+    /// The bytes that could stand for a writable global's initializer, unless it holds an address.
+    pub fn initial_bytes(&self, global: Global) -> Option<Vec<u8>> {
+        self.state.memory.initial_bytes(global)
     }
 
     /// [`Behaviour::approximate`] of the last run, even if it was dropped.
@@ -253,25 +325,6 @@ struct Machine<'a> {
 
 impl Machine<'_> {
     /// Runs a function whose parameters are in their slots.
-    fn function(&self, state: &mut State, func: Func) -> Run<Lanes> {
-        let plan = &self.plans[func];
-        if !plan.has_attributes {
-            return self.body(state, func);
-        }
-        let (signature, scopes) = (plan.function.signature(), state.scopes.count());
-        let scalars = signature.params.iter().flat_map(|param| param.ty.lanes());
-        let mut args = state.slots[plan.slots.start..][..scalars.clone().count()].to_vec();
-        state.check_arguments(signature.params.iter().map(|it| (it.ty, it.promises)), &mut args)?;
-        for ((slot, scalar), lane) in plan.slots.clone().zip(scalars).zip(args) {
-            state.slots[slot] = float_mode::value(plan.float_mode, scalar, lane);
-            state.approximate |= state.slots[slot] == Lane::MAYBE_POISON;
-        }
-        let mut result = self.body(state, func)?;
-        state.scopes.close(scopes);
-        state.check_promises(&signature.result.promises, &mut result)?;
-        Ok(result)
-    }
-
     fn body(&self, state: &mut State, func: Func) -> Run<Lanes> {
         let plan = &self.plans[func];
         let mut block = *plan.function.blocks().first().ok_or(Dropped::WrongInput)?;
@@ -279,7 +332,6 @@ impl Machine<'_> {
             return Err(Dropped::OutOfFuel);
         }
         state.active.push(func);
-        let frame = state.memory.enter_frame();
         loop {
             state.entered[plan.first_block + block.index()] = state.run;
             let steps = plan.steps(block);
@@ -301,7 +353,6 @@ impl Machine<'_> {
             }
             let next = match plan.function.terminator(block) {
                 Terminator::Return(value) => {
-                    state.memory.leave_frame(frame);
                     state.active.pop();
                     return Ok(value.map_or_else(Lanes::new, |value| {
                         Lanes::from_slice(state.lanes(plan, value))
@@ -319,42 +370,19 @@ impl Machine<'_> {
                         .find(|(case, _)| *case == bits)
                         .map_or(*default, |(_, target)| *target)
                 }
-                Terminator::Unreachable => return Err(Dropped::Undefined("`unreachable`")),
+                Terminator::Unreachable => {
+                    state.exits = steps.last().is_some_and(|it| {
+                        matches!(it.op, Op::Call { callee, pointer: None, .. } if self.plans[*callee].function.is_declaration())
+                    });
+                    return Err(Dropped::Undefined("`unreachable`"));
+                }
             };
+            if state.volatiles.accesses.len() > MAX_VOLATILE_ACCESSES {
+                return Err(Dropped::OutOfFuel);
+            }
             state.copy_phis(plan.phi_copies(block, next))?;
             block = next;
         }
-    }
-
-    /// `wanted` is what the call promises of the result. The caller closes the scopes that this opens.
-    fn call(
-        &self,
-        state: &mut State,
-        callee: Func,
-        args: &mut [Lane],
-        tail: bool,
-        wanted: &Promises,
-    ) -> Run<Lanes> {
-        let plan = &self.plans[callee];
-        let hidden = tail.then(|| state.memory.hide_frame());
-        let result = if plan.function.is_declaration() {
-            let signature = plan.function.signature();
-            state.check_arguments(signature.params.iter().map(|it| (it.ty, it.promises)), args)?;
-            let mut reply = callee::call(state, callee, signature, args, wanted)?;
-            state.check_promises(&signature.result.promises, &mut reply)?;
-            reply
-        } else {
-            let saved =
-                state.active.contains(&callee).then(|| state.slots[plan.slots.clone()].to_vec());
-            state.slots[plan.slots.start..][..args.len()].copy_from_slice(args);
-            let result = self.function(state, callee)?;
-            if let Some(saved) = saved {
-                state.slots[plan.slots.clone()].copy_from_slice(&saved);
-            }
-            result
-        };
-        state.memory.reveal(hidden.unwrap_or_default());
-        Ok(result)
     }
 }
 
@@ -373,6 +401,11 @@ impl State {
             volatile: std::mem::take(&mut self.volatiles.accesses),
             steps: fuel - self.fuel,
             approximate: self.approximate,
+            exits: self.exits,
+            relies_on_exclusive_store: self.relies_on_exclusive_store,
+            barriers: self.barriers.clone(),
+            synchronizes: self.synchronizes,
+            reference_values: std::mem::take(&mut self.reference_values),
         }
     }
 

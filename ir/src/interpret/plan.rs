@@ -6,7 +6,7 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 
 use super::fast_path::FastPath;
 use super::{Lane, State, float_mode};
-use crate::{Block, FloatMode, Function, GepStep, Op, Type, Value};
+use crate::{Block, FloatMode, Function, GepStep, Op, Passing, Type, Value};
 
 /// The place of a value's first lane in the state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,6 +39,7 @@ impl Home {
 
 /// One instruction.
 pub(super) struct Step<'a> {
+    pub(super) value: Value,
     pub(super) op: &'a Op,
     pub(super) fast_path: Option<FastPath>,
     pub(super) ty: Type,
@@ -81,7 +82,8 @@ impl<'a> Plan<'a> {
             function,
             float_mode,
             has_attributes: float_mode != FloatMode::default()
-                || params.any(|param| !param.promises.is_empty()),
+                || params
+                    .any(|param| !param.promises.is_empty() || param.passing != Passing::Plain),
             slots: state.slots.len()..0,
             homes: SecondaryMap::with_capacity(values),
             first_block: state.entered.len(),
@@ -161,6 +163,7 @@ impl<'a> Plan<'a> {
         let has_float_mode =
             self.float_mode != FloatMode::default() && ty.lanes().any(|lane| lane.is_float());
         self.steps.push(Step {
+            value: inst,
             op,
             fast_path: FastPath::new(op, operand_type, ty).filter(|_| !has_float_mode),
             ty,

@@ -6,18 +6,31 @@ use crate::{BinaryOp, Flags, Input, IntPredicate, Width};
 
 const ADDRESS: Width = crate::Scalar::Ptr.width();
 /// How far the registers of one device are taken to reach from any of them.
-const DEVICE_BYTES: u64 = 1 << 20;
+const DEVICE_BYTES: u128 = 1 << 20;
 
 /// `pointer` plus `distance`. It keeps its object.
-fn moved(width: Width, pointer: Lane, distance: u64) -> Lane {
+fn moved(width: Width, pointer: Lane, distance: u128) -> Lane {
     let unknown = match pointer.unknown {
-        u64::MAX => u64::MAX,
+        u128::MAX => u128::MAX,
         unknown => (unknown | unknown.wrapping_neg()) & width.mask(),
     };
     Lane { bits: pointer.bits.wrapping_add(distance) & width.mask(), unknown, ..pointer }
 }
 
-/// An `add` or `sub` on an address, whose result follows from the object though bits are unknown.
+/// `pointer` plus some bytes, without any promise.
+pub(super) fn offset(pointer: Lane, bytes: u32) -> Lane {
+    if pointer.is_indeterminate() { pointer } else { moved(ADDRESS, pointer, bytes.into()) }
+}
+
+/// An `and` that rounds an address down, to an alignment that its object has.
+pub(super) fn masked(width: Width, pointer: Lane, mask: Lane) -> Option<Lane> {
+    let cleared = !mask.as_number()? & width.mask();
+    let rounds_down = cleared.wrapping_add(1).is_power_of_two() && cleared & pointer.unknown == 0;
+    (matches!(pointer.kind, Kind::Pointer(_)) && rounds_down)
+        .then_some(Lane { bits: pointer.bits & !cleared, ..pointer })
+}
+
+/// An `add`, `sub` or `and` on an address, whose result follows from the object though bits are unknown.
 pub(super) fn arithmetic(
     memory: &Memory,
     op: BinaryOp,
@@ -31,6 +44,8 @@ pub(super) fn arithmetic(
     let (adds, subtracts) = (op == BinaryOp::Add, op == BinaryOp::Sub);
     if !flags.is_empty() {
         None
+    } else if op == BinaryOp::And && lhs.unknown != 0 {
+        masked(width, lhs, rhs)
     } else if adds && is_address(lhs) && is_number(rhs) {
         Some(moved(width, lhs, rhs.bits))
     } else if adds && is_number(lhs) && is_address(rhs) {
@@ -59,9 +74,18 @@ pub(super) fn compare(
             (predicate.is_equality() || is_ordered)
                 .then(|| predicate.holds(width, lhs.bits, rhs.bits))?
         }
+        _ if let (Kind::Function(a), Kind::Function(b)) = (lhs.kind, rhs.kind) => {
+            let is_known = predicate.is_equality() && (a == b || !memory.may_be_merged(a, b));
+            is_known.then_some((a == b) == (predicate == IntPredicate::Eq))?
+        }
         _ => {
-            let is_distinct =
-                |lane: Lane| lane.as_exact() == Some(0) || memory.points_at_a_byte(lane);
+            // No global, alloca or function lies at null, at a callback or in a buffer.
+            let is_taken = |at| at == 0 || Input::locate_callback(at).is_some();
+            let is_distinct = |lane: Lane| {
+                lane.as_number().is_some_and(is_taken)
+                    || matches!(lane.kind, Kind::Function(_))
+                    || memory.points_at_a_byte(memory.with_object(lane))
+            };
             (predicate.is_equality() && is_distinct(lhs) && is_distinct(rhs))
                 .then_some(predicate == IntPredicate::Ne)?
         }
@@ -93,8 +117,8 @@ pub(super) fn gep(
             pointer = Lane::opaque(inbounds, &[pointer, index]);
             continue;
         };
-        let distance = i128::from(width.signed(bits)) * i128::from(scale);
-        pointer = moved(ADDRESS, pointer, distance as u64);
+        let distance = i128::from(width.signed(bits) as i64) * i128::from(scale);
+        pointer = moved(ADDRESS, pointer, distance as u128);
         let fits = i32::try_from(distance).is_ok() && i32::try_from(width.signed(bits)).is_ok();
         in_bounds &= fits && is_inside(pointer);
         has_moved |= distance != 0;

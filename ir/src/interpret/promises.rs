@@ -3,7 +3,7 @@
 use super::lane::{Kind, Lane};
 use super::memory::Memory;
 use super::{Dropped, Run, State};
-use crate::{Align, Input, Promises, Scalar, Type};
+use crate::{Align, Input, Param, Passing, Promises, Scalar, Type};
 
 impl State {
     /// Holds the lanes of one value to their promises.
@@ -12,6 +12,7 @@ impl State {
             return Ok(());
         }
         for lane in lanes {
+            self.trace_reach(*lane, promises.bytes().into());
             *lane = checked(&self.memory, promises, *lane)?;
             self.approximate |= lane.kind == Kind::MaybePoison;
             self.footprint.record_alignment(promises.align);
@@ -26,6 +27,18 @@ impl State {
             }
         }
         Ok(())
+    }
+
+    /// The same for the parameters of a function. An `sret` one has room for the result.
+    pub(super) fn check_parameters(&mut self, params: &[Param], lanes: &mut [Lane]) -> Run<()> {
+        let promised = |param: &Param| match param.passing {
+            Passing::StructReturn { bytes } => Promises {
+                dereferenceable: bytes.max(param.promises.dereferenceable),
+                ..param.promises
+            },
+            Passing::Plain | Passing::ByValue { .. } | Passing::Returned => param.promises,
+        };
+        self.check_arguments(params.iter().map(|param| (param.ty, promised(param))), lanes)
     }
 
     /// The same for all arguments of a call.
@@ -85,7 +98,10 @@ fn checked(memory: &Memory, promises: &Promises, lane: Lane) -> Run<Lane> {
 
 /// `None` if that depends on unspecified bits.
 fn is_nonnull(memory: &Memory, pointer: Lane) -> Option<bool> {
-    if pointer.known_bits() != 0 || memory.is_in_bounds(pointer) {
+    if pointer.known_bits() != 0
+        || memory.is_in_bounds(pointer)
+        || matches!(pointer.kind, Kind::Function(_))
+    {
         return Some(true);
     }
     pointer.as_exact().map(|_| false)
@@ -93,13 +109,13 @@ fn is_nonnull(memory: &Memory, pointer: Lane) -> Option<bool> {
 
 /// `None` if that depends on unspecified bits.
 fn is_aligned(pointer: Lane, align: Align) -> Option<bool> {
-    let low = u64::from(align.bytes() - 1);
+    let low = u128::from(align.bytes() - 1);
     let is_misaligned = pointer.known_bits() & low != 0;
     (is_misaligned || pointer.unknown & low == 0).then_some(!is_misaligned)
 }
 
 /// The bits if they keep the promises, or else others that do if any input can.
-pub(super) fn fitted(memory: &Memory, promises: &Promises, scalar: Scalar, bits: u64) -> u64 {
+pub(super) fn fitted(memory: &Memory, promises: &Promises, scalar: Scalar, bits: u128) -> u128 {
     match promises.range {
         _ if checked(memory, promises, Lane::exact(bits)) == Ok(Lane::exact(bits)) => bits,
         Some(range) => range.fit(bits),

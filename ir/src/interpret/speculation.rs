@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use cranelift_entity::SecondaryMap;
 
+use crate::constant::SymbolMut;
 use crate::{Constant, Global, Module, Op, Origin, Origins, Type, Value};
 
 /// By global: whether some volatile load of the module names it.
@@ -37,7 +38,11 @@ pub(super) fn plain_reads(module: &Module) -> SecondaryMap<Global, Vec<Range<u32
         }));
     };
     for variable in module.globals.values() {
-        variable.initializer.clone().for_each_global_mut(&mut |global| add(*global, None));
+        variable.initializer.clone().for_each_symbol_mut(&mut |symbol| {
+            if let SymbolMut::Global(global) = symbol {
+                add(*global, None);
+            }
+        });
     }
     for function in module.functions.values().filter(|function| !function.is_declaration()) {
         let origins = Origins::new(function);

@@ -7,8 +7,8 @@ use super::{
     Dropped, Lanes, Machine, Run, State, cast, float, float_mode, integer, intrinsic, pointer,
 };
 use crate::{
-    BinaryOp, CallSite, CastOp, Flags, FloatMode, FloatPredicate, Func, IntPredicate, Intrinsic,
-    Op, Scalar, Value,
+    BinaryOp, CastOp, Flags, FloatMode, FloatPredicate, IntPredicate, Intrinsic, Op, Scalar, Value,
+    Width,
 };
 
 impl Machine<'_> {
@@ -28,10 +28,25 @@ impl Machine<'_> {
             Op::Load { align, ref promises, .. } => state.load(step, align, promises)?,
             Op::Store { align, .. } => state.store(step, align)?,
             Op::Gep { flags, .. } => state.gep(plan, step, flags),
-            Op::ExtractValue { index, .. } => {
-                state.set(step, 0, state.first(step)[usize::from(index)]);
+            Op::DynamicAlloca { ref layout, align, .. } => {
+                state.dynamic_alloca(step, layout, align)?
             }
-            Op::InsertValue { index, .. } => state.insert(step, Lane::exact(index.into())),
+            Op::Atomic { atomic, ref args } => {
+                let accessed = args.get(1).map_or(step.ty, |&value| plan.function.ty(value));
+                state.atomic(step, atomic, accessed)?;
+            }
+            Op::Stateful { intrinsic, ref args } => state.stateful(plan, step, intrinsic, args)?,
+            Op::Opaque { ref opaque, ref args } => state.opaque(plan, step, opaque, args)?,
+            Op::ExtractValue { index, .. } => {
+                let member = step.operand_type.members()[usize::from(index)];
+                state.set_all(step, &Lanes::from_slice(&state.first(step)[member.lanes()]));
+            }
+            Op::InsertValue { index, element, .. } => {
+                let (member, mut lanes) =
+                    (step.ty.members()[usize::from(index)], Lanes::from_slice(state.first(step)));
+                lanes[member.lanes()].copy_from_slice(state.lanes(plan, element));
+                state.set_all(step, &lanes);
+            }
             Op::ExtractElement { .. } => {
                 let lanes = state.first(step);
                 let index = lane_index(lanes, state.operand(step, 1));
@@ -39,12 +54,12 @@ impl Machine<'_> {
             }
             Op::InsertElement { .. } => state.insert(step, state.operand(step, 2)),
             Op::Shuffle { ref mask, .. } => state.shuffle(step, mask),
-            Op::Call { callee, ref args, tail, ref site } => {
-                let result = self.call_step(state, plan, callee, args, tail, site)?;
+            Op::Call { callee, pointer, ref args, tail, ref site } => {
+                let result = self.call(state, plan, (callee, pointer), args, tail, site)?;
                 state.set_all(step, &result);
             }
             Op::Intrinsic { intrinsic, ref args } => {
-                state.set_all(step, &state.intrinsic(step, intrinsic, args.len()));
+                state.set_all(step, &state.intrinsic(plan, step, intrinsic, args)?);
             }
             Op::Assume { .. } => {
                 if state.operand(step, 0).decide()? == 0 {
@@ -63,33 +78,12 @@ impl Machine<'_> {
         }
         Ok(())
     }
-
-    #[inline(never)]
-    fn call_step(
-        &self,
-        state: &mut State,
-        plan: &Plan<'_>,
-        callee: Func,
-        args: &[Value],
-        tail: bool,
-        site: &CallSite,
-    ) -> Run<Lanes> {
-        let mut lanes: Vec<Lane> =
-            args.iter().flat_map(|&arg| state.lanes(plan, arg)).copied().collect();
-        let scopes = state.scopes.count();
-        let types = args.iter().map(|&arg| plan.function.ty(arg));
-        state.check_arguments(types.zip(site.args.iter().copied()), &mut lanes)?;
-        let mut result = self.call(state, callee, &mut lanes, tail, &site.result)?;
-        state.scopes.close(scopes);
-        state.check_promises(&site.result, &mut result)?;
-        Ok(result)
-    }
 }
 
 /// The lane that `index` names, or the poison that it gives.
 fn lane_index(lanes: &[Lane], index: Lane) -> Result<usize, Lane> {
     match index.as_exact() {
-        Some(at) if at < lanes.len() as u64 => Ok(at as usize),
+        Some(at) if at < lanes.len() as u128 => Ok(at as usize),
         Some(_) => Err(Lane::POISON),
         None => Err(Lane::opaque(true, &[index])),
     }
@@ -114,7 +108,7 @@ impl State {
         seen_bools.was_true |= lane.as_exact() == Some(1);
     }
 
-    fn set_all(&mut self, step: &Step<'_>, lanes: &[Lane]) {
+    pub(super) fn set_all(&mut self, step: &Step<'_>, lanes: &[Lane]) {
         for (index, &lane) in lanes.iter().enumerate() {
             self.set(step, index, lane);
         }
@@ -122,7 +116,10 @@ impl State {
 
     #[inline(never)]
     fn apply_float_mode(&mut self, step: &Step<'_>, mode: FloatMode) {
-        let rounds = matches!(step.op, Op::Binary { .. } | Op::Cast { op: CastOp::FpTrunc, .. });
+        let rounds = matches!(
+            step.op,
+            Op::Binary { .. } | Op::Cast { op: CastOp::FpTrunc, .. } | Op::Intrinsic { .. }
+        );
         for (index, scalar) in step.ty.lanes().enumerate() {
             let lane = self.slots[step.result.index() + index];
             let lane = if rounds { float_mode::rounded(mode, scalar, lane) } else { lane };
@@ -175,11 +172,21 @@ impl State {
     #[inline(never)]
     fn icmp(&mut self, step: &Step<'_>, predicate: IntPredicate, flags: Flags) -> Run<()> {
         let width = step.operand_type.width();
-        self.lanewise(step, |state, [a, b]| {
-            let by_object = a.unknown | b.unknown != 0 && flags.is_empty();
-            let answer = by_object.then(|| pointer::compare(&state.memory, predicate, width, a, b));
-            Ok(answer.flatten().unwrap_or_else(|| integer::compare(predicate, flags, width, a, b)))
-        })
+        self.lanewise(step, |state, [a, b]| Ok(state.compare(predicate, flags, width, a, b)))
+    }
+
+    #[inline]
+    pub(super) fn compare(
+        &self,
+        predicate: IntPredicate,
+        flags: Flags,
+        width: Width,
+        a: Lane,
+        b: Lane,
+    ) -> Lane {
+        let by_object = a.unknown | b.unknown != 0 && flags.is_empty();
+        let answer = by_object.then(|| pointer::compare(&self.memory, predicate, width, a, b));
+        answer.flatten().unwrap_or_else(|| integer::compare(predicate, flags, width, a, b))
     }
 
     #[inline(never)]
@@ -205,14 +212,27 @@ impl State {
 
     #[inline(never)]
     fn gep(&mut self, plan: &Plan<'_>, step: &Step<'_>, flags: Flags) {
-        let terms = step.gep_steps.iter().map(|term| match term.index {
-            Some(index) => {
-                (plan.function.ty(index).width(), self.lanes(plan, index)[0], term.bytes)
+        let of = |lanes: &[Lane], index: usize| lanes[index.min(lanes.len() - 1)];
+        for index in 0..step.ty.lane_count() {
+            let terms = step.gep_steps.iter().map(|term| match term.index {
+                Some(value) => (
+                    plan.function.ty(value).width(),
+                    of(self.lanes(plan, value), index),
+                    term.bytes,
+                ),
+                None => (Scalar::I32.width(), Lane::exact(1), term.bytes),
+            });
+            let base = of(self.first(step), index);
+            let pointer =
+                pointer::gep(&self.memory, flags.contains(Flags::INBOUNDS), base, terms.clone());
+            if self.trace.is_some() && pointer.is_poison() {
+                // The access that follows cannot tell where the pointer came from.
+                let unchecked = pointer::gep(&self.memory, false, base, terms);
+                let is_stray = self.memory.object_of(self.memory.with_object(base)).is_none();
+                self.trace_reach(if is_stray { base } else { unchecked }, 1);
             }
-            None => (Scalar::I32.width(), Lane::exact(1), term.bytes),
-        });
-        let is_in_bounds = flags.contains(Flags::INBOUNDS);
-        self.set(step, 0, pointer::gep(&self.memory, is_in_bounds, self.operand(step, 0), terms));
+            self.set(step, index, pointer);
+        }
     }
 
     /// Gives the first operand, with the second in the lane that `index` names.
@@ -255,23 +275,45 @@ impl State {
     }
 
     #[inline(never)]
-    fn intrinsic(&self, step: &Step<'_>, intrinsic: Intrinsic, arg_count: usize) -> Lanes {
+    fn intrinsic(
+        &self,
+        plan: &Plan<'_>,
+        step: &Step<'_>,
+        intrinsic: Intrinsic,
+        args: &[Value],
+    ) -> Run<Lanes> {
         let (from, to) = (step.operand_type.element(), step.ty.element());
-        let lanewise = |compute: &dyn Fn(&[Lane]) -> Lane| {
-            let lane = |index| {
-                // The poison flag is a scalar even beside vectors.
-                let arg = |arg: usize| {
-                    step.operands[arg].index() + if arg < intrinsic.arity() { index } else { 0 }
-                };
-                compute(&[0, 1, 2].map(|position| self.slots[arg(position)])[..arg_count])
+        let operands = |index| {
+            // An immediate is a scalar even beside vectors.
+            let slot = |arg: usize| {
+                step.operands[arg].index() + if arg < intrinsic.arity() { index } else { 0 }
             };
-            (0..step.ty.lane_count()).map(lane).collect()
+            [0, 1, 2].map(|arg| self.slots[slot(arg)])
         };
-        match Meaning::of(intrinsic) {
+        let indices = 0..step.ty.lane_count();
+        let lanewise = |compute: &dyn Fn(&[Lane]) -> Lane| {
+            indices.clone().map(|index| compute(&operands(index)[..args.len()])).collect()
+        };
+        Ok(match Meaning::of(intrinsic) {
             Meaning::Bits(compute) => {
                 lanewise(&|args| intrinsic::on_bits(intrinsic, compute, from.width(), args))
             }
             Meaning::Lanes(compute) => lanewise(&|args| compute(from, to, args)),
+            Meaning::FixedPoint { signed, saturates } => {
+                let product = |index| {
+                    intrinsic::fixed_point(signed, saturates, from.width(), &operands(index))
+                };
+                indices.map(product).collect::<Run<_>>()?
+            }
+            Meaning::LaneMask => {
+                let [base, count, _] = operands(0);
+                indices.map(|index| intrinsic::is_active(index, base, count)).collect()
+            }
+            Meaning::FloatReduction(combine) => {
+                let lanes = args.iter().flat_map(|&arg| self.lanes(plan, arg)).copied();
+                let whole = lanes.reduce(|a, b| combine(from, a, b)).unwrap_or(Lane::POISON);
+                Lanes::from_elem(float::quieted(from, whole), 1)
+            }
             Meaning::Reduction(compute) => {
                 let lanes = self.first(step).iter().copied();
                 let combine = |a, b| intrinsic::on_bits(intrinsic, compute, from.width(), &[a, b]);
@@ -281,6 +323,6 @@ impl State {
                 let (lhs, rhs) = (self.operand(step, 0), self.operand(step, 1));
                 intrinsic::with_overflow(op, signed, from.width(), lhs, rhs).into()
             }
-        }
+        })
     }
 }

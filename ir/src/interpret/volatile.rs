@@ -131,7 +131,8 @@ fn stored(cells: &[Cell]) -> VolatileEffect {
 impl State {
     /// The address of a device register, if a volatile access is to one.
     pub(super) fn device(&self, pointer: Lane, ty: Type, align: Align) -> Run<Option<u32>> {
-        let is_register = ty.is_scalar() && ty.total_bits().is_multiple_of(8);
+        let is_register =
+            ty.is_scalar() && ty.total_bits().is_multiple_of(8) && ty.total_bits() <= 64;
         let address = pointer.as_number().map(|address| address as u32).filter(|&first| {
             let last = first.saturating_add(ty.store_size().saturating_sub(1));
             Input::is_device_address(first) && Input::is_device_address(last)
@@ -156,7 +157,7 @@ impl State {
         let reading = self.fitted_reading(reading, ty, promises);
         let effect = VolatileEffect::Load { reading: Some(reading) };
         self.record_volatile(VolatilePlace::Device(address), ty, align, effect);
-        Lane::exact(reading)
+        Lane::exact(reading.into())
     }
 
     pub(super) fn store_device(&mut self, address: u32, ty: Type, align: Align, value: Lane) {
@@ -193,7 +194,12 @@ impl State {
     }
 
     fn fitted_reading(&self, reading: u64, ty: Type, promises: &Promises) -> u64 {
-        promises::fitted(&self.memory, promises, ty.element(), reading & ty.width().mask())
+        promises::fitted(
+            &self.memory,
+            promises,
+            ty.element(),
+            u128::from(reading) & ty.width().mask(),
+        ) as u64
     }
 
     fn record_in_memory(

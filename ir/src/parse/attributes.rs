@@ -4,7 +4,8 @@ use super::lexer::{self, Kind};
 use super::{Parse, Parser, instruction, types, unsupported};
 use crate::attributes::table::{self, Fate, Key, Position};
 use crate::{
-    Align, Attributes, Extension, Flags, IntRange, Linkage, Param, Promise, Promises, Removed, Type,
+    Align, Attributes, Extension, Flags, IntRange, Linkage, Param, Passing, Promise, Promises,
+    Removed, Type,
 };
 
 const VALUE_WORDS: &str = "ptrauth true false null none undef poison zeroinitializer splat asm blockaddress dso_local_equivalent no_cfi";
@@ -13,16 +14,21 @@ pub(super) fn is_among(words: &str, word: &str) -> bool {
     words.split_ascii_whitespace().any(|known| known == word)
 }
 
-pub(super) fn param(ty: Type, extension: Extension) -> Param {
-    let extends = ty.is_scalar() && ty.is_int();
-    Param { extension: if extends { extension } else { Extension::None }, ..ty.into() }
-}
-
 /// What the attributes of one parameter, argument or result say.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct ParamAttributes {
     pub(super) extension: Extension,
     pub(super) promises: Promises,
+    pub(super) passing: Passing,
+}
+
+impl ParamAttributes {
+    /// A parameter that is passed as they say, and promises nothing.
+    pub(super) fn param(self, ty: Type) -> Param {
+        let extension =
+            if ty.is_scalar() && ty.is_int() { self.extension } else { Extension::None };
+        Param { extension, passing: self.passing, ..ty.into() }
+    }
 }
 
 /// What an attribute group keeps, and what it loses.
@@ -102,7 +108,9 @@ impl Parser<'_> {
             if matches!(word, "internal" | "private") {
                 linkage = Linkage::Internal;
             }
-            self.keep_or_remove(&mut attributes, position, word, "")?;
+            let has_value = self.text(self.peek_ahead(1)) == "(";
+            let value = if has_value { self.text(self.peek_ahead(2)) } else { "" };
+            self.keep_or_remove(&mut attributes, position, word, value)?;
             self.advance();
             self.skip_argument();
             self.eat_kind(Kind::Integer);
@@ -180,7 +188,7 @@ impl Parser<'_> {
 
     /// Reads up to the type or the value that follows.
     pub(super) fn param_attributes(&mut self) -> Parse<ParamAttributes> {
-        let mut attributes = ParamAttributes::default();
+        let (mut attributes, mut has_align) = (ParamAttributes::default(), false);
         loop {
             let word = self.peek_text();
             if self.peek().kind == Kind::String {
@@ -193,13 +201,22 @@ impl Parser<'_> {
                 || is_among(VALUE_WORDS, word)
                 || instruction::is_opcode(word)
             {
+                // There `align` is part of how the copy is made.
+                if let Passing::ByValue { align, .. } = &mut attributes.passing
+                    && has_align
+                {
+                    *align = std::mem::take(&mut attributes.promises.align);
+                }
                 return Ok(attributes);
             }
+            has_align |= word == "align";
             self.advance();
             match (word, word.parse()) {
                 (_, Ok(promise)) => self.promise(promise, &mut attributes.promises)?,
                 ("zeroext", _) => attributes.extension = Extension::Zero,
                 ("signext", _) => attributes.extension = Extension::Sign,
+                ("returned", _) => attributes.passing = Passing::Returned,
+                ("byval" | "sret", _) => attributes.passing = self.passing(word)?,
                 // An unknown word here may be a new type, or a new way to pass the value.
                 _ if Key::find(&[Position::Value], word).is_none() => {
                     return unsupported(format!("the attribute {word:.40}"));
@@ -207,6 +224,22 @@ impl Parser<'_> {
                 _ => self.remove(Position::Value, word)?,
             }
             self.skip_argument();
+        }
+    }
+
+    /// Reads the type after `byval` or `sret`, of which only the size and the alignment matter.
+    fn passing(&mut self, word: &str) -> Parse<Passing> {
+        if !self.eat("(") {
+            return unsupported(format!("`{word}` without a type"));
+        }
+        let layout = self.layout()?;
+        self.expect(")")?;
+        match (word, layout.size()) {
+            (_, bytes) if bytes > Promises::MAX_BYTES => {
+                unsupported(format!("`{word}` of over {} bytes", Promises::MAX_BYTES))
+            }
+            ("byval", bytes) => Ok(Passing::ByValue { bytes, align: layout.align() }),
+            (_, bytes) => Ok(Passing::StructReturn { bytes }),
         }
     }
 

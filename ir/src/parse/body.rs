@@ -6,7 +6,7 @@ use super::lexer::{self, Kind, Token};
 use super::top_level::Header;
 use super::{Parse, Parser, unsupported};
 use crate::verify::{Site, verify_function};
-use crate::{Block, CastOp, Constant, Def, Function, Op, Terminator, Type, Value};
+use crate::{Block, CastOp, Constant, Def, Element, Function, Op, Scalar, Terminator, Type, Value};
 
 /// The most instructions that one function may have.
 const MAX_INSTRUCTIONS: usize = 100_000;
@@ -189,8 +189,40 @@ impl Parser<'_> {
         if let Some(value) = self.constant_expression(body, ty)? {
             return Ok(value);
         }
+        if self.peek().kind == Kind::Open && ty.lanes().any(|lane| lane == Scalar::Ptr) {
+            return self.constant_with_addresses(body, ty);
+        }
         let constant = self.constant(ty)?;
         Ok(body.function.constant(ty, constant))
+    }
+
+    /// A [`Constant`] has no address among its lanes, so the entry block puts those in.
+    fn constant_with_addresses(&mut self, body: &mut Body, ty: Type) -> Parse<Value> {
+        let parts = self.parts(ty, |parser, part| parser.value(body, part))?;
+        let function = &mut body.function;
+        let lanes = |part: Value| {
+            let constant = function.as_constant(part);
+            (0..function.ty(part).lane_count()).map(move |index| constant?.lane(index))
+        };
+        let known = parts.iter().flat_map(|&part| lanes(part));
+        let known = Constant::from_lanes(known.map(|lane| lane.unwrap_or(Element::Poison)));
+        let others = Vec::from_iter(
+            (0..).zip(parts).filter(|&(_, part)| lanes(part).any(|it| it.is_none())),
+        );
+        let mut whole = function.constant(ty, known);
+        for (index, element) in others {
+            let op = match ty.is_vector() {
+                true => Op::InsertElement {
+                    vector: whole,
+                    element,
+                    index: function.bits(Type::I32, index),
+                },
+                false => Op::InsertValue { aggregate: whole, element, index: index as u8 },
+            };
+            whole = function.create(ty, op);
+            body.hoisted.push(whole);
+        }
+        Ok(whole)
     }
 
     /// A type and a value.

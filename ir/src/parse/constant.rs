@@ -2,6 +2,7 @@
 
 use super::lexer::{self, Kind, Token};
 use super::{Parse, Parser, Symbol, instruction, unsupported};
+use crate::print::brackets;
 use crate::{Constant, Element, Initializer, Layout, Scalar, Type};
 
 impl Parser<'_> {
@@ -24,17 +25,22 @@ impl Parser<'_> {
             (Type::Vector(_, lane), _, "splat") => {
                 self.advance();
                 self.expect("(")?;
-                let element = self.element(lane)?;
+                self.expect_type(lane.into())?;
+                let lanes = lanes_of(lane.into(), &self.constant(lane.into())?)?;
                 self.expect(")")?;
-                Ok(Constant::Splat(element))
+                Ok(Constant::from_lanes(lanes))
             }
-            (Type::Vector(..), ..) => self.lanes(ty, "<", ">"),
-            (Type::Pair(..), ..) => self.lanes(ty, "{", "}"),
-            (Type::Array(count, Scalar::I8), Kind::Bytes, _) => {
-                let bytes = self.bytes(count.into())?;
+            (Type::Aggregate(_), Kind::Bytes, _)
+                if Layout::from(ty) == Layout::array(ty.lane_count() as u32, Scalar::I8) =>
+            {
+                let bytes = self.bytes(ty.lane_count() as u32)?;
                 Ok(Constant::from_lanes(bytes.into_iter().map(|byte| Element::Bits(byte.into()))))
             }
-            (Type::Array(..) | Type::Void, ..) => self.lanes(ty, "[", "]"),
+            (Type::Vector(..) | Type::Aggregate(_) | Type::Void, ..) => {
+                let parts =
+                    self.parts(ty, |parser, part| lanes_of(part, &parser.constant(part)?))?;
+                Ok(Constant::from_lanes(parts.concat()))
+            }
         }
     }
 
@@ -47,7 +53,7 @@ impl Parser<'_> {
         fillers.into_iter().find_map(|(word, constant)| self.eat(word).then_some(constant))
     }
 
-    pub(super) fn literal(&mut self, scalar: Scalar) -> Parse<u64> {
+    pub(super) fn literal(&mut self, scalar: Scalar) -> Parse<u128> {
         let token = self.peek();
         let bits = match (scalar, token.kind, self.text(token)) {
             (Scalar::I1, _, "true") => 1,
@@ -55,17 +61,15 @@ impl Parser<'_> {
             (Scalar::Int(width), Kind::Integer, text) => wrapping_integer(text) & width.mask(),
             (Scalar::Int(width), Kind::Word, text)
                 if let Some(Ok(bits)) =
-                    text.strip_prefix("u0x").map(|digits| u64::from_str_radix(digits, 16)) =>
+                    text.strip_prefix("u0x").map(|digits| u128::from_str_radix(digits, 16)) =>
             {
                 bits & width.mask()
             }
             (Scalar::Int(_), Kind::Word, text) if text.starts_with("s0x") => {
                 return unsupported("a signed hexadecimal number");
             }
-            (Scalar::Float | Scalar::Double, Kind::Float, text) => {
-                float_literal(token, text, scalar)?
-            }
-            (Scalar::Int(_) | Scalar::Float | Scalar::Double | Scalar::Ptr, ..) => {
+            (_, Kind::Float, text) if scalar.is_float() => float_literal(token, text, scalar)?,
+            _ => {
                 return self.expected(&format!("a value of type {scalar}"));
             }
         };
@@ -73,29 +77,50 @@ impl Parser<'_> {
         Ok(bits)
     }
 
-    fn element(&mut self, lane: Scalar) -> Parse<Element> {
+    fn expect_type(&mut self, ty: Type) -> Parse<()> {
         let token = self.peek();
-        if self.value_type()? != lane.into() {
-            return token.invalid(format!("expected an element of type {lane}"));
+        if self.value_type()? == ty {
+            Ok(())
+        } else {
+            token.invalid(format!("expected an element of type {ty}"))
         }
-        let constant = self.constant(lane.into())?;
-        constant.lane(0).map_or_else(|| unsupported("an address inside a constant aggregate"), Ok)
     }
 
-    fn lanes(&mut self, ty: Type, open: &str, close: &str) -> Parse<Constant> {
+    /// Reads a vector's lanes or an aggregate's members in their brackets, each by `part`.
+    pub(super) fn parts<T>(
+        &mut self,
+        ty: Type,
+        mut part: impl FnMut(&mut Self, Type) -> Parse<T>,
+    ) -> Parse<Vec<T>> {
         let token = self.peek();
-        if !self.eat(open) {
+        let (open, close) = brackets(&ty.into());
+        let [open, close] = [open, close].map(str::trim);
+        if !(0..open.len()).all(|at| self.eat(&open[at..=at])) {
             return self.expected(&format!("a value of type {ty}"));
         }
-        let mut index = 0;
-        let lanes = self.list(close, |parser| {
-            index += 1;
-            parser.element(ty.lane(index - 1))
+        let types: Vec<Type> = match ty.is_vector() {
+            true => ty.lanes().map(Type::from).collect(),
+            false => ty.members().iter().map(|member| member.ty).collect(),
+        };
+        let mut wanted = types.iter();
+        let parts = self.list(&close[..1], |parser| {
+            let Some(&part_type) = wanted.next() else {
+                return token.invalid(format!("{ty} has only {} elements", types.len()));
+            };
+            parser.expect_type(part_type)?;
+            parser.nested(|parser| part(parser, part_type))
         })?;
-        if lanes.len() != ty.lane_count() {
-            return token.invalid(format!("{ty} has {} elements, not {index}", ty.lane_count()));
+        if close.len() > 1 {
+            self.expect(&close[1..])?;
         }
-        Ok(Constant::from_lanes(lanes))
+        if parts.len() != types.len() {
+            return token.invalid(format!(
+                "{ty} has {} elements, not {}",
+                types.len(),
+                parts.len()
+            ));
+        }
+        Ok(parts)
     }
 
     fn bytes(&mut self, count: u32) -> Parse<Vec<u8>> {
@@ -122,9 +147,8 @@ impl Parser<'_> {
         let token = self.advance();
         match self.symbol(token)? {
             Symbol::Variable(global) => Ok(Constant::Address { global: *global, offset: 0 }),
-            Symbol::Function(_) | Symbol::Unsupported(_) => {
-                unsupported("the address of a function")
-            }
+            Symbol::Function(func) => Ok(Constant::Function(*func)),
+            Symbol::Unsupported(reason) => unsupported(reason),
         }
     }
 
@@ -142,7 +166,8 @@ impl Parser<'_> {
             }
             Constant::Splat(Element::Undef | Element::Poison)
             | Constant::Lanes(_)
-            | Constant::Address { .. } => constant,
+            | Constant::Address { .. }
+            | Constant::Function(_) => constant,
         })
     }
 
@@ -184,6 +209,7 @@ impl Parser<'_> {
                 Constant::Splat(Element::Bits((bits as u32).wrapping_add_signed(distance).into()))
             }
             Constant::Splat(Element::Undef | Element::Poison) | Constant::Lanes(_) => base,
+            Constant::Function(_) => return unsupported("an offset from a function"),
         })
     }
 
@@ -230,24 +256,39 @@ impl Parser<'_> {
 }
 
 /// LLVM truncates a literal that is too wide for its type.
-pub(super) fn wrapping_integer(text: &str) -> u64 {
+pub(super) fn wrapping_integer(text: &str) -> u128 {
     let digits = text.bytes().filter(u8::is_ascii_digit);
     let magnitude =
-        digits.fold(0_u64, |sum, digit| sum.wrapping_mul(10).wrapping_add((digit - b'0').into()));
+        digits.fold(0_u128, |sum, digit| sum.wrapping_mul(10).wrapping_add((digit - b'0').into()));
     if text.starts_with('-') { magnitude.wrapping_neg() } else { magnitude }
 }
 
-/// A `float` is written as the `double` of the same value.
-fn float_literal(token: Token, text: &str, scalar: Scalar) -> Parse<u64> {
-    let double = match text.strip_prefix("0x") {
-        Some(digits) => u64::from_str_radix(digits, 16).ok(),
-        None => text.parse().ok().map(f64::to_bits),
+fn lanes_of(ty: Type, constant: &Constant) -> Parse<Vec<Element>> {
+    let lanes: Option<_> = (0..ty.lane_count()).map(|index| constant.lane(index)).collect();
+    lanes.map_or_else(|| unsupported("an address inside a constant vector"), Ok)
+}
+
+/// A narrower type may be written as the `double` of the same value.
+fn float_literal(token: Token, text: &str, scalar: Scalar) -> Parse<u128> {
+    let hexadecimal = |prefix| u128::from_str_radix(text.strip_prefix(prefix)?, 16).ok();
+    let double = hexadecimal("0x").or_else(|| text.parse().ok().map(|it: f64| it.to_bits().into()));
+    let double = double.and_then(|bits| u64::try_from(bits).ok());
+    let narrowed = || {
+        let (value, bits) = (f64::from_bits(double?), scalar.float_bits(f64::from_bits(double?)));
+        (value.is_nan() || scalar.float_value(bits) == Some(value)).then_some(bits)
     };
-    let exact = double.and_then(|double| match scalar {
-        Scalar::Float => narrow_exactly(double),
-        Scalar::Double => Some(double),
+    let exact = match scalar {
+        Scalar::Half => hexadecimal("0xH").or_else(narrowed),
+        Scalar::BFloat => hexadecimal("0xR").or_else(narrowed),
+        Scalar::Float => double.and_then(narrow_exactly).map(u128::from),
+        Scalar::Double => double.map(u128::from),
+        // The low half is written first.
+        Scalar::Fp128 => {
+            hexadecimal("0xL").filter(|_| text.len() == 35).map(|bits| bits.rotate_left(64))
+        }
         Scalar::Int(_) | Scalar::Ptr => None,
-    });
+    };
+    let exact = exact.filter(|&bits| bits <= scalar.width().mask());
     exact.map_or_else(|| token.invalid(format!("this number is not exactly a {scalar}")), Ok)
 }
 

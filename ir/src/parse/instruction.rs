@@ -6,13 +6,15 @@ use std::str::FromStr;
 use super::attributes::is_among;
 use super::body::Body;
 use super::{Parse, Parser, unsupported};
-use crate::{Align, BinaryOp, CastOp, Flags, Layout, Op, Promises, Scalar, Type, Value, Values};
+use crate::{
+    Align, BinaryOp, CastOp, Flags, Layout, Op, Promises, Scalar, Stateful, Type, Value, Values,
+};
 
 const OTHER_OPCODES: &str = "fneg icmp fcmp select freeze phi alloca load store getelementptr \
     extractvalue insertvalue extractelement insertelement shufflevector call tail musttail notail \
-    ret br switch unreachable";
+    ret br switch unreachable fence cmpxchg atomicrmw va_arg";
 const UNSUPPORTED_OPCODES: &str = "invoke callbr indirectbr resume landingpad catchswitch catchpad \
-    catchret cleanuppad cleanupret fence cmpxchg atomicrmw va_arg addrspacecast ptrtoaddr";
+    catchret cleanuppad cleanupret addrspacecast ptrtoaddr";
 
 pub(super) fn is_opcode(word: &str) -> bool {
     BinaryOp::from_str(word).is_ok()
@@ -46,7 +48,17 @@ impl Parser<'_> {
                 self.phi(body)?
             }
             "alloca" => self.alloca(body)?,
-            "load" | "store" => self.access(body, word)?,
+            "load" | "store" if !self.eat("atomic") => self.access(body, word)?,
+            "load" | "store" | "atomicrmw" | "cmpxchg" | "fence" => self.atomic(body, word)?,
+            "va_arg" => {
+                let args = [self.operand(body)?].into_iter().collect();
+                self.expect(",")?;
+                let (ty, intrinsic) = (self.value_type()?, Stateful::VaArg);
+                if !intrinsic.fits(&[Type::PTR], ty) {
+                    return unsupported(format!("`va_arg` of {ty}"));
+                }
+                (ty, Op::Stateful { intrinsic, args })
+            }
             "getelementptr" => self.gep(body, flags)?,
             "extractvalue" | "insertvalue" => self.member_access(body, word)?,
             "extractelement" | "insertelement" | "shufflevector" => self.lane_access(body, word)?,
@@ -94,7 +106,7 @@ impl Parser<'_> {
         Ok((ty.with_element(Scalar::I1), op))
     }
 
-    fn next_operand(&mut self, body: &mut Body) -> Parse<Value> {
+    pub(super) fn next_operand(&mut self, body: &mut Body) -> Parse<Value> {
         self.expect(",")?;
         self.operand(body)
     }
@@ -153,7 +165,7 @@ impl Parser<'_> {
         Ok((ty, Op::Phi { incoming }))
     }
 
-    fn trailing_alignment(&mut self, natural: Align) -> Parse<Align> {
+    pub(super) fn trailing_alignment(&mut self, natural: Align) -> Parse<Align> {
         if !self.eat_operand_comma() {
             return Ok(natural);
         }
@@ -168,31 +180,24 @@ impl Parser<'_> {
         if let word @ ("inalloca" | "swifterror") = self.peek_text() {
             return unsupported(format!("`{word}`"));
         }
-        let mut layout = self.layout()?;
-        if !matches!(self.text(self.peek_ahead(1)), "align" | "addrspace")
-            && self.eat_operand_comma()
-        {
-            let count = self.operand(body)?;
-            layout = match body.function.as_bits(count).map(u32::try_from) {
-                Some(Ok(1)) => layout,
-                Some(Ok(count)) => Layout::array(count, layout),
-                _ => return unsupported("an `alloca` of variable size"),
-            };
-        }
-        if body.block != body.function.blocks()[0] {
-            return unsupported("an `alloca` outside the entry block");
-        }
+        let layout = self.layout()?;
+        let has_count = !matches!(self.text(self.peek_ahead(1)), "align" | "addrspace")
+            && self.eat_operand_comma();
+        let count = if has_count { self.operand(body)? } else { body.function.bits(Type::I32, 1) };
         let align = self.trailing_alignment(layout.align())?;
         if self.peek_text() == "," && self.text(self.peek_ahead(1)) == "addrspace" {
             return unsupported("another address space");
         }
-        Ok((Type::PTR, Op::Alloca { layout, align }))
+        let is_in_entry = body.block == body.function.blocks()[0];
+        let op = match body.function.as_bits(count).filter(|_| is_in_entry).map(u32::try_from) {
+            Some(Ok(1)) => Op::Alloca { layout, align },
+            Some(Ok(count)) => Op::Alloca { layout: Layout::array(count, layout), align },
+            Some(Err(_)) | None => Op::DynamicAlloca { layout, count, align },
+        };
+        Ok((Type::PTR, op))
     }
 
     fn access(&mut self, body: &mut Body, word: &str) -> Parse<(Type, Op)> {
-        if self.eat("atomic") {
-            return unsupported("an atomic access");
-        }
         let volatile = self.eat("volatile");
         let ty = self.value_type()?;
         let stored = (word == "store").then(|| self.value(body, ty)).transpose()?;
@@ -211,9 +216,6 @@ impl Parser<'_> {
         while self.eat_operand_comma() {
             indices.push(self.operand(body)?);
         }
-        if indices.iter().any(|&index| body.function.ty(index).is_vector()) {
-            return unsupported("a vector of pointers");
-        }
         let innermost = indices.iter().skip(1).try_fold(&layout, |layout, &index| match layout {
             Layout::Array(_, element) => Ok(&**element),
             Layout::Value(ty) => Err(ty.is_vector()),
@@ -227,19 +229,45 @@ impl Parser<'_> {
             return unsupported("`getelementptr` into a vector");
         }
         self.remove_flags(flags.without(Flags::INBOUNDS), "getelementptr");
-        Ok((Type::PTR, Op::Gep { flags: flags & Flags::INBOUNDS, layout, base, indices }))
+        let types = indices.iter().chain([&base]).map(|&operand| body.function.ty(operand));
+        let ty = { types }
+            .find(|ty| ty.is_vector())
+            .map_or(Type::PTR, |ty| ty.with_element(Scalar::Ptr));
+        Ok((ty, Op::Gep { flags: flags & Flags::INBOUNDS, layout, base, indices }))
     }
 
+    /// A path of several indices becomes one instruction for each level.
     fn member_access(&mut self, body: &mut Body, word: &str) -> Parse<(Type, Op)> {
         let aggregate = self.operand(body)?;
-        let ty = body.function.ty(aggregate);
         let element = (word == "insertvalue").then(|| self.next_operand(body)).transpose()?;
         self.expect(",")?;
+        self.member_path(body, aggregate, element)
+    }
+
+    fn member_path(
+        &mut self,
+        body: &mut Body,
+        aggregate: Value,
+        element: Option<Value>,
+    ) -> Parse<(Type, Op)> {
+        let (token, ty) = (self.peek(), body.function.ty(aggregate));
         let index = u8::try_from(self.number()?).unwrap_or(u8::MAX);
-        Ok(match element {
-            Some(element) => (ty, Op::InsertValue { aggregate, element, index }),
-            None => (ty.lane(index.into()).into(), Op::ExtractValue { aggregate, index }),
-        })
+        let Some(member) = ty.member(index) else {
+            return token.invalid(format!("{ty} has no such member"));
+        };
+        let extract = Op::ExtractValue { aggregate, index };
+        let mut element = element;
+        if self.eat_operand_comma() {
+            let inner = body.function.push(body.block, member.ty, extract.clone());
+            let (inner_type, op) = self.member_path(body, inner, element)?;
+            if element.is_none() {
+                return Ok((inner_type, op));
+            }
+            element = Some(body.function.push(body.block, inner_type, op));
+        }
+        Ok(element.map_or((member.ty, extract), |element| {
+            (ty, Op::InsertValue { aggregate, element, index })
+        }))
     }
 
     fn lane_access(&mut self, body: &mut Body, word: &str) -> Parse<(Type, Op)> {

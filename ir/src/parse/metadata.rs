@@ -15,7 +15,7 @@ pub(super) struct Attachment<'a> {
 
 /// One operand of a node.
 enum Field {
-    Number(u64),
+    Number(u128),
     Text(String),
     /// Anything else, by the position of its first token.
     Other(usize),

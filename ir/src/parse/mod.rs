@@ -4,11 +4,13 @@
 //! that uses it. An attribute, a flag or metadata is kept or removed as its row in the
 //! [table](crate::attributes::table) says. A compiler only ever sees what the printer writes.
 
+mod atomic;
 mod attributes;
 mod body;
 mod call;
 mod constant;
 mod instruction;
+mod intrinsic;
 mod items;
 mod lexer;
 mod metadata;
@@ -105,6 +107,8 @@ struct Parser<'a> {
     removed: BTreeSet<Removed>,
     symbols: HashMap<String, Symbol>,
     variadic_instances: HashMap<(Func, crate::Signature), Func>,
+    /// By signature and calling convention.
+    prototypes: HashMap<(crate::Signature, Option<&'static str>), Func>,
     module: Module,
 }
 

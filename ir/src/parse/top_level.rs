@@ -1,6 +1,5 @@
 //! A module: first everything that a body may refer to, then the initializers and the bodies.
 
-use super::attributes::{ParamAttributes, param};
 use super::items::{self, Item, ItemKind};
 use super::lexer::{self, Kind, Token};
 use super::types::NamedType;
@@ -8,8 +7,12 @@ use super::{Parse, ParseError, Parsed, Parser, SkippedFunction, Stop, Symbol, un
 use crate::attributes::table::Position;
 use crate::module::STACK_GUARD;
 use crate::{
-    Attributes, Constant, Function, Global, Initializer, Linkage, Param, Signature, Variable,
+    Attributes, Constant, Function, Global, Initializer, Layout, Linkage, Param, Passing, Scalar,
+    Signature, Variable,
 };
+
+/// The size of a declared global whose type does not give one, such as `extern char table[]`.
+const UNSIZED_BYTES: u32 = 512;
 
 /// A function's header, and the name of each parameter.
 pub(super) struct Header {
@@ -54,6 +57,9 @@ impl Parser<'_> {
             self.declare(item)?;
         }
         for item in of_kind(ItemKind::Variable) {
+            self.resolve_alias(item);
+        }
+        for item in of_kind(ItemKind::Variable) {
             self.initialize(item)?;
         }
         let mut skipped = Vec::new();
@@ -62,7 +68,10 @@ impl Parser<'_> {
                 skipped.push(SkippedFunction { name: self.name_of(item)?.0, reason });
             }
         }
-        for function in self.module.functions.values_mut() {
+        self.call_variadic_definitions();
+        let symbols =
+            self.module.functions.values_mut().filter(|it| it.linkage != Linkage::Prototype);
+        for function in symbols {
             if function.is_declaration() {
                 function.remove_convention();
             } else {
@@ -70,6 +79,7 @@ impl Parser<'_> {
                 lost_flags.iter().for_each(|removed| removed.clone().add_to(&mut function.removed));
             }
         }
+        self.module.release_tail_calls();
         Ok(Parsed { module: self.module, skipped, triple })
     }
 
@@ -181,6 +191,17 @@ impl Parser<'_> {
         }
     }
 
+    /// Makes `@name = alias TYPE, ptr @function` another name of that function.
+    fn resolve_alias(&mut self, item: &Item) {
+        if let [name, ref words @ .., comma, _, target] = self.tokens[item.tokens.clone()]
+            && self.text(comma) == ","
+            && words.iter().any(|&word| self.text(word) == "alias")
+            && let Ok(&Symbol::Function(func)) = self.symbol(target)
+        {
+            self.symbols.insert(lexer::name(self.text(name)), Symbol::Function(func));
+        }
+    }
+
     /// Reads up to the initializer, and says whether there is one.
     fn variable_header(&mut self) -> Parse<(Variable, bool)> {
         let name = lexer::name(self.peek_text());
@@ -201,10 +222,14 @@ impl Parser<'_> {
                 self.note_removed(format!("{name} on a constant"), false);
             }
         }
-        Ok((
-            Variable { linkage, read_only, attributes, ..Variable::new(name, self.layout()?) },
-            is_defined,
-        ))
+        let layout = match self.layout() {
+            Ok(layout) if is_defined || layout.size() > 0 => layout,
+            Ok(_) | Err(Stop::Unsupported(_)) if !is_defined => {
+                Layout::array(UNSIZED_BYTES / 8, Scalar::I64)
+            }
+            other => other?,
+        };
+        Ok((Variable { linkage, read_only, attributes, ..Variable::new(name, layout) }, is_defined))
     }
 
     fn initialize(&mut self, item: &Item) -> Result<(), ParseError> {
@@ -246,10 +271,10 @@ impl Parser<'_> {
             self.remove(Position::Metadata, attachment.name)?;
         }
         let (linkage, attributes) = self.linkage()?;
-        let ParamAttributes { extension, promises } = self.param_attributes()?;
+        let written = self.param_attributes()?;
         let ty = self.any_type()?.value_type()?;
-        let promises = self.modelled_of_result(promises, ty);
-        let result = Param { promises, ..param(ty, extension) };
+        let promises = self.modelled_of_result(written.promises, ty);
+        let result = Param { promises, passing: Passing::Plain, ..written.param(ty) };
         let name = self.expect_kind(Kind::Global, "the function's `@name`")?;
         self.expect("(")?;
         let mut signature = Signature::new([], result);
@@ -259,9 +284,12 @@ impl Parser<'_> {
                 signature.variadic_after = Some(signature.params.len());
             } else {
                 let ty = parser.value_type()?;
-                let ParamAttributes { extension, promises } = parser.param_attributes()?;
-                let promises = parser.modelled(promises, ty);
-                signature.params.push(Param { promises, ..param(ty, extension) });
+                if signature.variadic_after.is_some() {
+                    return parser.peek().invalid("nothing may follow `...`");
+                }
+                let written = parser.param_attributes()?;
+                let promises = parser.modelled(written.promises, ty);
+                signature.params.push(Param { promises, ..written.param(ty) });
                 param_names.push(parser.eat_kind(Kind::Local));
             }
             Ok(())
@@ -288,9 +316,6 @@ impl Parser<'_> {
 
     fn definition(&mut self, item: &Item) -> Parse<()> {
         let header = self.header(item)?;
-        if header.function.signature().variadic_after.is_some() {
-            return unsupported("a variadic definition");
-        }
         let mut function = self.body(header)?;
         function.removed = self.take_removed();
         if let Some(&Symbol::Function(func)) = self.symbols.get(&function.name) {

@@ -2,7 +2,7 @@
 
 use super::lexer::{self, Kind};
 use super::{MAX_NESTING, Parse, Parser, unsupported};
-use crate::{Layout, Scalar, Type, Width};
+use crate::{Aggregate, Layout, Scalar, Type, Width};
 
 /// The most parts that a type may have once its named types are written out.
 const MAX_TYPE_PARTS: usize = 4096;
@@ -11,8 +11,8 @@ const MAX_TYPE_PARTS: usize = 4096;
 pub(super) enum AnyType {
     Void,
     Sized(Layout),
-    /// A function type, of which a call needs only the result.
-    Function(Box<AnyType>),
+    /// A function type: its result, and how many parameters stand before any `...`.
+    Function(Box<AnyType>, Option<usize>),
     Unsupported(String),
 }
 
@@ -28,7 +28,7 @@ impl AnyType {
         match self {
             Self::Sized(layout) => Ok(layout),
             Self::Unsupported(reason) => unsupported(reason),
-            Self::Void | Self::Function(_) => unsupported("a type without a size"),
+            Self::Void | Self::Function(..) => unsupported("a type without a size"),
         }
     }
 
@@ -38,7 +38,7 @@ impl AnyType {
         }
         match self.layout()?.value_type() {
             Some(ty) => Ok(ty),
-            None => unsupported("a struct or a nested array as an SSA value"),
+            None => unsupported(format!("a value of over {} lanes", Aggregate::MAX_LANES)),
         }
     }
 
@@ -78,7 +78,10 @@ fn word_type(word: &str) -> Option<AnyType> {
         "float" => AnyType::Sized(Scalar::Float.into()),
         "double" => AnyType::Sized(Scalar::Double.into()),
         "ptr" => AnyType::Sized(Scalar::Ptr.into()),
-        "half" | "bfloat" | "fp128" | "x86_fp80" | "ppc_fp128" | "x86_mmx" | "x86_amx" => outside(),
+        "half" => AnyType::Sized(Scalar::Half.into()),
+        "bfloat" => AnyType::Sized(Scalar::BFloat.into()),
+        "fp128" => AnyType::Sized(Scalar::Fp128.into()),
+        "x86_fp80" | "ppc_fp128" | "x86_mmx" | "x86_amx" => outside(),
         "label" | "metadata" | "token" | "opaque" | "target" => outside(),
         _ => {
             let bits = word.strip_prefix('i')?.parse().ok().filter(|bits| *bits > 0)?;
@@ -108,13 +111,28 @@ impl Parser<'_> {
                 self.skip_group();
                 self.eat("*");
                 ty = AnyType::Unsupported("another address space".to_owned());
-            } else if self.peek_text() == "(" && !matches!(ty, AnyType::Function(_)) {
-                self.skip_group();
-                ty = AnyType::Function(Box::new(ty));
+            } else if self.peek_text() == "(" && !matches!(ty, AnyType::Function(..)) {
+                ty = AnyType::Function(Box::new(ty), self.skip_parameters());
             } else {
                 return Ok(ty);
             }
         }
+    }
+
+    /// Skips a list of parameter types, and counts those before its `...`.
+    fn skip_parameters(&mut self) -> Option<usize> {
+        self.advance();
+        let (mut commas, mut fixed) = (0, None);
+        while !matches!(self.peek().kind, Kind::Close | Kind::End) {
+            match self.peek_text() {
+                "," => commas += 1,
+                "..." => fixed = Some(commas),
+                _ => {}
+            }
+            if self.peek().kind == Kind::Open { self.skip_group() } else { _ = self.advance() }
+        }
+        self.advance();
+        fixed
     }
 
     fn base_type(&mut self) -> Parse<AnyType> {
@@ -162,12 +180,11 @@ impl Parser<'_> {
             _ if count > Type::MAX_LANES.into() => {
                 format!("a vector of over {} lanes", Type::MAX_LANES)
             }
-            AnyType::Sized(Layout::Value(Type::PTR)) => "a vector of pointers".to_owned(),
             AnyType::Sized(Layout::Value(Type::Scalar(lane))) => {
                 return Ok(AnyType::Sized(Type::Vector(count as u8, lane).into()));
             }
             AnyType::Unsupported(reason) => reason,
-            AnyType::Void | AnyType::Sized(_) | AnyType::Function(_) => {
+            AnyType::Void | AnyType::Sized(_) | AnyType::Function(..) => {
                 return element_token.invalid("a vector's lanes must be numbers or pointers");
             }
         };

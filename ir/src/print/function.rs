@@ -9,7 +9,10 @@ use super::syntax::{Name, commas, element};
 use super::{Printer, linkage};
 use crate::attributes::table::Position::{Address, Binding, Convention, Keyword, Quoted};
 use crate::verify::Site;
-use crate::{Block, Element, Extension, Function, Param, Signature, Terminator, Type, Value};
+use crate::{
+    Block, Element, Extension, Function, Layout, Param, Passing, Promise, Scalar, Signature,
+    Terminator, Type, Value,
+};
 
 /// The names of a function's values and blocks. Those without one are numbered as they are
 /// written, so that functions of the same shape have the same text.
@@ -68,6 +71,18 @@ pub(crate) fn describe(function: &Function, site: Site) -> String {
     }
 }
 
+/// The items in parentheses, and the `...` of a variadic function.
+pub(super) fn parameter_list<T: Display>(
+    signature: &Signature,
+    items: impl Iterator<Item = T> + Clone,
+) -> impl Display {
+    from_fn(move |out| match signature.variadic_after {
+        None => write!(out, "({})", commas(items.clone())),
+        Some(0) => write!(out, "(...)"),
+        Some(_) => write!(out, "({}, ...)", commas(items.clone())),
+    })
+}
+
 fn extension(param: Param) -> &'static str {
     match param.extension {
         Extension::None => "",
@@ -77,15 +92,43 @@ fn extension(param: Param) -> &'static str {
 }
 
 impl Printer<'_> {
+    /// What a typed pointer must point to, if not to an `i8`.
+    pub(super) fn pointee(self, param: Param) -> Option<Layout> {
+        let Passing::ByValue { bytes, .. } = param.passing else { return None };
+        self.dialect.has_typed_pointers().then(|| Layout::array(bytes, Scalar::I8))
+    }
+
+    fn param_type(self, param: Param) -> impl Display {
+        from_fn(move |out| match self.pointee(param) {
+            Some(pointee) => write!(out, "{pointee}*"),
+            None => self.ty(param.ty).fmt(out),
+        })
+    }
+
     pub(super) fn param(self, param: Param) -> impl Display {
         from_fn(move |out| {
+            let promises = match param.passing {
+                Passing::ByValue { .. } => param.promises.without(Promise::Align),
+                Passing::Plain | Passing::StructReturn { .. } | Passing::Returned => param.promises,
+            };
             write!(
                 out,
                 "{}{}{}",
-                self.ty(param.ty),
-                self.promises(param.promises),
+                self.param_type(param),
+                self.promises(promises),
                 extension(param)
-            )
+            )?;
+            match param.passing {
+                Passing::Plain => Ok(()),
+                Passing::ByValue { bytes, align } => {
+                    write!(out, " byval([{bytes} x i8]) align {}", align.bytes())
+                }
+                Passing::StructReturn { .. } if self.dialect.has_typed_pointers() => {
+                    out.write_str(" sret(i8)")
+                }
+                Passing::StructReturn { bytes } => write!(out, " sret([{bytes} x i8])"),
+                Passing::Returned => out.write_str(" returned"),
+            }
         })
     }
 
@@ -102,27 +145,24 @@ impl Printer<'_> {
         })
     }
 
-    /// The parameter list of a declaration, or of a function type if `bare`.
-    pub(super) fn param_types(self, signature: &Signature, bare: bool) -> impl Display {
+    pub(super) fn function_type(self, signature: &Signature) -> impl Display {
         from_fn(move |out| {
-            let fixed =
-                signature.params.iter().take(signature.variadic_after.unwrap_or(usize::MAX));
-            let params =
-                commas(fixed.map(|&param| self.param(if bare { param.ty.into() } else { param })));
-            match signature.variadic_after {
-                None => write!(out, "({params})"),
-                Some(0) => write!(out, "(...)"),
-                Some(_) => write!(out, "({params}, ...)"),
-            }
+            write!(out, "{} {}", self.ty(signature.result.ty), self.param_types(signature))
         })
     }
 
-    pub(super) fn declaration(self, out: &mut dyn Write, function: &Function) -> fmt::Result {
-        writeln!(
-            out,
-            "declare{}",
-            self.header(function, self.param_types(function.signature(), false))
+    pub(super) fn param_types(self, signature: &Signature) -> impl Display {
+        parameter_list(
+            signature,
+            signature.fixed().iter().map(move |&param| self.param_type(param)),
         )
+    }
+
+    pub(super) fn declaration(self, out: &mut dyn Write, function: &Function) -> fmt::Result {
+        let signature = function.signature();
+        let params =
+            parameter_list(signature, signature.fixed().iter().map(|&param| self.param(param)));
+        writeln!(out, "declare{}", self.header(function, params))
     }
 
     /// What follows the linkage, with a space before it.
@@ -147,17 +187,27 @@ impl Printer<'_> {
     ) -> fmt::Result {
         let names = &Names::new(function);
         let signature = function.signature();
-        let params =
-            commas(signature.params.iter().zip(function.params()).map(|(&param, &value)| {
-                from_fn(move |out| write!(out, "{} %{}", self.param(param), names.value(value)))
-            }));
-        let header = self.header(function, from_fn(|out| write!(out, "({params})")));
+        let params = signature.fixed().iter().zip(function.params()).enumerate();
+        let written = params.clone().map(|(index, (&param, &value))| {
+            from_fn(move |out| match self.pointee(param) {
+                Some(_) => write!(out, "{} %t0.{index}", self.param(param)),
+                None => write!(out, "{} %{}", self.param(param), names.value(value)),
+            })
+        });
+        let header = self.header(function, parameter_list(signature, written));
         writeln!(out, "define{}{header} {{", linkage(function.linkage))?;
         let operands = Operands { printer: self, function, names };
         let mut body = BodyPrinter { out, operands, intrinsics, temporaries: 0 };
         for &block in function.blocks() {
             if function.blocks().len() > 1 {
                 writeln!(body.out, "{}:", names.block(block))?;
+            }
+            for (index, (&param, &value)) in
+                params.clone().take_while(|_| block == function.blocks()[0])
+            {
+                if let Some(pointee) = self.pointee(param) {
+                    body.line(value, format_args!("bitcast {pointee}* %t0.{index} to i8*"))?;
+                }
             }
             for (inst, op) in function.ops(block) {
                 body.instruction(block, inst, op)?;

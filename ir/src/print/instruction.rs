@@ -4,11 +4,10 @@ use std::fmt::{self, Display, from_fn};
 
 use super::Dialect;
 use super::function::BodyPrinter;
-use super::syntax::{Name, commas};
-use crate::attributes::table::Position::{Convention, Keyword, Quoted};
+use super::syntax::commas;
 use crate::{
-    Align, Block, CallSite, CastOp, Constant, Element, Flags, Func, Layout, Op, Param, Scalar,
-    Type, Value,
+    Atomic, AtomicOp, Block, CastOp, Constant, Element, Flags, Layout, Op, Scalar, Stateful, Type,
+    Value,
 };
 
 /// The flags of an instruction that a release reads, each after a space.
@@ -36,13 +35,6 @@ fn flags(op: &Op, dialect: Dialect) -> impl Display {
 
 fn volatility(volatile: bool) -> &'static str {
     if volatile { " volatile" } else { "" }
-}
-
-/// An argument of an intrinsic: its type, and what is written after that.
-type Argument = (Type, String);
-
-fn boolean(value: bool) -> Argument {
-    (Type::I1, value.to_string())
 }
 
 impl BodyPrinter<'_> {
@@ -158,36 +150,89 @@ impl BodyPrinter<'_> {
                     format_args!("{opcode} {}, {base}{indices}", printer.layout(layout)),
                 )
             }
-            Op::Call { callee, args, tail, site } => self.call(inst, *callee, args, *tail, site),
-            Op::Intrinsic { intrinsic, args } => {
-                let overloads = intrinsic.is_conversion().then(|| function.ty(inst)).into_iter();
-                let overloads = overloads.chain(args.first().map(|&first| function.ty(first)));
-                let args: Vec<Argument> = args.iter().map(|&arg| self.argument(arg)).collect();
-                self.intrinsic(inst, op, overloads, &args)
+            Op::DynamicAlloca { layout, count, align } => self.pointer_line(
+                inst,
+                layout,
+                format_args!(
+                    "alloca {}, {}, align {}",
+                    printer.layout(layout),
+                    typed(count),
+                    align.bytes()
+                ),
+            ),
+            Op::Atomic { atomic, args } => self.atomic(inst, *atomic, args),
+            Op::Call { callee, pointer, args, tail, site } => {
+                self.call(inst, (*callee, *pointer), args, *tail, site)
             }
-            Op::Assume { condition } => self.intrinsic(inst, op, [], &[self.argument(*condition)]),
+            Op::Opaque { opaque, args } => self.opaque(inst, opaque.callee(), args),
+            Op::Stateful { intrinsic: Stateful::VaArg, .. } => {
+                self.line(inst, format_args!("{opcode} {all}, {ty}"))
+            }
+            Op::Stateful { intrinsic, args } => self.stateful(inst, *intrinsic, args),
+            Op::Intrinsic { intrinsic, args } => {
+                let types = Vec::from_iter(args.iter().map(|&arg| function.ty(arg)));
+                let overloads = intrinsic.overloads(&types, function.ty(inst));
+                self.intrinsic(inst, op.name(), overloads, &self.arguments(args))
+            }
+            Op::Assume { condition } => {
+                self.intrinsic(inst, op.name(), [], &[self.argument(*condition)])
+            }
             Op::MemCopy { dest, source, length, dest_align, source_align, volatile, .. } => {
                 let (dest, source) =
                     (self.aligned(*dest, *dest_align), self.aligned(*source, *source_align));
-                let args = [dest, source, self.argument(*length), boolean(*volatile)];
-                self.intrinsic(inst, op, [Type::PTR, Type::PTR, function.ty(*length)], &args)
+                let args = [dest, source, self.argument(*length), (Type::I1, volatile.to_string())];
+                self.intrinsic(inst, op.name(), [Type::PTR, Type::PTR, function.ty(*length)], &args)
             }
             Op::MemSet { dest, byte, length, align, volatile } => {
                 let dest = self.aligned(*dest, *align);
-                let args = [dest, self.argument(*byte), self.argument(*length), boolean(*volatile)];
-                self.intrinsic(inst, op, [Type::PTR, function.ty(*length)], &args)
+                let args = [
+                    dest,
+                    self.argument(*byte),
+                    self.argument(*length),
+                    (Type::I1, volatile.to_string()),
+                ];
+                self.intrinsic(inst, op.name(), [Type::PTR, function.ty(*length)], &args)
             }
             Op::LifetimeStart { alloca } | Op::LifetimeEnd { alloca } => {
                 let size =
                     (printer.dialect < Dialect::llvm(22)).then(|| (Type::I64, "-1".to_owned()));
-                let args: Vec<Argument> =
-                    size.into_iter().chain([self.argument(*alloca)]).collect();
-                self.intrinsic(inst, op, [Type::PTR], &args)
+                let args = Vec::from_iter(size.into_iter().chain([self.argument(*alloca)]));
+                self.intrinsic(inst, op.name(), [Type::PTR], &args)
             }
         }
     }
 
-    fn line(&mut self, inst: Value, text: fmt::Arguments<'_>) -> fmt::Result {
+    fn atomic(&mut self, inst: Value, atomic: Atomic, args: &[Value]) -> fmt::Result {
+        let (operands, ty) = (self.operands, self.operands.function.ty(inst));
+        let scope = if atomic.is_single_thread { " syncscope(\"singlethread\")" } else { "" };
+        let order = format!("{scope} {}", <&str>::from(atomic.ordering));
+        let Some((&address, values)) = args.split_first() else {
+            return self.line(inst, format_args!("fence{order}"));
+        };
+        let accessed = values.first().map_or(ty, |&value| operands.function.ty(value));
+        let (address, volatile) =
+            (self.pointer_to(&accessed.into(), address)?, volatility(atomic.volatile));
+        let values = commas(values.iter().map(|&value| operands.typed(value)));
+        let text = match atomic.op {
+            AtomicOp::Load | AtomicOp::Fence => {
+                format!("load atomic{volatile} {}, {address}{order}", operands.printer.ty(ty))
+            }
+            AtomicOp::Store => format!("store atomic{volatile} {values}, {address}{order}"),
+            AtomicOp::Rmw(op) => {
+                format!("atomicrmw{volatile} {} {address}, {values}{order}", <&str>::from(op))
+            }
+            AtomicOp::CmpXchg { is_weak, failure } => {
+                let weak = if is_weak { " weak" } else { "" };
+                format!(
+                    "cmpxchg{weak}{volatile} {address}, {values}{order} {}",
+                    <&str>::from(failure)
+                )
+            }
+        };
+        self.line(inst, format_args!("{text}, align {}", atomic.align.bytes()))
+    }
+
+    pub(super) fn line(&mut self, inst: Value, text: fmt::Arguments<'_>) -> fmt::Result {
         if self.operands.function.ty(inst) == Type::Void {
             return writeln!(self.out, "  {text}");
         }
@@ -213,28 +258,37 @@ impl BodyPrinter<'_> {
         self.operands.printer.dialect.has_typed_pointers() && *pointee != Layout::Value(Type::I8)
     }
 
-    /// Writes `%tN = text`, and gives the result as an operand that points to `pointee`.
-    fn temporary(
-        &mut self,
-        pointee: &Layout,
-        text: fmt::Arguments<'_>,
-    ) -> Result<String, fmt::Error> {
+    /// Writes `%tN = text`, and gives that name.
+    pub(super) fn temporary(&mut self, text: fmt::Arguments<'_>) -> Result<String, fmt::Error> {
         self.temporaries += 1;
         writeln!(self.out, "  %t{} = {text}", self.temporaries)?;
-        Ok(format!("{}* %t{}", self.operands.printer.layout(pointee), self.temporaries))
+        Ok(format!("%t{}", self.temporaries))
+    }
+
+    /// The typed pointer to `pointee`, or the vector of them, that stands for a value.
+    pub(super) fn pointer_type(&self, pointee: &Layout, value: Value) -> String {
+        let (pointee, ty) =
+            (self.operands.printer.layout(pointee), self.operands.function.ty(value));
+        if ty.is_vector() {
+            format!("<{} x {pointee}*>", ty.lane_count())
+        } else {
+            format!("{pointee}*")
+        }
     }
 
     /// The operand for a pointer that must point to `pointee`.
-    fn pointer_to(&mut self, pointee: &Layout, pointer: Value) -> Result<String, fmt::Error> {
+    pub(super) fn pointer_to(
+        &mut self,
+        pointee: &Layout,
+        pointer: Value,
+    ) -> Result<String, fmt::Error> {
         let operands = self.operands;
-        let pointer = operands.typed(pointer);
+        let operand = operands.typed(pointer);
         if !self.needs_cast(pointee) {
-            return Ok(pointer.to_string());
+            return Ok(operand.to_string());
         }
-        self.temporary(
-            pointee,
-            format_args!("bitcast {pointer} to {}*", operands.printer.layout(pointee)),
-        )
+        let ty = self.pointer_type(pointee, pointer);
+        Ok(format!("{ty} {}", self.temporary(format_args!("bitcast {operand} to {ty}"))?))
     }
 
     /// Writes an instruction whose result points to `pointee`.
@@ -247,87 +301,8 @@ impl BodyPrinter<'_> {
         if !self.needs_cast(pointee) {
             return self.line(inst, text);
         }
-        let pointer = self.temporary(pointee, text)?;
-        self.line(inst, format_args!("bitcast {pointer} to i8*"))
-    }
-
-    fn call(
-        &mut self,
-        inst: Value,
-        callee: Func,
-        args: &[Value],
-        tail: bool,
-        site: &CallSite,
-    ) -> fmt::Result {
-        let operands = self.operands;
-        let printer = operands.printer;
-        let callee = &printer.module.functions[callee];
-        let signature = callee.signature();
-        let args = commas(signature.params.iter().zip(args).enumerate().map(
-            |(index, (&param, &value))| {
-                let param = Param { promises: site.arg(index), ..param };
-                from_fn(move |out| write!(out, "{} {}", printer.param(param), operands.bare(value)))
-            },
-        ));
-        let function_type = from_fn(|out| match signature.variadic_after {
-            Some(_) => write!(out, " {}", printer.param_types(signature, true)),
-            None => Ok(()),
-        });
-        self.line(
-            inst,
-            format_args!(
-                "{}call{}{}{function_type} @{}({args}){}{}",
-                if tail { "tail " } else { "" },
-                printer.attributes(&callee.attributes, &[Convention]),
-                printer.result(Param { promises: site.result, ..signature.result }),
-                Name(&callee.name),
-                printer.attributes(&site.attributes, &[Keyword, Quoted]),
-                printer.call_metadata(site.result, signature.result.ty),
-            ),
-        )
-    }
-
-    fn argument(&self, value: Value) -> Argument {
-        (self.operands.function.ty(value), self.operands.bare(value).to_string())
-    }
-
-    fn aligned(&self, pointer: Value, align: Align) -> Argument {
-        if align == Align::BYTE {
-            return self.argument(pointer);
-        }
-        (Type::PTR, format!("align {} {}", align.bytes(), self.operands.bare(pointer)))
-    }
-
-    /// Calls an intrinsic whose name ends in the types of `overloads`.
-    fn intrinsic(
-        &mut self,
-        inst: Value,
-        op: &Op,
-        overloads: impl IntoIterator<Item = Type>,
-        args: &[Argument],
-    ) -> fmt::Result {
-        let (printer, result) = (self.operands.printer, self.operands.function.ty(inst));
-        let suffixes: String =
-            overloads.into_iter().map(|ty| mangle(ty, printer.dialect)).collect();
-        let callee = format!("{} @llvm.{}{suffixes}", printer.ty(result), op.name());
-        self.intrinsics
-            .insert(format!("{callee}({})", commas(args.iter().map(|(ty, _)| printer.ty(*ty)))));
-        let args = commas(args.iter().map(|(ty, text)| format!("{} {text}", printer.ty(*ty))));
-        self.line(inst, format_args!("call {callee}({args})"))
-    }
-}
-
-/// A type as a suffix of an intrinsic's name.
-fn mangle(ty: Type, dialect: Dialect) -> String {
-    let lane = match ty.element() {
-        Scalar::Ptr if dialect.has_typed_pointers() => "p0i8".to_owned(),
-        Scalar::Ptr => "p0".to_owned(),
-        Scalar::Int(width) => format!("i{}", width.bits()),
-        Scalar::Float => "f32".to_owned(),
-        Scalar::Double => "f64".to_owned(),
-    };
-    match ty {
-        Type::Vector(count, _) => format!(".v{count}{lane}"),
-        Type::Void | Type::Scalar(_) | Type::Pair(..) | Type::Array(..) => format!(".{lane}"),
+        let (ty, name) = (self.pointer_type(pointee, inst), self.temporary(text)?);
+        let plain = self.operands.printer.ty(self.operands.function.ty(inst));
+        self.line(inst, format_args!("bitcast {ty} {name} to {plain}"))
     }
 }

@@ -3,8 +3,10 @@
 //! For a release with typed pointers every pointer is an `i8*`, cast where it is used.
 
 mod attributes;
+mod call;
 mod function;
 mod instruction;
+mod intrinsic;
 mod syntax;
 
 use std::collections::BTreeSet;
@@ -12,6 +14,7 @@ use std::fmt::{self, Write};
 
 pub(crate) use self::function::describe;
 use self::syntax::Name;
+pub(crate) use self::syntax::{brackets, write_layout};
 use crate::attributes::table::Position;
 use crate::module::STACK_GUARD;
 use crate::{Linkage, Module, Program, Type, Variable};
@@ -70,8 +73,9 @@ impl Printer<'_> {
             writeln!(out, "@{STACK_GUARD} = external global {}", self.ty(Type::PTR))?;
         }
         let mut intrinsics = BTreeSet::new();
+        let symbols = self.module.functions.values().filter(|it| it.linkage != Linkage::Prototype);
         let (declared, defined): (Vec<_>, Vec<_>) =
-            self.module.functions.values().partition(|function| function.is_declaration());
+            symbols.partition(|function| function.is_declaration());
         for (index, function) in defined.iter().enumerate() {
             if index > 0 || !self.module.globals.is_empty() {
                 writeln!(out)?;
@@ -81,7 +85,7 @@ impl Printer<'_> {
         if !(declared.is_empty() && intrinsics.is_empty()) {
             writeln!(out)?;
         }
-        let mut names = BTreeSet::new();
+        let mut names = BTreeSet::from_iter(defined.iter().map(|function| &function.name));
         for function in declared.into_iter().filter(|function| names.insert(&function.name)) {
             self.declaration(out, function)?;
         }
@@ -105,7 +109,7 @@ impl Printer<'_> {
 
 fn linkage(linkage: Linkage) -> &'static str {
     match linkage {
-        Linkage::External => "",
+        Linkage::External | Linkage::Prototype => "",
         Linkage::Internal => " internal",
     }
 }

@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display, Formatter, Write, from_fn};
 
-use super::Printer;
-use crate::{Constant, Element, Global, Initializer, Layout, Scalar, Type};
+use super::{Dialect, Printer};
+use crate::{Constant, Element, Func, Global, Initializer, Layout, Scalar, Type};
 
 /// A name without its sigil, quoted if it must be.
 pub(super) struct Name<'a>(pub(super) &'a str);
@@ -50,51 +50,58 @@ pub(super) fn element(scalar: Scalar, element: Element) -> impl Display {
         (Element::Bits(bits), Scalar::I1) => write!(out, "{}", bits != 0),
         (Element::Bits(bits), Scalar::Int(width)) => write!(out, "{}", width.signed(bits)),
         (Element::Bits(bits), Scalar::Float | Scalar::Double | Scalar::Ptr) => {
-            float(out, scalar, bits)
+            float(out, scalar, bits as u64)
         }
+        (Element::Bits(bits), Scalar::Half) => write!(out, "0xH{bits:04X}"),
+        (Element::Bits(bits), Scalar::BFloat) => write!(out, "0xR{bits:04X}"),
+        // The low half is written first.
+        (Element::Bits(bits), Scalar::Fp128) => write!(out, "0xL{:032X}", bits.rotate_left(64)),
     })
 }
 
 /// A `float` is written as the `double` of the same value; a short decimal only if it is exact.
 fn float(out: &mut Formatter<'_>, scalar: Scalar, bits: u64) -> fmt::Result {
-    let value = scalar.float_value(bits).unwrap_or_default();
+    let value = scalar.float_value(bits.into()).unwrap_or_default();
     if value.abs() < 1e9 && (value * 16.0).fract() == 0.0 {
         return write!(out, "{value:?}");
     }
-    let double = match scalar {
-        // By hand, since a conversion would make a signalling NaN quiet.
-        Scalar::Float if value.is_nan() => {
-            bits >> 31 << 63 | 0x7ff << 52 | (bits & 0x7f_ffff) << 29
-        }
-        Scalar::Float => value.to_bits(),
-        Scalar::Double | Scalar::Int(_) | Scalar::Ptr => bits,
+    // By hand, since a conversion would make a signalling NaN quiet.
+    let nan = if scalar == Scalar::Float {
+        bits >> 31 << 63 | 0x7ff << 52 | (bits & 0x7f_ffff) << 29
+    } else {
+        bits
     };
-    write!(out, "0x{double:016X}")
+    write!(out, "0x{:016X}", if value.is_nan() { nan } else { value.to_bits() })
+}
+
+pub(crate) fn write_layout(
+    out: &mut Formatter<'_>,
+    layout: &Layout,
+    dialect: Dialect,
+) -> fmt::Result {
+    let inner = |layout| from_fn(move |out| write_layout(out, layout, dialect));
+    match layout {
+        Layout::Value(Type::PTR) if dialect.has_typed_pointers() => out.write_str("i8*"),
+        Layout::Value(Type::Vector(count, Scalar::Ptr)) if dialect.has_typed_pointers() => {
+            write!(out, "<{count} x i8*>")
+        }
+        Layout::Value(ty) => ty.fmt(out),
+        Layout::Array(count, element) => write!(out, "[{count} x {}]", inner(element)),
+        Layout::Struct(fields) => {
+            let (open, close) = brackets(layout);
+            let fields = commas(fields.fields().iter().map(|(_, field)| inner(field)));
+            write!(out, "{open}{fields}{close}")
+        }
+    }
 }
 
 impl Printer<'_> {
     pub(super) fn ty(self, ty: Type) -> impl Display {
-        from_fn(move |out| match ty {
-            Type::PTR if self.dialect.has_typed_pointers() => out.write_str("i8*"),
-            Type::Pair(..) | Type::Array(..) => self.write_layout(out, &ty.into()),
-            Type::Void | Type::Scalar(_) | Type::Vector(..) => ty.fmt(out),
-        })
+        from_fn(move |out| write_layout(out, &ty.into(), self.dialect))
     }
 
     pub(super) fn layout(self, layout: &Layout) -> impl Display {
-        from_fn(move |out| self.write_layout(out, layout))
-    }
-
-    fn write_layout(self, out: &mut Formatter<'_>, layout: &Layout) -> fmt::Result {
-        match layout {
-            Layout::Value(ty) => self.ty(*ty).fmt(out),
-            Layout::Array(count, element) => write!(out, "[{count} x {}]", self.layout(element)),
-            Layout::Struct(fields) => {
-                let (open, close) = brackets(layout);
-                let fields = commas(fields.fields().iter().map(|(_, field)| self.layout(field)));
-                write!(out, "{open}{fields}{close}")
-            }
-        }
+        from_fn(move |out| write_layout(out, layout, self.dialect))
     }
 
     pub(super) fn constant(self, ty: Type, constant: &Constant) -> impl Display {
@@ -104,6 +111,7 @@ impl Printer<'_> {
     fn write_constant(self, out: &mut Formatter<'_>, ty: Type, constant: &Constant) -> fmt::Result {
         match (constant, ty) {
             (Constant::Address { global, offset }, _) => self.address(out, *global, *offset),
+            (Constant::Function(func), _) => self.function_address(out, *func),
             (Constant::Splat(Element::Bits(0)), Type::PTR) => out.write_str("null"),
             (Constant::Splat(Element::Bits(bits)), Type::PTR) => {
                 write!(out, "inttoptr (i32 {} to {})", *bits as i32, self.ty(ty))
@@ -115,19 +123,29 @@ impl Printer<'_> {
             (Constant::Splat(Element::Bits(0)), _) => out.write_str("zeroinitializer"),
             (Constant::Splat(Element::Bits(_)) | Constant::Lanes(_), _) => {
                 let (open, close) = brackets(&ty.into());
-                let lanes = commas(ty.lanes().enumerate().map(|(index, lane)| {
-                    let value = Constant::Splat(constant.lane(index).unwrap_or(Element::Poison));
-                    from_fn(move |out| {
-                        write!(
-                            out,
-                            "{} {}",
-                            self.ty(lane.into()),
-                            self.constant(lane.into(), &value)
-                        )
-                    })
+                let of_vector = ty.lanes().enumerate().filter(|_| ty.is_vector());
+                let of_vector = of_vector.map(|(index, lane)| (lane.into(), index..index + 1));
+                let parts = of_vector.chain(ty.members().iter().map(|it| (it.ty, it.lanes())));
+                let parts = commas(parts.map(|(ty, lanes)| {
+                    let lanes = lanes.map(|index| constant.lane(index).unwrap_or(Element::Poison));
+                    let value = Constant::from_lanes(lanes);
+                    from_fn(move |out| write!(out, "{} {}", self.ty(ty), self.constant(ty, &value)))
                 }));
-                write!(out, "{open}{lanes}{close}")
+                write!(out, "{open}{parts}{close}")
             }
+        }
+    }
+
+    fn function_address(self, out: &mut Formatter<'_>, func: Func) -> fmt::Result {
+        let function = &self.module.functions[func];
+        let name = Name(&function.name);
+        match self.dialect.has_typed_pointers() {
+            true => write!(
+                out,
+                "bitcast ({}* @{name} to i8*)",
+                self.function_type(function.signature())
+            ),
+            false => write!(out, "@{name}"),
         }
     }
 
@@ -176,7 +194,7 @@ impl Printer<'_> {
     }
 }
 
-fn brackets(layout: &Layout) -> (&'static str, &'static str) {
+pub(crate) fn brackets(layout: &Layout) -> (&'static str, &'static str) {
     match layout {
         Layout::Value(_) => ("<", ">"),
         Layout::Array(..) => ("[", "]"),

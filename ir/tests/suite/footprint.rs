@@ -5,9 +5,9 @@ use foldcheck_ir::{
     parse,
 };
 
-const BUFFER: u64 = Input::buffer_address(0) as u64;
+const BUFFER: u128 = Input::buffer_address(0) as u128;
 
-fn run(source: &str, args: &[u64], readings: &[u64]) -> Result<Behaviour, Dropped> {
+fn run(source: &str, args: &[u128], readings: &[u64]) -> Result<Behaviour, Dropped> {
     let module = parse(source).unwrap().module;
     let (program, _) = module.extract(module.function_named("f").unwrap());
     let (args, readings) = (args.to_vec(), readings.to_vec());

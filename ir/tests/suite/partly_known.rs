@@ -109,7 +109,7 @@ fn check(line: &str, bits: u32, unknown: &str, rng: &mut Rng) -> usize {
     let (program, _) = module.extract(module.function_named("f").unwrap());
     let ty = program.function().signature().result.ty;
     let mut interpreter = Interpreter::new(&program);
-    let mut run = |args: &[u64]| interpreter.run(&Input::new(args.iter().copied()));
+    let mut run = |args: &[u64]| interpreter.run(&Input::new(args.iter().map(|&arg| arg.into())));
     let mut defined = 0;
     for _ in 0..CASES {
         let [a, b, mut c] = [(); 3].map(|()| operand(rng, bits));

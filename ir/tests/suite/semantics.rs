@@ -28,7 +28,7 @@ fn evaluate(module: &Module, call: &str) -> String {
     let mut words = call.split_whitespace();
     let entry = words.next().and_then(|name| module.function_named(name)).expect("a function");
     let (program, _) = module.extract(entry);
-    let mut input = Input::new(words.map(|word| u64::from_str_radix(word, 16).expect("hex")));
+    let mut input = Input::new(words.map(|word| u128::from_str_radix(word, 16).expect("hex")));
     input.buffers = vec![(0..16).collect(); 2];
     match Interpreter::new(&program).run(&input) {
         Ok(behaviour) => {

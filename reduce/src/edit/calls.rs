@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use foldcheck_ir::{
-    Block, Def, Extension, Func, Function, Linkage, Op, Param, Terminator, Type, Value,
+    Block, Def, Extension, Func, Function, Linkage, Op, Param, Passing, Terminator, Type, Value,
 };
 
 use super::{attributes, flow, values};
@@ -22,6 +22,26 @@ pub(super) fn enter(draft: &mut Draft, trace: &Trace<'_>, func: Func) {
     let function = draft.program.function_mut();
     (function.name, function.linkage) = (name, Linkage::External);
     draft.pins = Pin::all(function).collect();
+}
+
+pub(super) fn call_directly(
+    draft: &mut Draft,
+    trace: &Trace<'_>,
+    func: Func,
+    call: Value,
+) -> Option<()> {
+    let Op::Call { callee, pointer, .. } = draft.function_mut(func).op_mut(call)? else {
+        return None;
+    };
+    let (prototype, target) = (*callee, trace.lanes(func, pointer.take()?)?.first()?.as_function());
+    *callee = target.unwrap_or(prototype);
+    if target.is_none() {
+        // It went to a callback, which acts as a declared function does.
+        let number = draft.program.module.functions.len();
+        let declared = draft.function_mut(prototype);
+        (declared.name, declared.linkage) = (format!("callback{number}"), Linkage::External);
+    }
+    Some(())
 }
 
 pub(super) fn inline(draft: &mut Draft, func: Func, call: Value) -> Option<()> {
@@ -146,7 +166,8 @@ pub(super) fn drop_result(draft: &mut Draft, func: Func) {
 }
 
 pub(super) fn drop_extension(function: &mut Function, param: Option<Value>) -> Option<()> {
-    let plain = |param: Param| Param { extension: Extension::None, ..param };
+    let plain =
+        |param: Param| Param { extension: Extension::None, passing: Passing::Plain, ..param };
     match param {
         Some(param) => {
             let index = function.params().iter().position(|&other| other == param)?;

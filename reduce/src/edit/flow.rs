@@ -52,7 +52,7 @@ pub(super) fn stop(function: &mut Function, block: Block) {
     *function.terminator_mut(block) = Terminator::Return(zero);
 }
 
-pub(super) fn drop_case(function: &mut Function, block: Block, dropped: u64) -> Option<()> {
+pub(super) fn drop_case(function: &mut Function, block: Block, dropped: u128) -> Option<()> {
     let Terminator::Switch { cases, .. } = function.terminator_mut(block) else { return None };
     cases.retain(|(case, _)| *case != dropped);
     Some(())
@@ -120,7 +120,7 @@ pub(super) fn return_choice(function: &mut Function, block: Block) -> Option<()>
     }
     // Counting from the last gives a branch's true side 1 and its false side 0.
     for (number, &(_, exit)) in exits.iter().rev().enumerate() {
-        let number = function.bits(Type::I32, number as u64);
+        let number = function.bits(Type::I32, number as u128);
         *function.terminator_mut(exit) = Terminator::Return(Some(number));
     }
     for edge in terminator.successors_mut() {

@@ -37,7 +37,7 @@ pub(super) fn drop_buffer(draft: &mut Draft, dropped: usize) -> Option<()> {
     // Integers too, since a program may turn one into a pointer.
     for bits in draft.args.values_mut().flatten() {
         if let Some((index, offset)) = input.locate(*bits).filter(|(index, _)| *index > dropped) {
-            *bits = u64::from(Input::buffer_address(index - 1)) + offset as u64;
+            *bits = u128::from(Input::buffer_address(index - 1)) + offset as u128;
         }
     }
     input.buffers.remove(dropped);

@@ -62,7 +62,7 @@ pub(crate) enum Edit {
     /// Ends a block with a return of zero.
     Stop(Func, Block),
     /// Removes one case of a `switch`, by its value.
-    DropCase(Func, Block, u64),
+    DropCase(Func, Block, u128),
     /// Returns a value as soon as it is computed.
     Return(Value, Exit),
     /// Ends a block after an instruction, and pins the next. That forces the value into a register,
@@ -93,7 +93,7 @@ pub(crate) enum Edit {
     /// Removes `volatile` or `tail`.
     Unmark(Func, Value),
     /// Gives a constant other lanes.
-    SetConstant(Func, Value, Vec<u64>),
+    SetConstant(Func, Value, Vec<u128>),
     /// Changes a type wherever it occurs.
     Retype(Retype),
 
@@ -105,7 +105,9 @@ pub(crate) enum Edit {
     DropParam(Func, Value),
     /// Makes a function return nothing.
     DropResult(Func),
-    /// Removes `zeroext` or `signext` from a parameter, or from the result.
+    /// Makes an indirect call one to the function that it went to.
+    CallDirectly(Func, Value),
+    /// Removes `zeroext`, `signext`, `byval` and the like from a parameter, or from the result.
     DropExtension(Func, Option<Value>),
 
     /// Removes an attribute or a calling convention.
@@ -118,7 +120,7 @@ pub(crate) enum Edit {
     DropStackGuard,
 
     /// Gives an argument other lanes.
-    SetArgument(Value, Vec<u64>),
+    SetArgument(Value, Vec<u128>),
     /// Removes a buffer, and moves the later ones down.
     DropBuffer(usize),
     /// Simplifies the bytes of a buffer or a global in the input.
@@ -177,6 +179,7 @@ impl Edit {
             Self::Enter(func) => calls::enter(draft, trace, func),
             Self::Inline(func, call) => calls::inline(draft, func, call)?,
             Self::DropParam(func, param) => calls::drop_param(draft, trace, func, param)?,
+            Self::CallDirectly(func, call) => calls::call_directly(draft, trace, func, call)?,
             Self::DropResult(func) => calls::drop_result(draft, func),
             Self::DropExtension(func, param) => {
                 calls::drop_extension(draft.function_mut(func), param)?;

@@ -4,7 +4,7 @@
 //! would make the program larger. Only the instructions that join two types need repair.
 
 use foldcheck_ir::{
-    CastOp, Constant, Def, Element, Extension, Func, Function, IntRange, Op, Param, Scalar,
+    CastOp, Constant, Def, Element, Extension, Func, Function, IntRange, Layout, Op, Param, Scalar,
     Terminator, Type, Value,
 };
 
@@ -30,6 +30,12 @@ pub(crate) enum Retype {
 
 impl Retype {
     pub(super) fn make(self, draft: &mut Draft) -> Option<()> {
+        // The name or the constraints of an opaque call fix its types.
+        for (_, function) in draft.defined() {
+            let calls = function.all_ops().filter(|(_, op)| matches!(op, Op::Opaque { .. }));
+            let mut values = calls.flat_map(|(inst, op)| op.operands().chain([inst]));
+            values.all(|it| self.ty(function.ty(it)) == function.ty(it)).then_some(())?;
+        }
         for (&param, lanes) in &mut draft.args {
             let ty = draft.program.function().ty(param);
             let old = |index| Element::Bits(lanes.get(index).copied().unwrap_or(0));
@@ -101,8 +107,7 @@ impl Retype {
                     Type::Void => ty,
                     Type::Scalar(only) => Type::Scalar(lane(only)),
                     Type::Vector(count, each) => Type::Vector(count, lane(each)),
-                    Type::Array(count, each) => Type::Array(count, lane(each)),
-                    Type::Pair(first, second) => Type::Pair(lane(first), lane(second)),
+                    Type::Aggregate(it) => self.layout(it.layout()).value_type().unwrap_or(ty),
                 }
             }
             Self::Lanes { from, to, .. }
@@ -116,6 +121,16 @@ impl Retype {
                 }
             }
             Self::Lanes { .. } => ty,
+        }
+    }
+
+    fn layout(self, layout: &Layout) -> Layout {
+        match layout {
+            Layout::Value(ty) => self.ty(*ty).into(),
+            Layout::Array(count, element) => Layout::array(*count, self.layout(element)),
+            Layout::Struct(it) => {
+                Layout::structure(it.fields().iter().map(|(_, it)| self.layout(it)), it.is_packed())
+            }
         }
     }
 
@@ -142,16 +157,16 @@ impl Retype {
         })
     }
 
-    fn bits(self, lane: Scalar, bits: u64) -> u64 {
+    fn bits(self, lane: Scalar, bits: u128) -> u128 {
         let Self::Element { from, to, keep } = self else { return bits };
         let (old, new) = (from.width(), to.width());
         match (from.float_value(bits), keep) {
             _ if lane != from => bits,
             // Spelled out, since Rust does not say which NaN a conversion gives.
-            (Some(number), _) if number.is_nan() => to.float_bits(f64::INFINITY) | new.mask() >> 9,
+            (Some(number), _) if number.is_nan() => to.infinity() | ((1 << to.fraction_bits()) - 1),
             (Some(number), _) => to.float_bits(number),
-            (None, Keep::Value) => old.signed(bits) as u64 & new.mask(),
-            (None, Keep::TopBits) => bits << (64 - old.bits()) >> (64 - new.bits()),
+            (None, Keep::Value) => old.signed(bits) as u128 & new.mask(),
+            (None, Keep::TopBits) => bits << (128 - old.bits()) >> (128 - new.bits()),
         }
     }
 
@@ -171,18 +186,20 @@ impl Retype {
                     Op::cast(CastOp::Trunc, first)
                 } else if !narrows && *cast == CastOp::Trunc {
                     Op::cast(CastOp::ZExt, first)
+                } else if matches!(cast, CastOp::FpExt | CastOp::FpTrunc) {
+                    Op::cast(if narrows { CastOp::FpTrunc } else { CastOp::FpExt }, first)
                 } else {
                     return None;
                 };
             }
             Op::InsertElement { element, .. } if !new_operand.is_vector() => return Some(*element),
             Op::ExtractElement { .. } if !new_operand.is_vector() => return Some(first),
-            Op::Intrinsic { intrinsic, .. } if intrinsic.is_reduction() => {
+            Op::Intrinsic { intrinsic, .. } if intrinsic.is_reduction() && operand.is_vector() => {
                 return Some(first).filter(|_| !new_operand.is_vector());
             }
             Op::InsertElement { index, .. } | Op::ExtractElement { index, .. } => {
                 let lane = self.destination(operand, function.as_bits(*index)? as usize);
-                *index = function.bits(Type::I32, lane as u64);
+                *index = function.bits(Type::I32, lane as u128);
             }
             Op::Shuffle { rhs, mask, .. } => {
                 let (old_count, count) = (operand.lane_count(), new_operand.lane_count());
@@ -211,6 +228,10 @@ impl Retype {
             | Op::InsertValue { .. }
             | Op::Call { .. }
             | Op::Intrinsic { .. }
+            | Op::DynamicAlloca { .. }
+            | Op::Atomic { .. }
+            | Op::Stateful { .. }
+            | Op::Opaque { .. }
             | Op::Assume { .. }
             | Op::MemCopy { .. }
             | Op::MemSet { .. }

@@ -1,6 +1,6 @@
 //! Edits of single instructions and constants.
 
-use foldcheck_ir::{BinaryOp, CastOp, Def, Func, Function, Input, Op, Type, Value};
+use foldcheck_ir::{BinaryOp, CastOp, Def, Func, Function, Input, Op, Tail, Type, Value};
 
 use super::flow;
 use crate::draft::{Draft, constant_of};
@@ -25,7 +25,7 @@ pub(super) fn argument_for(
     trace: &Trace<'_>,
     func: Func,
     value: Value,
-) -> Vec<u64> {
+) -> Vec<u128> {
     let is_pointer = draft.program.module.functions[func].ty(value) == Type::PTR;
     let lanes = trace.lanes(func, value).unwrap_or_default();
     let is_unspecified = lanes.iter().any(|lane| lane.as_exact().is_none());
@@ -117,18 +117,20 @@ pub(super) fn zero_extend(function: &mut Function, inst: Value) -> Option<()> {
 }
 
 pub(super) fn unmark(function: &mut Function, inst: Value) -> Option<()> {
+    if let Op::Call { tail, .. } = function.op_mut(inst)? {
+        return (std::mem::replace(tail, Tail::No) != Tail::No).then_some(());
+    }
     let (Op::Load { volatile: mark, .. }
     | Op::Store { volatile: mark, .. }
     | Op::MemCopy { volatile: mark, .. }
-    | Op::MemSet { volatile: mark, .. }
-    | Op::Call { tail: mark, .. }) = function.op_mut(inst)?
+    | Op::MemSet { volatile: mark, .. }) = function.op_mut(inst)?
     else {
         return None;
     };
     std::mem::take(mark).then_some(())
 }
 
-pub(super) fn set_constant(function: &mut Function, constant: Value, lanes: &[u64]) {
+pub(super) fn set_constant(function: &mut Function, constant: Value, lanes: &[u128]) {
     let ty = function.ty(constant);
     function.redefine(constant, ty, Def::Constant(constant_of(ty, lanes)));
 }

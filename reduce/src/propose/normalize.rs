@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use foldcheck_ir::{
-    Attributes, BinaryOp, CastOp, Extension, Function, Module, Op, Scalar, Type, Value, Width,
+    Attributes, BinaryOp, CastOp, Extension, Function, Module, Op, Passing, Scalar, Tail, Type,
+    Value, Width,
 };
 
 use super::Context;
@@ -28,15 +29,18 @@ pub(super) fn extras(context: Context<'_>) -> Vec<Move> {
     let mut edits = Vec::new();
     for (func, _, inst, op) in context.insts() {
         edits.extend(op.flags().iter().map(|flag| Edit::DropFlags(func, inst, flag)));
-        if op.is_volatile() || matches!(op, Op::Call { tail: true, .. }) {
+        if op.is_volatile() || matches!(op, Op::Call { tail: Tail::May | Tail::Must, .. }) {
             edits.push(Edit::Unmark(func, inst));
+        }
+        if let Op::Call { pointer: Some(_), .. } = op {
+            edits.push(Edit::CallDirectly(func, inst));
         }
     }
     for (func, function) in &context.draft.program.module.functions {
         let signature = function.signature();
         let params = function.params().iter().copied().map(Some).zip(&signature.params);
         for (value, param) in params.chain([(None, &signature.result)]) {
-            if param.extension != Extension::None {
+            if param.extension != Extension::None || param.passing != Passing::Plain {
                 edits.push(Edit::DropExtension(func, value));
             }
         }
@@ -94,11 +98,12 @@ fn fewer_lanes(from: u8) -> impl Iterator<Item = Retype> {
 
 fn plainer_elements(from: Scalar) -> Vec<Retype> {
     let widths = match (from, from.width().bits()) {
-        (Scalar::Double, _) => {
+        (Scalar::Double | Scalar::Half | Scalar::BFloat | Scalar::Fp128, _) => {
             return vec![Retype::Element { from, to: Scalar::Float, keep: Keep::Value }];
         }
         (Scalar::Int(_), 8) => vec![32],
         (Scalar::Int(_), 16 | 64) => vec![32, 8],
+        (Scalar::Int(_), 128) => vec![32, 8, 64],
         (Scalar::Int(_), bits @ (2..=31 | 33..)) => {
             vec![32, 8, bits.next_power_of_two(), (bits / 2) | 1]
         }
@@ -201,7 +206,7 @@ pub(super) fn constants(context: Context<'_>) -> Vec<Move> {
             let Some(constant) = function.as_constant(value) else { continue };
             let ty = function.ty(value);
             let lanes = (0..ty.lane_count()).map(|index| constant.lane_bits(index).unwrap_or(0));
-            let lanes: Vec<u64> = lanes.collect();
+            let lanes: Vec<u128> = lanes.collect();
             // The lanes as they are come first, which does away with `undef` and `poison`.
             let choices = [lanes.clone()].into_iter().chain(simpler(ty, &lanes));
             moves.extend(choices.map(|lanes| Edit::SetConstant(func, value, lanes).into()));
@@ -220,8 +225,8 @@ pub(super) fn arguments(context: Context<'_>) -> Vec<Move> {
 
 /// A few simpler values, the simplest first. A search bit by bit would cost more steps than all the
 /// rest of a reduction.
-fn simpler(ty: Type, lanes: &[u64]) -> Vec<Vec<u64>> {
-    let changes: [fn(Scalar, u64) -> u64; 6] = [
+fn simpler(ty: Type, lanes: &[u128]) -> Vec<Vec<u128>> {
+    let changes: [fn(Scalar, u128) -> u128; 6] = [
         |_, _| 0,
         |lane, _| if lane.is_float() { lane.float_bits(1.0) } else { 1 },
         |lane, _| if lane.is_float() { 1 } else { 2 },
@@ -230,22 +235,21 @@ fn simpler(ty: Type, lanes: &[u64]) -> Vec<Vec<u64>> {
             Scalar::Int(_) => bits & 0xff,
             // The start of its buffer.
             Scalar::Ptr => bits & !0xffff,
-            Scalar::Float | Scalar::Double => bits,
+            Scalar::Float | Scalar::Double | Scalar::Half | Scalar::BFloat | Scalar::Fp128 => bits,
         },
-        |lane, bits| match lane {
-            Scalar::Float => bits & !0 << 21,
-            Scalar::Double => bits & !0 << 50,
-            Scalar::Int(_) | Scalar::Ptr => bits.checked_ilog2().map_or(0, |top| 1 << top),
+        |lane, bits| match lane.is_float() {
+            true => bits & !0 << (lane.fraction_bits() - 2),
+            false => bits.checked_ilog2().map_or(0, |top| 1 << top),
         },
     ];
-    let changed = |change: fn(Scalar, u64) -> u64| {
+    let changed = |change: fn(Scalar, u128) -> u128| {
         let each = ty.lanes().zip(lanes).map(|(lane, &bits)| {
             let new = change(lane, bits) & lane.width().mask();
             if cost::number(lane, new) < cost::number(lane, bits) { new } else { bits }
         });
         each.collect()
     };
-    let mut choices: Vec<Vec<u64>> = changes.map(changed).into();
+    let mut choices: Vec<Vec<u128>> = changes.map(changed).into();
     if lanes.len() > 1 {
         let part = lanes.len().div_ceil(4);
         choices.extend((0..lanes.len().div_ceil(part)).map(|zeroed| {

@@ -111,7 +111,7 @@ fn float_cases(form: Form, precision: Precision, [dst, lhs, rhs, _]: [Reg; 4]) -
         })),
         Form::FloatConstant => Vec::from([1.0, -2.0, 0.125, 31.0, -1.9375].map(|x: f64| {
             let bits = if t == "f32" { (x as f32).to_bits().into() } else { x.to_bits() };
-            let imm = FloatImm::new(precision, bits).unwrap();
+            let imm = FloatImm::new(precision, bits.into()).unwrap();
             (Inst::FloatConstant { precision, dst, imm }, format!("vmov?.{t} {d}, #{x:?}"))
         })),
         Form::FloatCompare => vec![
@@ -285,7 +285,7 @@ fn every_form_is_encoded_as_llvm_encodes_it() {
 fn what_does_not_fit_is_refused() {
     assert_eq!([0x101, 0x1fe, 0xff00_00f0].map(Imm::new), [None; 3]);
     for x in [0.0, -0.0, 32.0, 0.0625, 1.03125, f64::INFINITY, f64::NAN] {
-        assert_eq!(FloatImm::new(Precision::Double, x.to_bits()), None, "{x}");
+        assert_eq!(FloatImm::new(Precision::Double, x.to_bits().into()), None, "{x}");
         assert_eq!(FloatImm::new(Precision::Single, (x as f32).to_bits().into()), None, "{x}");
     }
     assert!(!branch_reaches((1 << 23) + 2) && !branch_reaches(1 - (1 << 23)));

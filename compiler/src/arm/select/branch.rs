@@ -135,7 +135,7 @@ impl Selector<'_> {
     }
 
     /// A chain of compares.
-    fn switch(&mut self, value: Value, default: Block, cases: &[(u64, Block)]) {
+    fn switch(&mut self, value: Value, default: Block, cases: &[(u128, Block)]) {
         let (mut ty, mut words) = (self.function.ty(value), self.words(value));
         if self.options.has(Fault::BackendSwitchUpperBits) && ty.bits() < 32 {
             ty = Ty::I32;

@@ -131,8 +131,8 @@ impl Selector<'_> {
     }
 
     /// `backend-shared-zero`: the function's first constant that has the same value as this one.
-    pub(super) fn first_equal_constant(&self, ty: Ty, bits: u64) -> u64 {
-        let is_zero = |bits: u64| bits & !(1 << (ty.bits() - 1)) == 0;
+    pub(super) fn first_equal_constant(&self, ty: Ty, bits: u128) -> u128 {
+        let is_zero = |bits: u128| bits & !(1 << (ty.bits() - 1)) == 0;
         if !is_zero(bits) {
             return bits;
         }

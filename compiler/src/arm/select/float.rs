@@ -32,7 +32,7 @@ impl Selector<'_> {
         }
     }
 
-    fn float_constant(&mut self, ty: Ty, mut bits: u64) -> VReg {
+    fn float_constant(&mut self, ty: Ty, mut bits: u128) -> VReg {
         if self.options.has(Fault::BackendSharedZero) {
             bits = self.first_equal_constant(ty, bits);
         }

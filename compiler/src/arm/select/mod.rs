@@ -47,7 +47,7 @@ impl Word {
 /// The low and the high word of an integer.
 type Words = [Word; 2];
 
-fn constant_words(bits: u64) -> Words {
+fn constant_words(bits: u128) -> Words {
     [Word::Imm(bits as u32), Word::Imm((bits >> 32) as u32)]
 }
 
@@ -95,7 +95,7 @@ struct Selector<'a> {
     /// For the successors of the current block that have parameters: the block that fills them.
     edge_blocks: SecondaryMap<Block, Option<Label>>,
     /// The latest float constants since the block began or made a call.
-    float_constants: SmallVec<[(Ty, u64, VReg); float::REMEMBERED_CONSTANTS]>,
+    float_constants: SmallVec<[(Ty, u128, VReg); float::REMEMBERED_CONSTANTS]>,
 }
 
 impl Selector<'_> {

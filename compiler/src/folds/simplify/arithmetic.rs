@@ -34,7 +34,7 @@ impl Simplifier<'_> {
     }
 
     fn with_constant(&mut self, binary: Binary) -> Found {
-        const ONES: u64 = u64::MAX;
+        const ONES: u128 = u128::MAX;
         binary.commuted().into_iter().find_map(|(x, k)| match binary.op {
             Add | Sub | Or | Xor | Shl | LShr | AShr if self.is(k, 0) => Some((Rule::Identity, x)),
             Mul | UDiv | SDiv if self.is(k, 1) => Some((Rule::Identity, x)),
@@ -67,7 +67,7 @@ impl Simplifier<'_> {
                 self.number(Rule::SameOperands, ty, 0)
             }
             Add | And | Or | Xor if binary.commuted().into_iter().any(is_complement) => {
-                self.number(Rule::Complement, ty, if binary.op == And { 0 } else { u64::MAX })
+                self.number(Rule::Complement, ty, if binary.op == And { 0 } else { u128::MAX })
             }
             Add | Sub | Mul | UDiv | SDiv | URem | SRem | Shl | LShr | AShr | And | Or | Xor
             | FAdd | FSub | FMul | FDiv | FRem => None,

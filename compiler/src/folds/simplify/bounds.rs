@@ -53,8 +53,8 @@ impl Range {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Bounds {
     pub(super) width: Width,
-    pub(super) zeros: u64,
-    pub(super) ones: u64,
+    pub(super) zeros: u128,
+    pub(super) ones: u128,
     pub(super) unsigned: Range,
     pub(super) signed: Range,
 }
@@ -64,20 +64,19 @@ impl Bounds {
         Self::looking_back(function, value, DEPTH)
     }
 
-    fn of_bits(width: Width, zeros: u64, ones: u64) -> Self {
+    fn of_bits(width: Width, zeros: u128, ones: u128) -> Self {
         let (zeros, ones) = (zeros & width.mask(), ones & width.mask());
         let (most, open_sign) = (!zeros & width.mask(), width.sign_bit() & !zeros & !ones);
-        let signed = Range::spanning(
-            [ones | open_sign, most & !open_sign].map(|bits| width.signed(bits).into()),
-        );
-        Self { width, zeros, ones, unsigned: Range::spanning([ones.into(), most.into()]), signed }
+        let signed =
+            Range::spanning([ones | open_sign, most & !open_sign].map(|bits| width.signed(bits)));
+        Self { width, zeros, ones, unsigned: Range::spanning([ones as i128, most as i128]), signed }
     }
 
     fn unknown(width: Width) -> Self {
         Self::of_bits(width, 0, 0)
     }
 
-    fn exactly(width: Width, bits: u64) -> Self {
+    fn exactly(width: Width, bits: u128) -> Self {
         Self::of_bits(width, !bits, bits)
     }
 
@@ -107,16 +106,16 @@ impl Bounds {
         if (self.signed.least < 0) == (self.signed.most < 0) {
             self = self.with_unsigned(Range::spanning(
                 [self.signed.least, self.signed.most]
-                    .map(|number| (number as u64 & width.mask()).into()),
+                    .map(|number| (number as u128 & width.mask()) as i128),
             ));
         }
-        let (least, most) = (self.unsigned.least as u64, self.unsigned.most as u64);
+        let (least, most) = (self.unsigned.least as u128, self.unsigned.most as u128);
         if (least ^ most) & width.sign_bit() == 0 {
             self = self
                 .with_signed(Range::spanning([least, most].map(|bits| width.signed(bits).into())));
         }
         let shared =
-            width.mask() & !u64::MAX.checked_shr((least ^ most).leading_zeros()).unwrap_or(0);
+            width.mask() & !u128::MAX.checked_shr((least ^ most).leading_zeros()).unwrap_or(0);
         Self {
             zeros: self.zeros | shared & !least & !self.ones,
             ones: self.ones | shared & least & !self.zeros,
@@ -124,7 +123,7 @@ impl Bounds {
         }
     }
 
-    pub(super) fn as_constant(self) -> Option<u64> {
+    pub(super) fn as_constant(self) -> Option<u128> {
         (self.zeros | self.ones == self.width.mask()).then_some(self.ones)
     }
 
@@ -205,6 +204,10 @@ impl Bounds {
             | Op::Shuffle { .. }
             | Op::Call { .. }
             | Op::Intrinsic { .. }
+            | Op::DynamicAlloca { .. }
+            | Op::Atomic { .. }
+            | Op::Stateful { .. }
+            | Op::Opaque { .. }
             | Op::Assume { .. }
             | Op::MemCopy { .. }
             | Op::MemSet { .. }
@@ -215,7 +218,7 @@ impl Bounds {
     }
 
     fn resized(self, op: CastOp, to: Width) -> Self {
-        let extend = |bits| self.width.signed(bits) as u64;
+        let extend = |bits| self.width.signed(bits) as u128;
         if op == CastOp::ZExt {
             Self::of_bits(to, self.zeros | !self.width.mask(), self.ones)
                 .with_unsigned(self.unsigned)
@@ -261,7 +264,7 @@ impl Bounds {
                 arithmetic(
                     Self::of_bits(
                         width,
-                        !u64::MAX.checked_shl(low_zeros).unwrap_or(0),
+                        !u128::MAX.checked_shl(low_zeros).unwrap_or(0),
                         self.ones & other.ones & 1,
                     ),
                     i128::saturating_mul,
@@ -293,7 +296,7 @@ impl Bounds {
     }
 
     /// A bit of a sum is known where both addends' are, and the least and greatest carries agree.
-    fn sum_bits(self, zeros: u64, ones: u64, carry: u64) -> Self {
+    fn sum_bits(self, zeros: u128, ones: u128, carry: u128) -> Self {
         let least = self.ones.wrapping_add(ones).wrapping_add(carry);
         let most = (!self.zeros).wrapping_add(!zeros).wrapping_add(carry);
         let carries_agree = !((least ^ self.ones ^ ones) ^ (most ^ self.zeros ^ zeros));
@@ -312,7 +315,7 @@ impl Bounds {
         let amounts = amount.unsigned.least.min(64) as u32
             ..(amount.unsigned.most + 1).min(width.bits().into()) as u32;
         amounts.filter_map(move |by| {
-            let (low, extend) = (!(u64::MAX << by), |bits| (width.signed(bits) >> by) as u64);
+            let (low, extend) = (!(u128::MAX << by), |bits| (width.signed(bits) >> by) as u128);
             let moved = |range: Range, apply| range.corners(Range::spanning([by.into()]), apply);
             if op != BinaryOp::Shl {
                 let shifted = if op == BinaryOp::LShr {

@@ -6,7 +6,7 @@ use foldcheck_ir::{CastOp, Flags, FloatPredicate, Intrinsic, Op, Scalar, Value};
 use super::{Binary, Found, Rule, Simplifier};
 use crate::Fault;
 
-pub(super) fn quiet_nan(scalar: Scalar) -> u64 {
+pub(super) fn quiet_nan(scalar: Scalar) -> u128 {
     let infinity = scalar.float_bits(f64::INFINITY);
     infinity | infinity >> 1
 }

@@ -37,14 +37,14 @@ struct Compare {
 struct Threshold {
     predicate: IntPredicate,
     subject: Value,
-    offset: u64,
+    offset: u128,
     flags: Flags,
-    bound: u64,
+    bound: u128,
 }
 
 impl Threshold {
     /// `None` where the addition is poison, so that any answer will do.
-    fn answer(self, width: Width, x: u64) -> Option<bool> {
+    fn answer(self, width: Width, x: u128) -> Option<bool> {
         let sum = x.wrapping_add(self.offset) & width.mask();
         let wraps_signed = i128::from(width.signed(x)) + i128::from(width.signed(self.offset))
             != width.signed(sum).into();
@@ -115,17 +115,17 @@ impl Simplifier<'_> {
 
     /// Compares among `x`, `y`, 0 and -1. Two positive and two negative bytes give every order.
     fn of_two_variables(&self, compares: [Compare; 2]) -> Option<Answers> {
-        const SAMPLES: [u64; 6] = [0, 1, 2, 0xfd, 0xfe, 0xff];
+        const SAMPLES: [u128; 6] = [0, 1, 2, 0xfd, 0xfe, 0xff];
         let operands = [compares[0].lhs, compares[0].rhs, compares[1].lhs, compares[1].rhs];
         let mut variables =
-            operands.into_iter().filter(|&value| !self.is(value, 0) && !self.is(value, u64::MAX));
+            operands.into_iter().filter(|&value| !self.is(value, 0) && !self.is(value, u128::MAX));
         let x = variables.next()?;
         let y = variables.find(|&value| !self.same(value, x)).unwrap_or(x);
         if variables.any(|value| !self.same(value, x) && !self.same(value, y)) {
             return None;
         }
         let role = |value| {
-            [self.is(value, 0), self.is(value, u64::MAX), self.same(value, x), true]
+            [self.is(value, 0), self.is(value, u128::MAX), self.same(value, x), true]
                 .into_iter()
                 .take_while(|is| !is)
                 .count()

@@ -176,6 +176,10 @@ impl Simplifier<'_> {
             | Op::InsertElement { .. }
             | Op::Shuffle { .. }
             | Op::Call { .. }
+            | Op::DynamicAlloca { .. }
+            | Op::Atomic { .. }
+            | Op::Stateful { .. }
+            | Op::Opaque { .. }
             | Op::Assume { .. }
             | Op::MemCopy { .. }
             | Op::MemSet { .. }
@@ -198,7 +202,7 @@ impl Simplifier<'_> {
     }
 
     /// Whether every lane is the low bits of `bits`.
-    fn is(&self, value: Value, bits: u64) -> bool {
+    fn is(&self, value: Value, bits: u128) -> bool {
         self.function.as_bits(value) == Some(bits & self.ty(value).width().mask())
     }
 
@@ -206,7 +210,7 @@ impl Simplifier<'_> {
         self.function.as_constant(value) == Some(&Constant::POISON)
     }
 
-    fn number(&mut self, rule: Rule, ty: Type, bits: u64) -> Found {
+    fn number(&mut self, rule: Rule, ty: Type, bits: u128) -> Found {
         Some((rule, self.function.bits(ty, bits)))
     }
 

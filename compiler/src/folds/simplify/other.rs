@@ -34,7 +34,7 @@ impl Simplifier<'_> {
     }
 
     /// The value that a short chain of insertions has put at `wanted`.
-    pub(super) fn inserted(&self, mut whole: Value, wanted: u64) -> Found {
+    pub(super) fn inserted(&self, mut whole: Value, wanted: u128) -> Found {
         for _ in 0..8 {
             let op = self.function.op(whole)?;
             let (rest, element, index) = if let Op::InsertValue { aggregate, element, index } = *op
@@ -64,7 +64,7 @@ impl Simplifier<'_> {
         let is_whole_turn = |amount| {
             self.function
                 .as_bits(amount)
-                .is_some_and(|bits| bits % u64::from(self.ty(amount).width().bits()) == 0)
+                .is_some_and(|bits| bits % u128::from(self.ty(amount).width().bits()) == 0)
         };
         let x = args[0];
         match intrinsic {
@@ -90,7 +90,11 @@ impl Simplifier<'_> {
             SAddOverflow | UAddOverflow | SSubOverflow | USubOverflow | SMulOverflow
             | UMulOverflow | FpToSiSat | FpToUiSat | Ctlz | Cttz | Ctpop | Copysign | ReduceAdd
             | ReduceMul | ReduceAnd | ReduceOr | ReduceXor | ReduceSMin | ReduceSMax
-            | ReduceUMin | ReduceUMax => None,
+            | ReduceUMin | ReduceUMax | FMulAdd | Fma | Sqrt | Floor | Ceil | Trunc | Round
+            | RoundEven | Rint | NearbyInt | MinNum | MaxNum | Minimum | Maximum | MinimumNum
+            | MaximumNum | LRound | LlRound | LRint | LlRint | IsFpClass | ReduceFAdd
+            | ReduceFMul | ReduceFMin | ReduceFMax | ReduceFMinimum | ReduceFMaximum
+            | SMulFixSat | UMulFixSat | SMulFix | UMulFix | ActiveLaneMask | PtrMask => None,
         }
     }
 }

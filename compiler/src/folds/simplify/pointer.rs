@@ -61,7 +61,7 @@ impl Simplifier<'_> {
                 bytes: bytes.wrapping_add(offset),
                 is_in_bounds: is_in_bounds && offset == 0,
             },
-            Some(Constant::Splat(_) | Constant::Lanes(_)) | None => {
+            Some(Constant::Splat(_) | Constant::Lanes(_) | Constant::Function(_)) | None => {
                 Offset { base: Base::Value(pointer), bytes, is_in_bounds }
             }
         }
@@ -125,7 +125,7 @@ impl Simplifier<'_> {
         let (a, b, ty) = (a?, b?, self.ty(sub.lhs));
         let is_exact = ty.width().bits() <= 32 || (a.is_in_bounds && b.is_in_bounds);
         (a.base == b.base && is_exact).then(|| {
-            self.number(Rule::PointerDifference, ty, a.bytes.wrapping_sub(b.bytes) as u64)
+            self.number(Rule::PointerDifference, ty, a.bytes.wrapping_sub(b.bytes) as u128)
         })?
     }
 }

@@ -112,7 +112,7 @@ impl Simplifier<'_> {
             .and_then(|and| Some((and.lhs, self.function.as_bits(and.rhs)?)));
         let ((x, bit), is_set) = if predicate == IntPredicate::Slt && self.is(rhs, 0) {
             ((lhs, width.sign_bit()), true)
-        } else if predicate == IntPredicate::Sgt && self.is(rhs, u64::MAX) {
+        } else if predicate == IntPredicate::Sgt && self.is(rhs, u128::MAX) {
             ((lhs, width.sign_bit()), false)
         } else if predicate.is_equality() && self.is(rhs, 0) {
             (masked.filter(|(_, bit)| bit.is_power_of_two())?, predicate == IntPredicate::Ne)

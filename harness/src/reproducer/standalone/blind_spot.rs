@@ -28,6 +28,10 @@ pub(super) enum BlindSpot {
     #[strum(to_string = "the driver interrupts only before an access to the stack, and sp may \
         have fallen again by then")]
     Interrupt,
+    #[strum(to_string = "the driver cannot make an exclusive store fail")]
+    ExclusiveStore,
+    #[strum(to_string = "one thread does not miss a barrier")]
+    Barrier,
     #[strum(to_string = "the driver waits for longer than the emulator")]
     Hang,
     #[strum(to_string = "the driver does not see a bad pointer argument into mapped memory")]
@@ -38,10 +42,14 @@ pub(super) enum BlindSpot {
 
 pub(super) fn find(sighting: &Sighting, target: Target) -> Option<BlindSpot> {
     let Sighting { symptom, failure, undefined, depends_on_junk } = sighting;
+    if symptom.trigger.starts_with("`strex") || symptom.trigger.starts_with("`stlex") {
+        return Some(BlindSpot::ExclusiveStore);
+    }
     if symptom.rule == Some(Rule::Interrupts) && !names_stack_access(&symptom.trigger) {
         return Some(BlindSpot::Interrupt);
     }
     let blind_spot = match (symptom.kind, failure) {
+        (_, Some(Failure::LostBarrier(_))) => Some(BlindSpot::Barrier),
         (Kind::Hang, _) => Some(BlindSpot::Hang),
         (Kind::WrongCalls, Some(Failure::BadPointer { .. })) => Some(BlindSpot::BadPointer),
         (Kind::Trap, Some(Failure::UndefinedInstruction { instruction, .. })) => {

@@ -17,6 +17,11 @@ struct Section {
     pattern: String,
 }
 
+/// The symbol by which the driver finds a global.
+pub(super) fn address_symbol(global: &Global) -> String {
+    format!("{}{}", global.symbol, if global.is_thread_local { ".of_thread" } else { "" })
+}
+
 pub(super) fn script(globals: &[Global]) -> String {
     // With `-data-sections`, each global has its own.
     let own = |writable: bool, prefixes: &[&str]| -> Vec<String> {
@@ -34,7 +39,7 @@ pub(super) fn script(globals: &[Global]) -> String {
     let variables = sections(
         "variables",
         VARIABLES.map(str::to_owned).into_iter().chain(own(true, &[".data", ".bss"])),
-        "INPUT_SECTION_FLAGS(SHF_ALLOC) ",
+        "INPUT_SECTION_FLAGS(SHF_ALLOC & !SHF_TLS) ",
     );
     let row = |Section { name, .. }: &Section| {
         format!(
@@ -45,7 +50,11 @@ pub(super) fn script(globals: &[Global]) -> String {
     let largest = variables.iter().fold("32".to_owned(), |largest, section| {
         format!("MAX({largest}, ALIGNOF({}))", section.name)
     });
+    let of_thread = globals.iter().filter(|global| global.is_thread_local && global.writable);
+    let addresses =
+        of_thread.map(|it| format!("    {} = ABSOLUTE({});\n", address_symbol(it), it.symbol));
     TEMPLATE
+        .replace("@THREAD_LOCALS@\n", &String::from_iter(addresses))
         .replace("@CONSTANTS@\n", &placed(&constants, "constants"))
         .replace("@VARIABLES@\n", &placed(&variables, "variables"))
         .replace("@ROWS@\n", &String::from_iter(constants.iter().chain(&variables).map(row)))

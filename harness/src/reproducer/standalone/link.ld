@@ -7,6 +7,8 @@ PHDRS {
     constants PT_LOAD FLAGS(4);
     variables PT_LOAD FLAGS(6);
     others PT_LOAD FLAGS(6);
+    callbacks PT_LOAD FLAGS(5);
+    thread PT_TLS;
 }
 
 SECTIONS {
@@ -37,6 +39,11 @@ SECTIONS {
     variable_pages_start = .;
     .before_variables : { LONG(0) } :variables
 @VARIABLES@
+    /* The one thread keeps its variables where they are linked, behind 8 bytes of its own. */
+    .thread ALIGN(. + 64, 64) : { */repro.o(.tdata* .tbss*) } :variables :thread
+    thread_storage = ADDR(.thread);
+    thread_pointer = ADDR(.thread) - MAX(8, ALIGNOF(.thread));
+@THREAD_LOCALS@
     .after_variables (. + 64) : { LONG(0) } :variables
     variable_pages_end = ALIGN(4096);
     largest_block = @LARGEST@;
@@ -48,4 +55,6 @@ SECTIONS {
         LONG(0) LONG(0) LONG(0) LONG(0) LONG(0)
         *(.rodata* .data* .bss* COMMON .got* .ARM.extab*)
     } :others
+
+    .callbacks 0x1f080000 : { */driver.o(.callbacks) } :callbacks
 }

@@ -41,7 +41,9 @@ const CHECKS: &str = concat!(
 const RUNTIME: &str = concat!(
     include_str!("asm/integer.s"),
     include_str!("asm/float.s"),
-    include_str!("asm/string.s")
+    include_str!("asm/exact.s"),
+    include_str!("asm/string.s"),
+    include_str!("asm/thread.s")
 );
 
 /// What assembling, linking and running may take, beside the compiler's own limit.

@@ -27,13 +27,13 @@ pub(crate) struct Buried {
 /// A generated program with one run of it.
 struct Host {
     program: Program,
-    args: Vec<u64>,
+    args: Vec<u128>,
     /// The block that returns.
     exit: Block,
     /// The largest block that every way to `exit` passes.
     site: Block,
     /// An integer that is computed early in `site`, its position there, and what it is.
-    anchor: (Value, usize, u64),
+    anchor: (Value, usize, u128),
 }
 
 pub(crate) fn bury(bug: &RealBug, seed: u64) -> Buried {

@@ -157,7 +157,9 @@
         b 9f
         aeabi 2, d2lz
         libc 2, __fixdfdi
-9:      in_range 0xc3e00000, 1, 0x43e00000                             @ under -2^63, and 2^63
+9:
+double_to_long:
+        in_range 0xc3e00000, 1, 0x43e00000                             @ under -2^63, and 2^63
         vmov r7, s1
         vabs.f64 d0, d0
         split_double
@@ -272,4 +274,100 @@
 9:      by_doubles 9f
         libc float, fmax, fmaximum_num
 9:      pick mi, pl
+
+@ The same, but a NaN wins.
+        .macro pick_or_nan name, second_wins, second_sign
+        libc float, \name\()f
+9:      by_doubles 9f
+        libc float, \name
+9:      compare f64, d0, d1
+        vaddvs.f64 d0, d0, d1
+        bxvs lr
+        pick \second_wins, \second_sign
+        .endm
+
+        pick_or_nan fminimum, gt, mi
+        pick_or_nan fmaximum, mi, pl
+
+        libc float, sqrtf
+9:      vsqrt.f32 s0, s0
+        bx lr
+        libc float, sqrt
+9:      vsqrt.f64 d0, d0
+        bx lr
+
+@ Splits d0 into its sign in r7, its magnitude in d1, and the whole number nearest to that in d0.
+@ Adding 2^52 leaves no room for a fraction. d2 is 1.
+nearest_whole:
+        vmov r7, s1
+        vabs.f64 d1, d0
+        vmov.f64 d0, d1
+        load_double d2, 0x43300000
+        compare f64, d1, d2
+        vaddmi.f64 d0, d0, d2
+        vsubmi.f64 d0, d0, d2
+        load_double d2, 0x3ff00000
+        bx lr
+
+@ Each corrects that number.
+to_nearest_even:
+        b 2f
+towards_zero:
+        compare f64, d0, d1
+        vsubgt.f64 d0, d0, d2
+        b 2f
+downwards:
+        cmp r7, #0
+        bge towards_zero
+        b 1f
+upwards:
+        cmp r7, #0
+        blt towards_zero
+1:      compare f64, d0, d1
+        vaddmi.f64 d0, d0, d2
+        b 2f
+to_nearest_away:
+        vsub.f64 d3, d1, d0
+        vadd.f64 d3, d3, d3
+        compare f64, d3, d2
+        vaddeq.f64 d0, d0, d2
+2:      vabs.f64 d0, d0
+        cmp r7, #0
+        vneglt.f64 d0, d0
+        bx lr
+
+        .macro rounding name, correction
+        libc float, \name\()f
+9:      by_doubles 9f
+        libc float, \name
+9:      mov r8, lr
+        bl nearest_whole
+        mov lr, r8
+        b \correction
+        .endm
+
+        rounding rint, to_nearest_even
+        rounding nearbyint, to_nearest_even
+        rounding roundeven, to_nearest_even
+        rounding trunc, towards_zero
+        rounding floor, downwards
+        rounding ceil, upwards
+        rounding round, to_nearest_away
+
+        .macro rounding_to_integer name, words, correction
+        libc \words, \name\()f
+9:      vcvt.f64.f32 d0, s0
+        b 9f
+        libc \words, \name
+9:      mov r8, lr
+        bl nearest_whole
+        bl \correction
+        mov lr, r8
+        b double_to_long
+        .endm
+
+        rounding_to_integer lrint, 1, to_nearest_even
+        rounding_to_integer llrint, 2, to_nearest_even
+        rounding_to_integer lround, 1, to_nearest_away
+        rounding_to_integer llround, 2, to_nearest_away
 

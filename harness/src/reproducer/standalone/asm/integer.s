@@ -389,3 +389,76 @@ sdivide64:
         mov r0, r2
         bx lr
 
+@ ---- 128 bits ----
+
+        .macro negate128_if condition, a, b, c, d
+        cmp \condition, #0
+        beq .Lpositive\@
+        rsbs \a, \a, #0
+        rscs \b, \b, #0
+        rscs \c, \c, #0
+        rsc \d, \d, #0
+.Lpositive\@:
+        .endm
+
+@ Divides r0 to r3 by the 16 bytes at r11. The remainder is in r4 to r7.
+divide128:
+        mov r4, #0
+        mov r5, #0
+        mov r6, #0
+        mov r7, #0
+        mov r8, #128
+1:      adds r0, r0, r0
+        .irp word, r1, r2, r3, r4, r5, r6, r7
+        adcs \word, \word, \word
+        .endr
+        mov r9, #0
+        adc r9, r9, #0
+        push {r0-r3}
+        ldm r11, {r0-r3}
+        subs r0, r4, r0
+        sbcs r1, r5, r1
+        sbcs r2, r6, r2
+        sbcs r3, r7, r3
+        sbcs r9, r9, #0
+        movhs r4, r0
+        movhs r5, r1
+        movhs r6, r2
+        movhs r7, r3
+        pop {r0-r3}
+        orrhs r0, r0, #1
+        subs r8, r8, #1
+        bne 1b
+        bx lr
+
+        .macro division128 name, is_signed, is_remainder
+        libc 4, \name
+9:      get r4, saved_sp
+        ldm r4, {r4-r7}
+        mov r8, #0
+        mov r10, #0
+        .if \is_signed
+        lsr r10, r3, #31
+        lsr r8, r7, #31
+        .endif
+        negate128_if r10, r0, r1, r2, r3
+        negate128_if r8, r4, r5, r6, r7
+        push {r4-r7, r8, lr}
+        mov r11, sp
+        bl divide128
+        .if \is_remainder
+        stm sp, {r4-r7}
+        pop {r0-r3, r8, lr}
+        .else
+        pop {r4-r7, r8, lr}
+        eor r10, r10, r8
+        .endif
+        negate128_if r10, r0, r1, r2, r3
+        bx lr
+        .endm
+
+        division128 __divti3, 1, 0
+        division128 __modti3, 1, 1
+        division128 __udivti3, 0, 0
+        division128 __umodti3, 0, 1
+

@@ -177,6 +177,13 @@
         bl copy
         .endm
 
+        .macro to_registers first, words
+        load r0, saved_\first
+        load r1, value
+        add r2, r1, #4*\words
+        bl copy
+        .endm
+
 @ `after` is how many words of the value came in registers.
         .macro from_stack offset, words, after
         load r0, saved_sp

@@ -9,6 +9,7 @@
         .set SYS_RT_SIGACTION, 174
         .set SYS_SIGALTSTACK, 186
         .set SYS_MMAP2, 192
+        .set SYS_SET_TLS, 0xf0005
         .set SIGILL, 4
         .set SIGTRAP, 5
         .set SIGBUS, 7
@@ -51,6 +52,9 @@
         mov r3, #8
         must SYS_RT_SIGACTION
         .endr
+        load r0, thread_pointer
+        load r7, SYS_SET_TLS
+        svc #0
         load r0, CALLER_FRAME
         put r0, lowest_store
         load r0, volatile_accesses
@@ -142,6 +146,16 @@ resume: mov r4, r0
 1:      msr CPSR_fs, r4
         load r0, saved_r0
         .inst 0xe890ffff                @ ldm r0, {r0-pc}
+
+@ The functions that an input may point to. Each is entered in Thumb, at an address of its own.
+        .irp n, 0, 1, 2, 3, 4, 5, 6, 7
+        declared callback_\n
+        .pushsection .callbacks, "ax"
+        .word 0x46c04778                @ `bx pc` in Thumb
+        ldr pc, [pc, #-4]
+        .word callback_\n, 0
+        .popsection
+        .endr
 
 @ Goes to the script of the next call, if there is one.
 next_call:

@@ -8,10 +8,11 @@ use foldcheck_arch::{
     Architecture, Assignment, Features, FloatAbi, InstructionSet, Location, S0, Target,
 };
 use foldcheck_emu::{self as emu, Entry, buffer_address};
-use foldcheck_ir::{Call, Case, Extension, Lane, Param, Scalar, Snapshot, Type};
+use foldcheck_ir::{Call, Case, Extension, Lane, Snapshot, Type};
 
+use super::layout;
 use super::scrutiny::Watch;
-use crate::oracle::{LANE_BYTES, PreparedTest};
+use crate::oracle::{Lowered, Piece, PreparedTest, lane_offsets};
 
 /// As in `checks.s`.
 const JUNK: u128 = u128::from_le_bytes([0xa5; 16]);
@@ -72,6 +73,11 @@ fn first_register(location: Location) -> String {
     }
 }
 
+/// The location of each member of a result.
+fn results(assignment: &Assignment) -> impl Iterator<Item = Location> {
+    [assignment.result].into_iter().chain(assignment.further_results.iter().copied())
+}
+
 /// A location as an engineer would name it.
 fn describe(location: Location) -> String {
     let (registers, stack) = (location.registers(), location.stack());
@@ -115,7 +121,7 @@ impl Driver<'_> {
         match object {
             emu::Object::Buffer(index) => format!("{:#x}", buffer_address(index)),
             emu::Object::Global(index) => {
-                self.prepared.emulation.function.globals[index].symbol.clone()
+                layout::address_symbol(&self.prepared.emulation.function.globals[index])
             }
         }
     }
@@ -165,14 +171,17 @@ impl Driver<'_> {
         for (index, bytes) in input.buffers.iter().enumerate() {
             self.comment(match index < self.case.input.buffers.len() {
                 true => format!("Buffer {index}."),
-                false => "Eight bytes for each lane of the arguments, then of the result.".into(),
+                false => "Each lane of the arguments, then of the result, in 8 bytes or 16.".into(),
             });
             let address = buffer_address(index);
             self.line(format!("map {address:#x}, {BUFFER_WINDOW:#x}, {BUFFER_WINDOW:#x}"));
             self.write(format!("write {address:#x}"), bytes);
         }
         for (global, bytes) in prepared.emulation.function.globals.iter().zip(&input.globals) {
-            self.write(format!("write {}", global.symbol), bytes.as_deref().unwrap_or_default());
+            self.write(
+                format!("write {}", layout::address_symbol(global)),
+                bytes.as_deref().unwrap_or_default(),
+            );
         }
         for pointer in &input.global_pointers {
             let global = self.address_of(emu::Object::Global(pointer.global));
@@ -204,14 +213,25 @@ impl Driver<'_> {
         self.line("bl check_no_volatile_due");
         self.line(format!("expect_calls {}", case.expected.calls.len()));
         let result = prepared.signature().result;
+        if case.expected.exits {
+            return;
+        }
         if prepared.source.is_wrapped {
-            let buffer = buffer_address(case.input.buffers.len()) as usize;
-            let address =
-                |lane| format!("{:#x}", buffer + LANE_BYTES * (case.input.args.len() + lane));
+            let (buffer, offsets) = (
+                buffer_address(case.input.buffers.len()) as usize,
+                lane_offsets(prepared.signature()),
+            );
+            let address = |lane: usize| {
+                format!("{:#x}", buffer + offsets[case.input.args.len() + lane].start)
+            };
             self.expect_lanes("the result", result.ty, &case.expected.result, address);
-        } else if result.ty != Type::Void {
-            let location = Assignment::new(&prepared.emulation.function.signature, self.abi).result;
-            self.expect_value("the result", result, location, &case.expected.result);
+        } else {
+            let assignment = Assignment::new(&prepared.emulation.function.signature, self.abi);
+            for (piece, location) in
+                prepared.emulation.entry.results.iter().zip(results(&assignment))
+            {
+                self.expect_piece("the result", piece, location, &case.expected.result);
+            }
         }
         self.expect_memory("", &case.expected.memory);
     }
@@ -226,8 +246,12 @@ impl Driver<'_> {
         }
     }
 
-    fn expect_value(&mut self, place: &str, param: Param, location: Location, lanes: &[Lane]) {
-        let (place, bits) = (format!("{place} ({})", describe(location)), param.ty.width().bits());
+    fn expect_piece(&mut self, whole: &str, piece: &Piece, location: Location, lanes: &[Lane]) {
+        let (param, lanes) = (piece.param, &lanes[piece.lanes.clone()]);
+        let (place, bits) = (
+            format!("{}{whole} ({})", piece.prefix(), describe(location)),
+            param.ty.width().bits(),
+        );
         self.fetch(location);
         self.expect_lanes(&place, param.ty, lanes, |lane| match lane {
             0 => "value".to_owned(),
@@ -253,28 +277,32 @@ impl Driver<'_> {
             let place =
                 if ty.is_scalar() { place.to_owned() } else { format!("lane {index} of {place}") };
             let width = scalar.width();
-            let (bits, known) = (lane.known_bits(), lane.known_mask(width));
-            let infinity = match scalar {
-                Scalar::Float => Some(f32::INFINITY.to_bits().into()),
-                Scalar::Double => Some(f64::INFINITY.to_bits()),
-                Scalar::Int(_) | Scalar::Ptr => None,
-            };
-            let (shown, infinity) = match known {
-                _ if let Some(infinity) = infinity.filter(|_| lane.is_any_nan()) => {
-                    ("a NaN".to_owned(), format!(", {infinity:#x}"))
-                }
-                0 => {
-                    self.line(format!("@ {place} may be anything"));
-                    continue;
-                }
-                _ if known == width.mask() => (format!("{bits:#x}"), String::new()),
-                _ => (format!("{bits:#x} under the mask {known:#x}"), String::new()),
-            };
-            self.line(format!(
-                "expect \"{place}\", \"{shown}\", {}, {}, {bits:#x}, {known:#x}{infinity}",
-                address(index),
-                width.bits()
-            ));
+            let infinity = lane.is_any_nan().then(|| scalar.infinity());
+            // A macro compares 64 bits. A NaN's sign and exponent are in the upper ones.
+            for low in (0..width.bits()).step_by(64) {
+                let size = (width.bits() - low).min(64);
+                let (place, address) = match width.bits() > 64 {
+                    true => (
+                        format!("bits {low} and up of {place}"),
+                        format!("{}+{}", address(index), low / 8),
+                    ),
+                    false => (place.clone(), address(index)),
+                };
+                let [bits, known] =
+                    [lane.known_bits(), lane.known_mask(width)].map(|it| (it >> low) as u64);
+                let (shown, infinity) = match known {
+                    _ if let Some(infinity) = infinity.filter(|_| width.bits() <= 64) => {
+                        ("a NaN".to_owned(), format!(", {infinity:#x}"))
+                    }
+                    0 => {
+                        self.line(format!("@ {place} may be anything"));
+                        continue;
+                    }
+                    _ if known.count_ones() == size => (format!("{bits:#x}"), String::new()),
+                    _ => (format!("{bits:#x} under the mask {known:#x}"), String::new()),
+                };
+                self.line(format!("expect \"{place}\", \"{shown}\", {address}, {size}, {bits:#x}, {known:#x}{infinity}"));
+            }
         }
     }
 
@@ -292,7 +320,11 @@ impl Driver<'_> {
         let globals =
             prepared.emulation.function.globals.iter().filter(|global| global.writable).map(
                 |global| {
-                    (format!("@{}", global.symbol), global.symbol.clone(), global.size as usize)
+                    (
+                        format!("@{}", global.symbol),
+                        layout::address_symbol(global),
+                        global.size as usize,
+                    )
                 },
             );
         let buffers = case.input.buffers.iter().enumerate().map(|(index, bytes)| {
@@ -316,23 +348,30 @@ impl Driver<'_> {
             self.label(format!("\ncall_{}:", index + 1));
             let callee = &prepared.emulation.function.callees[reply.callee];
             let assignment = Assignment::new(&callee.signature, self.abi);
-            self.line(format!("expect_callee \"call {}\", {}", index + 1, callee.symbol));
-            let place = format!("call {}, to @{}", index + 1, callee.symbol);
-            self.check_call(&place, call, &assignment);
-            self.reply(reply, callee.signature.result, &assignment);
+            let symbol =
+                reply.callback.map_or_else(|| callee.symbol.clone(), |it| format!("callback_{it}"));
+            self.line(format!("expect_callee \"call {}\", {symbol}", index + 1));
+            let place = format!("call {}, to @{symbol}", index + 1);
+            self.check_call(&place, call, &prepared.emulation.callees[reply.callee].1, &assignment);
+            match reply.exits {
+                true => self.line("b right"),
+                false => self.reply(reply, callee, &assignment),
+            }
         }
     }
 
-    fn check_call(&mut self, place: &str, call: &Call, assignment: &Assignment) {
-        let params = &self.prepared.source.module.functions[call.callee].signature().params;
-        let mut lanes = call.args.iter().copied();
-        for (index, (&param, &location)) in params.iter().zip(&assignment.arguments).enumerate() {
-            let own: Vec<Lane> = lanes.by_ref().take(param.ty.lane_count()).collect();
-            self.expect_value(&format!("argument {} of {place}", index + 1), param, location, &own);
+    fn check_call(&mut self, place: &str, call: &Call, lowered: &Lowered, assignment: &Assignment) {
+        for (piece, &location) in lowered.arguments.iter().zip(&assignment.arguments) {
+            self.expect_piece(
+                &format!("argument {} of {place}", piece.index + 1),
+                piece,
+                location,
+                &call.args,
+            );
         }
         self.line(format!("expect_call_state \"{place}\""));
         for (index, pointee) in &call.pointees {
-            self.fetch(assignment.arguments[*index]);
+            self.fetch(assignment.arguments[lowered.first_piece(*index)]);
             let start =
                 format!("expect_pointee \"the memory behind argument {} of {place}\"", index + 1);
             self.expect_bytes(start, pointee, 0, pointee.len());
@@ -340,7 +379,7 @@ impl Driver<'_> {
         self.expect_memory(&format!(" at {place}"), &call.memory);
     }
 
-    fn reply(&mut self, reply: &emu::Reply, result: Option<emu::Type>, assignment: &Assignment) {
+    fn reply(&mut self, reply: &emu::Reply, callee: &emu::Callee, assignment: &Assignment) {
         self.comment("What the callee does.");
         for write in &reply.writes {
             let base = match write.place {
@@ -354,11 +393,19 @@ impl Driver<'_> {
             };
             self.write(format!("write {base}{:+}", write.offset), write.bytes);
         }
+        callee.returned.into_iter().for_each(|index| self.fetch(assignment.arguments[index]));
         self.line(format!("clobber {}", assignment.stack_size));
-        if let Some(ty) = result {
-            let bytes = ty.widen(reply.result, JUNK).to_le_bytes();
-            let start = format!("write saved_{}", first_register(assignment.result));
-            self.write(start, &bytes[..4 * ty.words()]);
+        let members =
+            [&reply.result].into_iter().chain(&reply.further_results).zip(results(assignment));
+        for (ty, (&member, location)) in callee.signature.result.into_iter().cycle().zip(members) {
+            let register = first_register(location);
+            match callee.returned {
+                Some(_) => self.line(format!("to_registers {register}, {}", ty.words())),
+                None => self.write(
+                    format!("write saved_{register}"),
+                    &ty.widen(member, JUNK).to_le_bytes()[..4 * ty.words()],
+                ),
+            }
         }
         self.line("reply");
     }

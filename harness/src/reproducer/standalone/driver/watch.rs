@@ -8,6 +8,7 @@ use foldcheck_emu::{
 };
 
 use super::{BUFFER_WINDOW, Driver, PAGE};
+use crate::reproducer::standalone::layout;
 use crate::reproducer::standalone::scrutiny::Watch;
 
 /// A load may reach to the ends of the aligned blocks of this size that hold a buffer's bytes.
@@ -28,7 +29,7 @@ impl Driver<'_> {
         self.watched_pages(watch);
         self.label("\nglobals:");
         for global in prepared.emulation.function.globals.iter().filter(|global| global.writable) {
-            self.line(format!("variable {}, {}", global.symbol, global.size));
+            self.line(format!("variable {}, {}", layout::address_symbol(global), global.size));
         }
         self.line("end_rows");
 

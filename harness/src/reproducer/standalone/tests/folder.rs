@@ -12,7 +12,7 @@ use super::super::scrutiny::Watch;
 use super::super::{SCRIPT, confirm, driver, files, run, script};
 use crate::finding::Confirmation;
 use crate::oracle::{Build, PreparedTest, Test, canonical};
-use crate::workload::{Files, Source, Workload};
+use crate::workload::{Files, Source, Takers, Workload};
 
 pub(super) struct Folder {
     dir: TempDir,
@@ -101,7 +101,7 @@ pub(super) fn newest_llvm() -> u32 {
 }
 
 pub(super) fn first_case(workload: &Workload, position: u64, target: Target) -> Test {
-    let (program, inputs) = workload.make(position, target).unwrap();
+    let (program, inputs) = workload.make(position, &Takers::on(target)).unwrap();
     Test::new(canonical(&program), inputs.cases).narrowed(None)
 }
 

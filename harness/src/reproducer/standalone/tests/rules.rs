@@ -16,11 +16,11 @@ const V5: Target = Target::ARMV5TE;
 const M0: Target = Target::THUMBV6M;
 const M3: Target = Target::THUMBV7M;
 const M4: Target = Target::THUMBV7EM;
-const BUFFER: u64 = Input::buffer_address(0) as u64;
+const BUFFER: u128 = Input::buffer_address(0) as u128;
 const GLOBAL: &str = ".data; .global g0; .balign 4; g0: .word 1, 2; .size g0, 8";
 
 /// `@f` on these arguments, with a buffer of 64 zeros.
-fn test_on(text: &str, args: &[u64], seed: u64) -> Test {
+fn test_on(text: &str, args: &[u128], seed: u64) -> Test {
     let module = foldcheck_ir::parse(text).unwrap().module;
     let entry = module.functions.iter().find(|(_, function)| function.name == "f").unwrap().0;
     let program = canonical(&Program { module, entry });

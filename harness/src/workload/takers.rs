@@ -1,0 +1,72 @@
+//! What the builds of a campaign can be given.
+
+use std::sync::Arc;
+
+use foldcheck_arch::{
+    Architecture, Features as CpuFeatures, InstructionSet, Target, VectorPassing,
+};
+use foldcheck_gen::{Feature, Features, Part};
+use foldcheck_ir::{Program, Reference};
+
+use crate::oracle::Build;
+
+/// The builds that a program is made for.
+#[derive(Clone, Debug)]
+pub(crate) struct Takers {
+    /// What some of them lack.
+    left_out: Vec<Part>,
+    /// Who gives the values of ARM intrinsics and inline assembly.
+    pub(crate) reference: Option<Arc<dyn Reference>>,
+}
+
+impl Takers {
+    /// Builds that take everything, and have no reference.
+    pub(crate) const ANY: &Self = &Self { left_out: Vec::new(), reference: None };
+
+    /// Any compiler for this target.
+    pub(crate) fn on(target: Target) -> Self {
+        let is_thumb1 = target.instruction_set == InstructionSet::Thumb
+            && !target.architecture.includes(Architecture::V7m)
+            && !target.architecture.includes(Architecture::V6t2);
+        let has_barriers =
+            target.architecture.is_m_profile() || target.architecture.includes(Architecture::V7a);
+        let lacks = [
+            (Feature::VectorCalls, target.vector_passing != VectorPassing::Containerized),
+            (Feature::Neon, !target.features.contains(CpuFeatures::NEON)),
+            (Feature::Dsp, !target.features.contains(CpuFeatures::DSP) || is_thumb1),
+            (Feature::Barriers, !has_barriers),
+            // No branch of Thumb-1 reaches far enough for a tail call.
+            (Feature::Musttail, is_thumb1),
+        ];
+        Self {
+            left_out: lacks.into_iter().filter(|it| it.1).map(|it| it.0.into()).collect(),
+            reference: None,
+        }
+    }
+
+    pub(crate) fn of<'a>(builds: impl IntoIterator<Item = &'a Build>) -> Self {
+        let mut left_out = Vec::new();
+        for build in builds {
+            left_out.extend(Self::on(build.setup.target).left_out);
+            left_out.extend(
+                (!build.subject.takes_extensions()).then_some(Part::Feature(Feature::Extensions)),
+            );
+            left_out
+                .extend(build.unknown_intrinsics().filter_map(|it| it.name().parse::<Part>().ok()));
+        }
+        Self { left_out, reference: None }
+    }
+
+    /// Those of the features that all of them take.
+    pub(super) fn narrow(&self, features: Features) -> Features {
+        self.left_out.iter().copied().fold(features, Features::without)
+    }
+
+    pub(super) fn give_reference(&self, program: &mut Program) {
+        if let Some(reference) =
+            self.reference.as_ref().filter(|_| program.module.needs_reference())
+        {
+            program.module.set_reference(reference);
+        }
+    }
+}
