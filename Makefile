@@ -12,7 +12,7 @@ FUZZ_SECONDS ?= 60
 FUZZ_TARGETS ?=
 export NIGHTLY_FUZZ_SECONDS ?= 60
 
-.PHONY: run release test test-llvm test-slurm test-install lint bench bench-triage fuzz nightly build-packages test-packages
+.PHONY: run release test test-llvm test-slurm test-install lint bench bench-triage real-code planted-faults fuzz nightly build-packages test-packages
 
 run: $(BINARY)
 	"$$FOLDCHECK" run --time 10s
@@ -54,6 +54,13 @@ bench-triage: $(BINARY)
 	gzip -dc results/labelled-hits.jsonl.gz | $(TRIAGE_BENCHMARK) llvm $(HALF)
 	$(TRIAGE_BENCHMARK) planted
 	$(TRIAGE_BENCHMARK) opaque "$$FOLDCHECK"
+
+# These print the figures of docs/measurements.md under the same names.
+real-code: $(BINARY)
+	scripts/real-code
+
+planted-faults: $(BINARY)
+	scripts/planted-faults
 
 fuzz: $(BINARY)
 	scripts/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)

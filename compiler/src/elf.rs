@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap};
-use foldcheck_ir::{Constant, Global, Initializer, Linkage, Module, Type, Variable};
+use foldcheck_ir::{Constant, Func, Global, Initializer, Linkage, Module, Type, Variable};
 use object::write::{
     Object, Relocation, SectionId, StandardSection, Symbol, SymbolId, SymbolSection,
 };
@@ -14,9 +14,9 @@ use object::{
     SymbolFlags, SymbolKind, SymbolScope, elf,
 };
 
+use crate::Error;
 use crate::arm::{Reference, Text};
 use crate::lir::Callee;
-use crate::{Error, Problem};
 
 const MAX_SECTION_BYTES: u32 = 1 << 28;
 
@@ -35,9 +35,22 @@ pub(crate) fn write(module: &Module, text: &Text) -> Result<Vec<u8>, Error> {
     let mut object = Object::new(BinaryFormat::Elf, Architecture::Arm, Endianness::Little);
     let e_flags = elf::EF_ARM_EABI_VER5 | elf::EF_ARM_ABI_FLOAT_HARD;
     object.flags = FileFlags::Elf { os_abi: elf::ELFOSABI_NONE, abi_version: 0, e_flags };
-    let mut writer = Writer { module, object, undefined: HashMap::new() };
+    let mut writer = Writer {
+        module,
+        object,
+        undefined: HashMap::new(),
+        defined: SecondaryMap::new(),
+        pointers: Vec::new(),
+    };
     let globals = writer.globals()?;
     writer.text(text, &globals)?;
+    for (section, offset, pointee) in std::mem::take(&mut writer.pointers) {
+        let symbol = match pointee {
+            Pointee::Global(global) => globals[global],
+            Pointee::Function(func) => writer.function(func),
+        };
+        writer.relocate(section, offset, symbol, elf::R_ARM_ABS32)?;
+    }
     writer.attributes();
     writer.object.write().map_err(|error| Error::Object(error.to_string()))
 }
@@ -46,12 +59,19 @@ struct Writer<'a> {
     module: &'a Module,
     object: Object<'static>,
     undefined: HashMap<&'a str, SymbolId>,
+    defined: SecondaryMap<Func, Option<SymbolId>>,
+    /// The addresses among the data.
+    pointers: Vec<(SectionId, u64, Pointee)>,
+}
+
+enum Pointee {
+    Global(Global),
+    Function(Func),
 }
 
 impl<'a> Writer<'a> {
     fn globals(&mut self) -> Result<PrimaryMap<Global, SymbolId>, Error> {
         let mut symbols = PrimaryMap::new();
-        let mut pointers = Vec::new();
         for variable in self.module.globals.values() {
             let kind = if variable.read_only {
                 StandardSection::ReadOnlyData
@@ -65,17 +85,11 @@ impl<'a> Writer<'a> {
                 let name = variable.name.clone();
                 return Err(Error::GlobalsTooLarge { name, limit: MAX_SECTION_BYTES });
             }
-            let (bytes, addresses) = image(variable).ok_or_else(|| Error::Function {
-                name: variable.name.clone(),
-                problem: Problem::Declined("the address of a function"),
-            })?;
+            let (bytes, addresses) = image(variable);
             let value = self.object.append_section_data(section, &bytes, align);
             let symbol = symbol(&variable.name, SymbolKind::Data, variable.linkage, section);
             symbols.push(self.object.add_symbol(Symbol { value, size, ..symbol }));
-            pointers.extend(addresses.into_iter().map(|(at, to)| (section, value + at, to)));
-        }
-        for (section, offset, global) in pointers {
-            self.relocate(section, offset, symbols[global], elf::R_ARM_ABS32)?;
+            self.pointers.extend(addresses.into_iter().map(|(at, to)| (section, value + at, to)));
         }
         Ok(symbols)
     }
@@ -86,28 +100,28 @@ impl<'a> Writer<'a> {
         self.object.set_section_data(section, bytes, 4);
         // One mapping symbol is enough: there is no data among the instructions.
         self.object.add_symbol(symbol("$a", SymbolKind::Label, Linkage::Internal, section));
-        let mut defined = SecondaryMap::new();
         for (func, words) in &text.functions {
             let function = &self.module.functions[*func];
             let symbol = symbol(&function.name, SymbolKind::Text, function.linkage, section);
             let (value, size) = (4 * words.start as u64, 4 * words.len() as u64);
-            defined[*func] = Some(self.object.add_symbol(Symbol { value, size, ..symbol }));
+            self.defined[*func] = Some(self.object.add_symbol(Symbol { value, size, ..symbol }));
         }
         for &(word, reference) in &text.references {
             let (symbol, r_type) = match reference {
                 Reference::Call(Callee::Helper(helper)) => {
                     (self.undefined(helper.into()), elf::R_ARM_CALL)
                 }
-                Reference::Call(Callee::Function(func)) => {
-                    let name = &self.module.functions[func].name;
-                    (defined[func].unwrap_or_else(|| self.undefined(name)), elf::R_ARM_CALL)
-                }
+                Reference::Call(Callee::Function(func)) => (self.function(func), elf::R_ARM_CALL),
                 Reference::LowHalf(global) => (globals[global], elf::R_ARM_MOVW_ABS_NC),
                 Reference::HighHalf(global) => (globals[global], elf::R_ARM_MOVT_ABS),
             };
             self.relocate(section, 4 * word as u64, symbol, r_type)?;
         }
         Ok(())
+    }
+
+    fn function(&mut self, func: Func) -> SymbolId {
+        self.defined[func].unwrap_or_else(|| self.undefined(&self.module.functions[func].name))
     }
 
     fn undefined(&mut self, name: &'a str) -> SymbolId {
@@ -158,14 +172,13 @@ fn symbol_in(name: &str, kind: SymbolKind, linkage: Linkage, section: SymbolSect
     Symbol { name: name.into(), value: 0, size: 0, kind, scope, weak: false, section, flags }
 }
 
-/// A variable's first bytes, and the offsets at which they point into a global.
-/// `None` if it points to a function.
-fn image(variable: &Variable) -> Option<(Vec<u8>, Vec<(u64, Global)>)> {
+/// A variable's first bytes, and the offsets at which they hold an address.
+fn image(variable: &Variable) -> (Vec<u8>, Vec<(u64, Pointee)>) {
     // Even an empty variable takes a byte, so that no other has its address.
     let mut bytes = vec![0; variable.layout.size().max(1) as usize];
-    let (mut addresses, mut has_function) = (Vec::new(), false);
+    let mut addresses = Vec::new();
     if variable.initializer == Initializer::ZERO {
-        return Some((bytes, addresses));
+        return (bytes, addresses);
     }
     variable.initializer.for_each_leaf(&variable.layout, &mut |start, ty: Type, constant| {
         let mut write = |bit: u32, bits: u128| {
@@ -173,9 +186,11 @@ fn image(variable: &Variable) -> Option<(Vec<u8>, Vec<(u64, Global)>)> {
             let place = bytes.iter_mut().skip(start as usize + bit as usize / 8);
             place.zip(shifted).for_each(|(byte, part)| *byte |= part);
         };
-        has_function |= matches!(constant, Constant::Function(_));
+        if let Constant::Function(func) = *constant {
+            addresses.push((start.into(), Pointee::Function(func)));
+        }
         if let Constant::Address { global, offset } = *constant {
-            addresses.push((start.into(), global));
+            addresses.push((start.into(), Pointee::Global(global)));
             write(0, offset.cast_unsigned().into());
         }
         for index in 0..ty.lane_count() {
@@ -184,5 +199,5 @@ fn image(variable: &Variable) -> Option<(Vec<u8>, Vec<(u64, Global)>)> {
             }
         }
     });
-    (!has_function).then_some((bytes, addresses))
+    (bytes, addresses)
 }

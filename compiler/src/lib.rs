@@ -46,6 +46,7 @@ pub use crate::error::{Error, Problem, UnknownName};
 pub use crate::faults::Fault;
 pub use crate::folds::{DeMorganForm, Rule, RuleCounts, run_pass};
 pub use crate::options::{Options, Pass};
+pub use crate::subset::lacking;
 
 /// Compiles a module, which must pass [`foldcheck_ir::verify`], to an ELF relocatable object.
 ///

@@ -3,7 +3,7 @@
 use foldcheck_ir::{Constant, Family, Function, Intrinsic, Module, Op, Passing, Scalar, Type};
 
 /// The first thing that a function or its callees' signatures have and this compiler lacks.
-pub(crate) fn lacking(module: &Module, function: &Function) -> Option<&'static str> {
+pub fn lacking(module: &Module, function: &Function) -> Option<&'static str> {
     let of_value = |value| match function.as_constant(value) {
         Some(Constant::Function(_)) => Some("the address of a function"),
         _ => of_type(function.ty(value)),

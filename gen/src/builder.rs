@@ -162,7 +162,7 @@ impl<'a> Builder<'a> {
                 op,
                 Op::ICmp { .. } | Op::FCmp { .. } | Op::Cast { .. } | Op::ExtractValue { .. }
             )
-            && op.operands().all(|operand| self.ty(operand) != Type::PTR);
+            && op.operands().all(|operand| !self.ty(operand).is_pointer());
         let value = self.emit(ty, op);
         if is_condition && !self.style.keeps_tautologies {
             self.frame.adjustable.push((value, Adjustment::Change));

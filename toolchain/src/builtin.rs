@@ -9,7 +9,7 @@ use foldcheck_arch::Target;
 use foldcheck_compiler::{
     DeMorganForm, Error as CompileError, Fault, Options, Pass, Problem, Rule, RuleCounts, run_pass,
 };
-use foldcheck_ir::{Dialect, Module};
+use foldcheck_ir::{Dialect, Function, Module};
 
 use crate::listing::Language;
 use crate::spec::Words;
@@ -229,6 +229,10 @@ impl Toolchain for Builtin {
 
     fn takes_extensions(&self) -> bool {
         false
+    }
+
+    fn lacking(&self, module: &Module, function: &Function) -> Option<&'static str> {
+        foldcheck_compiler::lacking(module, function)
     }
 
     fn is_in_process(&self) -> bool {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use foldcheck_arch::Target;
 use foldcheck_compiler::RuleCounts;
-use foldcheck_ir::{Attributes, Dialect, Module};
+use foldcheck_ir::{Attributes, Dialect, Function, Module};
 
 use crate::{
     Blame, Built, Contrast, Error, FileNames, Inquiry, IrPass, Isolated, LitTest, Setup, Step,
@@ -67,6 +67,11 @@ pub trait Toolchain: Any + Debug + Display + Send + Sync {
     /// Whether it takes the generator's extensions, and passes structs and arrays by the AAPCS.
     fn takes_extensions(&self) -> bool {
         true
+    }
+
+    /// What a function has that it would decline, if that is known without a try.
+    fn lacking(&self, _: &Module, _: &Function) -> Option<&'static str> {
+        None
     }
 
     /// Whether its flags choose a CPU or features.

@@ -71,7 +71,7 @@ fn assign(symbol: &str, signature: &Signature, target: Target) -> Result<Assignm
     if !signature.is_valid(target.float_abi) {
         return Err(invalid(
             symbol,
-            "passes an integer of a width, or a composite, that there cannot be",
+            "passes an integer or a composite that the AAPCS does not have",
         ));
     }
     Ok(Assignment::new(signature, target.float_abi))

@@ -50,11 +50,28 @@ fn an_exclusive_store_succeeds_only_after_its_load() {
     ] {
         let mut machine = load(&format!("fn f; {code}; mov r0, r2; bx lr"));
         let buffers = vec![vec![7, 0, 0, 0].into()];
-        let inputs = reseeded(&Input { buffers, ..Input::new([BUFFER_BASE.into()]) }, 2);
+        let inputs = reseeded(
+            &Input { buffers, relies_on_exclusive_store: true, ..Input::new([BUFFER_BASE.into()]) },
+            2,
+        );
         for outcome in run(&mut machine, &Function::new("f", words(1)), &inputs).iter() {
             let returned = outcome.result().unwrap();
             let buffer = returned.memory.buffers().next().unwrap();
             assert_eq!((returned.bits, buffer[0]), (status, stored), "{code}");
         }
     }
+}
+
+#[test]
+fn an_exclusive_store_fails_at_times_and_then_stores_nothing() {
+    let mut machine =
+        load("fn f; ldrex r1, [r0]; adds r1, #1; strex r2, r1, [r0]; mov r0, r2; bx lr");
+    let buffers = vec![vec![7, 0, 0, 0].into()];
+    let inputs = reseeded(&Input { buffers, ..Input::new([BUFFER_BASE.into()]) }, 8);
+    let outcomes = run(&mut machine, &Function::new("f", words(1)), &inputs);
+    let seen = outcomes.iter().map(|outcome| {
+        let returned = outcome.result().unwrap();
+        (returned.bits, returned.memory.buffers().next().unwrap()[0])
+    });
+    assert_eq!(std::collections::BTreeSet::from_iter(seen), [(0, 8), (1, 7)].into());
 }

@@ -132,16 +132,16 @@ fn only_the_inputs_that_reach_something_missing_are_unsupported() {
     let mut machine = THUMB.load_assembly(
         "fn helper; cbz r0, 1f; b sinf; 1: bx lr
          fn data; cbz r0, 1f; ldr r1, =elsewhere; str r0, [r1, #-8]; 1: bx lr; .ltorg
-         fn thread_local; ldr r0, 1f; bx lr; 1: .word slot(TPOFF)
+         fn thread_local; ldr r0, 1f; bx lr; 1: .word slot(TLSDESC)
          fn indirect; cbz r0, 1f; b thread_local; 1: bx lr
          fn table; cbz r0, 1f; ldr r1, =entry; ldr r0, [r1]; 1: bx lr; .ltorg
          fn far; cmp r0, #0; bne.w beyond; bx lr
          fn good; bx lr
          .section .text.far, \"ax\"; .space 2000000; fn beyond; bx lr
-         .section .rodata; entry: .word slot(TPOFF)
+         .section .rodata; entry: .word slot(TLSDESC)
          .section .tbss, \"awT\", %nobits; .globl slot; slot: .space 4",
     );
-    let thread_local = Unsupported::Relocation { kind: 108, symbol: "slot".into() };
+    let thread_local = Unsupported::Relocation { kind: 90, symbol: "slot".into() };
     for (symbol, reason) in [
         ("helper", Unsupported::MissingHelper("sinf".into())),
         ("data", Unsupported::UndefinedSymbol("elsewhere".into())),

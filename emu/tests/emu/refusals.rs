@@ -120,7 +120,7 @@ fn a_description_must_fit_the_object() {
     let f = Function { callees: vec![callee("f", words(1))], ..good };
     assert_eq!(refusal(f), "`f` is a declared callee, but has a definition");
     let f = Function::new("f", Signature::new([Type::int(0, Extension::Sign)], None));
-    assert_eq!(refusal(f), "`f` passes an integer that is not 1 to 64 bits wide");
+    assert_eq!(refusal(f), "`f` passes an integer or a composite that the AAPCS does not have");
     assert!(outcomes.is_empty());
 }
 

@@ -64,7 +64,11 @@ impl Exclusions {
         let mut types = values.map(|it| function.ty(it)).chain([function.signature().result.ty]);
         // An address within a global is written as a constant `getelementptr`.
         let is_gep = |it| matches!(function.as_constant(it), Some(Constant::Address { offset, .. }) if *offset != 0);
+        // And a fixed address as a constant `inttoptr`.
+        let is_fixed =
+            |it| function.ty(it) == Type::PTR && function.as_bits(it).is_some_and(|bits| bits != 0);
         !types.any(|ty| self.has_type(ty))
+            && (self.of_operation("inttoptr") & ANY_TYPE == 0 || !function.uses().any(is_fixed))
             && (self.of_operation("getelementptr") == 0 || !function.uses().any(is_gep))
             && function.all_ops().all(|(inst, op)| !self.has_op(function, function.ty(inst), op))
     }

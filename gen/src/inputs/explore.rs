@@ -2,7 +2,7 @@
 //!
 //! Each block keeps an input that entered it. A round takes an edge to a block that no kept input has
 //! reached, changes the input of the edge's source so that it may be taken, and repairs the result
-//! until it is defined.
+//! until it is defined. Once every block has one, rounds go on for the conditions in those blocks.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -11,7 +11,7 @@ use foldcheck_ir::{Block, Case, Dropped, Func, Input, Interpreter, Program, Rng,
 
 use super::exclusion::run_under;
 use super::fit::Fitter;
-use super::goals::{Aim, Goal};
+use super::goals::{Aim, Goal, GoalSet, Goals};
 use super::mutation::Mutator;
 use super::{InputSampler, InputSearch, Inputs, MAX_CASE_BYTES, steer};
 
@@ -50,6 +50,9 @@ pub(super) struct Explorer<'a> {
     bytes: usize,
     idle_runs: u32,
     endless_runs: u32,
+    goals: Goals,
+    /// Whether it has reached a block that drawn inputs did not.
+    is_deeper: bool,
 }
 
 impl<'a> Explorer<'a> {
@@ -89,6 +92,8 @@ impl<'a> Explorer<'a> {
             steps: 0,
             idle_runs: 0,
             endless_runs: 0,
+            goals: Goals::new(program, GoalSet::All),
+            is_deeper: false,
         }
     }
 
@@ -112,7 +117,9 @@ impl<'a> Explorer<'a> {
                 as u32;
         let wants_cases =
             self.found.cases.len() < self.search.count / 8 && self.bytes < MAX_CASE_BYTES / 2;
-        (left > 0 || wants_cases) && self.idle_runs < PATIENCE.0 + PATIENCE.1 * left.min(50)
+        let wants_conditions = self.is_deeper && self.goals.are_worth_more_runs();
+        (left > 0 || wants_cases || wants_conditions)
+            && self.idle_runs < PATIENCE.0 + PATIENCE.1 * left.min(50)
     }
 
     /// A block with an input, and a successor that wants one. Both are the same for a block that
@@ -161,7 +168,11 @@ impl<'a> Explorer<'a> {
         };
         let is_defined = self.interpreter.try_input(&input).is_ok();
         self.steps += u64::from(self.interpreter.steps(&input));
-        let goal = self.goal(from, to).filter(|_| !self.rng.one_in(4));
+        let goal = match self.nodes[to].is_compared && is_defined {
+            true => self.goals.choose(&mut self.rng, &self.interpreter),
+            false => self.goal(from, to),
+        };
+        let goal = goal.filter(|_| !self.rng.one_in(4));
         if let Some(steered) = goal
             .and_then(|goal| steer(goal, self.program, &self.interpreter, &input, &mut self.rng))
         {
@@ -254,6 +265,8 @@ impl<'a> Explorer<'a> {
             }
             node.is_compared = true;
         }
+        self.is_deeper |= is_new;
+        is_new |= self.goals.record(&self.interpreter);
         let has_room =
             self.found.cases.len() < self.search.count && self.bytes < MAX_CASE_BYTES / 2;
         if (is_new && self.bytes < MAX_CASE_BYTES)

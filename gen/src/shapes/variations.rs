@@ -77,7 +77,7 @@ impl Builder<'_> {
             | Op::LifetimeStart { .. }
             | Op::LifetimeEnd { .. } => 0,
         };
-        op.operands().enumerate().take(count).filter(|&(_, v)| self.ty(v) != Type::PTR).collect()
+        op.operands().enumerate().take(count).filter(|&(_, v)| !self.ty(v).is_pointer()).collect()
     }
 
     /// An instruction again, with one operand exchanged, and perhaps with other flags.

@@ -67,7 +67,10 @@ fn assert_usable(config: Config, count: u64) {
         verify(&program.module).unwrap_or_else(|error| panic!("{error}\n{config:?}\n{program}"));
         let inputs = config.input_search(0).run(&program);
         tried += inputs.tried;
-        let undefined = inputs.dropped.iter().filter(|(why, _)| **why != Dropped::OutOfFuel);
+        let undefined = inputs
+            .dropped
+            .iter()
+            .filter(|(why, _)| !matches!(why, Dropped::OutOfFuel | Dropped::NoReference));
         dropped += undefined.map(|(_, count)| count).sum::<u32>();
     }
     assert!(dropped * 20 < tried, "{dropped} of {tried} dropped with {config:?}");

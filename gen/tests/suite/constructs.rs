@@ -28,11 +28,17 @@ fn mentions(program: &Program, name: &str) -> bool {
         let line = line.split_once(", !prof").map_or(line, |(terminator, _)| terminator);
         let words = || line.split([' ', ',', '(', ')', '<', '>', '[', ']', '{', '}']);
         // An intrinsic is written as a call, and its fixed operands are none of the program's.
-        if line.contains("@llvm.") && (name == "call" || is_type(name)) {
+        if (line.contains("@llvm.") || line.contains(" asm ")) && (name == "call" || is_type(name))
+        {
             return false;
         }
         // Nor is the type of a shuffle's mask, or of the offset in a constant address.
         if (line.contains("shufflevector") || line.contains("(i8, ptr @")) && name == "i32" {
+            return false;
+        }
+        // Nor are the operator of an `atomicrmw`, and the type that gives an attribute its size.
+        let has_size = line.contains("byval(") || line.contains("sret(");
+        if (line.contains("atomicrmw") && !is_type(name)) || (has_size && name == "i8") {
             return false;
         }
         let after = line.split_once(&format!("@llvm.{name}")).map(|(_, after)| after);

@@ -38,7 +38,11 @@ fn programs_are_large_enough_and_their_inputs_reach_their_conditions() {
     let (mut instructions, mut booleans, mut tried, mut dropped, mut blind, mut reach) =
         (0, 0, 0, 0, 0, Reach::default());
     const COUNT: usize = 4000;
-    for program in programs(COUNT as u64, Features::ALL) {
+    // These need a reference build to run.
+    let features = [Feature::Neon, Feature::Dsp, Feature::InlineAsm]
+        .into_iter()
+        .fold(Features::ALL, Features::without);
+    for program in programs(COUNT as u64, features) {
         instructions += program.module.instruction_count();
         let function = program.function();
         let is_boolean =

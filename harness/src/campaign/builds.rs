@@ -187,10 +187,21 @@ impl Builds {
                 build.left_out.join(", ")
             )
         });
+        let narrow = self.all.iter().filter(|build| build.lacks_extensions).map(|build| {
+            format!(
+                "no program has extensions, since `{build}` fails on atomics, `i128` or `byval`"
+            )
+        });
         let selected = workload.is_selected_by_name().then(|| {
             "only the named functions, and those that they call, were compiled".to_owned()
         });
-        workload.file_targets().filter_map(note).chain(incomplete).chain(selected).collect()
+        workload
+            .file_targets()
+            .filter_map(note)
+            .chain(incomplete)
+            .chain(narrow)
+            .chain(selected)
+            .collect()
     }
 }
 

@@ -34,7 +34,8 @@ pub(crate) fn compile(args: &args::Compile) -> Result<Status, Error> {
     if args.emit == Emit::Obj && output.is_none() && std::io::stdout().is_terminal() {
         return Err(Error::Usage("an object file is binary; name a file with -o".to_owned()));
     }
-    let (source, subject) = (Source::read(&args.file)?, given_subject(&args.subject)?);
+    let (mut source, subject) = (Source::read(&args.file)?, given_subject(&args.subject)?);
+    source.skip_what_is_declined(&subject);
     let mut setup = args.compiling.setup(&cancel_on_signals()?);
     setup.target = args.target.unwrap_or_default();
     let bytes = foldcheck::compile(&source, &subject, &setup, args.target.is_none(), args.emit)?;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldcheck_arch::{Features, Target, VectorPassing};
 use foldcheck_emu::Runtime;
-use foldcheck_ir::{Attributes, Dialect, Function, Intrinsic, Module};
+use foldcheck_ir::{Attributes, Dialect, Function, Module};
 use foldcheck_toolchain::{Built, Implied, Setup, Subject};
 
 use super::abi::Reach;
@@ -29,6 +29,8 @@ pub(crate) struct Build {
     pub(super) runtime: Arc<Runtime>,
     /// The attributes that the flags also stand for, and that no function gets.
     pub(crate) left_out: Vec<String>,
+    /// Whether it failed on the probes for extensions.
+    pub(crate) lacks_extensions: bool,
 }
 
 /// Whether a function chooses a CPU or features.
@@ -57,6 +59,7 @@ impl Build {
             attributes,
             runtime,
             left_out,
+            lacks_extensions: false,
         })
     }
 
@@ -147,10 +150,9 @@ impl Build {
         if self.subject.takes_extensions() { Reach::Llvm } else { Reach::Scalars }
     }
 
-    /// The intrinsics that are younger than the IR which it reads.
-    pub(crate) fn unknown_intrinsics(&self) -> impl Iterator<Item = Intrinsic> + use<> {
-        let dialect = self.subject.dialect(&self.setup);
-        Intrinsic::ALL.iter().copied().filter(move |it| Dialect::llvm(it.first_release()) > dialect)
+    /// Whether the IR that it reads is that of an earlier release of LLVM.
+    pub(crate) fn predates(&self, release: u32) -> bool {
+        self.subject.dialect(&self.setup) < Dialect::llvm(release)
     }
 
     /// The setup for modules whose target in effect is `target`.

@@ -16,6 +16,12 @@ const FLOATS: &str = "define float @f(i32 %a, float %b) {  ret float %b  }";
 const PAIRS: &str =
     "define i64 @f(i32 %a, i64 %b, i32 %c, i64 %d) {  %sum = add i64 %b, %d  ret i64 %sum  }";
 const VECTORS: &str = "define <2 x i32> @f(<2 x i32> %a, <2 x i32> %b) {  ret <2 x i32> %b  }";
+/// Unrelated extensions. A compiler that fails on most has none; one that fails on one has a bug.
+const EXTENSIONS: [&str; 3] = [
+    "define void @f(ptr %p) {  store atomic i32 0, ptr %p monotonic, align 4  ret void  }",
+    "define void @f(ptr %p) {  store i128 1, ptr %p  ret void  }",
+    "define i32 @f(ptr byval([4 x i8]) align 4 %p) {  %x = load i32, ptr %p  ret i32 %x  }",
+];
 const ROUNDING: &str = include_str!("rounding.ll");
 /// Its arguments, in the order of its comments.
 const ROUNDING_INPUT: [u128; 7] =
@@ -27,6 +33,8 @@ pub(crate) struct TypesInUse {
     pub(crate) floats: bool,
     pub(crate) wide_integers: bool,
     pub(crate) vectors: bool,
+    /// Whether they are generated, and may have extensions.
+    pub(crate) extensions: bool,
 }
 
 impl TypesInUse {
@@ -39,6 +47,7 @@ impl TypesInUse {
             floats: has(Type::is_float),
             wide_integers: has(|ty| ty.is_int() && ty.width().bits() > 32),
             vectors: has(Type::is_vector),
+            extensions: false,
         }
     }
 }
@@ -76,6 +85,7 @@ impl Oracle {
         // A fault that is planted in the built-in compiler's ABI is there to be found.
         if !subject.is_in_process() {
             self.check_abi(&mut build, types, &stated)?;
+            build.lacks_extensions = types.extensions && fails_on_extensions(&build)?;
         }
         Ok(build)
     }
@@ -146,6 +156,16 @@ impl Oracle {
         }
         Ok(None)
     }
+}
+
+fn fails_on_extensions(build: &Build) -> Result<bool, Error> {
+    let fails = |source| {
+        let module = parse(source).map_err(|error| Error::Usage(error.to_string()))?.module;
+        Ok::<_, Error>(build.compile(&module, build.setup.target)?.is_err())
+    };
+    let [first, second, third] = EXTENSIONS;
+    let (first, second) = (fails(first)?, fails(second)?);
+    if first == second { Ok(first) } else { fails(third) }
 }
 
 /// The target in effect, given what an object says that it is for. Only a SPEC that chooses a CPU

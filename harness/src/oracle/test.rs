@@ -140,7 +140,7 @@ fn require_known_intrinsics(program: &Program, build: &Build) -> Result<(), Stri
     for (_, op) in program.module.functions.values().flat_map(Function::all_ops) {
         if let Op::Intrinsic { intrinsic, .. } = *op
             && intrinsic.first_release() > 0
-            && build.unknown_intrinsics().any(|unknown| unknown == intrinsic)
+            && build.predates(intrinsic.first_release())
         {
             return Err(format!(
                 "llvm.{} needs LLVM {}",

@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use arbitrary::Unstructured;
 use foldcheck_arch::Target;
-use foldcheck_gen::{Corpus, Exhaustive, Features, InputSearch, Inputs, generate, seeded_program};
+use foldcheck_gen::{
+    Corpus, Exhaustive, Feature, Features, InputSearch, Inputs, generate, seeded_program,
+};
 use foldcheck_ir::{Program, Rng};
 
 use super::{Files, Shard, Takers, fuzzed};
@@ -107,7 +109,9 @@ impl Generated {
             ProgramSource::Generator => seeded_program(self.seed, index, features),
             ProgramSource::Corpus(corpus) => corpus.mutant(self.seed, index),
             ProgramSource::Exhaustive(all) => all.program(index).0,
+            // The bytes must mean what they meant to the fuzzer, whose subject is the built-in compiler.
             ProgramSource::Bytes(inputs) => {
+                let features = features.without(Feature::Extensions);
                 generate(&mut Unstructured::new(&inputs[index as usize].1), features)
             }
         }

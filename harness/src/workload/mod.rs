@@ -60,6 +60,7 @@ impl Workload {
                 floats: generated.features.has(Feature::Floats),
                 wide_integers: generated.features.has(Feature::WideIntegers),
                 vectors: generated.features.has(Feature::Vectors),
+                extensions: generated.features.has(Feature::Extensions),
             },
             Self::Files(files) => files.types(),
         }

@@ -4,7 +4,8 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use foldcheck_arch::Target;
-use foldcheck_ir::{MAX_SOURCE_BYTES, Parsed, SkippedFunction};
+use foldcheck_ir::{Function, MAX_SOURCE_BYTES, Parsed, SkippedFunction};
+use foldcheck_toolchain::Subject;
 
 use crate::error::Error;
 
@@ -61,6 +62,21 @@ pub struct Source {
 impl Source {
     pub(crate) fn new(path: &Path, parsed: Parsed) -> Self {
         Self { path: path.to_owned(), target: FileTarget::new(parsed.triple.as_deref()), parsed }
+    }
+
+    /// Leaves only a declaration of each function that a subject would decline.
+    pub fn skip_what_is_declined(&mut self, subject: &Subject) {
+        let Parsed { module, skipped, .. } = &mut self.parsed;
+        for func in Vec::from_iter(module.functions.keys()) {
+            let function = &module.functions[func];
+            if let Some(what) =
+                subject.lacking(module, function).filter(|_| !function.is_declaration())
+            {
+                let name = function.name.clone();
+                module.functions[func] = Function::new(&name, function.signature().clone());
+                skipped.push(SkippedFunction { name, reason: what.to_owned() });
+            }
+        }
     }
 
     /// Reads a file, or standard input for `-`.

@@ -6,7 +6,7 @@ use foldcheck_arch::{
     Architecture, Features as CpuFeatures, InstructionSet, Target, VectorPassing,
 };
 use foldcheck_gen::{Feature, Features, Part};
-use foldcheck_ir::{Program, Reference};
+use foldcheck_ir::{Intrinsic, Program, Reference};
 
 use crate::oracle::Build;
 
@@ -48,11 +48,16 @@ impl Takers {
         let mut left_out = Vec::new();
         for build in builds {
             left_out.extend(Self::on(build.setup.target).left_out);
-            left_out.extend(
-                (!build.subject.takes_extensions()).then_some(Part::Feature(Feature::Extensions)),
-            );
-            left_out
-                .extend(build.unknown_intrinsics().filter_map(|it| it.name().parse::<Part>().ok()));
+            let lacks = [
+                (Feature::Extensions, build.lacks_extensions || !build.subject.takes_extensions()),
+                // Until then, the back end has no arithmetic on it.
+                (Feature::Bfloat, build.predates(19)),
+                // Until then, it gives up on many arguments on the stack.
+                (Feature::Musttail, build.predates(20)),
+            ];
+            left_out.extend(lacks.into_iter().filter(|it| it.1).map(|it| Part::from(it.0)));
+            let younger = Intrinsic::ALL.iter().filter(|it| build.predates(it.first_release()));
+            left_out.extend(younger.filter_map(|it| it.name().parse::<Part>().ok()));
         }
         Self { left_out, reference: None }
     }

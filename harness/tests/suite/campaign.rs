@@ -61,7 +61,10 @@ fn a_drawn_seed_is_printed() {
 #[test]
 fn what_gen_prints_can_be_checked_and_compiled() {
     let sandbox = Sandbox::new();
-    sandbox.write("all.ll", sandbox.run(&["gen", "--seed", "3", "--count", "30"]).expect(0).stdout);
+    sandbox.write(
+        "all.ll",
+        sandbox.run(&["gen", "--seed=3", "--count=30", "--without=extensions"]).expect(0).stdout,
+    );
     assert!(
         sandbox.run(&["check", "all.ll", "--json"]).expect(0).json()["programs"].as_u64()
             >= Some(29)

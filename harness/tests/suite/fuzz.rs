@@ -95,7 +95,9 @@ fn damaged_text_is_refused_or_survives_printing() {
 fn damaged_objects_are_refused_or_run() {
     let (mut rng, mut loader, mut ran) = (Rng::new(1), Loader::new().unwrap(), 0);
     for index in 0..50 {
-        let module = seeded_program(5, index, Features::ALL).module;
+        let module =
+            seeded_program(5, index, Features::ALL.without(foldcheck_gen::Feature::Extensions))
+                .module;
         let object = compile(&module, &Options::default()).unwrap();
         for _ in 0..20 {
             ran += loader.test(&mutated(&object, &mut rng)).unwrap();

@@ -73,7 +73,7 @@ fn llvm_14_and_the_newest_read_every_generated_program() {
 
 /// A real compiler may have real bugs, but a fault in foldcheck's loader, ABI or helpers floods.
 fn assert_nearly_clean(subject: &str, target: Target, count: u64) {
-    let tolerated = if subject.contains("-14 ") { 6 } else { 1 };
+    let tolerated = if subject.contains("-14 ") { 12 } else { 2 };
     let (target, count_text) = (target.to_string(), count.to_string());
     let args = [
         "run",

@@ -5,6 +5,7 @@ mod check;
 mod common;
 mod coverage;
 mod declining;
+mod extensions;
 mod folds;
 mod fuzz;
 mod groups;

@@ -233,6 +233,7 @@ fn a_lost_permission_excuses_no_crash_and_fmuladd_excuses_nothing() {
     sandbox.check(&with(FLOAT_ADD, "", "reassoc"), &crashing, &["--no-reduce"]).expect(1);
     let ir = "declare float @llvm.fmuladd.f32(float, float, float)
         define float @f(float %x) {  %r = call float @llvm.fmuladd.f32(float %x, float %x, float %x)  ret float %r  }";
-    let wrong = sandbox.before_llc("wrong", r#"sed -i 's/ fadd / fsub /' "$1""#);
+    let wrong =
+        sandbox.before_llc("wrong", r#"sed -i '/call float/s/float %[a-z0-9]*)/float 1.0)/' "$1""#);
     sandbox.check(ir, &wrong, &["--no-reduce"]).expect(1);
 }

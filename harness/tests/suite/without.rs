@@ -5,7 +5,10 @@ use crate::common::Sandbox;
 #[test]
 fn a_compiler_never_meets_what_is_left_out() {
     let sandbox = Sandbox::new();
-    sandbox.write("corpus.ll", sandbox.run(&["gen", "--seed=2", "--count=40"]).expect(0).stdout);
+    sandbox.write(
+        "corpus.ll",
+        sandbox.run(&["gen", "--seed=2", "--count=40", "--without=extensions"]).expect(0).stdout,
+    );
     let picky = format!(
         r#"! grep -Eq ' (xor i1|fneg) |double' "$1" && {} compile "$1" --emit obj -o "$2""#,
         env!("CARGO_BIN_EXE_foldcheck")

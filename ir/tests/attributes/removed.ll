@@ -14,7 +14,7 @@ attributes #0 = { brandnew memory(none) "brand-new"="1" "brand-new-fp-math"="tru
 ; @fast: afn*, arcp*, contract*, reassoc*
 define float @fast(float %x) { %r = fmul fast float %x, %x  ret float %r }
 
-; @flags_elsewhere: nnan on an intrinsic, nsz on an intrinsic*, nuw on getelementptr, the fusing of llvm.fmuladd
+; @flags_elsewhere: nnan on an intrinsic, nsz on an intrinsic*, nuw on getelementptr
 define float @flags_elsewhere(float %x, ptr %p) {
   %q = getelementptr inbounds nuw i8, ptr %p, i32 1
   %a = call nnan nsz float @llvm.fabs.f32(float %x)
@@ -28,11 +28,11 @@ define i8 @metadata(ptr readonly dereferenceable(100000) %p) {
   ret i8 %r
 }
 
-; @entry: arm_aapcscc, fastcc, noalias on a result
-declare arm_aapcscc noalias ptr @allocate()
-define internal fastcc ptr @entry() { %r = call arm_aapcscc ptr @allocate()  ret ptr %r }
+; @entry: arm_apcscc, fastcc, noalias on a result
+declare arm_apcscc noalias ptr @allocate()
+define internal fastcc ptr @entry() { %r = call arm_apcscc ptr @allocate()  ret ptr %r }
 
-; @globals: align, section, thread_local, unnamed_addr on a constant, weak
+; @globals: align, section, unnamed_addr on a constant, weak
 @local = thread_local global i32 0, section ".mine", align 4
 @text = private unnamed_addr constant i32 7
 define weak void @globals() align 16 { %x = load i32, ptr @text  store i32 %x, ptr @local  ret void }

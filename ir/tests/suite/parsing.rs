@@ -45,19 +45,19 @@ fn limits_give_a_refusal() {
 #[test]
 fn an_unsupported_function_is_skipped_and_the_rest_is_kept() {
     let source = r#"
-        define void @asm() { call void asm "nop", ""() ret void }
-        define i128 @wide(i128 %x) { ret i128 %x }
-        define void @by_value(ptr byval(i32) %p) { ret void }
-        define i32 @atomic(ptr %p) { %r = load atomic i32, ptr %p seq_cst, align 4 ret i32 %r }
+        define void @asm() { call void asm "wfi", ""() ret void }
+        define i256 @wide(i256 %x) { ret i256 %x }
+        define void @by_value(ptr byref(i32) %p) { ret void }
+        define i32 @atomic(ptr %p) { %r = atomicrmw uinc_wrap ptr %p, i32 1 seq_cst, align 4 ret i32 %r }
         define void @fine(half* %p) { call void @asm() ret void }"#;
     let parsed = parse(source).unwrap();
     let skipped: Vec<_> =
         parsed.skipped.iter().map(|skip| format!("{}: {}", skip.name, skip.reason)).collect();
     let expected = [
-        "asm: inline assembly",
-        "wide: the type i128",
-        "by_value: the attribute byval",
-        "atomic: an atomic access",
+        "asm: inline assembly that does more than compute or order",
+        "wide: the type i256",
+        "by_value: the attribute byref",
+        "atomic: `atomicrmw uinc_wrap`",
     ];
     assert_eq!(skipped, expected);
     assert!(

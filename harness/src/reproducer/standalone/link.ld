@@ -40,7 +40,8 @@ SECTIONS {
     .before_variables : { LONG(0) } :variables
 @VARIABLES@
     /* The one thread keeps its variables where they are linked, behind 8 bytes of its own. */
-    .thread ALIGN(. + 64, 64) : { */repro.o(.tdata* .tbss*) } :variables :thread
+    . = ALIGN(. + 64, 64);
+    .thread : { */repro.o(.tdata* .tbss*) } :variables :thread
     thread_storage = ADDR(.thread);
     thread_pointer = ADDR(.thread) - MAX(8, ALIGNOF(.thread));
 @THREAD_LOCALS@

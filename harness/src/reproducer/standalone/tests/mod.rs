@@ -2,8 +2,7 @@
 
 mod folder;
 mod rules;
-
-use std::fmt::Write;
+mod runtime;
 
 use foldcheck_arch::Target;
 use foldcheck_gen::{Feature, Features};
@@ -156,83 +155,6 @@ fn a_few_right_programs_pass_every_check() {
 #[ignore = "takes minutes"]
 fn many_right_programs_pass_every_check() {
     assert_right_code_passes_every_check(25);
-}
-
-/// A function that stores the result of every operation that may need a helper, on hard numbers.
-fn every_operation() -> String {
-    let mut text = String::new();
-    let mut operations = Vec::new();
-    for (int, a, b, float, x, y) in
-        [("i64", "%a", "%b", "double", "%x", "%y"), ("i32", "%c", "%d", "float", "%z", "%w")]
-    {
-        for op in ["sdiv", "udiv", "srem", "urem", "mul"] {
-            operations.push((int, format!("{op} {int} {a}, {b}")));
-        }
-        for op in ["fadd", "fsub", "fmul", "fdiv", "frem"] {
-            operations.push((float, format!("{op} {float} {x}, {y}")));
-        }
-        for predicate in ["oeq", "olt", "ole", "ogt", "oge", "uno"] {
-            operations.push(("i1", format!("fcmp {predicate} {float} {x}, {y}")));
-        }
-        for (other, value) in [("i64", "%a"), ("i32", "%c")] {
-            for sign in ["s", "u"] {
-                operations.push((float, format!("{sign}itofp {other} {value} to {float}")));
-                operations.push((other, format!("fpto{sign}i {float} {x} to {other}")));
-            }
-        }
-    }
-    operations.extend(["shl", "lshr", "ashr"].map(|op| ("i64", format!("{op} i64 %a, %n"))));
-    operations.push(("double", "fpext float %z to double".to_owned()));
-    writeln!(text, "@out = global [64 x [64 x i64]] zeroinitializer").unwrap();
-    text.push_str(
-        "define void @each(i64 %a, i64 %b, i32 %row) noinline {
-           %c = trunc i64 %a to i32
-           %d = trunc i64 %b to i32
-           %n = and i64 %b, 63
-           %x = bitcast i64 %a to double
-           %y = bitcast i64 %b to double
-           %z = fptrunc double %x to float
-           %w = fptrunc double %y to float\n",
-    );
-    for (index, (ty, operation)) in operations.iter().enumerate() {
-        let slot = format!("getelementptr [64 x i64], ptr @out, i32 %row, i32 {index}");
-        writeln!(text, "%r{index} = {operation}\n%p{index} = {slot}").unwrap();
-        writeln!(text, "store {ty} %r{index}, ptr %p{index}").unwrap();
-    }
-    text.push_str("ret void\n}\ndefine void @f() {\n");
-    let floats = [-0.0, 7.3, -1e18, 1.7e19, 2e9, -5e-324, 1e300, f64::INFINITY, f64::NAN];
-    // The last three round the wrong way if they become a double before they become a float.
-    let integers =
-        [5, -77, (1 << 60) + (1 << 36) + 1, -(1 << 60) - (1 << 36) - 1, i64::MIN + (1 << 39) + 1];
-    let dividends = floats.map(|float| float.to_bits() as i64).into_iter().chain(integers);
-    let divisors = [7.3f64.to_bits() as i64, (-0.1f64).to_bits() as i64, 35, -3];
-    for (row, (a, b)) in dividends.flat_map(|a| divisors.map(|b| (a, b))).enumerate() {
-        writeln!(text, "call void @each(i64 {a}, i64 {b}, i32 {row})").unwrap();
-    }
-    text + "ret void\n}\n"
-}
-
-#[test]
-fn the_runtime_computes_what_the_interpreter_does() {
-    let (test, llc) = (test_of(&every_operation(), ""), format!("llc-{}", newest_llvm()));
-    // Without `eabi` in its triple, llc calls the helpers by libgcc's names.
-    let libgcc = format!("{llc} -mtriple=thumbv6m-none-elf -filetype=obj {{in}} -o {{out}}");
-    for (spec, target) in
-        [(&llc, Target::THUMBV6M), (&llc, Target::THUMBV7EM), (&libgcc, Target::THUMBV6M)]
-    {
-        Folder::new(&test, spec, target).expect(0, script::RIGHT);
-    }
-}
-
-#[test]
-fn the_rare_helpers_are_right() {
-    let test = test_of("define i32 @f() {\nret i32 0\n}", "");
-    let spec = format!(
-        "clang-{} --target=armv7a-linux-gnueabihf -fno-builtin -DUNUSED={{in}} \
-         -c src/reproducer/standalone/rare_helpers.c -o {{out}}",
-        newest_llvm()
-    );
-    Folder::new(&test, &spec, Target::default()).expect(0, script::RIGHT);
 }
 
 #[test]
