@@ -88,6 +88,8 @@ impl Exclusions {
     /// Whether an instruction with a result of type `ty` is excluded.
     fn has_op(&self, function: &Function, ty: Type, op: &Op) -> bool {
         let excluded = index_of(op).map_or(0, |index| self.by_operation[index]);
+        let excluded =
+            excluded | if op.name().starts_with("arm.") { self.of_operation("arm") } else { 0 };
         self.has_type(ty)
             || matches!(op, Op::Alloca { layout, .. } | Op::Gep { layout, .. } if self.has_layout(layout))
             || excluded != 0 && excluded & (ANY_TYPE | working_types(function, ty, op)) != 0

@@ -50,8 +50,8 @@ const INSTRUCTIONS: [&str; 20] = [
     "fence",
     "asm",
 ];
-const INTRINSICS: [&str; 6] =
-    ["assume", "memcpy", "memmove", "memset", "lifetime.start", "lifetime.end"];
+const INTRINSICS: [&str; 7] =
+    ["arm", "assume", "memcpy", "memmove", "memset", "lifetime.start", "lifetime.end"];
 
 const FIRST_INTRINSIC: usize =
     BinaryOp::VARIANTS.len() + CastOp::VARIANTS.len() + INSTRUCTIONS.len();

@@ -32,8 +32,10 @@ fn mentions(program: &Program, name: &str) -> bool {
         {
             return false;
         }
-        // Nor is the type of a shuffle's mask, or of the offset in a constant address.
-        if (line.contains("shufflevector") || line.contains("(i8, ptr @")) && name == "i32" {
+        // Nor is the type of a shuffle's mask, or of the number in a constant address.
+        if ["shufflevector", "(i8, ptr @", "inttoptr ("].iter().any(|it| line.contains(it))
+            && name == "i32"
+        {
             return false;
         }
         // Nor are the operator of an `atomicrmw`, and the type that gives an attribute its size.

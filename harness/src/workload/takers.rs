@@ -50,8 +50,8 @@ impl Takers {
             left_out.extend(Self::on(build.setup.target).left_out);
             let lacks = [
                 (Feature::Extensions, build.lacks_extensions || !build.subject.takes_extensions()),
-                // Until then, the back end has no arithmetic on it.
-                (Feature::Bfloat, build.predates(19)),
+                // Until then, the back end has next to no arithmetic on it.
+                (Feature::Bfloat, build.predates(20)),
                 // Until then, it gives up on many arguments on the stack.
                 (Feature::Musttail, build.predates(20)),
             ];

@@ -35,7 +35,7 @@ fn firmware_is_compared_in_every_block() {
 
 #[test]
 fn a_fault_deep_in_firmware_is_found() {
-    let ir = firmware(&["-Os"]);
+    let (ir, reference) = (firmware(&["-Os"]), format!("llc-{} -O0", newest_llvm()));
     for (function, edit) in [
         ("find", "/icmp eq i8/s/120/121/"),
         ("transmit", "s/icmp slt i32/icmp sle i32/"),
@@ -46,7 +46,11 @@ fn a_fault_deep_in_firmware_is_found() {
     ] {
         let sandbox = Sandbox::new();
         let subject = sandbox.before_llc("edit", &format!("sed -i '{edit}' \"$1\""));
-        let run = sandbox.check(&ir, &subject, &["--function", function, "--no-reduce"]);
+        let run = sandbox.check(
+            &ir,
+            &subject,
+            &["--function", function, "--no-reduce", "--baseline", &reference],
+        );
         assert_ne!(run.expect(1).findings()[0]["kind"], "compiler-crash", "{edit}");
     }
 }

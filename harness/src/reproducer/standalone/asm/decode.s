@@ -141,6 +141,9 @@ structures:
         tst r2, #1 << 23
         bne 1f
         lsl r8, r6, r0
+        and r1, r2, #0x30
+        cmp r1, #0x30
+        moveq r8, #32                   @ qemu-arm takes the largest hint for 16
         ubits r1, r2, 8, 4
         load r3, structure_registers
         ldrb r1, [r3, r1]

@@ -123,7 +123,7 @@ leave_handler:
 @ r4: the address, r8: its alignment in strict code. A compiler's own runtime need not be strict.
 check_alignment:
         load r0, STRICT_ALIGNMENT
-        cmp r0, #0
+        orrs r0, r0, r8, lsr #5         @ a hint of 32 bytes holds in all code
         bxeq lr
         ldr r0, [r11, #CONTEXT_PC]
         skip_unless_within r0, code_start, code_end, 1f

@@ -143,6 +143,13 @@ fn every_form_of_load_has_its_width() {
 }
 
 #[test]
+fn the_largest_alignment_hint_is_enforced() {
+    let text = "define void @f(ptr %p) {\n%v = load <16 x i32>, ptr %p, align 1\nret void\n}";
+    let at = |offset: u32| format!("add r0, #{offset}; vld1.8 {{d0-d3}}, [r0:256]; bx lr");
+    shows(&test_on(text, &[BUFFER], 0), ARM, &at(16), &at(32), "0x20000010");
+}
+
+#[test]
 fn stray_and_invented_accesses_show() {
     let text = "@g = global [2 x i32] [i32 1, i32 2]
         define void @f(ptr %p) {\nstore i8 0, ptr %p\nret void\n}";
