@@ -18,6 +18,7 @@ mod cpu;
 mod encoding;
 mod refine;
 mod signature;
+mod table;
 mod target;
 mod triple;
 

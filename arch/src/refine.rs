@@ -141,8 +141,9 @@ impl Target {
         } else if name == "strict-align" {
             self.strict_alignment = true;
         } else if name == "soft-float" {
-            // It moves float arguments to core registers.
+            // It also moves float arguments to core registers.
             (self.float_abi == FloatAbi::Soft).then_some(()).ok_or_else(conflict)?;
+            self.features = self.features.without(Features::VFP2);
         } else if !NEUTRAL.split_ascii_whitespace().any(|neutral| neutral == name) {
             return Err(RefineError::UnknownFeature(format!("+{name}")));
         }

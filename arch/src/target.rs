@@ -1,4 +1,4 @@
-//! The table of targets. A triple does not fix a target, so each has its flags for each tool too.
+//! What a target is. A triple does not fix a target, so each has its flags for each tool too.
 
 use std::fmt;
 
@@ -83,7 +83,7 @@ pub struct Target {
     pub flags: ToolFlags,
 }
 
-const STRICT_ALIGN: ToolFlags = ToolFlags {
+pub(crate) const STRICT_ALIGN: ToolFlags = ToolFlags {
     llc: &["-mattr=+strict-align"],
     clang: &["-mfloat-abi=soft", "-mno-unaligned-access"],
 };
@@ -137,8 +137,8 @@ impl Target {
         ..Self::plain("thumbv6m-none-eabi", Cpu::CORTEX_M0, InstructionSet::Thumb)
     };
 
-    /// Every target that a triple can name.
-    pub const ALL: &[Self] = &[
+    /// One of each kind of code. [`Target::all`] starts with these.
+    pub const COMMON: &[Self] = &[
         Self::ARMV7A,
         Self::THUMBV7A,
         Self::ARMV8A,
@@ -149,7 +149,11 @@ impl Target {
     ];
 
     /// Little-endian and soft-float, with all that the CPU has.
-    const fn plain(triple: &'static str, cpu: Cpu, instruction_set: InstructionSet) -> Self {
+    pub(crate) const fn plain(
+        triple: &'static str,
+        cpu: Cpu,
+        instruction_set: InstructionSet,
+    ) -> Self {
         Self {
             triple,
             architecture: cpu.architecture,

@@ -1,61 +1,54 @@
-//! Reads a triple as LLVM, clang or rustc spells it.
+//! Reads a triple as LLVM, GCC, rustc or Android spells it.
 
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
-use target_lexicon::{ArmArchitecture, Environment, Triple};
 
-use crate::{Architecture, FloatAbi, InstructionSet, Target};
+use crate::{FloatAbi, Target};
 
 /// A triple that is not in the table of targets.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the target `{0}` is not one of {list}", list = known_triples())]
+#[error("the target `{0}` is not one of those that `foldcheck targets` lists")]
 pub struct UnknownTarget(String);
 
-fn known_triples() -> String {
-    Target::ALL.iter().map(|target| target.triple).collect::<Vec<_>>().join(", ")
-}
-
-/// Spellings that `target_lexicon` lacks, each with one that it has.
-const SPELLINGS: [(&str, &str); 6] = [
-    ("armv5e-", "armv5te-"),
-    ("thumbv7-", "thumbv7a-"),
-    ("armv7em-", "thumbv7em-"),
-    ("-unknown-none-", "-none-"),
-    ("thumbv7neon", "thumbv7a"),
-    ("armv7l-", "armv7-"),
+/// The table's name for a version, and its other spellings.
+const SPELLINGS: [(&str, &[&str]); 6] = [
+    ("v5te", &["v5e", "v5tej", "v5tel", "v5tejl"]),
+    ("v6", &["v6j", "v6k", "v6kz", "v6z", "v6l", "v6hl"]),
+    ("v6m", &["v6sm"]),
+    ("v7a", &["v7", "v7l", "v7hl", "v7neon"]),
+    ("v8a", &["v8", "v8l"]),
+    ("v4t", &["v4tl"]),
 ];
 
-fn architecture(name: ArmArchitecture) -> Option<(Architecture, InstructionSet)> {
-    use ArmArchitecture as Name;
-    use InstructionSet::{Arm, Thumb};
-    Some(match name {
-        Name::Armv5te => (Architecture::V5te, Arm),
-        Name::Armv7 | Name::Armv7a => (Architecture::V7a, Arm),
-        Name::Thumbv7a => (Architecture::V7a, Thumb),
-        Name::Armv8 | Name::Armv8a => (Architecture::V8a, Arm),
-        Name::Thumbv6m | Name::Armv6m => (Architecture::V6m, Thumb),
-        Name::Thumbv7m | Name::Armv7m => (Architecture::V7m, Thumb),
-        Name::Thumbv7em => (Architecture::V7em, Thumb),
-        _ => return None,
-    })
-}
-
 fn find(text: &str) -> Option<Target> {
-    let text = SPELLINGS.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to));
-    let triple = Triple::from_str(&text).ok()?;
-    let target_lexicon::Architecture::Arm(name) = triple.architecture else { return None };
-    let wanted = architecture(name)?;
-    let float_abi = match triple.environment {
-        Environment::Eabihf | Environment::Gnueabihf | Environment::Musleabihf => {
-            Some(FloatAbi::Hard)
-        }
-        Environment::Eabi | Environment::Gnueabi | Environment::Musleabi => Some(FloatAbi::Soft),
-        _ if !text.contains('-') => None,
-        _ => return None,
+    let (name, rest) = text.split_once('-').map_or((text, None), |(name, rest)| (name, Some(rest)));
+    // Android puts the level of its API last.
+    let system = rest.map(|rest| rest.trim_end_matches(|c: char| c.is_ascii_digit()));
+    let is_android =
+        system.is_some_and(|it| it.ends_with("android") || it.ends_with("androideabi"));
+    let float_abi = match system {
+        None => None,
+        Some(system) if system.ends_with("eabihf") => Some(FloatAbi::Hard),
+        Some(system) if system.ends_with("eabi") || is_android => Some(FloatAbi::Soft),
+        Some(_) => return None,
     };
-    Target::ALL.iter().copied().find(|target| {
-        (target.architecture, target.instruction_set) == wanted
+    let (prefix, version) =
+        ["arm", "thumb"].into_iter().find_map(|it| Some((it, name.strip_prefix(it)?)))?;
+    let version = match version {
+        // What LLVM takes for a triple that names no version.
+        "" if float_abi == Some(FloatAbi::Hard) => "v6",
+        "" if is_android => "v5te",
+        "" if float_abi.is_some() => "v4t",
+        _ => SPELLINGS
+            .iter()
+            .find(|(_, others)| others.contains(&version))
+            .map_or(version, |it| it.0),
+    };
+    Target::all().iter().copied().find(|target| {
+        // The M profile has only Thumb, whichever way it is spelled.
+        let prefix = if target.architecture.is_m_profile() { "thumb" } else { prefix };
+        target.triple.starts_with(&format!("{prefix}{version}-"))
             && float_abi.is_none_or(|abi| abi == target.float_abi)
     })
 }
@@ -87,7 +80,7 @@ mod tests {
 
     #[test]
     fn triples_are_read_as_llvm_clang_and_rustc_spell_them() {
-        for &target in Target::ALL {
+        for &target in Target::all() {
             assert_eq!(target.to_string().parse::<Target>().unwrap(), target);
         }
         for (spelling, target) in [
@@ -105,11 +98,26 @@ mod tests {
         ] {
             assert_eq!(spelling.parse::<Target>().ok(), Some(target), "{spelling}");
         }
+        for (spelling, triple) in [
+            ("arm-none-eabi", "armv4t-none-eabi"),
+            ("arm-unknown-linux-gnueabihf", "armv6-none-eabihf"),
+            ("armv6kz-unknown-linux-musleabihf", "armv6-none-eabihf"),
+            ("armv7-none-linux-android21", "armv7a-linux-gnueabi"),
+            ("thumbv7neon-linux-androideabi", "thumbv7a-linux-gnueabi"),
+            ("armv7r-unknown-none-eabihf", "armv7r-none-eabihf"),
+            ("armv8m.main-none-eabi", "thumbv8m.main-none-eabi"),
+            ("thumbv8m.base", "thumbv8m.base-none-eabi"),
+        ] {
+            assert_eq!(spelling.parse::<Target>().unwrap().triple, triple);
+        }
         for other in [
             "aarch64-linux-gnu",
-            "armv7a-linux-gnueabi",
-            "thumbv7em-none-eabi",
+            "arm64-none-eabi",
+            "armebv7r-none-eabi",
+            "thumbv6m-none-eabihf",
+            "thumbv6-none-eabihf",
             "armv7-apple-ios",
+            "arm",
             "",
         ] {
             assert!(other.parse::<Target>().is_err(), "{other}");

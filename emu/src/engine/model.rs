@@ -42,7 +42,10 @@ impl Model {
             return Err(Error::NoFpu(target.processor()));
         }
         let mut models = MODELS.into_iter().filter(|_| target.byte_order == ByteOrder::Little);
-        let model = models.find(|model| model.cpu.runs(target.architecture, target.features));
+        // The ARM926 runs Thumb's `bl` as two instructions, so a block could start between them.
+        let splits_calls = |model: &Model| model.cpu == Cpu::ARM926 && target.is_thumb1();
+        let model = models
+            .find(|it| it.cpu.runs(target.architecture, target.features) && !splits_calls(it));
         model.ok_or_else(|| Error::NoModel(target.processor()))
     }
 

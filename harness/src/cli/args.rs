@@ -47,6 +47,8 @@ pub(crate) enum Command {
     Replay(crate::revisit::ReplayArgs),
     /// Write the files of a finding's folder again from its finding.json
     Restore(crate::revisit::RestoreArgs),
+    /// List the targets, and the engine that runs each
+    Targets,
     /// Print generated programs
     Gen(Generate),
     /// Show what a compiler makes of a file

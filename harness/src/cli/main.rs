@@ -53,6 +53,7 @@ fn run(command: Command) -> Status {
         Command::Replay(args) => revisit::replay(&args),
         Command::Restore(args) => revisit::restore(&args),
         Command::Score(args) => score::run(&args),
+        Command::Targets => show::targets(),
         Command::Gen(args) => show::generate(&args),
         Command::Compile(args) => show::compile(&args),
         Command::Report(args) => report::run(&args),

@@ -1,8 +1,9 @@
-//! `gen` and `compile`.
+//! `gen`, `compile` and `targets`.
 
 use std::io::IsTerminal;
 
 use foldcheck::{Emit, Error, Source};
+use foldcheck_arch::Target;
 
 use crate::terminal::{self, print};
 use crate::{Status, args, cancel_on_signals, given_subject, programs};
@@ -47,5 +48,18 @@ pub(crate) fn compile(args: &args::Compile) -> Result<Status, Error> {
             .map_err(|source| Error::File { path: path.clone(), source })?,
         None => print(bytes)?,
     }
+    Ok(Status::Clean)
+}
+
+pub(crate) fn targets() -> Result<Status, Error> {
+    let mut targets = Target::all().to_vec();
+    targets.sort_by_key(|target| target.architecture as u8);
+    let row = |target: &Target| {
+        let engine = foldcheck_emu::check_target(*target).map_or("none", |()| "unicorn");
+        let (architecture, cpu) = (target.architecture.to_string(), target.processor());
+        format!("{:30}{architecture:18}{engine:9}{cpu}\n", target.triple)
+    };
+    let head = format!("{:30}{:18}{:9}CPU\n", "TARGET", "ARCHITECTURE", "ENGINE");
+    print(head + &String::from_iter(targets.iter().map(row)))?;
     Ok(Status::Clean)
 }

@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use foldcheck_arch::{
-    Architecture, Features as CpuFeatures, InstructionSet, Target, VectorPassing,
-};
+use foldcheck_arch::{Architecture, Features as CpuFeatures, Target, VectorPassing};
 use foldcheck_gen::{Feature, Features, Part};
 use foldcheck_ir::{Intrinsic, Program, Reference};
 
@@ -25,11 +23,9 @@ impl Takers {
 
     /// Any compiler for this target.
     pub(crate) fn on(target: Target) -> Self {
-        let is_thumb1 = target.instruction_set == InstructionSet::Thumb
-            && !target.architecture.includes(Architecture::V7m)
-            && !target.architecture.includes(Architecture::V6t2);
+        let is_thumb1 = target.is_thumb1();
         let has_barriers =
-            target.architecture.is_m_profile() || target.architecture.includes(Architecture::V7a);
+            target.architecture.is_m_profile() || target.architecture.includes(Architecture::V7r);
         let lacks = [
             (Feature::VectorCalls, target.vector_passing != VectorPassing::Containerized),
             (Feature::Neon, !target.features.contains(CpuFeatures::NEON)),

@@ -99,7 +99,7 @@ fn assert_nearly_clean(subject: &str, target: Target, count: u64) {
 #[test]
 fn every_target_and_kind_of_subject_agrees_with_the_interpreter() {
     let newest = newest_llvm();
-    for &target in Target::ALL {
+    for &target in Target::COMMON {
         assert_nearly_clean(&format!("llc-{newest} -O2"), target, 200);
         assert_nearly_clean(&format!("clang-{newest} -Os"), target, 60);
     }

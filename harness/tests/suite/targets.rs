@@ -237,3 +237,38 @@ fn a_lost_permission_excuses_no_crash_and_fmuladd_excuses_nothing() {
         sandbox.before_llc("wrong", r#"sed -i '/call float/s/float %[a-z0-9]*)/float 1.0)/' "$1""#);
     sandbox.check(ir, &wrong, &["--no-reduce"]).expect(1);
 }
+
+#[test]
+fn every_listed_target_is_tested_or_refused_as_the_list_says() {
+    let sandbox = Sandbox::new();
+    let list = sandbox.run(&["targets"]).expect(0).stdout;
+    let ir = "define float @f(i64 %x, double %y) {
+          %third = udiv i64 %x, 3
+          %lanes = bitcast i64 %third to <2 x i32>
+          %low = extractelement <2 x i32> %lanes, i32 0
+          %z = uitofp i32 %low to double
+          %sum = fadd double %y, %z
+          %r = fptrunc double %sum to float
+          ret float %r
+        }";
+    let rows = Vec::from_iter(list.lines().skip(1));
+    assert!(rows.len() > 50, "{list}");
+    for row in rows {
+        let target = row.split(' ').next().unwrap();
+        for subject in ["llc-N -O2", "clang-N -O2"] {
+            let run = sandbox.check(ir, subject, &["--target", target, "--input=77,1.5"]);
+            match row.contains(" none ") {
+                true => run.assert_refused("no engine"),
+                false => assert_eq!(run.expect(0).json()["programs"], 1, "{target}"),
+            }
+        }
+    }
+}
+
+#[test]
+fn a_thumb1_call_may_lie_across_a_page() {
+    let calls = "call void @g()\nstore volatile i8 0, ptr %p\n".repeat(400);
+    let ir = format!("declare void @g()\ndefine void @f(ptr %p) {{\n{calls}ret void\n}}");
+    let more = ["--target=thumbv4t", "--input=buffer", "--steps=100000"];
+    assert_eq!(Sandbox::new().check(&ir, "llc-N -O2", &more).expect(0).json()["programs"], 1);
+}

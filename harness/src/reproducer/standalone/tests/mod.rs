@@ -69,7 +69,7 @@ const PERTURBATIONS: [(&str, Perturbation); 3] = [
 
 /// Takes at least `count` programs for each target, and more until each perturbation has shown.
 fn assert_generated_programs_pass_until_perturbed(count: u64) {
-    for (seed, &target) in (1..).zip(Target::ALL) {
+    for (seed, &target) in (1..).zip(Target::COMMON) {
         let mut programs = Generated::new(seed);
         programs.features =
             Features::ALL.without(Feature::FloatVectors).without(Feature::SignallingNans);
@@ -116,7 +116,7 @@ fn many_generated_programs_pass_until_perturbed() {
 /// pointer into a global.
 fn assert_right_code_passes_every_check(count: usize) {
     let (mut devices, mut pointers) = (0, 0);
-    for (seed, &target) in (1..).zip(Target::ALL) {
+    for (seed, &target) in (1..).zip(Target::COMMON) {
         let (workload, mut oracle) = (Generated::new(seed).into(), Oracle::default());
         let mut tests = (0..).flat_map(|position| {
             let test = first_case(&workload, position, target);
@@ -243,7 +243,7 @@ fn protected_code_runs_on_every_target() {
         let spec = join(&["sh", "-c", &script, "{in}", "{out}"].map(str::to_owned));
         Folder::new(&test, &spec, target)
     };
-    for &target in Target::ALL {
+    for &target in Target::COMMON {
         for model in ["-relocation-model=static", "-relocation-model=pic"] {
             folder(target, "sspreq uwtable", model).expect(0, script::RIGHT);
         }
