@@ -73,7 +73,9 @@ impl Example {
         let args: Vec<String> =
             program.function().signature().params.iter().map(|param| show(param.ty)).collect();
         let mut lines = vec![format!("@{function}({})", args.join(", "))];
-        for (index, bytes) in input.buffers.iter().enumerate() {
+        for (index, bytes) in
+            input.buffers.iter().enumerate().filter(|(_, bytes)| !bytes.is_empty())
+        {
             lines.push(format!(
                 "buffer {index} at {:#x}: {}",
                 Input::buffer_address(index),
