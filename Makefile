@@ -39,7 +39,7 @@ lint:
 	@scripts/install-packages lint
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --all-features --locked -- -D warnings
-	shellcheck .ci/run $$(find scripts -type f)
+	shellcheck .ci/run harness/tests/stand-in.sh $$(find scripts -type f)
 	scripts/check-licences
 
 # Prints the table of docs/performance.md. Nothing else should be running.

@@ -193,7 +193,8 @@ impl Float {
     #[inline]
     pub(crate) fn arithmetic(self, op: BinaryOp, other: Self) -> Self {
         use BinaryOp::*;
-        let (on_host, in_software): (fn(f64, f64) -> f64, fn(Quad, Quad) -> Quad) = match op {
+        type Operator<T> = fn(T, T) -> T;
+        let (on_host, in_software): (Operator<f64>, Operator<Quad>) = match op {
             FAdd => (|a, b| a + b, |a, b| (a + b).value),
             FSub => (|a, b| a - b, |a, b| (a - b).value),
             FMul => (|a, b| a * b, |a, b| (a * b).value),

@@ -89,7 +89,12 @@ impl Mutator<'_> {
                 (*self.rng.pick(TEXT)?).into()
             }
             scalar if self.rng.one_in(4) => numbers::relative(self.rng, scalar.width(), field.bits),
-            scalar => self.sampler.any_number(self.rng, scalar),
+            scalar @ (Scalar::Int(_)
+            | Scalar::Half
+            | Scalar::BFloat
+            | Scalar::Float
+            | Scalar::Double
+            | Scalar::Fp128) => self.sampler.any_number(self.rng, scalar),
         };
         field.set(input, bits)
     }

@@ -147,10 +147,15 @@ pub(super) fn indirect(b: &mut Builder<'_>) {
 
 /// A function that reads its `...`, and a call to it.
 pub(super) fn variadic(b: &mut Builder<'_>) {
-    let promoted = |b: &mut Builder<'_>| match b.argument_type() {
-        ty @ Type::I64 => ty,
-        ty if ty.is_float() => Type::DOUBLE,
-        _ => Type::I32,
+    let promoted = |b: &mut Builder<'_>| {
+        let ty = b.argument_type();
+        if ty.is_float() {
+            Type::DOUBLE
+        } else if ty == Type::I64 {
+            ty
+        } else {
+            Type::I32
+        }
     };
     let fixed = Vec::from_iter((0..b.choices.between(1, 5)).map(|_| Param::from(promoted(b))));
     let extra = Vec::from_iter((0..b.choices.between(1, 7)).map(|_| Param::from(promoted(b))));

@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Float {
-    Float,
+    #[serde(rename = "float")]
+    Single,
     Double,
     Half,
     Bfloat,
@@ -16,7 +17,7 @@ pub(crate) enum Float {
 }
 
 const SCALARS: [(Float, Scalar); 5] = [
-    (Float::Float, Scalar::Float),
+    (Float::Single, Scalar::Float),
     (Float::Double, Scalar::Double),
     (Float::Half, Scalar::Half),
     (Float::Bfloat, Scalar::BFloat),
@@ -70,9 +71,9 @@ mod tests {
 
     #[test]
     fn a_float_is_shown_as_bits_and_as_a_number() {
-        assert_eq!(Float::Float.show(0x8000_0000), "0x80000000 (-0.0)");
-        assert_eq!(Float::Float.show(1), "0x1 (1e-45, subnormal)");
-        assert_eq!(Float::Float.show(0x7f80_0001), "0x7f800001 (signalling NaN)");
+        assert_eq!(Float::Single.show(0x8000_0000), "0x80000000 (-0.0)");
+        assert_eq!(Float::Single.show(1), "0x1 (1e-45, subnormal)");
+        assert_eq!(Float::Single.show(0x7f80_0001), "0x7f800001 (signalling NaN)");
         assert_eq!(Float::Double.show(0x7ff8 << 48), "0x7ff8000000000000 (quiet NaN)");
         assert_eq!(Float::Double.show(0x3ff8 << 48), "0x3ff8000000000000 (1.5)");
     }

@@ -88,7 +88,7 @@ fn wrong_usage_is_refused_with_its_cause() {
         (&["--shard", "2/2"], "from 0 to N-1"),
         (&["--jobs", "18446744073709551615"], "at most 4096 jobs"),
         (&["--without", "flots"], "floats"),
-        (&["--target", "aarch64-linux-gnu"], "thumbv6m-none-eabi"),
+        (&["--target", "aarch64-linux-gnu"], "`foldcheck targets` lists"),
         (&["--target", "thumbv6m-none-eabi"], "compiles only for"),
         (&["--subject", "builtin --fault nope"], "subzero-nested-or"),
         (&["--subject", "builtin --no-fold --fault subzero-nested-or"], "switched off"),

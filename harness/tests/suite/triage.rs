@@ -59,11 +59,9 @@ fn the_test_of_each_open_bug_fails_until_the_code_is_right() {
         if let Some(cure) = finding["triage"]["signature"]["cures"][0].as_str()
             && rows.iter().all(|row| row["at_level"] == "wrong")
         {
-            std::fs::write(
-                &repro,
-                sandbox.read(&repro).replacen(" < %s", &format!(" {cure} < %s"), 1),
-            )
-            .unwrap();
+            // Either tool of a pipeline may be the guilty one.
+            let text = sandbox.read(&repro).replacen(" < %s", &format!(" {cure} < %s"), 1);
+            std::fs::write(&repro, text.replacen("| llc ", &format!("| llc {cure} "), 1)).unwrap();
             assert!(passes_lit_test(&repro, 22), "{}", sandbox.read(&repro));
             cured += 1;
         }

@@ -111,8 +111,7 @@ impl Bounds {
         }
         let (least, most) = (self.unsigned.least as u128, self.unsigned.most as u128);
         if (least ^ most) & width.sign_bit() == 0 {
-            self = self
-                .with_signed(Range::spanning([least, most].map(|bits| width.signed(bits).into())));
+            self = self.with_signed(Range::spanning([least, most].map(|bits| width.signed(bits))));
         }
         let shared =
             width.mask() & !u128::MAX.checked_shr((least ^ most).leading_zeros()).unwrap_or(0);

@@ -46,8 +46,7 @@ impl Threshold {
     /// `None` where the addition is poison, so that any answer will do.
     fn answer(self, width: Width, x: u128) -> Option<bool> {
         let sum = x.wrapping_add(self.offset) & width.mask();
-        let wraps_signed = i128::from(width.signed(x)) + i128::from(width.signed(self.offset))
-            != width.signed(sum).into();
+        let wraps_signed = width.signed(x) + width.signed(self.offset) != width.signed(sum);
         let is_poison = (self.flags.contains(Flags::NUW) && sum < x)
             || (self.flags.contains(Flags::NSW) && wraps_signed);
         (!is_poison).then(|| self.predicate.holds(width, sum, self.bound))
