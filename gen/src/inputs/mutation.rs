@@ -88,13 +88,15 @@ impl Mutator<'_> {
             Scalar::I8 if field.is_in_memory() && self.rng.one_in(2) => {
                 (*self.rng.pick(TEXT)?).into()
             }
-            scalar if self.rng.one_in(4) => numbers::relative(self.rng, scalar.width(), field.bits),
-            scalar @ (Scalar::Int(_)
+            Scalar::Int(_)
             | Scalar::Half
             | Scalar::BFloat
             | Scalar::Float
             | Scalar::Double
-            | Scalar::Fp128) => self.sampler.any_number(self.rng, scalar),
+            | Scalar::Fp128 => match self.rng.one_in(4) {
+                true => numbers::relative(self.rng, field.scalar.width(), field.bits),
+                false => self.sampler.any_number(self.rng, field.scalar),
+            },
         };
         field.set(input, bits)
     }

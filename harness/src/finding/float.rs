@@ -51,7 +51,7 @@ impl Float {
     pub(crate) fn show(self, bits: u128) -> String {
         let value = self.scalar().float_value(bits).unwrap_or_default();
         let number = match self {
-            Self::Float | Self::Half | Self::Bfloat => format!("{:?}", value as f32),
+            Self::Single | Self::Half | Self::Bfloat => format!("{:?}", value as f32),
             Self::Double => format!("{value:?}"),
             Self::Fp128 => format!("about {value:?}"),
         };
