@@ -37,7 +37,7 @@ const DECOY: u64 = 0x1000;
 /// Unicorn's default is 1 GiB of address space. When the buffer is full, it translates afresh.
 const TRANSLATION_BUFFER_BYTES: u32 = 16 << 20;
 const FPEXC_ENABLE: u64 = 1 << 30;
-const CONTROL_FP_ACTIVE: u64 = 1 << 2;
+const CONTROL_FP_ACTIVE: u64 = 1 << 2 | 1 << 3;
 /// QEMU's number for a data abort. With the TLB hook, only misalignment raises one.
 const DATA_ABORT: u32 = 4;
 
@@ -218,6 +218,7 @@ impl Engine {
             unicorn.reg_write(RegisterARM::FPEXC, FPEXC_ENABLE)?;
             if model.is_thumb_only() {
                 // Or the first floating-point instruction of a run would reset the junk in FPSCR.
+                // A secure processor needs SFPA beside FPCA, or a later block may reset live flags.
                 unicorn.reg_write(RegisterARM::CONTROL, CONTROL_FP_ACTIVE)?;
             }
         }

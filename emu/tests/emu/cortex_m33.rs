@@ -75,3 +75,12 @@ fn an_exclusive_store_fails_at_times_and_then_stores_nothing() {
     });
     assert_eq!(std::collections::BTreeSet::from_iter(seen), [(0, 8), (1, 7)].into());
 }
+
+#[test]
+fn float_flags_outlive_a_block_whose_first_float_instruction_is_skipped() {
+    let mut machine = load(
+        "fn f; cmp r0, r0; it ne; vmovne s0, r0; vmov s4, r0; vcmp.f32 s4, #0; b 1f
+         1: vmrs APSR_nzcv, fpscr; ite eq; moveq r0, #1; movne r0, #2; bx lr",
+    );
+    assert_eq!(call(&mut machine, "f", &[0]), Ok(1));
+}
