@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use crate::{FloatAbi, Signature, Type};
+use crate::{ByteOrder, FloatAbi, Signature, Type};
 
 /// Registers are numbered as words: r0 to r15, then from this number on s0 and up.
 pub const S0: usize = 16;
@@ -52,6 +52,21 @@ impl Location {
     /// Its bytes on the stack, as offsets from sp.
     pub fn stack(self) -> Range<usize> {
         self.stack_offset..self.stack_offset + 4 * self.stack_words
+    }
+
+    /// Turns a value into its words here, the first one lowest; and back.
+    ///
+    /// Core registers and the stack hold a value's words as memory does. So do the two doubles of a
+    /// quad, but the low half of a double is always in its first single.
+    #[inline]
+    pub fn arrange(self, value: u128, order: ByteOrder) -> u128 {
+        let words = self.register_words + self.stack_words;
+        match order {
+            ByteOrder::Big if self.is_vfp() && words == 4 => value.rotate_left(64),
+            ByteOrder::Big if !self.is_vfp() => (0..words)
+                .fold(0, |reversed, word| reversed << 32 | value >> (32 * word) & 0xffff_ffff),
+            ByteOrder::Big | ByteOrder::Little => value,
+        }
     }
 
     /// Whether it is in floating-point registers.

@@ -63,14 +63,14 @@ cpus! {
     V8a     [DSP DIVIDE DIVIDE_ARM FULLFP16 NEON] "cortex-a76" "cortex-a76ae" "cortex-a77" "cortex-a78"
             "cortex-a78ae" "cortex-a78c" "cortex-x1" "cortex-x1c" "exynos-m4" "exynos-m5";
     V8a     [DSP DIVIDE DIVIDE_ARM FULLFP16 BF16 I8MM] "cortex-a510" "cortex-a710" "neoverse-v1"
-                                                       "neoverse-n2";
+                                                       "neoverse-n2" as CORTEX_A510;
     V6m     [] "cortex-m0" "cortex-m0plus" "cortex-m1" "sc000" as CORTEX_M0;
     V8mBase [DIVIDE] "cortex-m23";
     V7m     [DIVIDE] "cortex-m3" "sc300" as CORTEX_M3;
     V7em    [DSP DIVIDE VFP4] "cortex-m4" as CORTEX_M4;
     V7em    [DSP DIVIDE FP_ARMV8 FP64] "cortex-m7" as CORTEX_M7;
     V8mMain [DSP DIVIDE FP_ARMV8] "cortex-m33" "cortex-m35p" "star-mc1" as CORTEX_M33;
-    V81m    [DIVIDE FULLFP16 FP64 MVE] "cortex-m55" "cortex-m52" "cortex-m85" "star-mc3";
+    V81m    [DIVIDE FULLFP16 FP64 MVE] "cortex-m55" "cortex-m52" "cortex-m85" "star-mc3" as CORTEX_M55;
 }
 
 impl Cpu {

@@ -26,9 +26,10 @@ pub use aapcs::{Assigner, Assignment, Location, S0};
 pub use architecture::{Architecture, Features};
 pub use cpu::Cpu;
 pub use encoding::{
-    Alignment, AlignmentReason, Availability, Barriers, Instruction, Requirement, StackEffect,
+    Alignment, AlignmentReason, Availability, Barriers, Element, Exclusive, Instruction,
+    Requirement, Slot, StackEffect, SystemEffect, Transfers,
 };
 pub use refine::RefineError;
 pub use signature::{Composite, Extension, Signature, Type};
-pub use target::{ByteOrder, FloatAbi, InstructionSet, Target, ToolFlags, VectorPassing};
+pub use target::{ByteOrder, Engine, FloatAbi, InstructionSet, Target, ToolFlags, VectorPassing};
 pub use triple::UnknownTarget;

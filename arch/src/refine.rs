@@ -23,7 +23,7 @@ const NEUTRAL: &str = "32bit 8msecext a12 a15 a17 a32 a35 a5 a53 a55 a57 a7 a72 
     avoid-movs-shop avoid-muls avoid-partial-cpsr branch-align-64 cde cdecp0 cdecp1 cdecp2 cdecp3 \
     cdecp4 cdecp5 cdecp6 cdecp7 cheap-predicable-cpsr clrbhb cortex-a510 cortex-a710 cortex-a78 \
     cortex-a78ae cortex-x1 cortex-x1c crc db dfb disable-postra-scheduler dont-widen-vmovs \
-    execute-only expand-fp-mlx exynos fix-cmse-cve-2021-35465 fix-cortex-a57-aes-1742098 fp16 fpao \
+    expand-fp-mlx exynos fix-cmse-cve-2021-35465 fix-cortex-a57-aes-1742098 fp16 fpao \
     fpregs16 fpregs64 fuse-aes fuse-literals harden-sls-blr harden-sls-nocomdat harden-sls-retbr \
     iwmmxt iwmmxt2 krait kryo long-calls loop-align m3 m55 m7 m85 mclass mp muxed-units mve1beat \
     mve2beat mve4beat neon-fpmovs neoverse-v1 no-branch-predictor no-bti-at-return-twice no-movt \
@@ -123,9 +123,11 @@ impl Target {
         if target.architecture.is_m_profile() && target.instruction_set == InstructionSet::Arm {
             return Err(RefineError::Conflict(target.cpu.name.to_owned()));
         }
-        if !target.features.contains(Features::NEON) {
-            target.vector_passing = VectorPassing::Unspecified;
-        }
+        // Releases differ in which CPUs imply NEON, but not in which imply MVE.
+        target.vector_passing = match VectorPassing::with(target.features) {
+            VectorPassing::Containerized => target.vector_passing,
+            other => other,
+        };
         Ok(target)
     }
 
@@ -140,10 +142,12 @@ impl Target {
             self.instruction_set = InstructionSet::Thumb;
         } else if name == "strict-align" {
             self.strict_alignment = true;
+        } else if name == "execute-only" {
+            self.is_execute_only = true;
         } else if name == "soft-float" {
             // It also moves float arguments to core registers.
             (self.float_abi == FloatAbi::Soft).then_some(()).ok_or_else(conflict)?;
-            self.features = self.features.without(Features::VFP2);
+            self.features = self.features.without(Features::VFP2).without(Features::MVE);
         } else if !NEUTRAL.split_ascii_whitespace().any(|neutral| neutral == name) {
             return Err(RefineError::UnknownFeature(format!("+{name}")));
         }
@@ -156,12 +160,16 @@ impl Target {
             self.features = self.features.without(Features::NEON);
         } else if name == "dsp" && self.architecture == Architecture::V5te {
             // Here LLVM takes those instructions as part of the architecture.
+        } else if name == "fpregs" {
+            self.features = self.features.without(Features::VFP2).without(Features::MVE);
         } else if let Some(gone) = extension(name) {
             self.features = self.features.without(gone);
         } else if name == "thumb-mode" {
             self.instruction_set = InstructionSet::Arm;
         } else if name == "strict-align" {
             self.strict_alignment = false;
+        } else if name == "execute-only" {
+            self.is_execute_only = false;
         }
     }
 }

@@ -18,7 +18,8 @@ pub enum Extension {
 
 /// The type of an argument or a result, as far as the AAPCS cares.
 ///
-/// Values are bit patterns in a `u128`; lane 0 of a vector is in the lowest bits.
+/// Values are bit patterns in a `u128`. A vector is the integer with the same bytes in memory, so
+/// its lane 0 is lowest if the target is little-endian, and else highest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
     /// An integer or a pointer: one word up to 32 bits, two up to 64, and else four.

@@ -1,10 +1,13 @@
-//! Every target that a triple can name: each version of the architecture, in each instruction set and
-//! float ABI that it has.
+//! Every target that a triple can name: each version of the architecture, in each instruction set,
+//! float ABI and byte order that it has.
 
 use std::sync::LazyLock;
 
 use crate::target::STRICT_ALIGN;
-use crate::{Architecture, Cpu, Features, FloatAbi, InstructionSet, Target, ToolFlags};
+use crate::{
+    Architecture, ByteOrder, Cpu, Features, FloatAbi, InstructionSet, Target, ToolFlags,
+    VectorPassing,
+};
 
 /// A version as triples spell it, and the CPU that stands for it. Each has an FPU if it can, so a
 /// soft-float triple is `softfp` until a flag takes the FPU away.
@@ -42,8 +45,14 @@ static TARGETS: LazyLock<Vec<Target>> = LazyLock::new(|| {
             }
         }
     }
-    targets
+    let big_endian = Vec::from_iter(targets.iter().copied().map(big_endian));
+    [targets, big_endian].concat()
 });
+
+fn big_endian(target: Target) -> Target {
+    let triple = target.triple.replacen('v', "ebv", 1).leak();
+    Target { triple, byte_order: ByteOrder::Big, ..target }
+}
 
 impl Target {
     /// Every target that a triple can name.
@@ -78,9 +87,7 @@ fn combination(version: &str, cpu: Cpu, set: InstructionSet, abi: FloatAbi) -> O
         let flag: &str = format!("-mcpu={}", cpu.name).leak();
         (vec![flag], vec![flag])
     };
-    if cpu.features.contains(Features::NEON) {
-        target.vector_passing = usual.vector_passing;
-    }
+    target.vector_passing = VectorPassing::with(cpu.features);
     if gets_vfp2 {
         target.features |= Features::FP64;
         llc.push("-mattr=+vfp2");

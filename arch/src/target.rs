@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use strum::{Display, EnumString, VariantNames};
+
 use crate::{Architecture, Cpu, Features};
 
 /// The instructions that a compiler emits unless a function asks for the others.
@@ -14,12 +16,59 @@ pub enum InstructionSet {
 }
 
 /// The order of a value's bytes in memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display)]
 pub enum ByteOrder {
     /// The least significant first.
+    #[strum(to_string = "little-endian")]
     Little,
     /// The most significant first.
+    #[strum(to_string = "big-endian")]
     Big,
+}
+
+impl ByteOrder {
+    /// The number in up to 16 bytes.
+    #[inline]
+    pub fn read(self, bytes: &[u8]) -> u128 {
+        let append = |value, byte: &u8| value << 8 | u128::from(*byte);
+        match self {
+            Self::Little => bytes.iter().rfold(0, append),
+            Self::Big => bytes.iter().fold(0, append),
+        }
+    }
+
+    /// Fills up to 16 bytes with as much of a number as they hold.
+    #[inline]
+    pub fn write(self, value: u128, bytes: &mut [u8]) {
+        bytes.copy_from_slice(&value.to_le_bytes()[..bytes.len()]);
+        if self == Self::Big {
+            bytes.reverse();
+        }
+    }
+
+    /// The bytes of a word.
+    #[inline]
+    pub fn word(self, value: u32) -> [u8; 4] {
+        match self {
+            Self::Little => value.to_le_bytes(),
+            Self::Big => value.to_be_bytes(),
+        }
+    }
+
+    /// Turns a number of `size` bytes into its bytes in memory, the first one lowest; and back.
+    pub fn reorder(self, value: u128, size: u32) -> u128 {
+        self.read(&value.to_le_bytes()[..size as usize])
+    }
+}
+
+/// What runs a target's code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase")]
+pub enum Engine {
+    /// A library within the process.
+    Unicorn,
+    /// `qemu-arm`, as a child process.
+    Qemu,
 }
 
 /// Where floats and vectors are passed.
@@ -41,12 +90,25 @@ impl fmt::Display for FloatAbi {
 }
 
 /// How a vector of 64 or 128 bits crosses a call.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum VectorPassing {
-    /// Whole, as the AAPCS's containerized vector.
-    Containerized,
     /// As the compiler likes: without a vector unit, LLVM splits it into lanes.
     Unspecified,
+    /// One of 128 bits whole, and the other as the compiler likes: MVE has only that size.
+    Quads,
+    /// Whole, as the AAPCS's containerized vector.
+    Containerized,
+}
+
+impl VectorPassing {
+    /// What a vector unit among these features allows.
+    pub fn with(features: Features) -> Self {
+        match features {
+            _ if features.contains(Features::NEON) => Self::Containerized,
+            _ if features.contains(Features::MVE) => Self::Quads,
+            _ => Self::Unspecified,
+        }
+    }
 }
 
 /// What each tool needs beside the triple.
@@ -79,8 +141,12 @@ pub struct Target {
     pub vector_passing: VectorPassing,
     /// Whether the code was asked not to make misaligned accesses.
     pub strict_alignment: bool,
+    /// Whether the code was asked not to load from itself.
+    pub is_execute_only: bool,
     /// How each tool is told of all this.
     pub flags: ToolFlags,
+    /// The engine that the user has chosen, if any.
+    pub engine: Option<Engine>,
 }
 
 pub(crate) const STRICT_ALIGN: ToolFlags = ToolFlags {
@@ -164,13 +230,20 @@ impl Target {
             float_abi: FloatAbi::Soft,
             vector_passing: VectorPassing::Unspecified,
             strict_alignment: false,
+            is_execute_only: false,
             flags: ToolFlags { llc: &[], clang: &[] },
+            engine: None,
         }
     }
 
     /// The same triple and ABI on another processor.
     pub fn with_cpu(self, cpu: Cpu) -> Self {
         Self { cpu, architecture: cpu.architecture, features: cpu.features, ..self }
+    }
+
+    /// Whether it has the registers s0 to s31.
+    pub fn has_float_registers(self) -> bool {
+        self.features.contains(Features::VFP2) || self.features.contains(Features::MVE)
     }
 
     /// Whether an ordinary load or store may be misaligned.

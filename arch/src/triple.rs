@@ -35,6 +35,10 @@ fn find(text: &str) -> Option<Target> {
     };
     let (prefix, version) =
         ["arm", "thumb"].into_iter().find_map(|it| Some((it, name.strip_prefix(it)?)))?;
+    let (order, version) = match version.strip_prefix("eb").or(version.strip_suffix("eb")) {
+        Some(version) => ("eb", version),
+        None => ("", version),
+    };
     let version = match version {
         // What LLVM takes for a triple that names no version.
         "" if float_abi == Some(FloatAbi::Hard) => "v6",
@@ -48,7 +52,7 @@ fn find(text: &str) -> Option<Target> {
     Target::all().iter().copied().find(|target| {
         // The M profile has only Thumb, whichever way it is spelled.
         let prefix = if target.architecture.is_m_profile() { "thumb" } else { prefix };
-        target.triple.starts_with(&format!("{prefix}{version}-"))
+        target.triple.starts_with(&format!("{prefix}{order}{version}-"))
             && float_abi.is_none_or(|abi| abi == target.float_abi)
     })
 }
@@ -106,6 +110,10 @@ mod tests {
             ("thumbv7neon-linux-androideabi", "thumbv7a-linux-gnueabi"),
             ("armv7r-unknown-none-eabihf", "armv7r-none-eabihf"),
             ("armv8m.main-none-eabi", "thumbv8m.main-none-eabi"),
+            ("armeb-unknown-linux-gnueabi", "armebv4t-none-eabi"),
+            ("armv7eb-none-eabihf", "armebv7a-linux-gnueabihf"),
+            ("armebv7r-none-eabi", "armebv7r-none-eabi"),
+            ("armebv7m-none-eabi", "thumbebv7m-none-eabi"),
             ("thumbv8m.base", "thumbv8m.base-none-eabi"),
         ] {
             assert_eq!(spelling.parse::<Target>().unwrap().triple, triple);
@@ -113,7 +121,6 @@ mod tests {
         for other in [
             "aarch64-linux-gnu",
             "arm64-none-eabi",
-            "armebv7r-none-eabi",
             "thumbv6m-none-eabihf",
             "thumbv6-none-eabihf",
             "armv7-apple-ios",

@@ -20,7 +20,7 @@ pub struct Line {
     pub offset: u32,
     /// Whether it is an instruction.
     pub kind: LineKind,
-    /// The bytes, before relocation.
+    /// The bytes, before relocation. Those of an instruction are little-endian.
     pub bytes: Vec<u8>,
     /// The assembly. A direct branch names its target.
     pub text: String,
@@ -149,9 +149,9 @@ impl<'a> Listing<'a> {
         let larger = [(4, ".word"), (2, ".short")].into_iter().find(|&(size, _)| fits(size));
         let (size, directive) = larger.unwrap_or((1, ".byte"));
         let range = rest.start..rest.start + size;
-        let digits: String =
-            self.bytes(range.clone()).iter().rev().map(|byte| format!("{byte:02x}")).collect();
-        self.line(range, LineKind::Data, format!("{directive} 0x{digits}"))
+        let (value, digits) =
+            (self.object.byte_order.read(self.bytes(range.clone())), 2 * size as usize);
+        self.line(range, LineKind::Data, format!("{directive} 0x{value:0digits$x}"))
     }
 
     fn line(&self, range: Range<u32>, kind: LineKind, text: String) -> Line {
@@ -170,7 +170,8 @@ impl<'a> Listing<'a> {
         let Some((formula, field)) = field::describe(relocation.kind) else {
             return symbol.name.to_string();
         };
-        let bits = field.load(self.bytes(relocation.offset..self.range.end));
+        let bits =
+            field.load(self.bytes(relocation.offset..self.range.end), self.object.byte_order);
         let addend = relocation.addend.or(bits.map(|bits| field.addend(bits))).unwrap_or(0);
         let offset = match formula {
             Formula::Absolute | Formula::FromGot | Formula::FromStaticBase => addend,

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use foldcheck_arch::{Assignment, FloatAbi, InstructionSet, Signature};
+use foldcheck_arch::{Assignment, ByteOrder, InstructionSet, Signature, Target};
 
 use crate::Input;
 use crate::junk::Junk;
@@ -31,15 +31,21 @@ pub struct Entry {
 impl Entry {
     /// The state for one input of a function with this signature. A
     /// [pointer into a global](Input::global_pointers) is only its offset here.
-    pub fn new(signature: &Signature, abi: FloatAbi, input: &Input) -> Self {
-        let assignment = Assignment::new(signature, abi);
+    pub fn new(signature: &Signature, target: Target, input: &Input) -> Self {
+        let assignment = Assignment::new(signature, target.float_abi);
         let mut junk = Junk::new(input.seed);
         let sp = stack_pointer(&assignment, junk);
         let pages = split_into_pages(sp..sp + assignment.stack_size);
         let mut stack: Vec<u8> = pages.flat_map(|part| junk_for(part, junk)).copied().collect();
         let arguments = input.arguments.iter().copied();
-        let registers =
-            place_arguments(signature, &assignment, arguments, junk.advance(), sp, &mut stack);
+        let registers = place_arguments(
+            signature,
+            &assignment,
+            arguments,
+            junk.advance(),
+            (sp, &mut stack),
+            target.byte_order,
+        );
         Self {
             registers: registers.0.to_vec(),
             flags: junk.word(),
@@ -75,13 +81,13 @@ pub(crate) fn place_arguments(
     assignment: &Assignment,
     arguments: impl Iterator<Item = u128>,
     junk: Junk,
-    sp: u32,
-    stack: &mut [u8],
+    (sp, stack): (u32, &mut [u8]),
+    order: ByteOrder,
 ) -> Registers {
     let mut registers = Registers::junk(junk);
     let parameters = signature.parameters.iter().zip(&assignment.arguments);
     for ((&ty, location), value) in parameters.zip(arguments) {
-        registers.send(*location, ty, value, stack);
+        registers.send(*location, ty, value, stack, order);
     }
     (registers.0[SB], registers.0[SP]) = (STATIC_BASE, sp);
     registers

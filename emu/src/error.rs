@@ -1,24 +1,42 @@
 //! Why nothing could be run. What goes wrong on one input is a [`Failure`](crate::Failure).
 
-use foldcheck_arch::FloatAbi;
+use foldcheck_arch::{ByteOrder, Engine, FloatAbi};
 
 /// A problem with the set-up, an object or a description.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
-    /// Unicorn or Capstone refused a request.
+    /// An engine or Capstone refused a request.
     #[error("the emulator failed: {0}")]
     Engine(String),
     /// The target asks for hard float on a processor that cannot have it.
     #[error("{0} has no floating-point registers to pass arguments in")]
     NoFpu(String),
-    /// Unicorn cannot run the code of this processor.
-    #[error("no engine can run code for {0}")]
-    NoModel(String),
+    /// No engine can run the code of a processor, or the chosen one cannot.
+    #[error("{} run code for {processor}", engine.map_or("no engine can".to_owned(), |it| format!("the engine {it} cannot")))]
+    NoModel {
+        /// The engine that the user has chosen.
+        engine: Option<Engine>,
+        /// The target's [processor](crate::Target::processor).
+        processor: String,
+    },
+    /// QEMU is missing, or does not work.
+    #[error(
+        "code for {processor} runs in `{program}`, which {problem}; install the package qemu-user, \
+        in version 8.1 or later for a Cortex-M (Debian 12 has that in bookworm-backports)"
+    )]
+    NoQemu {
+        /// The target's [processor](crate::Target::processor).
+        processor: String,
+        /// The name of the program.
+        program: &'static str,
+        /// What is wrong with it.
+        problem: String,
+    },
     /// The bytes do not start as an ELF file does.
     #[error("not an ELF file")]
     NotElf,
-    /// The file is for another architecture, word size or byte order.
-    #[error("the object is not for little-endian 32-bit ARM")]
+    /// The file is for another architecture or word size.
+    #[error("the object is not for 32-bit ARM")]
     WrongMachine,
     /// The file is an executable or a shared library.
     #[error("the ELF file is not a relocatable object")]
@@ -34,6 +52,9 @@ pub enum Error {
         /// What the machine was made for.
         target: FloatAbi,
     },
+    /// The object has this byte order, and the target the other.
+    #[error("the object is {0}, but the target is not")]
+    WrongByteOrder(ByteOrder),
     /// A file of a [`Runtime`](crate::Runtime) is no object or archive, or is for another target.
     #[error("{file} cannot be the runtime: {problem}")]
     UnusableRuntime {

@@ -147,6 +147,9 @@ pub enum TrapKind {
     /// `svc`, `bkpt`, `wfi` or another request to the system.
     #[error("processor exception")]
     Exception,
+    /// `aut` finds another return address or sp than `pac` has signed.
+    #[error("failed pointer authentication")]
+    Authentication,
 }
 
 /// What a runtime helper must not be given.
@@ -286,6 +289,9 @@ pub enum Unsupported {
     /// The inputs of one function have device registers in more pages than there is room for.
     #[error("too many pages of device registers")]
     TooManyDevices,
+    /// QEMU could not go on, for this reason.
+    #[error("QEMU cannot run it: {0}")]
+    Qemu(&'static str),
     /// A relocation of an unknown type, or one that cannot reach its target.
     #[error("cannot apply a relocation of type {kind} against `{symbol}`")]
     Relocation {
@@ -303,6 +309,8 @@ pub enum Culprit {
     Instruction(String, Site),
     /// A call to the runtime helper of this name.
     Helper(String, Site),
+    /// The return or the tail call, where the engine does not say which instruction made it.
+    Return,
 }
 
 impl fmt::Display for Culprit {
@@ -310,6 +318,7 @@ impl fmt::Display for Culprit {
         match self {
             Self::Instruction(text, site) => write!(out, "`{text}` at {site}"),
             Self::Helper(name, site) => write!(out, "the call to `{name}` at {site}"),
+            Self::Return => out.write_str("the return"),
         }
     }
 }

@@ -26,6 +26,20 @@ pub struct Callee {
     pub returned: Option<usize>,
 }
 
+/// On which inputs accesses are checked one by one. Stores that change a byte are checked on all,
+/// and so are volatile accesses to anything but an alloca.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Watching {
+    /// On all.
+    #[default]
+    Always,
+    /// On those that do something new: enter another block, have another alignment, or write another
+    /// number of bytes. That is over twice as fast.
+    Sampled,
+    /// On none.
+    Never,
+}
+
 /// A function to test.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Function {
@@ -38,11 +52,8 @@ pub struct Function {
     /// Its declared callees. List a symbol once for each signature that it is called with;
     /// each [`Reply`](crate::Reply) picks one.
     pub callees: Vec<Callee>,
-    /// Whether accesses are checked one by one only on the inputs that do something new: enter
-    /// another block, have another alignment, or write another number of bytes. That is over twice
-    /// as fast. Stores that change a byte are checked on all, and so are volatile accesses to
-    /// anything but an alloca.
-    pub is_sampled: bool,
+    /// On which inputs its accesses are checked one by one.
+    pub watching: Watching,
 }
 
 impl Function {

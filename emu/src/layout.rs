@@ -37,6 +37,9 @@ pub const fn callback_address(index: usize) -> u32 {
 /// The unit of access rights: the smallest that Unicorn has, since whole pages get compared.
 pub(crate) const PAGE: u32 = 1024;
 
+/// The unit of access rights in QEMU.
+pub(crate) const HOST_PAGE: u32 = 4096;
+
 /// The loop that calls the tested function.
 pub(crate) const DRIVER: u32 = 0x1900_b000;
 /// Code, then stubs. Small enough for a Thumb `bl` to reach from end to end.

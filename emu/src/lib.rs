@@ -1,4 +1,4 @@
-//! Calls the functions of a 32-bit ARM ELF object in Unicorn and reports what they did.
+//! Calls the functions of a 32-bit ARM ELF object in Unicorn or QEMU, and reports what they did.
 //!
 //! ```
 //! use foldcheck_emu::{Function, Input, Machine, Outcomes, Signature, Target, Type};
@@ -35,6 +35,7 @@ mod blocks;
 mod decode;
 mod devices;
 mod disassemble;
+mod driver;
 mod elf;
 mod engine;
 mod entry;
@@ -62,11 +63,11 @@ pub use foldcheck_arch::{Signature, Target, Type};
 pub use decode::Condition;
 pub use disassemble::{Line, LineKind, disassemble, function_symbols};
 pub use elf::{BuildAttributes, build_attributes};
-pub use engine::check_target;
+pub use engine::{CHECKS_OFF_IN_QEMU, check_target, engine_for};
 pub use entry::Entry;
 pub use error::Error;
 pub use failure::{AbiViolation, Culprit, Failure, Misuse, Region, Site, TrapKind, Unsupported};
-pub use function::{Callee, Function, Global};
+pub use function::{Callee, Function, Global, Watching};
 pub use input::{Extent, Footprint, GlobalPointer, Input, Object, Peek, Place, Reply, Word, Write};
 pub use layout::{
     BUFFER_BASE, BUFFER_STRIDE, CALLBACKS, MAX_BUFFER_SIZE, MAX_BUFFERS, STACK_SIZE, STATIC_BASE,

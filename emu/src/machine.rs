@@ -1,22 +1,23 @@
 //! The entry point: an engine with one object loaded.
 
-use foldcheck_arch::Target;
+use foldcheck_arch::{Engine, Target};
 
 use crate::blocks::Blocks;
+use crate::driver::DRIVER_CODE;
 use crate::elf::Object;
-use crate::engine::Engine;
+use crate::engine::{self, Emulator};
 use crate::layout::DRIVER;
 use crate::liberty::Allowance;
 use crate::link::{Image, link};
 use crate::memory::Memory;
 use crate::profile::BlockCounts;
-use crate::run::{Completion, DRIVER_CODE, Extras, Plan, Run};
+use crate::run::{Completion, Extras, Plan, Run};
 use crate::{Error, Function, Input, Occasion, Outcome, Outcomes, Profile, Runtime};
 
 /// Translations are dropped this often, which bounds their memory however large the object is.
 const RUNS_PER_FLUSH: u32 = 128;
-/// Unicorn remembers the address and size of each block that it ever hooked, even past a flush.
-/// So the first load after this many runs starts a new one.
+/// Unicorn remembers the address and size of each block that it ever hooked, even past a flush, and
+/// QEMU keeps its translations. So the first load after this many runs starts a new one.
 const RUNS_PER_ENGINE: u64 = 4096;
 
 /// An emulated processor that calls the functions of one object at a time.
@@ -24,7 +25,7 @@ const RUNS_PER_ENGINE: u64 = 4096;
 /// Making one is slow and loading is fast, so keep one for each thread and target.
 pub struct Machine {
     target: Target,
-    engine: Engine,
+    engine: Box<dyn Emulator>,
     memory: Memory,
     blocks: Blocks,
     image: Option<Image>,
@@ -40,7 +41,8 @@ impl Machine {
     }
 
     fn open(target: Target, is_careful: bool) -> Result<Self, Error> {
-        let mut engine = Engine::new(target)?;
+        let mut engine = engine::open(target)?;
+        let is_careful = is_careful && engine.engine() == Engine::Unicorn;
         if is_careful {
             engine.separate_instructions(true)?;
         }
@@ -63,7 +65,7 @@ impl Machine {
     ///
     /// Unicorn's translator optimizes across instructions, and not always rightly: a `vdup` of a
     /// constant after a conditional instruction can fill only one lane. This machine translates
-    /// each instruction as if it stood alone.
+    /// each instruction as if it stood alone. In QEMU it is the same as a fast one.
     pub fn careful(target: Target) -> Result<Self, Error> {
         Self::open(target, true)
     }
@@ -90,10 +92,12 @@ impl Machine {
         if self.runs >= RUNS_PER_ENGINE {
             *self = Self::open(self.target, self.is_careful)?;
         }
-        self.forget_code()?;
+        self.runs_since_flush = 0;
+        self.blocks.clear();
         for segment in image.segments() {
             self.engine.guest().ram.write(segment.range().start, &segment.bytes);
         }
+        self.engine.load(&image)?;
         self.image = Some(image);
         Ok(())
     }
@@ -128,6 +132,7 @@ impl Machine {
         let mut blocks = BlockCounts::new();
         let extras = Extras { counts: Some(&mut blocks), allowance: None };
         self.run_with(function, inputs, outcomes, extras)?;
+        let blocks = self.engine.take_counts()?.unwrap_or(blocks);
         profile.add(&blocks, self.image.as_ref().ok_or(Error::NothingLoaded)?, self.target)
     }
 
@@ -167,13 +172,14 @@ impl Machine {
         if self.runs_since_flush == RUNS_PER_FLUSH {
             self.forget_code()?;
         }
+        self.engine.count_instructions(extras.counts.is_some());
         self.runs += 1;
         self.runs_since_flush += 1;
-        let mut ran = self.run_once(function, inputs, outcomes, &mut extras);
+        let mut ran = self.run_once(function, inputs, outcomes, &mut extras, self.is_careful);
         if ran == Ok(Completion::NeedsSeparateInstructions) {
             self.engine.separate_instructions(true)?;
-            ran = self.run_once(function, inputs, outcomes, &mut extras);
-            self.engine.separate_instructions(false)?;
+            ran = self.run_once(function, inputs, outcomes, &mut extras, true);
+            self.engine.separate_instructions(self.is_careful)?;
         }
         ran.map(drop).inspect_err(|_| outcomes.clear())
     }
@@ -184,17 +190,18 @@ impl Machine {
         inputs: &[Input],
         outcomes: &mut Outcomes,
         extras: &mut Extras<'_>,
+        is_careful: bool,
     ) -> Result<Completion, Error> {
         outcomes.clear();
         let image = self.image.as_ref().ok_or(Error::NothingLoaded)?;
         let plan = Plan::new(function, image, self.target)?;
         Input::check_all(inputs, function)?;
 
-        self.engine.guest().close_pages();
+        self.engine.guest().cpu.close_pages();
         self.blocks.begin_run();
         self.memory.close_pages();
         Run::new(&plan, &mut self.memory, &mut self.blocks, inputs, outcomes, extras.restarted())
-            .drive(&mut self.engine)
+            .drive(&mut *self.engine, is_careful)
     }
 
     fn forget_code(&mut self) -> Result<(), Error> {

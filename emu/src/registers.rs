@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 pub(crate) use foldcheck_arch::S0;
-use foldcheck_arch::{Location, Type};
+use foldcheck_arch::{ByteOrder, Location, Type};
 
 use crate::junk::Junk;
 
@@ -13,6 +13,7 @@ pub(crate) const SB: usize = 9;
 pub(crate) const IP: usize = 12;
 pub(crate) const SP: usize = 13;
 pub(crate) const LR: usize = 14;
+pub(crate) const PC: usize = 15;
 const WORDS: usize = S0 + 64;
 
 /// The registers that carry arguments and results.
@@ -55,30 +56,47 @@ impl Registers {
 
     /// The value at a location. `stack` starts at the stack pointer.
     #[inline]
-    pub(crate) fn get(&self, location: Location, stack: &[u8]) -> u128 {
+    pub(crate) fn get(&self, location: Location, stack: &[u8], order: ByteOrder) -> u128 {
         let mut value = 0;
         if !location.stack().is_empty() {
-            for word in stack[location.stack()].as_chunks().0.iter().rev() {
-                value = value << 32 | u128::from(u32::from_le_bytes(*word));
+            for word in stack[location.stack()].as_chunks::<4>().0.iter().rev() {
+                value = value << 32 | order.read(word);
             }
         }
         let words = self.0[location.registers()].iter().rev();
-        words.fold(value, |value, &word| value << 32 | u128::from(word))
+        location.arrange(words.fold(value, |value, &word| value << 32 | u128::from(word)), order)
     }
 
     #[inline]
-    pub(crate) fn set(&mut self, location: Location, mut value: u128, stack: &mut [u8]) {
+    pub(crate) fn set(
+        &mut self,
+        location: Location,
+        value: u128,
+        stack: &mut [u8],
+        order: ByteOrder,
+    ) {
+        let mut value = location.arrange(value, order);
         for word in &mut self.0[location.registers()] {
             *word = value as u32;
             value >>= 32;
         }
         if !location.stack().is_empty() {
-            stack[location.stack()].copy_from_slice(&value.to_le_bytes()[..location.stack().len()]);
+            for word in stack[location.stack()].as_chunks_mut().0 {
+                *word = order.word(value as u32);
+                value >>= 32;
+            }
         }
     }
 
     /// Writes a value of type `ty`, leaving junk in the bits that the type does not define.
-    pub(crate) fn send(&mut self, location: Location, ty: Type, value: u128, stack: &mut [u8]) {
-        self.set(location, ty.widen(value, self.get(location, stack)), stack);
+    pub(crate) fn send(
+        &mut self,
+        location: Location,
+        ty: Type,
+        value: u128,
+        stack: &mut [u8],
+        order: ByteOrder,
+    ) {
+        self.set(location, ty.widen(value, self.get(location, stack, order)), stack, order);
     }
 }

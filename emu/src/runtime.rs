@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use foldcheck_arch::{Architecture, Features, FloatAbi, Target};
+use foldcheck_arch::{Architecture, ByteOrder, Features, FloatAbi, Target};
 use object::read::archive::ArchiveFile;
 
 use crate::Error;
 use crate::elf::{Encoding, Home, Object, SymbolKind};
-use crate::engine::emulated_cpu;
+use crate::engine;
 
 /// Objects and archives for [`Machine::load_with`](crate::Machine::load_with).
 #[derive(Default)]
@@ -30,6 +30,7 @@ struct Needs {
     architecture: Option<Architecture>,
     features: Features,
     has_arm_code: bool,
+    byte_order: ByteOrder,
 }
 
 fn unusable(file: &str, problem: impl ToString) -> Error {
@@ -72,6 +73,7 @@ impl Runtime {
             architecture: object.attributes.architecture(),
             features: object.attributes.features(),
             has_arm_code: kinds.any(|kind| kind == SymbolKind::Function(Encoding::Arm)),
+            byte_order: object.byte_order,
         };
         if self.needs.iter().all(|(known, _)| *known != needs) {
             self.needs.push((needs, name.to_owned()));
@@ -81,13 +83,16 @@ impl Runtime {
 
     /// Fails if some object is for another ABI, or has code that a machine for `target` cannot run.
     pub fn check(&self, target: Target) -> Result<(), Error> {
-        let cpu = emulated_cpu(target)?;
+        let (_, cpu) = engine::choose(target)?;
         for (needs, name) in &self.needs {
             if let Some(object) = needs.float_abi.filter(|&abi| abi != target.float_abi) {
                 return Err(unusable(
                     name,
                     Error::WrongFloatAbi { object, target: target.float_abi },
                 ));
+            }
+            if needs.byte_order != target.byte_order {
+                return Err(unusable(name, Error::WrongByteOrder(needs.byte_order)));
             }
             let architecture = needs.architecture.unwrap_or(cpu.architecture);
             let is_m_profile = cpu.architecture.is_m_profile();

@@ -41,6 +41,15 @@ const OF_FLOAT_CODE: &[Row] = &[
     ("denormal-fp-math-f32", &["preserve-sign,preserve-sign", "preserve-sign,ieee"], 16),
 ];
 
+const OF_PROTECTED_CODE: &[Row] = &[
+    ("sign-return-address", &["all", "non-leaf"], 2),
+    ("branch-target-enforcement", &["true"], 3),
+];
+
+/// A feature that all functions of a program get, and one program in how many gets it.
+const TARGET_FEATURES: [(Feature, &str, usize); 2] =
+    [(Feature::FrameChains, "+aapcs-frame-chain", 5), (Feature::ExecuteOnly, "+execute-only", 4)];
+
 /// The choices for a program of these bytes, unless it gets no attributes. Like the program's
 /// style, they depend on the first record alone.
 fn stream(bytes: &[u8], config: &Config) -> Option<Rng> {
@@ -57,6 +66,8 @@ pub(crate) fn decorate(program: &mut Program, bytes: &[u8], config: &Config) {
     let may_be_poison =
         !Features::ALL.without(Feature::PoisonFlags).without(Feature::Undef).allow(program);
     let seen = observe(program, config, &mut rng);
+    let chosen = TARGET_FEATURES.iter().filter(|it| config.features.has(it.0) && rng.one_in(it.2));
+    let target_features = Vec::from_iter(chosen.map(|it| it.1)).join(",");
     for (func, function) in program.module.functions.iter_mut() {
         if function.linkage == Linkage::Prototype {
             continue;
@@ -72,7 +83,7 @@ pub(crate) fn decorate(program: &mut Program, bytes: &[u8], config: &Config) {
         };
         decorator.promises();
         if !decorator.function.is_declaration() {
-            decorator.function_attributes();
+            decorator.function_attributes(&target_features);
             decorator.instructions();
         }
     }
@@ -133,17 +144,27 @@ struct Decorator<'a> {
 }
 
 impl Decorator<'_> {
-    fn function_attributes(&mut self) {
+    fn function_attributes(&mut self, target_features: &str) {
         let has_floats = self.function.uses().any(|value| self.function.ty(value).is_float());
         let is_helper = !self.is_entry
             && self.function.linkage == Linkage::Internal
             && !self.function.uses_base_standard();
-        let tables =
-            [(OF_ANY_FUNCTION, true), (OF_HELPERS, is_helper), (OF_FLOAT_CODE, has_floats)];
+        let tables = [
+            (OF_ANY_FUNCTION, true),
+            (OF_HELPERS, is_helper),
+            (OF_FLOAT_CODE, has_floats),
+            (OF_PROTECTED_CODE, self.config.features.has(Feature::BranchProtection)),
+        ];
         for &(name, values, rarity) in tables.iter().filter(|it| it.1).flat_map(|it| it.0) {
             if self.rng.one_in(rarity) {
                 self.function.attributes.set(name, values[self.rng.below(values.len())]);
             }
+        }
+        if !target_features.is_empty() {
+            self.function.attributes.set("target-features", target_features);
+        }
+        if target_features.contains("frame-chain") && !self.rng.one_in(4) {
+            self.function.attributes.set("frame-pointer", "all");
         }
     }
 

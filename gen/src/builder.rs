@@ -258,8 +258,15 @@ impl<'a> Builder<'a> {
         if self.frame.is_closed {
             return self.constant(ty);
         }
-        let param = self.extended(ty);
-        self.frame.function.add_param(param)
+        let passed = self.passable(ty);
+        let param = self.extended(passed);
+        let value = self.frame.function.add_param(param);
+        if passed == ty { value } else { self.emit(ty, Op::cast(CastOp::Trunc, value)) }
+    }
+
+    /// What carries a value of this type across a call.
+    pub(crate) fn passable(&self, ty: Type) -> Type {
+        if self.config.passes(ty) { ty } else { ty.with_element(Scalar::I8) }
     }
 
     /// Ends the current block.

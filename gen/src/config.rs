@@ -2,6 +2,8 @@
 //!
 //! The weights of statements and shapes stand beside what they build, in those modules' tables.
 
+use foldcheck_ir::{Scalar, Type};
+
 use crate::{Feature, Features, InputSearch};
 
 const FEATURE_PERCENTS: [(Feature, u8); 15] = [
@@ -41,6 +43,10 @@ pub struct Config {
     pub extension_percent: u8,
     /// The most extensions of one program.
     pub max_extensions: u32,
+    /// How many programs in 100 have [array loops](Feature::ArrayLoops), beside their other extensions.
+    pub array_loop_percent: u8,
+    /// The most trips of such a loop: a power of two.
+    pub max_array_trips: u32,
     /// How many programs in 100 get attributes, if that feature is allowed.
     pub attribute_percent: u8,
     /// The most statements of a seeded program. Most get far fewer.
@@ -100,6 +106,8 @@ impl Default for Config {
             feature_percents: FEATURE_PERCENTS,
             extension_percent: 50,
             max_extensions: 3,
+            array_loop_percent: 20,
+            max_array_trips: 64,
             attribute_percent: 20,
             seeded_statements: 16,
             max_statements: 64,
@@ -142,6 +150,16 @@ impl Config {
         InputSearch { features: self.features, buffer_bytes, ..InputSearch::new(seed) }
     }
 
+    /// Whether MVE is the one vector unit that programs may use.
+    pub(crate) fn is_for_mve(&self) -> bool {
+        self.features.has(Feature::Mve) && !self.features.has(Feature::Neon)
+    }
+
+    /// Whether a function may take or give this type. No convention passes a predicate of MVE.
+    pub(crate) fn passes(&self, ty: Type) -> bool {
+        !(matches!(ty, Type::Vector(_, Scalar::I1)) && self.is_for_mve())
+    }
+
     /// The nearest configuration under which every program is valid.
     pub(crate) fn clamped(self) -> Self {
         Self {
@@ -153,6 +171,7 @@ impl Config {
             max_tree_operators: self.max_tree_operators.clamp(1, 64),
             max_trips: self.max_trips.clamp(1, 1024),
             max_nested_trips: self.max_nested_trips.clamp(1, 1024),
+            max_array_trips: self.max_array_trips.clamp(2, 128).next_power_of_two(),
             max_switch_arms: self.max_switch_arms.clamp(1, 64),
             max_params: self.max_params.clamp(1, 64),
             max_long_signature: self.max_long_signature.clamp(5, 64),

@@ -1,10 +1,11 @@
 //! Which features a program uses.
 
 use foldcheck_ir::{
-    Cfg, Constant, Element, Family, Flags, Func, Function, Linkage, Op, OpaqueCallee, Origins,
-    Passing, Program, Scalar, Stateful, Tail, Terminator, Type,
+    Cfg, Constant, Element, Family, Flags, Func, Function, Layout, Linkage, Op, OpaqueCallee,
+    Origins, Passing, Program, Scalar, Stateful, Tail, Terminator, Type,
 };
 
+use crate::statements::is_of_simd32;
 use crate::{Feature, Features, numbers};
 
 impl Features {
@@ -62,6 +63,8 @@ fn uses(func: Func, function: &Function, feature: Feature) -> bool {
             starts.iter().any(|start| name.starts_with(start))
         })
     };
+    let has_target_feature =
+        |name| function.attributes.get("target-features").is_some_and(|it| it.contains(name));
     match feature {
         // Switching it off switches off each of its members.
         Feature::Extensions | Feature::ThreadLocals => false,
@@ -73,7 +76,7 @@ fn uses(func: Func, function: &Function, feature: Feature) -> bool {
         Feature::Aggregates => any_type(&|ty| {
             ty.is_aggregate()
                 && ty != Type::pair(ty.element(), Scalar::I1)
-                && !any_named(&["arm.neon"])
+                && !any_named(&["arm.neon", "arm.mve"])
         }),
         Feature::PointerVectors => any_type(&|ty| ty.is_pointer() && ty.is_vector()),
         Feature::IndirectCalls => {
@@ -102,7 +105,27 @@ fn uses(func: Func, function: &Function, feature: Feature) -> bool {
         Feature::FixedPoint => any_of_family(Family::FixedPoint),
         Feature::Masks => any_of_family(Family::Masks) || any_named(&["masked"]),
         Feature::Neon => any_named(&["arm.neon"]),
+        Feature::Mve => any_named(&["arm.mve"]),
+        Feature::MveFloats => any_op(&|op| {
+            matches!(op, Op::Opaque { opaque, .. } if matches!(opaque.callee(),
+                OpaqueCallee::Intrinsic(name) if name.starts_with("arm.mve") && name.contains("f32")))
+        }),
         Feature::Dsp => any_named(&["arm.q", "arm.s", "arm.u"]),
+        Feature::Simd32 => {
+            any_op(&|op| matches!(op, Op::Opaque { opaque, .. } if is_of_simd32(opaque.callee())))
+        }
+        Feature::ArrayLoops => any_op(&|op| {
+            matches!(op, Op::Gep { layout: Layout::Array(..), indices, .. }
+                if matches!(indices[..], [_, index] if function.op(index).is_some()))
+        }),
+        Feature::BranchProtection => ["sign-return-address", "branch-target-enforcement"]
+            .iter()
+            .any(|key| function.attributes.get(key).is_some()),
+        Feature::FrameChains => has_target_feature("+aapcs-frame-chain"),
+        Feature::ExecuteOnly => has_target_feature("+execute-only"),
+        Feature::ShortVectorCalls => {
+            function.is_declaration() && any_type(&|ty| ty.is_vector() && ty.total_bits() == 64)
+        }
         Feature::Barriers => {
             any_op(&|op| matches!(op, Op::Stateful { intrinsic: Stateful::Barrier(..), .. }))
         }

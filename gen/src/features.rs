@@ -21,6 +21,8 @@ pub enum Feature {
     FloatVectors,
     /// Vectors as arguments and results of declared functions.
     VectorCalls,
+    /// Those of 64 bits too.
+    ShortVectorCalls,
     /// Integers other than `i1`, `i8`, `i16`, `i32` and `i64`.
     OddWidths,
     /// Integers of over 32 bits.
@@ -49,6 +51,12 @@ pub enum Feature {
     Undef,
     /// `noundef`, `range`, `nsz`, `sspstrong`, `fastcc` and the like.
     Attributes,
+    /// Signed return addresses and branch target identification.
+    BranchProtection,
+    /// The AAPCS's chain of frame records.
+    FrameChains,
+    /// Functions that must not load from their own code.
+    ExecuteOnly,
     /// Inputs on which a floating-point value is subnormal.
     Subnormals,
     /// Inputs on which a floating-point value is a signalling NaN.
@@ -99,14 +107,22 @@ pub enum Feature {
     Masks,
     /// The intrinsics of NEON, with its structured loads and stores.
     Neon,
+    /// The intrinsics of MVE.
+    Mve,
+    /// Those on floats.
+    MveFloats,
     /// The intrinsics of the DSP extension.
     Dsp,
+    /// Those that ARMv6 added, on the bytes and halfwords of a word.
+    Simd32,
     /// `llvm.arm.dmb`, `dsb`, `isb` and `hint`.
     Barriers,
     /// Inline assembly.
     InlineAsm,
     /// `thread_local` globals.
     ThreadLocals,
+    /// Loops over arrays, as vectorizers want them and as they leave them.
+    ArrayLoops,
 }
 
 impl Feature {
@@ -132,6 +148,8 @@ impl Feature {
         match self {
             Self::FloatVectors => &[Self::Floats, Self::Vectors],
             Self::VectorCalls => &[Self::Vectors, Self::Calls],
+            Self::ShortVectorCalls => &[Self::Vectors, Self::Calls, Self::VectorCalls],
+            Self::BranchProtection | Self::FrameChains | Self::ExecuteOnly => &[Self::Attributes],
             Self::Volatile => &[Self::Memory],
             Self::Devices => &[Self::Memory, Self::Volatile],
             Self::Switches | Self::Loops => &[Self::Branches],
@@ -157,7 +175,18 @@ impl Feature {
             Self::FixedPoint => &[Self::Extensions, Self::Intrinsics],
             Self::Masks => &[Self::Extensions, Self::Memory, Self::Vectors, Self::Intrinsics],
             Self::Neon => &[Self::Extensions, Self::Memory, Self::Vectors, Self::Intrinsics],
+            Self::Mve => &[Self::Extensions, Self::Vectors, Self::Intrinsics],
+            Self::MveFloats => &[
+                Self::Extensions,
+                Self::Vectors,
+                Self::Intrinsics,
+                Self::Mve,
+                Self::Floats,
+                Self::FloatVectors,
+            ],
             Self::Dsp => &[Self::Extensions, Self::Intrinsics],
+            Self::Simd32 => &[Self::Extensions, Self::Intrinsics, Self::Dsp],
+            Self::ArrayLoops => &[Self::Extensions, Self::Memory, Self::Branches, Self::Loops],
             Self::Barriers => &[Self::Extensions, Self::Memory, Self::Intrinsics],
             Self::InlineAsm => &[Self::Extensions],
             Self::ThreadLocals => &[Self::Extensions, Self::Memory],
@@ -239,6 +268,9 @@ impl Features {
             if feature == Feature::Extensions {
                 features = Feature::extensions().fold(features, Self::with);
             }
+            if feature == Feature::VectorCalls {
+                features = features.with(Feature::ShortVectorCalls);
+            }
             if !parts.contains(&feature.into()) {
                 let members = Construct::all().filter(|it| it.feature() == Some(feature));
                 let unnamed = members.filter(|&it| !parts.contains(&Part::Construct(it)));
@@ -251,6 +283,17 @@ impl Features {
     /// Whether a feature is on.
     pub fn has(&self, feature: Feature) -> bool {
         self.set >> feature as u32 & 1 == 1
+    }
+
+    /// Whether a value may have a type of plain integers or `float`s.
+    pub(crate) fn allows_type(&self, ty: Type) -> bool {
+        let needs = [
+            (Feature::Floats, ty.is_float()),
+            (Feature::FloatVectors, ty.is_float() && ty.is_vector()),
+            (Feature::WideIntegers, ty.is_int() && ty.width().bits() > 32),
+        ];
+        !self.exclusions.has_type(ty)
+            && needs.iter().all(|&(it, is_needed)| !is_needed || self.has(it))
     }
 
     /// These features, that one, and those that it needs.

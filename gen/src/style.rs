@@ -38,15 +38,24 @@ fn with_some_extensions(features: Features, config: &Config, rng: &mut Rng) -> F
     let allowed = Vec::from_iter(Feature::extensions().filter(|&it| config.features.has(it)));
     let has_some = rng.below(100) < config.extension_percent.into();
     let count = if has_some { 1 + rng.below(config.max_extensions as usize) } else { 0 };
+    let has_loops =
+        rng.below(100) < config.array_loop_percent.into() && allowed.contains(&Feature::ArrayLoops);
     let drawn = (0..count).filter_map(|_| rng.pick(&allowed).copied());
-    drawn.fold(features.without(Feature::Extensions), Features::with)
+    drawn
+        .chain(has_loops.then_some(Feature::ArrayLoops))
+        .fold(features.without(Feature::Extensions), Features::with)
 }
 
 impl Style {
     pub(crate) fn new(choices: &mut Choices<'_>, config: &Config) -> Self {
         let is_algebraic = choices.one_in(7);
-        let is_needed =
-            |feature| is_algebraic && matches!(feature, Feature::PoisonFlags | Feature::Division);
+        // MVE is what its CPUs are chosen for, and it has only vectors of 128 bits.
+        let has_quads = config.is_for_mve();
+        let needs_vectors = has_quads && choices.one_in(4);
+        let is_needed = |feature| {
+            (is_algebraic && matches!(feature, Feature::PoisonFlags | Feature::Division))
+                || (needs_vectors && feature == Feature::Vectors)
+        };
         let left_out = config
             .feature_percents
             .iter()
@@ -84,7 +93,7 @@ impl Style {
         }
         if style.has(Feature::Vectors) {
             for _ in 0..2 {
-                let ty = style.draw_vector(choices);
+                let ty = style.draw_vector(choices, has_quads);
                 style.types.extend([ty, ty]);
             }
         }
@@ -151,7 +160,7 @@ impl Style {
         self.int_near(bits)
     }
 
-    fn draw_vector(&self, choices: &mut Choices<'_>) -> Type {
+    fn draw_vector(&self, choices: &mut Choices<'_>, prefers_quads: bool) -> Type {
         let lane = match choices.below(4) {
             0 | 1 if self.has(Feature::FloatVectors) => {
                 choices.pick([Scalar::Float, Scalar::Float, Scalar::Double])
@@ -161,8 +170,8 @@ impl Style {
         };
         let filling = |bits: u32| (bits / lane.width().bits().next_power_of_two().max(8)) as u8;
         let count = match choices.below(8) {
-            0..3 => filling(64),
-            3..6 => filling(128),
+            0..3 if !prefers_quads => filling(64),
+            0..6 => filling(128),
             _ => choices.pick([1, 2, 2, 3, 4, 4, 5, 8]),
         };
         Type::Vector(count, lane)

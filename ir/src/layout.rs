@@ -1,12 +1,9 @@
-//! How types lie in memory, by ARM's data layout.
+//! How types lie in memory, by ARM's [data layout](crate::ByteOrder::data_layout).
 
 use std::fmt;
 use std::sync::Arc;
 
 use crate::{Aggregate, Scalar, Type};
-
-/// The `target datalayout` that every size and offset here follows.
-pub const DATA_LAYOUT: &str = "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64";
 
 /// An alignment in bytes: a power of two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -19,6 +19,7 @@
 mod aggregate;
 mod atomic;
 mod attributes;
+mod byte_order;
 mod case;
 mod cfg;
 mod constant;
@@ -48,6 +49,7 @@ mod verify;
 pub use aggregate::{Aggregate, Member};
 pub use atomic::{Atomic, AtomicOp, AtomicOrdering, RmwOp};
 pub use attributes::{Attributes, FloatMode, Flushing, Removed};
+pub use byte_order::ByteOrder;
 pub use case::Case;
 pub use cfg::Cfg;
 pub use constant::{Constant, Element, Initializer};
@@ -59,7 +61,7 @@ pub use interpret::{
     Read, SeenBools, Snapshot, Source, Trace, VolatileAccess, VolatileEffect, VolatilePlace,
 };
 pub use intrinsic::{Family, Intrinsic};
-pub use layout::{Align, DATA_LAYOUT, Layout, StructLayout};
+pub use layout::{Align, Layout, StructLayout};
 pub use link::{Linker, Placement};
 pub use module::{Func, Global, Module, Program, Variable};
 pub use op::{Op, Tail, Terminator, Values};

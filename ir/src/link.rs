@@ -79,6 +79,7 @@ impl Linker {
             self.module.functions.push(function);
         }
         self.module.declares_stack_guard |= other.declares_stack_guard;
+        self.module.byte_order = other.byte_order;
         placement
     }
 

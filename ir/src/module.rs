@@ -6,8 +6,8 @@ use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 
 use crate::constant::SymbolMut;
 use crate::{
-    Align, Attributes, Constant, Def, Function, Initializer, Layout, Linkage, Op, Removed,
-    Signature, Tail, Type,
+    Align, Attributes, ByteOrder, Constant, Def, Function, Initializer, Layout, Linkage, Op,
+    Removed, Signature, Tail, Type,
 };
 
 /// The global that a stack protector reads.
@@ -70,6 +70,8 @@ pub struct Module {
     /// Whether it declares `@__stack_chk_guard` without `dso_local`. That changes how a stack
     /// protector finds the guard.
     pub declares_stack_guard: bool,
+    /// That of its data layout.
+    pub byte_order: ByteOrder,
 }
 
 impl Module {
@@ -91,8 +93,8 @@ impl Module {
     /// the globals is listed as removed from the entry.
     pub fn extract(&self, entry: Func) -> (Program, Vec<Global>) {
         let mut symbols = Symbols::default();
-        let mut module =
-            Self { declares_stack_guard: self.declares_stack_guard, ..Self::default() };
+        let Self { declares_stack_guard, byte_order, .. } = *self;
+        let mut module = Self { declares_stack_guard, byte_order, ..Self::default() };
         let entry = symbols.functions.number(entry);
         loop {
             if let Some(&func) = symbols.functions.originals.get(module.functions.len()) {

@@ -8,12 +8,20 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Def, Function, Module, Op, Value};
+use crate::{Def, Function, Module, Op, Type, Value};
 
 /// The `llvm.arm.*` that touch no memory and read no state start like one of these.
 const PURE_INTRINSICS: &str = "neon. crc32 qadd qsub qasx qsax sadd ssub sasx ssax shadd shsub shasx \
     shsax smla smls smua smul smus ssat sxta sxtb uadd usub uasx usax uhadd uhsub uhasx uhsax uqadd \
-    uqsub uqasx uqsax usad usat uxta uxtb cls vcvtr";
+    uqsub uqasx uqsax usad usat uxta uxtb cls vcvtr mve.";
+/// Those among them that do.
+const ACCESSES: &str = "neon.vld neon.vst mve.vld mve.vst";
+/// These take their last operand only as a constant.
+const WITH_IMMEDIATE: &str = "ssat usat neon.vcvtfp2fx neon.vcvtfx neon.vqshiftn neon.vqrshiftn \
+    neon.vrshiftn neon.vqshiftsu neon.vshiftins";
+/// These take and give a carry in its place in FPSCR.
+const WITH_CARRY: &str = "mve.vadc mve.vsbc";
+const CARRY: u128 = 1 << 29;
 /// An instruction that starts like one of these touches memory, state or the flow of control.
 const IMPURE_MNEMONICS: &str = "ld st vld vst push pop vpush vpop swp pl tb cb bl bx bk svc swi smc \
     hvc udf trap wf mrs msr vmrs vmsr fm mrc mcr mrrc mcrr cdp cps set rfe srs eret clrex sel tt sg .";
@@ -89,7 +97,7 @@ impl Opaque {
         let role = match &callee {
             OpaqueCallee::Intrinsic(name) => {
                 let name = name.strip_prefix("arm.")?;
-                let is_access = starts_like("neon.vld neon.vst", name);
+                let is_access = starts_like(ACCESSES, name);
                 (starts_like(PURE_INTRINSICS, name) && !is_access && has_result)
                     .then_some(Role::Computation)?
             }
@@ -108,6 +116,35 @@ impl Opaque {
     /// Whether its values come from a [`Reference`].
     pub fn needs_reference(&self) -> bool {
         self.role == Role::Computation
+    }
+
+    fn is_among(&self, prefixes: &str) -> bool {
+        let OpaqueCallee::Intrinsic(name) = &self.callee else { return false };
+        starts_like(prefixes, name.trim_start_matches("arm."))
+    }
+
+    /// Whether an operand that is a constant must stay one. A release build of LLVM does not always
+    /// refuse anything else there, and then selects some other instruction.
+    pub fn may_need_constant(&self, ty: Type, is_last: bool) -> bool {
+        let has_modes = self.is_among("mve.")
+            && !self.is_among(WITH_CARRY)
+            && !self.is_among("mve.pred mve.vctp");
+        (has_modes && ty == Type::I32) || (is_last && self.is_among(WITH_IMMEDIATE))
+    }
+
+    /// Whether lanes can say what it gives for these arguments. An MVE predicate has a bit for each
+    /// byte, and those of one lane need not agree.
+    pub(crate) fn has_lanes_for(&self, args: &[u128], result: Type) -> bool {
+        let width = 16 / result.lane_count().clamp(1, 16);
+        let is_uniform =
+            |bits: &u128| (0..16).all(|bit| (bits >> bit ^ bits >> (bit / width * width)) & 1 == 0);
+        !self.is_among("mve.pred.i2v")
+            || args.iter().all(|bits| is_uniform(bits) && *bits < 1 << 16)
+    }
+
+    /// The bits of its last lane that come from the rest of FPSCR.
+    pub(crate) fn unspecified_bits(&self) -> u128 {
+        if self.is_among(WITH_CARRY) { !CARRY } else { 0 }
     }
 
     pub(crate) fn has_side_effects(&self) -> bool {

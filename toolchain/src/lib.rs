@@ -44,7 +44,7 @@ pub use crate::inquiry::{Blame, Complaint, Inquiry, Isolated, Judgement};
 pub use crate::lit::{Contrast, LitTest};
 pub use crate::pipeline::{FileNames, Step, time_factor};
 pub use crate::rewrite::Rewrite;
-pub use crate::setup::{Setup, module_header, module_text};
+pub use crate::setup::{Setup, byte_order, module_header, module_text};
 pub use crate::spec::join;
 pub use crate::subject::Subject;
 pub use crate::toolchain::{Implied, Toolchain};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use foldcheck_arch::Target;
-use foldcheck_ir::{DATA_LAYOUT, Dialect, Module};
+use foldcheck_ir::{ByteOrder, Dialect, Module};
 
 use crate::Cancel;
 
@@ -35,12 +35,20 @@ impl Default for Setup {
     }
 }
 
+/// That of a module for a target.
+pub fn byte_order(target: Target) -> ByteOrder {
+    match target.byte_order {
+        foldcheck_arch::ByteOrder::Little => ByteOrder::Little,
+        foldcheck_arch::ByteOrder::Big => ByteOrder::Big,
+    }
+}
+
 /// The lines that start a module for a target.
 pub fn module_header(target: Target) -> String {
     // LLVM normalizes a triple on the command line but not in a module, where one without a
     // vendor loses its `eabihf`.
     let triple = target.triple.replacen('-', "-unknown-", 1);
-    format!("target datalayout = \"{DATA_LAYOUT}\"\ntarget triple = \"{triple}\"\n\n")
+    format!("{}\ntarget triple = \"{triple}\"\n\n", byte_order(target).data_layout())
 }
 
 /// A module as a compiler is given it.

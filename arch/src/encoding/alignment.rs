@@ -30,6 +30,9 @@ pub enum AlignmentReason {
     /// `vldr`, `vstr`, `vldm` and `vstm`.
     #[strum(to_string = "floating-point loads and stores must be aligned")]
     FloatingPoint,
+    /// MVE's loads and stores.
+    #[strum(to_string = "MVE's loads and stores must be aligned to their elements")]
+    Mve,
     /// `ldrex`, `strex`, `lda`, `stl` and `swp`, in all their sizes.
     #[strum(to_string = "exclusive, acquire, release and swap accesses must be aligned")]
     Synchronization,
@@ -50,7 +53,7 @@ pub enum AlignmentReason {
 impl Instruction {
     /// The alignment of the first and lowest access of an instruction that accesses memory.
     ///
-    /// `size` is that access's size in bytes. It counts only for single core registers.
+    /// `size` is that access's size in bytes. It counts only for single core registers and MVE.
     #[inline]
     pub fn alignment(self, target: Target, size: u32) -> Alignment {
         use AlignmentReason::*;
@@ -94,6 +97,7 @@ impl Instruction {
             Encoding::Coprocessor(bits) => decode!(bits, {
                 "xxxx 110x xxxx xxxx xxxx 101x" => fixed(4, FloatingPoint),
                 "xxxx 1101 xx0x xxxx xxxx 1001" => fixed(2, FloatingPoint),
+                "111x 110x xxxx xxxx xxxx 111x" => fixed(size.min(4), Mve),
                 "1111 0100" => match element_size_and_hint(bits) {
                     (_, Some(hint)) => fixed(hint, Hint),
                     (element, None) => ordinary(element),

@@ -14,6 +14,7 @@ pub struct Availability {
     has_arm: bool,
     has_thumb2: bool,
     has_d32: bool,
+    is_execute_only: bool,
 }
 
 impl Availability {
@@ -31,6 +32,7 @@ impl Availability {
             has_arm: has(Requirement::NotMProfile),
             has_thumb2: has(Requirement::Thumb2),
             has_d32: has(Requirement::D32),
+            is_execute_only: !has(Requirement::ReadableCode),
         }
     }
 
@@ -42,6 +44,9 @@ impl Availability {
             |rows: &[Row], bits| rows.iter().find(|row| row.matches(bits)).map(|row| row.needs);
         if instruction.form == Form::Arm && !self.has_arm {
             return Some(Requirement::NotMProfile);
+        }
+        if self.is_execute_only && loads_from_code(instruction) {
+            return Some(Requirement::ReadableCode);
         }
         match instruction.encoding() {
             Encoding::Arm(bits) => first(&self.arm, bits),
@@ -64,4 +69,26 @@ fn list_passes_d15(bits: u32) -> bool {
         },
         _ => false,
     })
+}
+
+/// Whether it is a load of a literal, or a branch through a table that follows it.
+fn loads_from_code(instruction: Instruction) -> bool {
+    match instruction.encoding() {
+        Encoding::Arm(bits) => decode!(bits, {
+            "cccc 0101 xx01 1111" => true,
+            _ => false,
+        }),
+        Encoding::Thumb16(bits) => decode!(bits, {
+            "0100 1xxx" => true,
+            _ => false,
+        }),
+        Encoding::Thumb32(bits) => decode!(bits, {
+            "1111 100x xxx1 1111" | "1110 100x x1x1 1111" => true,
+            _ => false,
+        }),
+        Encoding::Coprocessor(bits) => decode!(bits, {
+            "cccc 1101 xx01 1111 xxxx 10xx" => true,
+            _ => false,
+        }),
+    }
 }

@@ -11,13 +11,17 @@ mod interworking;
 mod pattern;
 mod requirement;
 mod stack;
+mod system;
 mod tables;
+mod transfer;
 
 pub use alignment::{Alignment, AlignmentReason};
 pub use availability::Availability;
 pub use barrier::Barriers;
 pub use requirement::Requirement;
 pub use stack::StackEffect;
+pub use system::SystemEffect;
+pub use transfer::{Element, Exclusive, Slot, Transfers};
 
 use crate::InstructionSet;
 use pattern::decode;
@@ -63,6 +67,11 @@ impl Instruction {
         })
     }
 
+    /// The instruction set that it is of.
+    pub fn set(self) -> InstructionSet {
+        if self.form == Form::Arm { InstructionSet::Arm } else { InstructionSet::Thumb }
+    }
+
     /// Its length in bytes.
     #[inline]
     pub fn size(self) -> u32 {
@@ -70,6 +79,16 @@ impl Instruction {
             Form::Thumb16 => 2,
             Form::Arm | Form::Thumb32 => 4,
         }
+    }
+
+    /// The bytes of a `udf` of the same length and under the same condition, in as many of these.
+    pub fn as_undefined(self) -> [u8; 4] {
+        u32::to_le_bytes(match self.form {
+            Form::Arm => (self.bits >> 28).min(0xe) << 28 | 0x07f0_00f0,
+            Form::Thumb16 => 0xde00,
+            // Linux takes the one with an immediate of 0 for a debugger's breakpoint.
+            Form::Thumb32 => 0xa001_f7f0,
+        })
     }
 
     /// How many core registers it transfers, if it is an `ldm`, `stm`, `push` or `pop`; or else 0.
@@ -91,6 +110,15 @@ impl Instruction {
             Encoding::Coprocessor(_) => 0,
         };
         list.count_ones()
+    }
+
+    /// Whether it is a stage of MVE's `vld2`, `vld4`, `vst2` or `vst4`.
+    pub fn is_interleaving_stage(self) -> bool {
+        self.form == Form::Thumb32
+            && decode!(self.bits, {
+                "1111 1100 1xxx xxxx xxx1 111x xxx0 000x" => true,
+                _ => false,
+            })
     }
 
     /// Whether it is `strex` or `stlex`, of any size.

@@ -97,6 +97,9 @@ pub enum Requirement {
     /// NEON's integer matrix multiplies.
     #[strum(to_string = "the I8MM extension")]
     I8mm,
+    /// Code that is not execute-only.
+    #[strum(to_string = "code that can be read")]
+    ReadableCode,
 }
 
 impl Requirement {
@@ -138,6 +141,7 @@ impl Requirement {
             Self::FullFp16 => has(Features::FULLFP16),
             Self::Bf16 => has(Features::BF16),
             Self::I8mm => has(Features::I8MM),
+            Self::ReadableCode => !target.is_execute_only,
         }
     }
 }

@@ -7,16 +7,17 @@ mod spans;
 
 use std::borrow::Cow;
 
+use foldcheck_arch::ByteOrder;
 use object::elf::{self, FileHeader32, SectionHeader32};
 use object::read::elf::{FileHeader, SectionHeader, SectionTable, Sym, SymbolTable};
-use object::{LittleEndian as LE, SymbolIndex};
+use object::{Endianness, SymbolIndex};
 
 pub(crate) use spans::{Encoding, Span};
 
 pub use self::attributes::BuildAttributes;
 use crate::Error;
 
-type Header = FileHeader32<LE>;
+type Header = FileHeader32<Endianness>;
 
 impl From<object::Error> for Error {
     fn from(error: object::Error) -> Self {
@@ -28,6 +29,8 @@ pub(crate) struct Object<'a> {
     pub(crate) sections: Vec<Section<'a>>,
     pub(crate) symbols: Vec<Symbol<'a>>,
     pub(crate) attributes: BuildAttributes,
+    /// That of its data. Its instructions are little-endian.
+    pub(crate) byte_order: ByteOrder,
 }
 
 /// The part of the address space that a section belongs in.
@@ -45,7 +48,7 @@ pub(crate) struct Section<'a> {
     pub(crate) alignment: u32,
     pub(crate) size: u32,
     /// Empty for a section of zeros, which code never is.
-    pub(crate) bytes: &'a [u8],
+    pub(crate) bytes: Cow<'a, [u8]>,
     pub(crate) relocations: Vec<Relocation>,
     /// Whether it was [appended](Object::append).
     pub(crate) is_runtime: bool,
@@ -112,32 +115,53 @@ impl Symbol<'_> {
 
 impl<'a> Object<'a> {
     pub(crate) fn parse(file: &'a [u8]) -> Result<Self, Error> {
-        let table = parse_header(file)?.sections(LE, file)?;
+        let (header, endian) = parse_header(file)?;
+        let table = header.sections(endian, file)?;
         if table.is_empty() {
             return Err(Error::malformed("it has no sections"));
         }
-        let sections = table.iter().map(|header| parse_section(header, &table, file));
+        let sections = table.iter().map(|header| parse_section(header, &table, file, endian));
         let mut sections = sections.collect::<Result<Vec<_>, _>>()?;
 
-        let symbol_table = table.symbols(LE, file, elf::SHT_SYMTAB)?;
-        let symbols = (0..symbol_table.len()).map(|i| parse_symbol(i, &symbol_table, &sections));
+        let symbol_table = table.symbols(endian, file, elf::SHT_SYMTAB)?;
+        let symbols =
+            (0..symbol_table.len()).map(|i| parse_symbol(i, &symbol_table, &sections, endian));
         let symbols = symbols.collect::<Result<Vec<_>, _>>()?;
 
         let mut attributes = BuildAttributes::default();
         for header in table.iter() {
-            match header.sh_type(LE) {
+            match header.sh_type(endian) {
                 elf::SHT_ARM_ATTRIBUTES => {
-                    attributes = attributes::read(&header.attributes(LE, file)?)?;
+                    attributes = attributes::read(&header.attributes(endian, file)?)?;
                 }
                 elf::SHT_REL | elf::SHT_RELA => {
-                    attach_relocations(header, file, &mut sections, symbols.len())?;
+                    attach_relocations(header, file, &mut sections, symbols.len(), endian)?;
                 }
                 // Ignoring them would leave the code unlinked without a word.
                 elf::SHT_CREL => return Err(Error::malformed("it has compact relocations")),
                 _ => {}
             }
         }
-        Ok(Self { sections, symbols, attributes })
+        let byte_order = if endian == Endianness::Big { ByteOrder::Big } else { ByteOrder::Little };
+        let mut object = Self { sections, symbols, attributes, byte_order };
+        if byte_order == ByteOrder::Big {
+            object.make_instructions_little_endian();
+        }
+        Ok(object)
+    }
+
+    /// As `ld --be8` does. A processor before ARMv6 would run them as they were, to the same effect.
+    fn make_instructions_little_endian(&mut self) {
+        for Span { section, range, encoding } in self.spans() {
+            let size = match encoding {
+                Encoding::Arm => 4,
+                Encoding::Thumb => 2,
+                Encoding::Data => continue,
+            };
+            let bytes = &mut self.sections[section].bytes.to_mut()
+                [range.start as usize..range.end as usize];
+            bytes.chunks_exact_mut(size).for_each(<[u8]>::reverse);
+        }
     }
 
     /// Adds the sections and symbols of an object of the runtime, and resolves nothing.
@@ -156,30 +180,32 @@ impl<'a> Object<'a> {
     }
 }
 
-fn parse_header(file: &[u8]) -> Result<&Header, Error> {
+fn parse_header(file: &[u8]) -> Result<(&Header, Endianness), Error> {
     match file.strip_prefix(&elf::ELFMAG) {
         None => return Err(Error::NotElf),
-        Some([elf::ELFCLASS64, ..] | [_, elf::ELFDATA2MSB, ..]) => return Err(Error::WrongMachine),
+        Some([elf::ELFCLASS64, ..]) => return Err(Error::WrongMachine),
         Some(_) => {}
     }
     let header = Header::parse(file)?;
-    if header.e_machine(LE) != elf::EM_ARM {
+    let endian = header.endian()?;
+    if header.e_machine(endian) != elf::EM_ARM {
         Err(Error::WrongMachine)
-    } else if header.e_type(LE) != elf::ET_REL {
+    } else if header.e_type(endian) != elf::ET_REL {
         Err(Error::NotRelocatable)
     } else {
-        Ok(header)
+        Ok((header, endian))
     }
 }
 
 fn parse_section<'a>(
-    header: &SectionHeader32<LE>,
+    header: &SectionHeader32<Endianness>,
     table: &SectionTable<'a, Header>,
     file: &'a [u8],
+    endian: Endianness,
 ) -> Result<Section<'a>, Error> {
-    let name = String::from_utf8_lossy(table.section_name(LE, header)?);
-    let has = |flag| header.sh_flags(LE) & flag != 0;
-    let unwinds = header.sh_type(LE) == elf::SHT_ARM_EXIDX || name.starts_with(".ARM.extab");
+    let name = String::from_utf8_lossy(table.section_name(endian, header)?);
+    let has = |flag| header.sh_flags(endian) & flag != 0;
+    let unwinds = header.sh_type(endian) == elf::SHT_ARM_EXIDX || name.starts_with(".ARM.extab");
     let area = if !has(elf::SHF_ALLOC) || unwinds {
         None
     } else if has(elf::SHF_EXECINSTR) {
@@ -190,12 +216,20 @@ fn parse_section<'a>(
     } else {
         Some(Area::Constants)
     };
-    let (size, bytes) = (header.sh_size(LE), header.data(LE, file)?);
+    let (size, bytes) = (header.sh_size(endian), header.data(endian, file)?);
     if area == Some(Area::Code) && bytes.len() != size as usize {
         return Err(Error::malformed(format!("the code of {name} is not in the file")));
     }
-    let alignment = check_alignment(header.sh_addralign(LE))?;
-    Ok(Section { name, area, alignment, size, bytes, relocations: Vec::new(), is_runtime: false })
+    let alignment = check_alignment(header.sh_addralign(endian))?;
+    Ok(Section {
+        name,
+        area,
+        alignment,
+        size,
+        bytes: bytes.into(),
+        relocations: Vec::new(),
+        is_runtime: false,
+    })
 }
 
 fn check_alignment(alignment: u32) -> Result<u32, Error> {
@@ -209,10 +243,11 @@ fn parse_symbol<'a>(
     index: usize,
     table: &SymbolTable<'a, Header>,
     sections: &[Section<'a>],
+    endian: Endianness,
 ) -> Result<Symbol<'a>, Error> {
     let symbol = &table.symbols()[index];
-    let mut name = String::from_utf8_lossy(table.symbol_name(LE, symbol)?);
-    let (value, size) = (symbol.st_value(LE), symbol.st_size(LE));
+    let mut name = String::from_utf8_lossy(table.symbol_name(endian, symbol)?);
+    let (value, size) = (symbol.st_value(endian), symbol.st_size(endian));
     let kind = match symbol.st_type() {
         elf::STT_FUNC if value & 1 == 1 => SymbolKind::Function(Encoding::Thumb),
         elf::STT_FUNC => SymbolKind::Function(Encoding::Arm),
@@ -222,7 +257,10 @@ fn parse_symbol<'a>(
         }
         _ => SymbolKind::Other,
     };
-    let home = match (table.symbol_section(LE, symbol, SymbolIndex(index))?, symbol.st_shndx(LE)) {
+    let home = match (
+        table.symbol_section(endian, symbol, SymbolIndex(index))?,
+        symbol.st_shndx(endian),
+    ) {
         (Some(index), _) => {
             let offset = value - u32::from(kind == SymbolKind::Function(Encoding::Thumb));
             let section = sections.get(index.0).filter(|section| {
@@ -255,12 +293,13 @@ fn parse_symbol<'a>(
 }
 
 fn attach_relocations(
-    header: &SectionHeader32<LE>,
+    header: &SectionHeader32<Endianness>,
     file: &[u8],
     sections: &mut [Section<'_>],
     symbol_count: usize,
+    endian: Endianness,
 ) -> Result<(), Error> {
-    let section = sections.get_mut(header.sh_info(LE) as usize);
+    let section = sections.get_mut(header.sh_info(endian) as usize);
     let section = section.ok_or_else(|| Error::malformed("relocations name no section"))?;
     if section.area.is_none() {
         return Ok(());
@@ -274,13 +313,20 @@ fn attach_relocations(
         symbol: (info >> 8) as usize,
         addend,
     };
-    if let Some((entries, _)) = header.rel(LE, file)? {
+    if let Some((entries, _)) = header.rel(endian, file)? {
         let entries = entries.iter();
-        section.relocations =
-            entries.map(|r| relocation(r.r_offset.get(LE), r.r_info.get(LE), None)).collect();
-    } else if let Some((entries, _)) = header.rela(LE, file)? {
+        section.relocations = entries
+            .map(|r| relocation(r.r_offset.get(endian), r.r_info.get(endian), None))
+            .collect();
+    } else if let Some((entries, _)) = header.rela(endian, file)? {
         section.relocations = (entries.iter())
-            .map(|r| relocation(r.r_offset.get(LE), r.r_info.get(LE), Some(r.r_addend.get(LE))))
+            .map(|r| {
+                relocation(
+                    r.r_offset.get(endian),
+                    r.r_info.get(endian),
+                    Some(r.r_addend.get(endian)),
+                )
+            })
             .collect();
     }
     // These two only annotate, and may stand at the very end of a section.

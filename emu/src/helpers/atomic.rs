@@ -113,7 +113,7 @@ fn give(call: &mut HelperCall<'_>, size: u32, value: u128) -> Done {
 
 fn store(call: &mut HelperCall<'_>, address: u32, size: u32, value: u128) -> Done {
     let range = call.open(Direction::Store, address, size)?;
-    call.ram[range].copy_from_slice(&value.to_le_bytes()[..size as usize]);
+    call.ram.order.write(value, &mut call.ram[range]);
     Ok(())
 }
 

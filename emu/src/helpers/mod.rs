@@ -193,11 +193,16 @@ impl<'a> HelperCall<'a> {
     fn argument<T: Value>(&mut self) -> Result<T, HelperFault> {
         let location = self.assigner.assign(T::TYPE);
         let stack = self.open(Direction::Load, self.incoming.0[SP], self.assigner.stack_size())?;
-        Ok(T::from_raw(self.incoming.get(location, &self.ram[stack])))
+        Ok(T::from_raw(self.incoming.get(location, &self.ram[stack], self.ram.order)))
     }
 
     fn result<T: Value>(&mut self, value: T) -> Done {
-        self.outgoing.set(Location::of_result(T::TYPE, self.abi), value.into_raw(), &mut []);
+        self.outgoing.set(
+            Location::of_result(T::TYPE, self.abi),
+            value.into_raw(),
+            &mut [],
+            self.ram.order,
+        );
         Ok(())
     }
 
@@ -205,7 +210,7 @@ impl<'a> HelperCall<'a> {
     fn result_pair<T: Value>(&mut self, first: T, second: T) -> Done {
         let mut registers = Assigner::new(FloatAbi::Soft);
         for value in [first, second] {
-            self.outgoing.set(registers.assign(T::TYPE), value.into_raw(), &mut []);
+            self.outgoing.set(registers.assign(T::TYPE), value.into_raw(), &mut [], self.ram.order);
         }
         Ok(())
     }
@@ -213,13 +218,13 @@ impl<'a> HelperCall<'a> {
     /// Reads up to 16 bytes.
     fn load(&mut self, address: u32, size: u32) -> Result<u128, HelperFault> {
         let range = self.open(Direction::Load, address, size)?;
-        Ok(self.ram[range].iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte)))
+        Ok(self.ram.order.read(&self.ram[range]))
     }
 
     fn store<T: Value>(&mut self, address: u32, value: T) -> Done {
         let size = 4 * T::TYPE.words();
         let range = self.open(Direction::Store, address, size as u32)?;
-        self.ram[range].copy_from_slice(&value.into_raw().to_le_bytes()[..size]);
+        self.ram.order.write(value.into_raw(), &mut self.ram[range]);
         Ok(())
     }
 

@@ -67,6 +67,14 @@ pub(super) fn find(name: &str) -> Option<Body> {
         "__fixtfti" => to_integer::<Quad, i128, true>,
         "__fixsfti" => to_integer::<Single, i128, true>,
         "__fixdfti" => to_integer::<Double, i128, true>,
+        "__fixhfdi" => to_integer::<Half, i64, true>,
+        "__fixhfti" => to_integer::<Half, i128, true>,
+        "__fixunshfdi" => to_integer::<Half, u64, false>,
+        "__fixunshfti" => to_integer::<Half, u128, false>,
+        "__floatdihf" => |c| c.unary(|a: i64| Half::from_i128(a.into()).value),
+        "__floattihf" => |c| c.unary(|a: i128| Half::from_i128(a).value),
+        "__floatundihf" => |c| c.unary(|a: u64| Half::from_u128(a.into()).value),
+        "__floatuntihf" => |c| c.unary(|a: u128| Half::from_u128(a).value),
         "__fixunstfsi" => to_integer::<Quad, u32, false>,
         "__fixunstfdi" => to_integer::<Quad, u64, false>,
         "__fixunstfti" => to_integer::<Quad, u128, false>,
@@ -90,7 +98,12 @@ fn convert<F: Value + FloatConvert<T>, T: Value + Float>(call: &mut HelperCall<'
 /// is in both r0 and s0.
 fn narrow<F: Value + FloatConvert<T>, T: Value + Float>(call: &mut HelperCall<'_>) -> Done {
     let result: T = call.argument::<F>()?.convert(&mut false).value;
-    call.outgoing.set(Location::of_result(T::TYPE, FloatAbi::Soft), result.into_raw(), &mut []);
+    call.outgoing.set(
+        Location::of_result(T::TYPE, FloatAbi::Soft),
+        result.into_raw(),
+        &mut [],
+        call.ram.order,
+    );
     call.result(result)
 }
 

@@ -1,8 +1,9 @@
 //! The bit fields that relocations patch: how to read an addend from each and write a value to it.
 //!
-//! A field is handled as one little-endian integer, so a 32-bit Thumb instruction has its first
-//! halfword in the low bits.
+//! An instruction is handled as one little-endian integer, so a 32-bit Thumb instruction has its
+//! first halfword in the low bits.
 
+use foldcheck_arch::ByteOrder;
 use object::elf;
 
 use crate::elf::Encoding;
@@ -147,9 +148,13 @@ impl Field {
     }
 
     /// The bits of the field that starts `bytes`, if all of it is there.
-    pub(crate) fn load(self, bytes: &[u8]) -> Option<u32> {
-        let bytes = bytes.get(..self.size())?;
-        Some(bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte)))
+    pub(crate) fn load(self, bytes: &[u8], data: ByteOrder) -> Option<u32> {
+        Some(self.order(data).read(bytes.get(..self.size())?) as u32)
+    }
+
+    /// Its byte order in an object whose data has this one.
+    pub(crate) fn order(self, data: ByteOrder) -> ByteOrder {
+        if matches!(self, Self::Word | Self::Prel31) { data } else { ByteOrder::Little }
     }
 
     pub(crate) fn addend(self, bits: u32) -> i32 {

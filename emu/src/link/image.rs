@@ -19,6 +19,8 @@ pub(crate) struct Image {
     pub(super) definitions: HashMap<String, Definition>,
     /// Sorted by address.
     pub(crate) spans: Vec<Span>,
+    /// Whether they tell literal pools from instructions.
+    pub(crate) marks_data: bool,
     /// The undefined symbols. Import `i` has stub `i`; the stubs after those are veneers.
     pub(crate) imports: Vec<Import>,
     pub(crate) first_stub: u32,
@@ -88,6 +90,7 @@ impl Image {
             variables: segment(VARIABLES),
             definitions: HashMap::new(),
             spans: Vec::new(),
+            marks_data: false,
             imports: Vec::new(),
             first_stub: CODE.start,
             runtime_code: 0..0,

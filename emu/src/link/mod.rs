@@ -9,14 +9,14 @@ mod image;
 
 use std::collections::HashMap;
 
-use foldcheck_arch::Target;
+use foldcheck_arch::{ByteOrder, Target};
 pub(crate) use image::Image;
 
 use self::field::{Field, Formula};
 use self::image::{Definition, Import, STUB_SIZE};
 use crate::elf::{Area, Encoding, Home, Object, Relocation, Symbol, SymbolKind};
 use crate::helpers::Helper;
-use crate::layout::{PAGE, STATIC_BASE};
+use crate::layout::{HOST_PAGE, PAGE, STATIC_BASE};
 use crate::{Error, Unsupported};
 
 /// Junk after each section of data, so that an access past its end reaches no other.
@@ -60,6 +60,9 @@ pub(crate) fn link(object: &Object<'_>, target: Target) -> Result<Image, Error> 
     {
         return Err(Error::WrongFloatAbi { object: stated, target: target.float_abi });
     }
+    if object.byte_order != target.byte_order {
+        return Err(Error::WrongByteOrder(object.byte_order));
+    }
     let mut linker = Linker {
         object,
         image: Image::empty(),
@@ -73,9 +76,11 @@ pub(crate) fn link(object: &Object<'_>, target: Target) -> Result<Image, Error> 
     linker.resolve_symbols()?;
     linker.apply_relocations()?;
     for area in [Area::Code, Area::Constants, Area::Variables] {
-        linker.allocate(area, PAGE, 0, &[])?;
+        linker.allocate(area, HOST_PAGE, 0, &[])?;
     }
     linker.image.variable_symbols.sort_unstable_by_key(|range| range.start);
+    linker.image.marks_data =
+        object.symbols.iter().any(|it| matches!(it.kind, SymbolKind::Mapping(_)));
     Ok(linker.image)
 }
 
@@ -112,8 +117,10 @@ impl Linker<'_> {
         self.allocate(area, align, size, bytes)
     }
 
+    /// Those of code are instructions.
     fn append_words(&mut self, area: Area, words: &[u32]) -> Result<u32, Error> {
-        let bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+        let order = if area == Area::Code { ByteOrder::Little } else { self.object.byte_order };
+        let bytes: Vec<u8> = words.iter().flat_map(|&word| order.word(word)).collect();
         self.allocate(area, 4, bytes.len() as u32, &bytes)
     }
 
@@ -123,7 +130,7 @@ impl Linker<'_> {
             let is_lenient = section.is_runtime || section.area == Some(Area::Code);
             let alignment = section.alignment.max(if is_lenient { 4 } else { 1 });
             let address =
-                section.area.map(|area| self.place(area, alignment, section.size, section.bytes));
+                section.area.map(|area| self.place(area, alignment, section.size, &section.bytes));
             let address = address.transpose()?;
             if let Some((area, start)) = section.area.zip(address).filter(|_| section.is_runtime) {
                 self.image.add_to_runtime(area, start..start + section.size);
@@ -220,7 +227,9 @@ impl Linker<'_> {
                     Some((field, bits)) => {
                         let segment = self.image.segment_mut(area);
                         let bytes = &mut segment.bytes[(place - segment.room.start) as usize..];
-                        bytes[..field.size()].copy_from_slice(&bits.to_le_bytes()[..field.size()]);
+                        field
+                            .order(self.object.byte_order)
+                            .write(bits.into(), &mut bytes[..field.size()]);
                     }
                     None => self.leave_gap(relocation, index, base),
                 }
@@ -239,7 +248,7 @@ impl Linker<'_> {
         let Some((formula, field)) = field::describe(relocation.kind) else {
             return Ok(None);
         };
-        let bits = field.load(bytes);
+        let bits = field.load(bytes, self.object.byte_order);
         let bits = bits.ok_or_else(|| Error::malformed("a relocation overruns its section"))?;
         let addend = relocation.addend.unwrap_or_else(|| field.addend(bits));
         let value = self.values[relocation.symbol];
@@ -307,7 +316,8 @@ impl Linker<'_> {
         if let Some(&address) = self.veneers.get(&destination) {
             return Ok(address);
         }
-        let words: [u32; STUB_SIZE as usize / 4] = [VENEER[0], VENEER[1], destination];
+        let literal = u32::from_le_bytes(self.object.byte_order.word(destination));
+        let words: [u32; STUB_SIZE as usize / 4] = [VENEER[0], VENEER[1], literal];
         let address = self.append_words(Area::Code, &words)?;
         self.veneers.insert(destination, address);
         Ok(address)

@@ -63,10 +63,10 @@ impl Run<'_> {
         let incoming = read_arguments(guest, uses_vfp);
         let (sp, by) = (incoming.0[SP], Accessor::Instruction(self.progress.block.last));
 
-        let ram = &mut guest.ram;
+        let (ram, order) = (&mut guest.ram, plan.target.byte_order);
         let stack = self.memory.open(ram, plan.image, Access::Read, sp, assignment.stack_size);
         let stack = &ram[stack.map_err(|refused| self.refused(refused, by))?];
-        let arguments = assignment.arguments.iter().map(|&at| incoming.get(at, stack));
+        let arguments = assignment.arguments.iter().map(|&at| incoming.get(at, stack, order));
         let memory = self.snapshot(ram);
         self.outcomes.record_call(index, arguments, memory);
 
@@ -81,11 +81,11 @@ impl Run<'_> {
         if let Some(ty) = callee.signature.result {
             let result =
                 callee.returned.map_or(reply.result, |it| self.outcomes.last_call_argument(it));
-            outgoing.send(assignment.result, ty, result, &mut []);
+            outgoing.send(assignment.result, ty, result, &mut [], order);
             for (&location, &member) in
                 assignment.further_results.iter().zip(&reply.further_results)
             {
-                outgoing.send(location, ty, member, &mut []);
+                outgoing.send(location, ty, member, &mut [], order);
             }
         }
         self.return_from_stub(guest, &incoming, outgoing, assignment.stack_size, true)
@@ -115,16 +115,16 @@ impl Run<'_> {
         let slot = self.memory.open(ram, self.plan.image, Access::Write, outgoing.0[SP], 4);
         let by = Accessor::Instruction(self.progress.block.last);
         let slot = slot.map_err(|refused| self.refused(refused, by))?;
-        ram.write(slot.start, &incoming.0[LR].to_le_bytes());
+        ram.write_word(slot.start, incoming.0[LR]);
         self.note_stack_is_junk_below(sp);
 
-        guest.write(&outgoing, Bank::Core, ARGUMENT_CORE);
-        guest.write(&outgoing, Bank::Core, IP..LR + 1);
+        guest.cpu.write(&outgoing, Bank::Core, ARGUMENT_CORE);
+        guest.cpu.write(&outgoing, Bank::Core, IP..LR + 1);
         if with_vfp {
-            guest.write(&outgoing, Bank::Quads, ARGUMENT_QUADS);
-            guest.write(&outgoing, Bank::Quads, HIGH_QUADS);
+            guest.cpu.write(&outgoing, Bank::Quads, ARGUMENT_QUADS);
+            guest.cpu.write(&outgoing, Bank::Quads, HIGH_QUADS);
         }
-        guest.scramble_flags(self.progress.junk.word(), with_vfp);
+        guest.cpu.scramble_flags(self.progress.junk.word(), with_vfp);
         Ok(())
     }
 
@@ -209,7 +209,7 @@ impl Run<'_> {
         let with_vfp = match helper.scratch {
             Scratch::Core => false,
             Scratch::All if helper.is_aeabi => {
-                guest.has_fpu() && self.take_liberty(Liberty::FloatScratch, by)
+                guest.cpu.has_fpu() && self.take_liberty(Liberty::FloatScratch, by)
             }
             Scratch::All => true,
         };
@@ -219,10 +219,10 @@ impl Run<'_> {
 
 fn read_arguments(guest: &Guest, with_vfp: bool) -> Registers {
     let mut registers = Registers::zeroed();
-    guest.read(&mut registers, Bank::Core, ARGUMENT_CORE);
-    guest.read(&mut registers, Bank::Core, SP..LR + 1);
+    guest.cpu.read(&mut registers, Bank::Core, ARGUMENT_CORE);
+    guest.cpu.read(&mut registers, Bank::Core, SP..LR + 1);
     if with_vfp {
-        guest.read(&mut registers, Bank::Quads, ARGUMENT_QUADS);
+        guest.cpu.read(&mut registers, Bank::Quads, ARGUMENT_QUADS);
     }
     registers
 }

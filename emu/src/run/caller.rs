@@ -6,6 +6,7 @@ use foldcheck_arch::{Assignment, Barriers, Instruction, InstructionSet};
 
 use super::access::Accessor;
 use super::{Completion, Failed, Progress, Run};
+use crate::driver::call_site;
 use crate::engine::{Access, Guest, Ram};
 use crate::entry::{caller_set, place_arguments, stack_pointer};
 use crate::junk::Junk;
@@ -14,29 +15,9 @@ use crate::memory::restore;
 use crate::registers::{Bank, HIGH_QUADS, LR, Registers, SAVED_CORE, SAVED_QUADS, SP};
 use crate::{AbiViolation, Failure, Input, Word};
 
-/// `blx lr; bx r0` in ARM, then a gap, then in Thumb. Calling through lr leaves all other registers
-/// free for junk. Both return addresses are multiples of 4, so a return in the wrong instruction
-/// set arrives there too.
-pub(crate) const DRIVER_CODE: [u32; 4] = [0xe12f_ff3e, 0xe12f_ff10, 0x47f0_0000, 0x4700];
-
 /// Fuel is counted in bytes of code, at four for each machine instruction.
 const BASE_FUEL: u64 = 4 * 200_000;
 const FUEL_PER_IR_INSTRUCTION: u64 = 4 * 2_000;
-
-/// The address of the driver's call, with bit 0 set for Thumb.
-pub(super) fn call_site(caller: InstructionSet) -> u32 {
-    match caller {
-        InstructionSet::Arm => DRIVER,
-        InstructionSet::Thumb => DRIVER + 11,
-    }
-}
-
-pub(super) fn return_address(caller: InstructionSet) -> u32 {
-    match caller {
-        InstructionSet::Arm => DRIVER + 4,
-        InstructionSet::Thumb => DRIVER + 12,
-    }
-}
 
 impl<'a> Run<'a> {
     /// The instruction set from which the next input is called.
@@ -66,8 +47,7 @@ impl<'a> Run<'a> {
         for pointer in &input.global_pointers {
             if let Word::InBuffer(index, offset) = pointer.word {
                 let at = buffer_address(index) + offset;
-                let old = ram[at..at + 4].first_chunk().map_or(0, |word| u32::from_le_bytes(*word));
-                ram.write(at, &old.wrapping_add(plan.globals[pointer.global].start).to_le_bytes());
+                ram.write_word(at, ram.word(at).wrapping_add(plan.globals[pointer.global].start));
             }
         }
         let arguments = input.arguments.iter().enumerate().map(|(index, &value)| {
@@ -85,13 +65,19 @@ impl<'a> Run<'a> {
         let stack = &mut ram[frame.map_err(|refused| self.refused(refused, by))?];
 
         let signature = &plan.function.signature;
-        let mut registers =
-            place_arguments(signature, &plan.assignment, arguments, junk.advance(), sp, stack);
+        let mut registers = place_arguments(
+            signature,
+            &plan.assignment,
+            arguments,
+            junk.advance(),
+            (sp, stack),
+            plan.target.byte_order,
+        );
         registers.0[LR] = plan.entry;
-        guest.write(&registers, Bank::Core, 0..LR + 1);
-        guest.write(&registers, Bank::Quads, 0..HIGH_QUADS.end);
-        guest.scramble_flags(junk.word(), true);
-        guest.unmask_interrupts();
+        guest.cpu.write(&registers, Bank::Core, 0..LR + 1);
+        guest.cpu.write(&registers, Bank::Quads, 0..HIGH_QUADS.end);
+        guest.cpu.scramble_flags(junk.word(), true);
+        guest.cpu.unmask_interrupts();
 
         self.progress = Progress {
             at_entry: registers,
@@ -107,6 +93,9 @@ impl<'a> Run<'a> {
 
     /// At the return: checks it, records the outcome, and sends the driver on to the next call.
     pub(super) fn finish_input(&mut self, guest: &mut Guest) -> Result<(), Failed> {
+        if !self.sees_blocks {
+            self.progress.block.last = DRIVER;
+        }
         self.check_interworking(guest)?;
         let result = self.check_registers(guest)?;
         self.check_float_modes(guest)?;
@@ -118,7 +107,7 @@ impl<'a> Run<'a> {
         self.end_input(&mut guest.ram, Ok(result));
         let mut registers = Registers::zeroed();
         registers.0[0] = call_site(self.next_caller());
-        guest.write(&registers, Bank::Core, 0..1);
+        guest.cpu.write(&registers, Bank::Core, 0..1);
         Ok(())
     }
 
@@ -127,12 +116,15 @@ impl<'a> Run<'a> {
     pub(super) fn has_interworked(&self) -> bool {
         let Progress { block, is_in_stub, .. } = self.progress;
         let last = Instruction::fetch(self.plan.image.code.rest_from(block.last), block.set);
-        is_in_stub || last.is_none_or(|last| last.interworks(self.plan.target.architecture))
+        !self.sees_blocks
+            || is_in_stub
+            || last.is_none_or(|last| last.interworks(self.plan.target.architecture))
     }
 
     fn check_interworking(&self, guest: &Guest) -> Result<(), Failed> {
         let Progress { caller, block, .. } = self.progress;
-        if guest.instruction_set() == caller && (block.set == caller || self.has_interworked()) {
+        if guest.cpu.instruction_set() == caller && (block.set == caller || self.has_interworked())
+        {
             return Ok(());
         }
         let by = self.culprit(Accessor::Instruction(block.last));
@@ -141,7 +133,7 @@ impl<'a> Run<'a> {
 
     /// At a call and at the return.
     pub(super) fn check_float_modes(&self, guest: &Guest) -> Result<(), Failed> {
-        match guest.float_modes() {
+        match guest.cpu.float_modes() {
             0 => Ok(()),
             modes => {
                 let at = self.culprit(Accessor::Instruction(self.progress.block.last));
@@ -156,15 +148,18 @@ impl<'a> Run<'a> {
         let before = &self.progress.at_entry;
         // What the processor lacks is not read, and so compares equal.
         let mut after = before.clone();
-        guest.read(&mut after, Bank::Core, 0..SP + 1);
-        guest.read(&mut after, Bank::Quads, SAVED_QUADS);
+        guest.cpu.read(&mut after, Bank::Core, 0..SP + 1);
+        guest.cpu.read(&mut after, Bank::Quads, SAVED_QUADS);
         if result.is_vfp() {
-            guest.read(&mut after, Bank::Quads, 0..1 + further_results.len());
+            guest.cpu.read(&mut after, Bank::Quads, 0..1 + further_results.len());
         }
         match find_clobber(before, &after) {
             Some(violation) => Err(Failure::Abi(violation).into()),
             None => Ok(self.outcomes.record_result(
-                [result].into_iter().chain(further_results).map(|&at| after.get(at, &[])),
+                [result]
+                    .into_iter()
+                    .chain(further_results)
+                    .map(|&at| after.get(at, &[], guest.ram.order)),
             )),
         }
     }

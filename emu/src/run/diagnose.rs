@@ -7,7 +7,8 @@ use super::{Failed, Run};
 use crate::decode::name_instruction;
 use crate::engine::Access;
 use crate::layout::{
-    BUFFER_BASE, BUFFER_STRIDE, MAX_BUFFERS, PAGE, STACK, buffer_address, is_free_address, page_of,
+    BUFFER_BASE, BUFFER_STRIDE, DRIVER, MAX_BUFFERS, PAGE, STACK, buffer_address, is_free_address,
+    page_of,
 };
 use crate::memory::Refused;
 use crate::{Culprit, Direction, Failure, Region, TrapKind, Unsupported};
@@ -55,6 +56,7 @@ impl Run<'_> {
     pub(super) fn culprit(&self, by: Accessor) -> Culprit {
         let (image, block) = (self.plan.image, self.progress.block);
         match by {
+            Accessor::Instruction(pc) if page_of(pc) == DRIVER => Culprit::Return,
             Accessor::Instruction(pc) => {
                 let text =
                     name_instruction(image.code.rest_from(pc), pc, block.set, self.plan.target);

@@ -12,7 +12,7 @@ impl Run<'_> {
     /// Plays an interrupt before the instruction at `pc`.
     #[inline]
     pub(super) fn interrupt(&mut self, guest: &mut Guest, pc: u32) {
-        let sp = guest.stack_pointer();
+        let sp = guest.cpu.stack_pointer();
         if !(STACK.start..=self.progress.caller_frame).contains(&sp) || !sp.is_multiple_of(4) {
             return self.note_stray_sp(sp, pc);
         }

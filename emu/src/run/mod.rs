@@ -1,6 +1,6 @@
 //! Runs all inputs of one function without leaving the engine.
 //!
-//! Starting Unicorn costs far more than a typical call, so the guest loops over `blx lr` and the
+//! Starting an engine costs far more than a typical call, so the guest loops over `blx lr` and the
 //! hooks do the rest: before that instruction they set up an input, after it they check the return,
 //! at a stub they play the callee, and in between they check each block and each access. Only a
 //! failure stops the engine, which is then reset and started on the next input.
@@ -18,19 +18,18 @@ mod volatile;
 
 use std::ops::{ControlFlow, Range};
 
-pub(crate) use caller::DRIVER_CODE;
-use foldcheck_arch::{Barriers, InstructionSet};
+use foldcheck_arch::{Barriers, Engine, InstructionSet};
 pub(crate) use plan::Plan;
 
 use self::access::Accessor;
 use self::bounds::Bounds;
-use self::caller::{call_site, return_address};
 use self::exclusive::Exclusive;
 use self::sampling::{Sampling, Watch};
 use self::volatile::Script;
 use crate::blocks::{Block, Blocks};
+use crate::driver::{call_site, return_address};
 use crate::elf::Encoding;
-use crate::engine::{Access, Engine, Exit, Guest, Host, Page, Ram, Rights, Transfer};
+use crate::engine::{Access, Emulator, Exit, Guest, Host, Page, Ram, Rights, Transfer};
 use crate::junk::Junk;
 use crate::layout::{
     CALLBACKS, DRIVER, STACK, buffer_address, callback_address, is_free_address, page_of,
@@ -41,7 +40,7 @@ use crate::memory::{Memory, Refused};
 use crate::outcome::SnapshotRecord;
 use crate::profile::BlockCounts;
 use crate::registers::Registers;
-use crate::{Error, Failure, Input, Liberty, Occasion, Outcomes, TrapKind, Volatile};
+use crate::{Error, Failure, Input, Liberty, Occasion, Outcomes, TrapKind, Unsupported, Volatile};
 
 /// Boxed to keep the results on the hot path small.
 type Failed = Box<Failure>;
@@ -78,6 +77,8 @@ pub(crate) struct Run<'a> {
     inputs: &'a [Input<'a>],
     outcomes: &'a mut Outcomes,
     extras: Extras<'a>,
+    /// Whether the engine shows every block, and not only those that it stops at.
+    sees_blocks: bool,
     sees_each_instruction: bool,
     completion: Completion,
     /// The input that is running, if any.
@@ -155,6 +156,7 @@ impl<'a> Run<'a> {
             inputs,
             outcomes,
             extras,
+            sees_blocks: true,
             sees_each_instruction: false,
             completion: Completion::Complete,
             input: None,
@@ -166,9 +168,14 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Records one outcome for each input.
-    pub(crate) fn drive(mut self, engine: &mut Engine) -> Result<Completion, Error> {
-        self.sees_each_instruction = engine.are_instructions_separate();
+    /// Records one outcome for each input. If it `is_careful`, the instructions are separate.
+    pub(crate) fn drive(
+        mut self,
+        engine: &mut dyn Emulator,
+        is_careful: bool,
+    ) -> Result<Completion, Error> {
+        (self.sees_blocks, self.sees_each_instruction) =
+            (engine.engine() == Engine::Unicorn, is_careful);
         while self.outcomes.len() < self.inputs.len() && self.completion == Completion::Complete {
             let done = self.outcomes.len();
             let stopped = self.run_until_failure(engine);
@@ -189,7 +196,7 @@ impl<'a> Run<'a> {
     }
 
     /// Returns the failure of the running input, if one is running.
-    fn run_until_failure(&mut self, engine: &mut Engine) -> Result<Option<Failed>, Error> {
+    fn run_until_failure(&mut self, engine: &mut dyn Emulator) -> Result<Option<Failed>, Error> {
         engine.reset_processor()?;
         let mut entry = call_site(self.next_caller());
         loop {
@@ -198,7 +205,8 @@ impl<'a> Run<'a> {
                 _ if self.input.is_none() => return Ok(None),
                 Exit::UndefinedInstruction { pc, set } => self.undefined(pc, set, None),
                 Exit::Misaligned { pc } => self.misaligned(pc),
-                Exit::Exception { pc } => self.trap(TrapKind::Exception, pc, None),
+                Exit::Trap { kind, pc } => self.trap(kind, pc, None),
+                Exit::Unable(why) => Failure::Unsupported(Unsupported::Qemu(why)).into(),
                 Exit::Fault { access: Access::Fetch, address, .. } => {
                     // A call through the address of an undefined symbol goes on at its stub.
                     let image = self.plan.image;
@@ -239,7 +247,8 @@ impl<'a> Run<'a> {
         if let Some(reason) = image.gap_in(&range) {
             return Err(Failure::Unsupported(reason.clone()).into());
         }
-        let (block, is_new) = self.blocks.enter(image, range.clone(), || guest.instruction_set());
+        let (block, is_new) =
+            self.blocks.enter(image, range.clone(), || guest.cpu.instruction_set());
         if is_new {
             self.sample_block(guest, block);
         }
@@ -335,7 +344,14 @@ impl Host for Run<'_> {
 
     fn transfer(&mut self, guest: &mut Guest, transfer: Transfer) -> ControlFlow<()> {
         let checked = self.check_transfer(guest, transfer);
+        self.count_transfer(guest);
         self.stop_on_failure(checked)
+    }
+
+    fn elapse(&mut self, guest: &mut Guest, pc: u32, instructions: u64) -> ControlFlow<()> {
+        self.progress.exclusive.restore(&mut guest.ram);
+        let spent = self.spend(4 * instructions, pc);
+        self.stop_on_failure(spent)
     }
 
     fn open_page(&mut self, ram: &mut Ram, page: u32) -> Option<Page> {

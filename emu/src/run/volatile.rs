@@ -141,20 +141,21 @@ impl<'a> Run<'a> {
             true => Region::Device(address),
             false => self.region(address),
         };
+        let order = self.plan.target.byte_order;
         let expected = self.due_volatile().map(|next| AccessSummary {
             direction: next.direction(),
             size: next.size,
             region: self.addresses_of(next).map_or(Region::Private, |range| region(range.start)),
             value: match next.effect {
                 VolatileEffect::Store { bits, known } => {
-                    (known.count_ones() == 8 * next.size).then_some(bits)
+                    (known.count_ones() == 8 * next.size).then(|| order.reorder(bits, next.size))
                 }
                 VolatileEffect::Load { .. } => None,
             },
         });
         let actual = touch.map(|touch| {
             let size = touch.range.len() as u32;
-            let value = touch.value.map(|value| u128::from(value) & ((1 << (8 * size)) - 1));
+            let value = touch.value.map(|value| order.reorder(value.into(), size));
             let region = region(touch.range.start);
             AccessSummary { direction: touch.direction, size, region, value }
         });

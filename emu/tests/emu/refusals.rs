@@ -55,8 +55,8 @@ fn foreign_objects_are_refused_and_unload_the_previous_one() {
     assert_eq!(Machine::new(Target::ARMV5TE).unwrap().load(&good), Err(hard));
     let impossible = Machine::new(Target::THUMBV7EM.with_cpu(Cpu::CORTEX_M0));
     assert_eq!(impossible.err(), Some(Error::NoFpu("cortex-m0".into())));
-    let big = Machine::new(Target { byte_order: ByteOrder::Big, ..Target::ARMV7A });
-    assert_eq!(big.err(), Some(Error::NoModel("cortex-a9".into())));
+    let mut big = Machine::new(Target { byte_order: ByteOrder::Big, ..Target::ARMV7A }).unwrap();
+    assert_eq!(big.load(&good), Err(Error::WrongByteOrder(ByteOrder::Little)));
 }
 
 #[test]

@@ -15,7 +15,8 @@ fn last_of_many(code: &str, offset: u32) -> Result<u128, Failure> {
         }
     };
     let inputs = [reseeded(&input(0, 0), 20), vec![input(offset, 1)]].concat();
-    let function = Function { is_sampled: true, ..Function::new("f", words(2)) };
+    let function =
+        Function { watching: foldcheck_emu::Watching::Sampled, ..Function::new("f", words(2)) };
     let mut machine = ARM.load_assembly(&format!("fn f; cmp r1, #0; {code}; bx lr"));
     let mut results = results(&mut machine, &function, &inputs);
     let last = results.pop().unwrap();

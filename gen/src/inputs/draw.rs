@@ -1,7 +1,8 @@
 //! Draws inputs at random, from boundary values and the program's own constants.
 
 use foldcheck_ir::{
-    CastOp, Constant, Dropped, Input, Op, Program, Rng, Scalar, Terminator, Type, Variable,
+    ByteOrder, CastOp, Constant, Dropped, Input, Op, Program, Rng, Scalar, Terminator, Type,
+    Variable,
 };
 
 use super::pointers::PointerSampler;
@@ -27,6 +28,7 @@ enum Distribution {
 
 pub(crate) struct InputSampler {
     features: Features,
+    byte_order: ByteOrder,
     lanes: Vec<Scalar>,
     constants: Vec<(Scalar, u128)>,
     /// What the program loads, which is what memory should hold.
@@ -65,6 +67,7 @@ impl InputSampler {
         };
         let mut sampler = Self {
             features,
+            byte_order: module.byte_order,
             lanes: program
                 .function()
                 .signature()
@@ -211,7 +214,7 @@ impl InputSampler {
                         true => self.pointers.stored(rng, self.buffer_size),
                         false => self.number(rng, scalar, distribution),
                     };
-                    chunk.copy_from_slice(&bits.to_le_bytes()[..chunk.len()]);
+                    self.byte_order.write(bits, chunk);
                 }
             }
             _ => rng.fill(&mut bytes),

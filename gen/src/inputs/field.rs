@@ -1,11 +1,11 @@
 //! One number of an input, wherever it is kept.
 
-use foldcheck_ir::{Input, Place, Read, Scalar, Signature, Source, Trace};
+use foldcheck_ir::{ByteOrder, Input, Place, Read, Scalar, Signature, Source, Trace};
 
 #[derive(Clone, Copy)]
 enum Home {
     Argument(usize),
-    Read(Source),
+    Read(Source, ByteOrder),
 }
 
 #[derive(Clone, Copy)]
@@ -17,8 +17,8 @@ pub(super) struct Field {
 }
 
 impl From<Read> for Field {
-    fn from(Read { source, scalar, bits }: Read) -> Self {
-        Self { home: Home::Read(source), scalar, bits }
+    fn from(Read { source, scalar, bits, byte_order }: Read) -> Self {
+        Self { home: Home::Read(source, byte_order), scalar, bits }
     }
 }
 
@@ -33,17 +33,17 @@ impl Field {
         }));
         // What the run itself has stored is no part of the input.
         let is_given = |field: &Self| match field.home {
-            Home::Read(Source::Memory(place)) => field
+            Home::Read(Source::Memory(place), order) => field
                 .bytes(input, place)
-                .is_some_and(|bytes| field.bits.to_le_bytes().starts_with(bytes)),
-            Home::Argument(_) | Home::Read(Source::Reply(..)) => true,
+                .is_some_and(|bytes| bytes.is_empty() || order.read(bytes) == field.bits),
+            Home::Argument(_) | Home::Read(Source::Reply(..), _) => true,
         };
         fields.extend(trace.reads.iter().map(|&read| read.into()).filter(is_given));
         fields
     }
 
     pub(super) fn is_in_memory(self) -> bool {
-        matches!(self.home, Home::Read(Source::Memory(_)))
+        matches!(self.home, Home::Read(Source::Memory(_), _))
     }
 
     fn bytes(self, input: &mut Input, place: Place) -> Option<&mut [u8]> {
@@ -61,11 +61,10 @@ impl Field {
         let bits = bits & self.scalar.width().mask();
         match self.home {
             Home::Argument(index) => *input.args.get_mut(index)? = bits,
-            Home::Read(Source::Memory(place)) => {
-                let bytes = self.bytes(input, place)?;
-                bytes.copy_from_slice(&bits.to_le_bytes()[..bytes.len()]);
+            Home::Read(Source::Memory(place), order) => {
+                order.write(bits, self.bytes(input, place)?)
             }
-            Home::Read(Source::Reply(call, lane)) => {
+            Home::Read(Source::Reply(call, lane), _) => {
                 let lanes = input.replies.entry(call).or_default();
                 lanes.resize(lanes.len().max(lane + 1), 0);
                 lanes[lane] = bits;

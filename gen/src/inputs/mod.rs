@@ -114,6 +114,11 @@ impl InputSearch {
         }
     }
 
+    /// The same with fewer inputs, for an engine on which each costs much.
+    pub fn brief(seed: u64) -> Self {
+        Self { count: 20, max_runs: 64, ..Self::new(seed) }
+    }
+
     /// A longer search, for a program that the user gives.
     pub fn thorough(seed: u64) -> Self {
         Self {

@@ -4,8 +4,8 @@
 //! can be wrong where values are shared, so the result is only an input to try.
 
 use foldcheck_ir::{
-    BinaryOp, CastOp, Def, Func, Function, Input, Interpreter, Intrinsic, Op, Place, Program, Read,
-    Rng, Scalar, Source, Type, Value,
+    BinaryOp, ByteOrder, CastOp, Def, Func, Function, Input, Interpreter, Intrinsic, Op, Place,
+    Program, Read, Rng, Scalar, Source, Type, Value,
 };
 
 use super::field::Field;
@@ -300,19 +300,22 @@ impl Solver<'_> {
         let (source_bits, result_bits) = (from.width().bits() as usize, to.width().bits() as usize);
         let wanted = match op {
             CastOp::Bitcast if source_bits != result_bits => {
-                let start = lane * result_bits;
-                return (start / source_bits..(start + result_bits).div_ceil(source_bits))
-                    .try_for_each(|part| {
-                        let moved = |bits: u128| match (part * source_bits).checked_sub(start) {
-                            Some(above) => bits >> above,
-                            None => bits << (start - part * source_bits),
-                        };
-                        self.want(
-                            source,
-                            part,
-                            self.current(source, part)? & !moved(to.width().mask()) | moved(bits),
-                        )
-                    });
+                // Lanes are counted from the least significant.
+                let counted = |value, lane: usize| match self.program.module.byte_order {
+                    ByteOrder::Little => lane,
+                    ByteOrder::Big => self.function.ty(value).lane_count() - 1 - lane,
+                };
+                let start = counted(result, lane) * result_bits;
+                let parts = start / source_bits..(start + result_bits).div_ceil(source_bits);
+                let parts = Vec::from_iter(parts.map(|part| (part, counted(source, part))));
+                return parts.into_iter().try_for_each(|(part, lane)| {
+                    let moved = |bits: u128| match (part * source_bits).checked_sub(start) {
+                        Some(above) => bits >> above,
+                        None => bits << (start - part * source_bits),
+                    };
+                    let kept = self.current(source, lane)? & !moved(to.width().mask());
+                    self.want(source, lane, kept | moved(bits))
+                });
             }
             CastOp::Trunc => self.current(source, lane)? & !to.width().mask() | bits,
             CastOp::FpExt | CastOp::FpTrunc => from.float_bits(to.float_value(bits)?),
@@ -424,7 +427,7 @@ impl Solver<'_> {
             (offset + ty.lane_bit_offset(lane) / 8) as usize,
             ty.lane(lane).width().bits() as usize / 8,
         );
-        bytes.get_mut(start..start + size)?.copy_from_slice(&bits.to_le_bytes()[..size]);
+        self.program.module.byte_order.write(bits, bytes.get_mut(start..start + size)?);
         Some(())
     }
 }

@@ -63,7 +63,7 @@ pub(super) fn conditional_update(b: &mut Builder<'_>, ty: Type) -> Value {
 
 impl Builder<'_> {
     /// `x` if `x predicate y`, or else `y`.
-    pub(super) fn extreme(&mut self, predicate: IntPredicate, x: Value, y: Value) -> Value {
+    pub(crate) fn extreme(&mut self, predicate: IntPredicate, x: Value, y: Value) -> Value {
         use IntPredicate::*;
         if self.choices.one_in(3) && self.has(Feature::Intrinsics) {
             let intrinsic = match predicate {
@@ -81,7 +81,7 @@ impl Builder<'_> {
         self.select(condition, x, y)
     }
 
-    pub(super) fn order(&mut self) -> IntPredicate {
+    pub(crate) fn order(&mut self) -> IntPredicate {
         self.choices.among(&IntPredicate::ALL[2..])
     }
 

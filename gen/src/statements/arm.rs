@@ -1,6 +1,4 @@
-//! ARM's own intrinsics, and inline assembly.
-//!
-//! Each opaque call costs a reference build the first time, so there are only a few of them.
+//! NEON's structured accesses, barriers, and inline assembly.
 
 use foldcheck_ir::{
     Align, Arrangement, Barrier, Op, Opaque, OpaqueCallee, Scalar, Stateful, Structured, Type,
@@ -9,19 +7,6 @@ use foldcheck_ir::{
 
 use crate::builder::Builder;
 
-/// On two vectors of integers, to one of the same type.
-const NEON: [&str; 8] =
-    ["vhadds", "vrhaddu", "vhsubu", "vabds", "vabdu", "vshifts", "vqshiftu", "vrshiftu"];
-/// On `i32`, each with the number of its operands. Every processor with the extension has them.
-const DSP: [(&str, usize); 7] = [
-    ("qadd", 2),
-    ("qsub", 2),
-    ("smulbt", 2),
-    ("smulwb", 2),
-    ("smlabb", 3),
-    ("smlatb", 3),
-    ("smlawt", 3),
-];
 /// On `i32`, in every instruction set: the text, the constraints and the number of operands.
 const ASSEMBLY: [(&str, &str, usize); 5] = [
     ("eors $0, $1", "=l,l,0,~{cc}", 2),
@@ -75,17 +60,6 @@ pub(super) fn structured(b: &mut Builder<'_>) {
     for (index, _) in (0..).zip(access.result_type(ty).members()) {
         b.emit(ty, Op::ExtractValue { aggregate, index });
     }
-}
-
-pub(super) fn neon(b: &mut Builder<'_>) {
-    let (name, ty) = (b.choices.pick(NEON), b.neon_vector(64));
-    let name = format!("arm.neon.{name}.v{}{}", ty.lane_count(), ty.element());
-    b.opaque(OpaqueCallee::Intrinsic(name.into()), ty, 2);
-}
-
-pub(super) fn dsp(b: &mut Builder<'_>) {
-    let (name, count) = b.choices.pick(DSP);
-    b.opaque(OpaqueCallee::Intrinsic(format!("arm.{name}").into()), Type::I32, count);
 }
 
 pub(super) fn barrier(b: &mut Builder<'_>) {

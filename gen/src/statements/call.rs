@@ -12,7 +12,8 @@ impl Builder<'_> {
         match ty {
             Type::Vector(..) => {
                 self.has(Feature::VectorCalls)
-                    && matches!(ty.total_bits(), 64 | 128)
+                    && (ty.total_bits() == 128
+                        || ty.total_bits() == 64 && self.has(Feature::ShortVectorCalls))
                     && (8..=64).contains(&bits)
                     && !matches!(ty.element(), Scalar::Half | Scalar::BFloat)
                     && bits.is_power_of_two()

@@ -3,12 +3,14 @@
 mod address;
 mod aggregate;
 mod arm;
+mod array_loop;
 mod atomic;
 mod call;
 mod control;
 mod convention;
 mod frame;
 mod helper;
+mod intrinsics;
 mod lanes;
 mod loops;
 mod memory;
@@ -18,6 +20,7 @@ mod volatile;
 use foldcheck_ir::{Func, Param, Program, Scalar, Type, Value};
 
 pub(crate) use self::address::Address;
+pub(crate) use self::intrinsics::is_of_simd32;
 use crate::builder::{Builder, Frame, Scope};
 use crate::tuning::Tunables;
 use crate::{Feature, shapes};
@@ -67,8 +70,12 @@ const STATEMENTS: &[(u16, Applies, Build)] = &[
     (20, |b| b.has(Feature::FrameAddresses), frame::address),
     (40, |b| b.has(Feature::Atomics), atomic::access),
     (30, |b| b.has(Feature::Neon), arm::structured),
-    (15, |b| b.has(Feature::Neon), arm::neon),
-    (30, |b| b.has(Feature::Dsp), arm::dsp),
+    (50, |b| b.has(Feature::Neon), |b| intrinsics::call(b, intrinsics::NEON)),
+    (70, |b| b.has(Feature::Mve), |b| intrinsics::call(b, intrinsics::MVE)),
+    (30, |b| b.has(Feature::MveFloats), |b| intrinsics::call(b, intrinsics::MVE_FLOATS)),
+    (30, |b| b.has(Feature::Dsp), |b| intrinsics::call(b, intrinsics::DSP)),
+    (60, |b| b.has(Feature::Simd32), |b| intrinsics::call(b, intrinsics::SIMD32)),
+    (60, |b| b.has(Feature::ArrayLoops) && b.statement_depth == 1, array_loop::build),
     (20, |b| b.has(Feature::Barriers), arm::barrier),
     (30, |b| b.has(Feature::InlineAsm), arm::assembly),
     (20, |b| b.has(Feature::ThreadLocals), memory::store),
@@ -144,7 +151,8 @@ impl Builder<'_> {
     /// Returns what is still unobserved, adds the function to the module, and goes on in `next`.
     fn finish_function(&mut self, next: Frame) -> Func {
         let summary = self.summarize(Scope::default(), None);
-        let ty = self.ty(summary);
+        let ty = self.passable(self.ty(summary));
+        let summary = self.convert(summary, ty);
         let result = self.give(summary);
         self.leave(Scope::default());
         for (block, value) in std::mem::take(&mut self.frame.exits) {

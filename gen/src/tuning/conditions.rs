@@ -207,6 +207,9 @@ fn new_param(
     ty: Type,
     rng: &mut Rng,
 ) -> Option<Value> {
+    if !config.passes(ty) {
+        return None;
+    }
     let entry = program.function_mut();
     let outer = if entry.params().len() < config.max_tuned_params as usize {
         entry.add_param(ty.into())

@@ -20,6 +20,8 @@ fn each_field_changes_what_is_generated() {
         feature_percents: default.feature_percents.map(|(feature, _)| (feature, 100)),
         extension_percent: 100,
         max_extensions: 9,
+        array_loop_percent: 100,
+        max_array_trips: 4,
         attribute_percent: 100,
         seeded_statements: 40,
         max_statements: 3,

@@ -141,7 +141,10 @@ impl Batch<'_> {
             };
             self.oracle.statistics.profile =
                 (self.campaign.profile && self.builds.is_subject(index)).then(Profile::default);
-            let mut judged = self.oracle.judge_batch(build, &prepared)?;
+            let has_failed = |row: usize| {
+                columns.values().any(|it| matches!(it.judged[row].verdict, Verdict::Wrong(None, _)))
+            };
+            let mut judged = self.oracle.judge_batch(build, &prepared, has_failed)?;
             for (opcode, condition, count) in
                 self.oracle.statistics.profile.take().iter().flat_map(Profile::iter)
             {

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use foldcheck_arch::Target;
+use foldcheck_arch::{Engine, Target};
+use foldcheck_emu::{CHECKS_OFF_IN_QEMU, engine_for};
 use foldcheck_toolchain::{Setup, Subject};
 
 use super::Campaign;
@@ -72,6 +73,7 @@ impl Builds {
             }
         }
         for target in targets {
+            let target = Target { engine: campaign.setup.target.engine, ..target };
             let (setup, first) = (Setup { target, ..campaign.setup.clone() }, builds.all.len());
             let mut index_of = |subject: &Subject| -> Result<usize, Error> {
                 if let Some(index) =
@@ -166,7 +168,7 @@ impl Builds {
                 FileTarget::Unstated => return None,
                 FileTarget::Known(target, triple) => match self
                     .ignores_triples
-                    .filter(|_| *target != self.default_target)
+                    .filter(|_| target.triple != self.default_target.triple)
                 {
                     Some(why) => (&**triple, why),
                     None if is_same_system(triple, target.triple) => return None,
@@ -192,6 +194,8 @@ impl Builds {
                 "no program has extensions, since `{build}` fails on atomics, `i128` or `byval`"
             )
         });
+        let in_qemu =
+            self.all.iter().any(|build| engine_for(build.setup.target) == Ok(Engine::Qemu));
         let selected = workload.is_selected_by_name().then(|| {
             "only the named functions, and those that they call, were compiled".to_owned()
         });
@@ -200,9 +204,16 @@ impl Builds {
             .filter_map(note)
             .chain(incomplete)
             .chain(narrow)
+            .chain(in_qemu.then(qemu_note))
             .chain(selected)
             .collect()
     }
+}
+
+pub(super) fn qemu_note() -> String {
+    format!(
+        "the code runs in QEMU, which checks bounds and alignment on fewer inputs, and does not check {CHECKS_OFF_IN_QEMU}"
+    )
 }
 
 /// Whether two triples agree in the operating system and the C library.

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use foldcheck_arch::Target;
+use foldcheck_arch::{Engine, Target};
+use foldcheck_emu::engine_for;
 use foldcheck_gen::Inputs;
 use foldcheck_ir::Cfg;
 
-use super::Builds;
+use super::builds::{Builds, qemu_note};
 use crate::finding::{BlockCoverage, Reach, Summary};
 use crate::oracle::{Test, Verdict};
 use crate::workload::Workload;
@@ -132,9 +133,11 @@ impl Entry {
             if matches!(verdict, Verdict::Unrunnable(_)) {
                 *counts.unrunnable_by_subject.entry(build.to_string()).or_default() += 1;
             }
-            let own = workload
-                .is_of_files()
-                .then(|| build.target_for(&self.test.program.module).map(Target::processor));
+            let own = workload.is_of_files().then(|| build.target_for(&self.test.program.module));
+            if matches!(own, Some(Ok(target)) if engine_for(target) == Ok(Engine::Qemu)) {
+                counts.notes.insert(qemu_note());
+            }
+            let own = own.map(|own| own.map(Target::processor));
             if let Some(Ok(cpu)) =
                 own.as_ref().filter(|own| own.as_ref() != Ok(&build.setup.target.processor()))
             {

@@ -9,6 +9,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use foldcheck::{
     Cancel, Dialect, Emit, Error, Feature, Features, Part, Percent, Setup, Shard, Target,
 };
+use foldcheck_arch::Engine;
 use strum::VariantNames;
 
 const SPEC_HELP: &str = "\
@@ -133,6 +134,9 @@ pub(crate) struct Comparison {
     /// What to compile for [default: a file's own ARM triple, or else armv7a-linux-gnueabihf]
     #[arg(long, value_name = "TRIPLE")]
     pub(crate) target: Option<Target>,
+    /// What runs the code [default: unicorn wherever it can]
+    #[arg(long, value_parser = PossibleValuesParser::new(Engine::VARIANTS).try_map(|name| name.parse::<Engine>()))]
+    pub(crate) engine: Option<Engine>,
     #[command(flatten)]
     pub(crate) compiling: Compiling,
     #[command(flatten)]

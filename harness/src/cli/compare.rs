@@ -21,6 +21,7 @@ fn campaign(args: &args::Comparison) -> Result<Campaign, Error> {
     campaign.setup = args.compiling.setup(&cancel_on_signals()?);
     (campaign.setup.target, campaign.follows_triples) =
         (args.target.unwrap_or_default(), args.target.is_none());
+    campaign.setup.target.engine = args.engine;
     campaign.setup.runtime.clone_from(&args.runtime);
     campaign.min_compared = args.min_compared;
     (campaign.reduce, campaign.known) = (!args.no_reduce, args.known.clone());

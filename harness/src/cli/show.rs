@@ -55,11 +55,13 @@ pub(crate) fn targets() -> Result<Status, Error> {
     let mut targets = Target::all().to_vec();
     targets.sort_by_key(|target| target.architecture as u8);
     let row = |target: &Target| {
-        let engine = foldcheck_emu::check_target(*target).map_or("none", |()| "unicorn");
+        let engine =
+            foldcheck_emu::engine_for(*target).map_or("none".to_owned(), |it| it.to_string());
+        let installed = if foldcheck_emu::check_target(*target).is_ok() { "yes" } else { "no" };
         let (architecture, cpu) = (target.architecture.to_string(), target.processor());
-        format!("{:30}{architecture:18}{engine:9}{cpu}\n", target.triple)
+        format!("{:32}{architecture:18}{engine:9}{installed:11}{cpu}\n", target.triple)
     };
-    let head = format!("{:30}{:18}{:9}CPU\n", "TARGET", "ARCHITECTURE", "ENGINE");
+    let head = format!("{:32}{:18}{:9}{:11}CPU\n", "TARGET", "ARCHITECTURE", "ENGINE", "INSTALLED");
     print(head + &String::from_iter(targets.iter().map(row)))?;
     Ok(Status::Clean)
 }

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use foldcheck_arch::{self as arch, Composite, FloatAbi, Target, VectorPassing};
+use foldcheck_arch::{
+    self as arch, ByteOrder, Composite, Features, FloatAbi, Target, VectorPassing,
+};
 use foldcheck_ir::{Align, Extension, Function, Layout, Param, Passing, Scalar, Type};
 
 /// How far a signature may go beyond the AAPCS's scalars and vectors.
@@ -35,13 +37,17 @@ impl Piece {
         self.member.map(|member| format!("part {} of ", member + 1)).unwrap_or_default()
     }
 
-    /// Its lanes as a register holds them.
-    pub(super) fn pack(&self, all: &[u128]) -> u128 {
-        let (width, lanes) =
-            (self.param.ty.width(), all.get(self.lanes.clone()).unwrap_or_default());
-        lanes
-            .iter()
-            .rfold(0, |packed, bits| packed.unbounded_shl(width.bits()) | bits & width.mask())
+    /// How far up in its value a lane is.
+    pub(crate) fn shift(&self, lane: usize, order: ByteOrder) -> u32 {
+        let below = if order == ByteOrder::Big { self.lanes.len() - 1 - lane } else { lane };
+        below as u32 * self.param.ty.width().bits()
+    }
+
+    /// Its lanes as one value.
+    pub(super) fn pack(&self, all: &[u128], order: ByteOrder) -> u128 {
+        let (mask, lanes) =
+            (self.param.ty.width().mask(), all.get(self.lanes.clone()).unwrap_or_default());
+        lanes.iter().enumerate().map(|(lane, bits)| (bits & mask) << self.shift(lane, order)).sum()
     }
 }
 
@@ -128,14 +134,16 @@ impl Lowering {
                 is_known.then(|| arch::Type::int(bits as u8, extension))
             }
             // Without their extensions, LLVM passes a vector of 16-bit floats lane by lane.
-            Type::Vector(_, Scalar::Half | Scalar::BFloat) => None,
-            Type::Vector(..)
-                if self.target.vector_passing == VectorPassing::Containerized
-                    && (8..=64).contains(&bits) =>
-            {
-                match param.ty.total_bits() {
-                    64 => Some(arch::Type::Vector64),
-                    128 => Some(arch::Type::Vector128),
+            Type::Vector(_, Scalar::BFloat) => None,
+            Type::Vector(_, Scalar::Half) if !self.target.features.contains(Features::FULLFP16) => {
+                None
+            }
+            Type::Vector(..) if (8..=64).contains(&bits) => {
+                match (param.ty.total_bits(), self.target.vector_passing) {
+                    (64, VectorPassing::Containerized) => Some(arch::Type::Vector64),
+                    (128, VectorPassing::Containerized | VectorPassing::Quads) => {
+                        Some(arch::Type::Vector128)
+                    }
                     _ => None,
                 }
             }

@@ -33,7 +33,12 @@ struct Judging<'a> {
     oracle: &'a mut Oracle,
     build: &'a Build,
     judged: Vec<Judged>,
+    /// How many more times all the rest is tried as one module, after a function has failed.
+    retries: u32,
 }
+
+/// Each costs half a module on average. Splitting costs one more module in all.
+const RETRIES: u32 = 2;
 
 impl Oracle {
     /// Judges tests with as few runs of the compiler as its failures allow.
@@ -49,14 +54,21 @@ impl Oracle {
     }
 
     /// The same, but all tests that compile do share a module in the end. So this also shows a
-    /// bug that needs several functions.
+    /// bug that needs several functions. Those that `may_fail` are first tried alone.
     pub(crate) fn judge_batch(
         &mut self,
         build: &Build,
         tests: &Prepared<'_>,
+        may_fail: impl Fn(usize) -> bool,
     ) -> Result<Vec<Judged>, Error> {
         self.judge_by_flags(build, tests, |judging, units| {
-            let wait = judging.longest_wait();
+            let mut left = Vec::new();
+            for &unit in units {
+                if !may_fail(unit.index) || judging.compiles_alone(unit)? {
+                    left.push(unit);
+                }
+            }
+            let (units, wait) = (&left, judging.longest_wait());
             let first_error = judging.split(units, wait)?;
             judging.rejoin(units, first_error)
         })
@@ -81,7 +93,7 @@ impl Oracle {
                 compilation: Rc::new(Compilation { members: vec![index], object: None }),
             });
         }
-        let mut judging = Judging { oracle: self, build, judged };
+        let mut judging = Judging { oracle: self, build, judged, retries: RETRIES };
         let mut left: Vec<&Unit<'_>> = units.iter().collect();
         // Functions for different CPUs share a module, unless they need different command lines.
         while let Some(flags) = left.first().map(|unit| unit.prepared.target.flags) {
@@ -145,6 +157,11 @@ impl Judging<'_> {
         Ok(())
     }
 
+    fn compiles_alone(&mut self, unit: &Unit<'_>) -> Result<bool, Error> {
+        self.alone(unit)?;
+        Ok(self.judged[unit.index].compilation.object.is_some())
+    }
+
     /// Judges each unit, in smaller modules where the compiler fails. Gives its failure on all of
     /// them together, if that was tried.
     fn split(&mut self, units: &[&Unit<'_>], wait: Wait) -> Result<Option<BuildError>, Error> {
@@ -165,13 +182,16 @@ impl Judging<'_> {
         }
         let Some(error) = self.together(units, wait)? else { return Ok(None) };
         // A stack dump usually names the function, which saves the search for it.
-        let (start, end) =
-            match units.iter().position(|unit| unit.prepared.source.is_named_in(error.output())) {
-                Some(suspect) => (suspect, suspect + 1),
-                None => (0, units.len() / 2),
-            };
-        for part in [&units[..start], &units[start..end], &units[end..]] {
-            self.split(part, Wait::Briefly)?;
+        let suspect =
+            units.iter().position(|unit| unit.prepared.source.is_named_in(error.output()));
+        let (start, end) = suspect.map_or((0, units.len() / 2), |it| (it, it + 1));
+        self.split(&units[start..end], Wait::Briefly)?;
+        if suspect.is_some() && self.retries > 0 {
+            self.retries -= 1;
+            self.split(&[&units[..start], &units[end..]].concat(), Wait::Briefly)?;
+        } else {
+            self.split(&units[..start], Wait::Briefly)?;
+            self.split(&units[end..], Wait::Briefly)?;
         }
         Ok(Some(error))
     }

@@ -108,6 +108,7 @@ impl Build {
             target = if index == 0 { own } else { union(target, own)? };
             foldcheck_emu::check_target(target).map_err(|error| error.to_string())?;
         }
+        target.is_execute_only &= others.is_empty() || self.setup.target.is_execute_only;
         target.strict_alignment &= others.is_empty() || self.setup.target.strict_alignment;
         Ok(target)
     }
@@ -117,9 +118,10 @@ impl Build {
         let soft_float =
             if attributes.get(SOFT_FLOAT) == Some("true") { ",+soft-float" } else { "" };
         let features = format!("{}{soft_float}", attributes.get(FEATURES).unwrap_or_default());
-        let strict_alignment = of_flags.strict_alignment
-            && (self.subject.adds_features() || attributes.get(FEATURES).is_none());
-        let mut target = Target { strict_alignment, ..of_flags }
+        let has_flags = self.subject.adds_features() || attributes.get(FEATURES).is_none();
+        let [strict_alignment, is_execute_only] =
+            [of_flags.strict_alignment, of_flags.is_execute_only].map(|it| it && has_flags);
+        let mut target = Target { strict_alignment, is_execute_only, ..of_flags }
             .refined(attributes.get(CPU), &features)
             .map_err(|error| error.to_string())?;
         // llc adds its flags' features to a function's own, which would undo a `-neon`.
@@ -129,12 +131,18 @@ impl Build {
         // clang gives its flags' features to a function that names only a CPU.
         let inherits = !self.subject.adds_features() && attributes.get(FEATURES).is_none();
         if self.subject.chooses_cpu() || inherits {
-            let strict_alignment = target.strict_alignment;
-            target = Target { strict_alignment, ..union(target, of_flags).unwrap_or(target) };
+            let Target { strict_alignment, is_execute_only, .. } = target;
+            target = Target {
+                strict_alignment,
+                is_execute_only,
+                ..union(target, of_flags).unwrap_or(target)
+            };
         }
-        // Only the function's own `+neon` is sure: clang does not add the features of its flags, and
-        // releases differ in which CPUs imply NEON.
-        if !features.split(',').any(|feature| feature == "+neon") {
+        // clang does not add the features of its flags, and releases differ in which CPUs imply NEON.
+        let keeps_unit = self.subject.adds_features() && attributes.get(CPU).is_none();
+        if !keeps_unit
+            && !features.split(',').any(|feature| matches!(feature, "+neon" | "+mve" | "+mve.fp"))
+        {
             target.vector_passing = VectorPassing::Unspecified;
         }
         Ok(target)
@@ -172,10 +180,8 @@ fn union(one: Target, other: Target) -> Result<Target, String> {
         architecture: architecture.ok_or("its functions are for CPUs of different profiles")?,
         features: one.features | other.features,
         strict_alignment: one.strict_alignment && other.strict_alignment,
-        vector_passing: match one.vector_passing {
-            VectorPassing::Containerized => other.vector_passing,
-            VectorPassing::Unspecified => VectorPassing::Unspecified,
-        },
+        is_execute_only: one.is_execute_only && other.is_execute_only,
+        vector_passing: one.vector_passing.min(other.vector_passing),
         ..one
     })
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use foldcheck_arch::{Barriers, Target};
+use foldcheck_arch::{Barriers, ByteOrder, Target};
 use foldcheck_emu as emu;
 use foldcheck_ir::{
     Barrier, Behaviour, Call, Case, Extent, Func, Input, Object, Passing, Place, Type,
@@ -11,7 +11,7 @@ use foldcheck_ir::{
 
 use super::abi::{self, Lowered};
 use super::compiler_input::CompilerInput;
-use super::wrapper::lane_offsets;
+use super::wrapper::{self, lane_offsets};
 use super::{Build, PreparedTest, Test};
 
 const _: () = assert!(Input::buffer_address(1) == emu::BUFFER_BASE + emu::BUFFER_STRIDE);
@@ -49,7 +49,9 @@ impl EmulatorInput {
         let mut function =
             emu::Function::new(&module.functions[source.entry].name, entry.signature.clone());
         // A campaign gains more from further programs. A user's file and a hit have no others.
-        function.is_sampled = test.file.is_none() && test.cases.len() > 1;
+        if test.file.is_none() && test.cases.len() > 1 {
+            function.watching = emu::Watching::Sampled;
+        }
         for variable in module.globals.values() {
             function.globals.push(emu::Global {
                 symbol: variable.name.clone(),
@@ -88,18 +90,11 @@ impl PreparedTest<'_> {
     pub(super) fn emulator_input<'a>(&self, case: &'a Case) -> emu::Input<'a> {
         let (Case { input, expected }, Self { source, emulation, .. }) = (case, self);
         let mut buffers = Vec::from_iter(input.buffers.iter().map(Cow::from));
-        let mut footprint = self.footprint(case);
+        let (mut footprint, order) = (self.footprint(case), self.target.byte_order);
         let arguments = if source.is_wrapped {
             let offsets = lane_offsets(self.signature());
-            let mut bytes = Vec::from_iter(
-                input
-                    .args
-                    .iter()
-                    .zip(&offsets)
-                    .flat_map(|(bits, at)| bits.to_le_bytes().into_iter().take(at.len())),
-            );
-            let results = bytes.len() as u32;
-            bytes.resize(offsets.last().map_or(0, |last| last.end), 0);
+            let bytes = wrapper::buffer(&offsets, &input.args, order);
+            let results = offsets.get(input.args.len()).map_or(bytes.len(), |at| at.start) as u32;
             let (object, end) = (emu::Object::Buffer(buffers.len()), bytes.len() as u32);
             footprint.readable.push(emu::Extent { object, bytes: 0..end });
             footprint.writable.push(emu::Extent { object, bytes: results..end });
@@ -107,10 +102,11 @@ impl PreparedTest<'_> {
             vec![emu::buffer_address(input.buffers.len()).into()]
         } else {
             let lanes = self.passed_lanes(input);
-            emulation.entry.arguments.iter().map(|piece| piece.pack(&lanes)).collect()
+            emulation.entry.arguments.iter().map(|piece| piece.pack(&lanes, order)).collect()
         };
-        let mut replies =
-            Vec::from_iter(expected.calls.iter().map(|call| reply(call, &emulation.callees)));
+        let mut replies = Vec::from_iter(
+            expected.calls.iter().map(|call| reply(call, &emulation.callees, order)),
+        );
         replies.last_mut().into_iter().for_each(|last| last.exits = expected.exits);
         emu::Input {
             arguments,
@@ -150,9 +146,8 @@ impl PreparedTest<'_> {
                 let behind = input
                     .locate(lanes[next])
                     .map_or(&[][..], |(it, offset)| &input.buffers[it][offset..]);
-                let word = |bytes: &[u8]| {
-                    bytes.iter().rfold(0, |word, &byte| word << 8 | u128::from(byte))
-                };
+                let word =
+                    |bytes: &[u8]| self.target.byte_order.read(&[bytes, &[0; 3]].concat()[..4]);
                 lanes.to_mut().splice(
                     next..=next,
                     behind[..behind.len().min(bytes as usize)].chunks(4).map(word),
@@ -220,7 +215,7 @@ fn volatile(access: &VolatileAccess) -> emu::Volatile {
     emu::Volatile { calls_before, place, size, is_single, effect }
 }
 
-fn reply<'a>(call: &'a Call, callees: &[(Func, Lowered)]) -> emu::Reply<'a> {
+fn reply<'a>(call: &'a Call, callees: &[(Func, Lowered)], order: ByteOrder) -> emu::Reply<'a> {
     let callee = callees.partition_point(|(func, _)| *func < call.callee);
     let lowered = &callees[callee].1;
     let write = |(place, bytes): &'a (Place, Vec<u8>)| {
@@ -240,7 +235,7 @@ fn reply<'a>(call: &'a Call, callees: &[(Func, Lowered)]) -> emu::Reply<'a> {
         offset: 0,
         size: pointee.len() as u32,
     });
-    let mut results = lowered.results.iter().map(|piece| piece.pack(&call.reply));
+    let mut results = lowered.results.iter().map(|piece| piece.pack(&call.reply, order));
     emu::Reply {
         callee,
         callback: call.callback,

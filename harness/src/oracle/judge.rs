@@ -2,10 +2,11 @@
 
 use std::fmt::Display;
 
+use foldcheck_arch::ByteOrder;
 use foldcheck_emu::{self as emu, Failure, Outcome, Outcomes};
-use foldcheck_ir::{Call, Case, Extension, Lane, Param, Snapshot, Type};
+use foldcheck_ir::{Call, Case, Extension, Lane, Snapshot, Type};
 
-use super::{PreparedTest, Verdict, failure, lane_offsets};
+use super::{Piece, PreparedTest, Verdict, failure, lane_offsets};
 use crate::finding::{Float, Kind, Symptom};
 
 /// How many bytes around a wrong one a symptom shows.
@@ -81,7 +82,7 @@ pub(super) fn compare(
         let actual = |lane: usize| {
             let bytes =
                 buffer.get(offsets[case.input.args.len() + lane].clone()).unwrap_or_default();
-            bytes.iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte))
+            prepared.target.byte_order.read(bytes)
         };
         compare_lanes(Kind::WrongValue, &"the result", result.ty, &expected.result, actual)?;
     } else {
@@ -93,7 +94,7 @@ pub(super) fn compare(
             compare_register(
                 Kind::WrongValue,
                 &place,
-                piece.param,
+                (piece, prepared.target.byte_order),
                 &expected.result[piece.lanes.clone()],
                 bits,
             )?;
@@ -114,6 +115,7 @@ fn result_register(prepared: &PreparedTest<'_>, ty: Type) -> &'static str {
         (true, ..=64) => "d0",
         (true, _) => "q0",
         (false, ..=32) => "r0",
+        (false, _) if prepared.target.byte_order == ByteOrder::Big => "r0:r1",
         (false, _) => "r1:r0",
     }
 }
@@ -153,7 +155,7 @@ fn compare_call(
         compare_register(
             Kind::WrongCalls,
             &place,
-            piece.param,
+            (piece, prepared.target.byte_order),
             &expected.args[piece.lanes.clone()],
             bits,
         )?;
@@ -172,12 +174,12 @@ fn compare_call(
 fn compare_register(
     kind: Kind,
     place: &dyn Display,
-    param: Param,
+    (piece, order): (&Piece, ByteOrder),
     expected: &[Lane],
     actual: u128,
 ) -> Comparison {
-    let width = param.ty.width();
-    compare_lanes(kind, place, param.ty, expected, |lane| actual >> (lane as u32 * width.bits()))?;
+    let (param, width) = (piece.param, piece.param.ty.width());
+    compare_lanes(kind, place, param.ty, expected, |lane| actual >> piece.shift(lane, order))?;
     let extended = match param.extension {
         _ if width.bits() >= 32 || expected.iter().any(|lane| lane.is_indeterminate()) => {
             return Ok(());

@@ -4,7 +4,7 @@
 use foldcheck_arch::{Features as CpuFeatures, Target, VectorPassing};
 use foldcheck_emu::{BuildAttributes, build_attributes, check_target};
 use foldcheck_ir::{Case, Input, Interpreter, Module, Type, parse};
-use foldcheck_toolchain::{Setup, Subject};
+use foldcheck_toolchain::{Setup, Subject, byte_order};
 
 use super::{Build, Oracle, Test, Verdict};
 use crate::error::Error;
@@ -15,7 +15,7 @@ const FLOATS: &str = "define float @f(i32 %a, float %b) {  ret float %b  }";
 /// The AAPCS aligns both, in registers and on the stack. The older APCS does not.
 const PAIRS: &str =
     "define i64 @f(i32 %a, i64 %b, i32 %c, i64 %d) {  %sum = add i64 %b, %d  ret i64 %sum  }";
-const VECTORS: &str = "define <2 x i32> @f(<2 x i32> %a, <2 x i32> %b) {  ret <2 x i32> %b  }";
+const VECTORS: &str = "define <4 x i32> @f(<4 x i32> %a, <4 x i32> %b) {  ret <4 x i32> %b  }";
 /// Unrelated extensions. A compiler that fails on most has none; one that fails on one has a bug.
 const EXTENSIONS: [&str; 3] = [
     "define void @f(ptr %p) {  store atomic i32 0, ptr %p monotonic, align 4  ret void  }",
@@ -60,7 +60,7 @@ impl Oracle {
         setup: &Setup,
         types: TypesInUse,
     ) -> Result<Build, Error> {
-        let integers = probe(INTEGERS, &[2, 0x4049_0fdb])?;
+        let integers = probe(setup.target, INTEGERS, &[2, 0x4049_0fdb])?;
         let object = subject.trial_build(&integers.program.module, setup)?;
         let mut build = Build::new(subject, setup)?;
         // An object that cannot be read is reported below.
@@ -75,7 +75,7 @@ impl Oracle {
         require_right(&build, verdict, "a trivial function")?;
         if types.floats {
             let what = "a function that only returns its float argument (has it another float ABI, or does it need --without floats?)";
-            match self.judge_alone(&build, &probe(FLOATS, &[2, 0x4049_0fdb])?)? {
+            match self.judge_alone(&build, &probe(setup.target, FLOATS, &[2, 0x4049_0fdb])?)? {
                 // It may decline floats.
                 Verdict::Skipped(_) => {}
                 verdict => require_right(&build, verdict, what)?,
@@ -98,7 +98,7 @@ impl Oracle {
         stated: &BuildAttributes,
     ) -> Result<(), Error> {
         const ARGUMENTS: [u128; 4] = [1, 0x2_0000_0003, 4, 0x50_0000_0060];
-        let pairs = probe(PAIRS, &ARGUMENTS)?;
+        let pairs = probe(build.setup.target, PAIRS, &ARGUMENTS)?;
         if let Some(flag) = self.guilty_flag(build, &pairs)? {
             return Err(Error::subject(build, format!("does not follow the AAPCS with {flag}")));
         }
@@ -112,11 +112,13 @@ impl Oracle {
             )?;
         }
         if types.vectors
-            && build.setup.target.vector_passing == VectorPassing::Containerized
-            && let verdict @ Verdict::Wrong(Some(_), _) =
-                self.judge_alone(build, &probe(VECTORS, &[1, 2, 3, 4])?)?
+            && build.setup.target.vector_passing != VectorPassing::Unspecified
+            && let verdict @ Verdict::Wrong(Some(_), _) = self.judge_alone(
+                build,
+                &probe(build.setup.target, VECTORS, &[1, 2, 3, 4, 5, 6, 7, 8])?,
+            )?
         {
-            if stated.features().contains(CpuFeatures::NEON) {
+            if VectorPassing::with(stated.features()) != VectorPassing::Unspecified {
                 require_right(
                     build,
                     verdict,
@@ -133,7 +135,7 @@ impl Oracle {
         // A function of the user's may have a fused multiply-add where the target has none.
         let has_fpu = build.setup.target.features.contains(CpuFeatures::VFP2);
         let fma = if has_fpu { r#""target-features"="+vfp4d16sp""# } else { "" };
-        let test = probe(&ROUNDING.replace("#0", fma), &ROUNDING_INPUT)?;
+        let test = probe(build.setup.target, &ROUNDING.replace("#0", fma), &ROUNDING_INPUT)?;
         self.guilty_flag(build, &test)?.map_or(Ok(()), |flag| {
             let problem = format!(
                 "may change floating-point results with {flag}, so its code cannot be judged"
@@ -160,7 +162,8 @@ impl Oracle {
 
 fn fails_on_extensions(build: &Build) -> Result<bool, Error> {
     let fails = |source| {
-        let module = parse(source).map_err(|error| Error::Usage(error.to_string()))?.module;
+        let mut module = parse(source).map_err(|error| Error::Usage(error.to_string()))?.module;
+        module.byte_order = byte_order(build.setup.target);
         Ok::<_, Error>(build.compile(&module, build.setup.target)?.is_err())
     };
     let [first, second, third] = EXTENSIONS;
@@ -208,9 +211,9 @@ fn require_right(build: &Build, verdict: Verdict, what: &str) -> Result<(), Erro
     Err(Error::subject(build, format!("fails for {} on {what}: {problem}", build.setup.target)))
 }
 
-fn probe(source: &str, arguments: &[u128]) -> Result<Test, Error> {
+fn probe(target: Target, source: &str, arguments: &[u128]) -> Result<Test, Error> {
     let test = || {
-        let module = parse(source).ok()?.module;
+        let module = Module { byte_order: byte_order(target), ..parse(source).ok()?.module };
         let (program, _) = module.extract(module.functions.keys().next()?);
         let input = Input::new(arguments.iter().copied());
         let case = Case::new(&mut Interpreter::new(&program), input).ok()?;

@@ -10,7 +10,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use foldcheck_arch::Target;
 use foldcheck_emu::{self as emu, Machine, Outcomes, Runtime};
-use foldcheck_ir::{Function, Module, Op, Reference, Signature, Terminator, Value};
+use foldcheck_ir::{
+    CastOp, Function, Module, Op, Reference, Scalar, Signature, Terminator, Type, Value,
+};
+use foldcheck_toolchain::byte_order;
 
 use super::build::TARGET_ATTRIBUTES;
 use super::{Build, lane_offsets, wrapper};
@@ -27,7 +30,7 @@ pub(crate) struct ReferenceBuild {
 struct Built {
     /// By the text of its module, unless that does not compile.
     calls: HashMap<String, Option<Arc<LoneCall>>>,
-    objects: Vec<(Target, Vec<u8>)>,
+    objects: Vec<Vec<u8>>,
 }
 
 #[derive(Debug)]
@@ -36,15 +39,18 @@ struct LoneCall {
     function: emu::Function,
     target: Target,
     signature: Signature,
-    /// How many objects there were once it was built.
-    objects: usize,
+    /// The number of its object.
+    object: usize,
 }
 
-/// A machine that has the first so many objects of one reference.
+/// Each further call links all of a machine's objects again.
+const MOST_LOADED: usize = 48;
+
+/// A machine that has some objects of one reference.
 struct Loaded {
     machine: Machine,
     id: u64,
-    objects: usize,
+    objects: Vec<usize>,
 }
 
 thread_local! {
@@ -62,7 +68,8 @@ impl ReferenceBuild {
     }
 
     fn compiled(&self, lone: Function) -> Option<Arc<LoneCall>> {
-        let mut module = Module::default();
+        let mut module =
+            Module { byte_order: byte_order(self.build.setup.target), ..Module::default() };
         let inner = module.functions.push(lone);
         let (text, mut built) = (module.to_string(), self.built());
         if let Some(known) = built.calls.get(&text) {
@@ -75,39 +82,48 @@ impl ReferenceBuild {
         let object = target
             .and_then(|target| Some((target, self.build.compile(&module, target).ok()?.ok()?)));
         let call = object.map(|(target, object)| {
-            built.objects.push((target, object));
-            let function = emu::Function::new(
+            built.objects.push(object);
+            let mut function = emu::Function::new(
                 &module.functions[outer].name,
                 emu::Signature::new([emu::Type::I32], None),
             );
+            function.watching = emu::Watching::Never;
             let signature = module.functions[inner].signature().clone();
-            Arc::new(LoneCall { function, target, signature, objects: number + 1 })
+            Arc::new(LoneCall { function, target, signature, object: number })
         });
         built.calls.insert(text, call.clone());
         call
     }
 
-    /// Links all objects of the target at once, since a run takes turns among its calls.
-    fn load(&self, old: Option<Loaded>, target: Target) -> Option<Loaded> {
-        let old = old.map(|it| it.machine).filter(|machine| machine.target() == target);
-        let (mut machine, built) = (old.or_else(|| Machine::careful(target).ok())?, self.built());
-        let mut objects =
-            built.objects.iter().filter(|(of, _)| *of == target).map(|(_, object)| object);
-        let (first, mut others) = (objects.next()?, Runtime::default());
-        objects.try_for_each(|object| others.add("a reference build", object)).ok()?;
-        machine.load_with(first, &others).ok()?;
-        Some(Loaded { machine, id: self.id, objects: built.objects.len() })
+    /// Links a call's object with those before it, since a run takes turns among its calls.
+    fn load(&self, old: Option<Loaded>, call: &LoneCall) -> Option<Loaded> {
+        let mut loaded =
+            match old.filter(|it| it.id == self.id && it.machine.target() == call.target) {
+                Some(old) => old,
+                None => Loaded {
+                    machine: Machine::careful(call.target).ok()?,
+                    id: self.id,
+                    objects: Vec::new(),
+                },
+            };
+        if loaded.objects.len() == MOST_LOADED {
+            loaded.objects.clear();
+        }
+        let (built, mut others) = (self.built(), Runtime::default());
+        loaded
+            .objects
+            .iter()
+            .try_for_each(|&it| others.add("a reference build", &built.objects[it]))
+            .ok()?;
+        loaded.machine.load_with(&built.objects[call.object], &others).ok()?;
+        loaded.objects.push(call.object);
+        Some(loaded)
     }
 
     /// `None` if it fails, or depends on the junk in the registers.
     fn run(&self, call: &LoneCall, args: &[u128]) -> Option<Vec<u128>> {
         let offsets = lane_offsets(&call.signature);
-        let mut bytes = Vec::from_iter(
-            args.iter()
-                .zip(&offsets)
-                .flat_map(|(bits, at)| bits.to_le_bytes().into_iter().take(at.len())),
-        );
-        bytes.resize(offsets.last()?.end, 0);
+        let bytes = wrapper::buffer(&offsets, args, call.target.byte_order);
         let inputs = [1, 2].map(|seed| emu::Input {
             buffers: vec![bytes[..].into()],
             seed,
@@ -115,19 +131,16 @@ impl ReferenceBuild {
         });
         let mut outcomes = Outcomes::default();
         LOADED.with_borrow_mut(|loaded| {
-            let has_it = |it: &Loaded| {
-                it.id == self.id && it.machine.target() == call.target && it.objects >= call.objects
-            };
+            let has_it = |it: &Loaded| it.id == self.id && it.objects.contains(&call.object);
             if !loaded.as_ref().is_some_and(has_it) {
-                *loaded = self.load(loaded.take(), call.target);
+                *loaded = self.load(loaded.take(), call);
             }
             loaded.as_mut()?.machine.run(&call.function, &inputs, &mut outcomes).ok()
         })?;
         let [first, second] = [0, 1].map(|index| {
             let written = outcomes.get(index)?.result().ok()?.memory.buffers().next()?;
-            let lane = |at: &std::ops::Range<usize>| {
-                written[at.clone()].iter().rfold(0, |bits, &byte| bits << 8 | u128::from(byte))
-            };
+            let lane =
+                |at: &std::ops::Range<usize>| call.target.byte_order.read(&written[at.clone()]);
             Some(Vec::from_iter(offsets[args.len()..].iter().map(lane)))
         });
         first.filter(|first| Some(first) == second.as_ref())
@@ -155,7 +168,9 @@ fn alone(
     keeps_constants: bool,
 ) -> Option<(Function, Vec<u128>)> {
     let (mut op, ty): (Op, _) = (function.op(call)?.clone(), function.ty(call));
-    let (mut lone, mut passed) = (Function::new("call", Signature::new([], ty.into())), Vec::new());
+    let (mut lone, mut passed) =
+        (Function::new("call", Signature::new([], carrier(ty).into())), Vec::new());
+    let block = lone.add_block();
     for key in TARGET_ATTRIBUTES {
         function
             .attributes
@@ -163,19 +178,38 @@ fn alone(
             .into_iter()
             .for_each(|value| _ = lone.attributes.set(key, value));
     }
-    for operand in op.operands_mut() {
+    let Op::Opaque { opaque, args } = &mut op else { return None };
+    let count = args.len();
+    for (number, operand) in (1..).zip(args) {
         let (ty, own) =
             (function.ty(*operand), lanes.split_off(..function.ty(*operand).lane_count())?);
-        *operand = match function.as_constant(*operand).filter(|_| keeps_constants) {
+        *operand = match function
+            .as_constant(*operand)
+            .filter(|_| keeps_constants || opaque.may_need_constant(ty, number == count))
+        {
             Some(constant) => lone.constant(ty, constant.clone()),
             None => {
                 passed.extend(own);
-                lone.add_param(ty.into())
+                let param = lone.add_param(carrier(ty).into());
+                converted(&mut lone, CastOp::Trunc, param, ty)
             }
         };
     }
-    let block = lone.add_block();
     let result = lone.push(block, ty, op);
+    let result = converted(&mut lone, CastOp::ZExt, result, carrier(ty));
     *lone.terminator_mut(block) = Terminator::Return(Some(result));
     Some((lone, passed))
+}
+
+/// LLVM cannot pass one of MVE's predicates to a function.
+fn carrier(ty: Type) -> Type {
+    if matches!(ty, Type::Vector(_, Scalar::I1)) { ty.with_element(Scalar::I8) } else { ty }
+}
+
+fn converted(function: &mut Function, op: CastOp, value: Value, to: Type) -> Value {
+    if function.ty(value) == to {
+        value
+    } else {
+        function.push(function.blocks()[0], to, Op::cast(op, value))
+    }
 }

@@ -6,6 +6,7 @@ use std::fmt::Display;
 
 use foldcheck_arch::Target;
 use foldcheck_ir::{Case, Function, Input, Interpreter, Op, Program, Signature};
+use foldcheck_toolchain::byte_order;
 
 use super::compiler_input::{CompilerInput, SharedNames, Slot, canonical};
 use super::emulator_input::EmulatorInput;
@@ -88,6 +89,12 @@ impl<'a> PreparedTest<'a> {
             }
             (test, case_numbers) =
                 (Cow::Owned(Test { program, cases, file: test.file }), Some(numbers));
+        }
+        if test.program.module.byte_order != byte_order(build.setup.target) {
+            return Err(format!(
+                "its data layout is not {}, as the target is",
+                build.setup.target.byte_order
+            ));
         }
         require_known_intrinsics(&test.program, build)?;
         let target = build.target_for(&test.program.module)?;

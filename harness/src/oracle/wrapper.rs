@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use foldcheck_arch::ByteOrder;
 use foldcheck_ir::{
     Align, CastOp, Constant, Flags, Func, Function, Linkage, Module, Op, Program, Scalar,
     Signature, Terminator, Type, Value, Values,
@@ -17,11 +18,18 @@ fn lane_bytes(lane: Scalar) -> usize {
 /// Where each lane lies in a wrapper's buffer: those of the arguments, then those of the result.
 pub(crate) fn lane_offsets(signature: &Signature) -> Vec<Range<usize>> {
     let lanes = signature.params.iter().chain([&signature.result]).flat_map(|it| it.ty.lanes());
-    let place = |end: &mut usize, lane| {
-        *end += lane_bytes(lane);
-        Some(*end - lane_bytes(lane)..*end)
+    let place = |next: &mut usize, lane| {
+        let start = std::mem::replace(next, *next + lane_bytes(lane));
+        Some(start..start + carrier(lane).store_size() as usize)
     };
     lanes.scan(0, place).collect()
+}
+
+/// A wrapper's buffer with these lanes of arguments.
+pub(super) fn buffer(offsets: &[Range<usize>], args: &[u128], order: ByteOrder) -> Vec<u8> {
+    let mut bytes = vec![0; offsets.last().map_or(0, |last| last.end.next_multiple_of(8))];
+    args.iter().zip(offsets).for_each(|(&bits, at)| order.write(bits, &mut bytes[at.clone()]));
+    bytes
 }
 
 /// What a lane is in a wrapper's buffer.

@@ -134,7 +134,7 @@ impl Files {
 
     pub(super) fn make(&self, position: u64, takers: &Takers) -> Result<(Program, Inputs), String> {
         let mut program = self.program(position)?;
-        takers.give_reference(&mut program);
+        takers.adopt(&mut program);
         let mut search = InputSearch::thorough(self.seed);
         (search.features, search.steps) = (self.features, self.steps);
         let inputs = if self.inputs.is_empty() {

@@ -105,16 +105,18 @@ impl Generated {
     /// Program number `index`, as a campaign of those builds makes it.
     pub(super) fn program(&self, index: u64, takers: &Takers) -> Program {
         let features = takers.narrow(self.features);
-        match &self.source {
+        let mut program = match &self.source {
             ProgramSource::Generator => seeded_program(self.seed, index, features),
             ProgramSource::Corpus(corpus) => corpus.mutant(self.seed, index),
             ProgramSource::Exhaustive(all) => all.program(index).0,
             // The bytes must mean what they meant to the fuzzer, whose subject is the built-in compiler.
             ProgramSource::Bytes(inputs) => {
-                let features = features.without(Feature::Extensions);
+                let features = features.without(Feature::Extensions).without(Feature::FrameChains);
                 generate(&mut Unstructured::new(&inputs[index as usize].1), features)
             }
-        }
+        };
+        takers.adopt(&mut program);
+        program
     }
 
     /// How many programs all shards have together.
@@ -149,15 +151,16 @@ impl Generated {
     pub(super) fn make(&self, position: u64, takers: &Takers) -> (Program, Inputs) {
         let index = self.index(position);
         if let ProgramSource::Exhaustive(all) = &self.source {
-            let (program, assignments) = all.program(index);
+            let (mut program, assignments) = all.program(index);
+            takers.adopt(&mut program);
             let inputs = Inputs::given(&program, assignments);
             return (program, inputs);
         }
-        let mut program = self.program(index, takers);
-        takers.give_reference(&mut program);
+        let program = self.program(index, takers);
         // A fuzz input has the inputs that it had in the fuzzer, wherever it stands.
         let stream = if matches!(self.source, ProgramSource::Bytes(_)) { 0 } else { index };
-        let mut search = InputSearch::new(Rng::stream(!self.seed, stream).bits());
+        let search = if takers.need_qemu { InputSearch::brief } else { InputSearch::new };
+        let mut search = search(Rng::stream(!self.seed, stream).bits());
         search.features = self.features;
         let inputs = search.run(&program);
         (program, inputs)

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
-use foldcheck_arch::{Architecture, Features as CpuFeatures, Target, VectorPassing};
+use foldcheck_arch::{Architecture, Engine, Features as CpuFeatures, Target, VectorPassing};
+use foldcheck_emu::engine_for;
 use foldcheck_gen::{Feature, Features, Part};
-use foldcheck_ir::{Intrinsic, Program, Reference};
+use foldcheck_ir::{ByteOrder, Intrinsic, Program, Reference};
+use foldcheck_toolchain::byte_order;
 
 use crate::oracle::Build;
 
@@ -13,49 +15,71 @@ use crate::oracle::Build;
 pub(crate) struct Takers {
     /// What some of them lack.
     left_out: Vec<Part>,
+    byte_order: ByteOrder,
+    /// Whether only QEMU runs their code, where an input costs as much as twenty in Unicorn.
+    pub(super) need_qemu: bool,
     /// Who gives the values of ARM intrinsics and inline assembly.
     pub(crate) reference: Option<Arc<dyn Reference>>,
 }
 
 impl Takers {
     /// Builds that take everything, and have no reference.
-    pub(crate) const ANY: &Self = &Self { left_out: Vec::new(), reference: None };
+    pub(crate) const ANY: &Self = &Self {
+        left_out: Vec::new(),
+        byte_order: ByteOrder::Little,
+        need_qemu: false,
+        reference: None,
+    };
 
     /// Any compiler for this target.
     pub(crate) fn on(target: Target) -> Self {
-        let is_thumb1 = target.is_thumb1();
-        let has_barriers =
-            target.architecture.is_m_profile() || target.architecture.includes(Architecture::V7r);
-        let lacks = [
-            (Feature::VectorCalls, target.vector_passing != VectorPassing::Containerized),
-            (Feature::Neon, !target.features.contains(CpuFeatures::NEON)),
-            (Feature::Dsp, !target.features.contains(CpuFeatures::DSP) || is_thumb1),
-            (Feature::Barriers, !has_barriers),
+        let (is_thumb1, from) = (target.is_thumb1(), |first| target.architecture.includes(first));
+        let has = |features| target.features.contains(features);
+        let has_dsp = has(CpuFeatures::DSP) && !is_thumb1;
+        let available = [
+            (Feature::VectorCalls, target.vector_passing != VectorPassing::Unspecified),
+            (Feature::ShortVectorCalls, target.vector_passing == VectorPassing::Containerized),
+            (Feature::Neon, has(CpuFeatures::NEON)),
+            (Feature::Mve, has(CpuFeatures::MVE)),
+            (Feature::MveFloats, has(CpuFeatures::FULLFP16)),
+            (Feature::Dsp, has_dsp),
+            (Feature::Simd32, has_dsp && target.architecture != Architecture::V5te),
+            (Feature::Barriers, from(Architecture::V6m) || from(Architecture::V7r)),
             // No branch of Thumb-1 reaches far enough for a tail call.
-            (Feature::Musttail, is_thumb1),
+            (Feature::Musttail, !is_thumb1),
+            (Feature::BranchProtection, from(Architecture::V8mMain)),
+            (Feature::ExecuteOnly, from(Architecture::V7m) || from(Architecture::V8mBase)),
         ];
-        Self {
-            left_out: lacks.into_iter().filter(|it| it.1).map(|it| it.0.into()).collect(),
-            reference: None,
-        }
+        let left_out = available.into_iter().filter(|it| !it.1).map(|it| it.0.into()).collect();
+        let need_qemu = engine_for(Target { engine: None, ..target }) == Ok(Engine::Qemu);
+        Self { left_out, byte_order: byte_order(target), need_qemu, reference: None }
     }
 
     pub(crate) fn of<'a>(builds: impl IntoIterator<Item = &'a Build>) -> Self {
-        let mut left_out = Vec::new();
+        let mut takers = Self::ANY.clone();
         for build in builds {
-            left_out.extend(Self::on(build.setup.target).left_out);
+            let Self { left_out, byte_order, need_qemu, .. } = Self::on(build.setup.target);
+            let lacks_extensions = build.lacks_extensions || !build.subject.takes_extensions();
+            // Others would take a function's own features in place of the target's.
+            let adds_features = build.subject.adds_features();
             let lacks = [
-                (Feature::Extensions, build.lacks_extensions || !build.subject.takes_extensions()),
+                (Feature::Extensions, lacks_extensions),
                 // Until then, the back end has next to no arithmetic on it.
                 (Feature::Bfloat, build.predates(20)),
                 // Until then, it gives up on many arguments on the stack.
                 (Feature::Musttail, build.predates(20)),
+                (Feature::BranchProtection, lacks_extensions || build.predates(14)),
+                (Feature::FrameChains, !adds_features || build.predates(15)),
+                (Feature::ExecuteOnly, !adds_features),
             ];
-            left_out.extend(lacks.into_iter().filter(|it| it.1).map(|it| Part::from(it.0)));
+            takers.byte_order = byte_order;
+            takers.need_qemu |= need_qemu;
+            takers.left_out.extend(left_out);
+            takers.left_out.extend(lacks.into_iter().filter(|it| it.1).map(|it| Part::from(it.0)));
             let younger = Intrinsic::ALL.iter().filter(|it| build.predates(it.first_release()));
-            left_out.extend(younger.filter_map(|it| it.name().parse::<Part>().ok()));
+            takers.left_out.extend(younger.filter_map(|it| it.name().parse::<Part>().ok()));
         }
-        Self { left_out, reference: None }
+        takers
     }
 
     /// Those of the features that all of them take.
@@ -63,7 +87,9 @@ impl Takers {
         self.left_out.iter().copied().fold(features, Features::without)
     }
 
-    pub(super) fn give_reference(&self, program: &mut Program) {
+    /// Gives a program their byte order and their reference.
+    pub(super) fn adopt(&self, program: &mut Program) {
+        program.module.byte_order = self.byte_order;
         if let Some(reference) =
             self.reference.as_ref().filter(|_| program.module.needs_reference())
         {

@@ -73,6 +73,11 @@ fn each_planted_fault_is_found() {
             format!("--features={feature},floats,vectors,wide-integers,memory,calls,intrinsics");
         let subjects = ["--subject", &stand_in("fault.sed"), "--baseline", &stand_in("/dev/null")];
         let limits = [
+            if feature.starts_with("mve") {
+                "--target=thumbv8.1m.main-none-eabihf"
+            } else {
+                "--target=armv7a-linux-gnueabihf"
+            },
             "--seed=1",
             "--count=3000",
             "--batch=40",

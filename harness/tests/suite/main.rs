@@ -4,6 +4,7 @@ mod campaign;
 mod check;
 mod common;
 mod coverage;
+mod cpus;
 mod declining;
 mod extensions;
 mod folds;

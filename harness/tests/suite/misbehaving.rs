@@ -1,7 +1,5 @@
 //! Stand-in compilers that crash, hang, flood their output, write nothing and write garbage.
 
-use std::time::Duration;
-
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::common::Sandbox;
@@ -96,14 +94,6 @@ fn a_compiler_that_is_only_noisy_is_fine_and_has_its_limits() {
         12
     );
     assert_eq!(sandbox.read("limit").trim(), "0");
-}
-
-fn wait_until(condition: impl Fn() -> bool) {
-    let tries = (0..6000)
-        .take_while(|_| !condition())
-        .map(|_| std::thread::sleep(Duration::from_millis(10)))
-        .count();
-    assert!(tries < 6000, "it never happened");
 }
 
 #[test]

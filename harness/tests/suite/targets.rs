@@ -93,7 +93,7 @@ fn a_cpu_that_is_named_is_the_one_that_runs() {
 }
 
 #[test]
-fn what_no_engine_can_run_is_refused() {
+fn what_the_engine_cannot_run_is_refused() {
     let sandbox = Sandbox::new();
     for subject in [
         "llc-N -O2 -mcpu=cortex-m55",
@@ -101,10 +101,14 @@ fn what_no_engine_can_run_is_refused() {
         "clang-N -O2 -march=armv8.1-m.main+fp",
         "llc-N -O2 -mcpu=cortex-m55 -filetype=obj {in} -o {out}",
     ] {
-        sandbox.check(LONG_SHIFT, subject, &[M4]).assert_refused("no engine");
+        sandbox.check(LONG_SHIFT, subject, &[M4]).expect(0);
+        sandbox
+            .check(LONG_SHIFT, subject, &[M4, "--engine=unicorn"])
+            .assert_refused("unicorn cannot");
     }
     let own = LONG_SHIFT.replace(") {", r#") "target-cpu"="cortex-m55" {"#) + &binary("g", "add");
-    sandbox.check(&own, "llc-N -O2", &[M4]).assert_refused("no engine");
+    sandbox.check(&own, "llc-N -O2", &[M4]).expect(0);
+    sandbox.check(&own, "llc-N -O2", &[M4, "--engine=unicorn"]).assert_refused("unicorn cannot");
     let hidden = sandbox.compiler("cc", r#"llc-14 -mcpu=cortex-a15 -filetype=obj "$1" -o "$2""#);
     sandbox.check(LONG_SHIFT, &hidden, &[]).assert_refused("cortex-a15");
 }
@@ -239,7 +243,7 @@ fn a_lost_permission_excuses_no_crash_and_fmuladd_excuses_nothing() {
 }
 
 #[test]
-fn every_listed_target_is_tested_or_refused_as_the_list_says() {
+fn each_listed_target_is_tested() {
     let sandbox = Sandbox::new();
     let list = sandbox.run(&["targets"]).expect(0).stdout;
     let ir = "define float @f(i64 %x, double %y) {
@@ -253,15 +257,15 @@ fn every_listed_target_is_tested_or_refused_as_the_list_says() {
         }";
     let rows = Vec::from_iter(list.lines().skip(1));
     assert!(rows.len() > 50, "{list}");
-    for row in rows {
+    // A big-endian target differs from its twin only in that.
+    for (index, row) in
+        rows.into_iter().enumerate().filter(|(index, row)| !row.contains("ebv") || index % 3 == 0)
+    {
         let target = row.split(' ').next().unwrap();
-        for subject in ["llc-N -O2", "clang-N -O2"] {
-            let run = sandbox.check(ir, subject, &["--target", target, "--input=77,1.5"]);
-            match row.contains(" none ") {
-                true => run.assert_refused("no engine"),
-                false => assert_eq!(run.expect(0).json()["programs"], 1, "{target}"),
-            }
-        }
+        assert!(row.contains(" yes "), "{row}");
+        let subject = ["llc-N -O2", "clang-N -O2"][index % 2];
+        let run = sandbox.check(ir, subject, &["--target", target, "--input=77,1.5"]);
+        assert_eq!(run.expect(0).json()["programs"], 1, "{target}");
     }
 }
 

@@ -33,7 +33,7 @@ impl State {
         let range = self.access(address, ty.store_size().into(), align, false)?;
         self.track(&range, align, false);
         let mut lanes = Lanes::from_elem(Lane::POISON, ty.lane_count());
-        cells::read(&self.memory.cells()[range], ty, &mut lanes)?;
+        self.memory.load(range, ty, &mut lanes)?;
         self.trace_load(address, ty, &lanes);
         Ok(lanes)
     }
@@ -48,7 +48,7 @@ impl State {
     ) -> Run<()> {
         let range = self.access(address, ty.store_size().into(), align, true)?;
         self.track(&range, align, true);
-        cells::write(&mut self.memory.cells()[range], ty, lanes);
+        self.memory.store(range, ty, lanes);
         Ok(())
     }
 
@@ -69,7 +69,7 @@ impl State {
         } else {
             self.track(&range, align, false);
         }
-        cells::read(&self.memory.cells()[range.clone()], ty, &mut self.slots[result.clone()])?;
+        self.memory.load(range.clone(), ty, &mut self.slots[result.clone()])?;
         if self.trace.is_some() {
             self.trace_load(address, ty, &Lanes::from_slice(&self.slots[result.clone()]));
         }
@@ -92,7 +92,7 @@ impl State {
         }
         let range = self.access(address, ty.store_size().into(), align, true)?;
         let value = &self.slots[step.operands[0].lanes(ty)];
-        cells::write(&mut self.memory.cells()[range.clone()], ty, value);
+        self.memory.store(range.clone(), ty, value);
         if is_volatile {
             self.end_volatile_store(range, ty, align);
         } else {
@@ -124,7 +124,7 @@ impl State {
         let [dest, byte, length] = [0, 1, 2].map(|index| self.operand(step, index));
         let dest = self.bulk_access(dest, length, align, true)?;
         let mut cell = [cells::Cell::UNDEF];
-        cells::write(&mut cell, Type::I8, &[byte]);
+        cells::write(&mut cell, Type::I8, &[byte], self.memory.order);
         self.memory.cells()[dest].fill(cell[0]);
         Ok(())
     }

@@ -4,7 +4,7 @@ use super::cells::Cell;
 use super::lane::Kind;
 use super::plan::Plan;
 use super::{Dropped, Lane, Lanes, Machine, Run, State, callee, float_mode, variadic};
-use crate::{Align, CallSite, Func, Input, Passing, Signature, Tail, Type, Value};
+use crate::{Align, ByteOrder, CallSite, Func, Input, Passing, Signature, Tail, Type, Value};
 
 /// The arguments of one call.
 pub(super) struct Arguments {
@@ -18,10 +18,10 @@ pub(super) struct Arguments {
 
 impl Arguments {
     /// The lanes that a declared function is given: for a copy its words.
-    pub(super) fn passed(&self) -> Run<Vec<Lane>> {
+    pub(super) fn passed(&self, order: ByteOrder) -> Run<Vec<Lane>> {
         let mut passed = self.lanes.clone();
         for (lane, cells, _) in self.copies.iter().rev() {
-            passed.splice(*lane..=*lane, variadic::words(cells)?);
+            passed.splice(*lane..=*lane, variadic::words(cells, order)?);
         }
         Ok(passed)
     }
@@ -47,7 +47,11 @@ impl State {
         }
         let rest =
             lanes.split_off(lanes.len() - extra.iter().map(|ty| ty.lane_count()).sum::<usize>());
-        Ok(Arguments { lanes, copies, variadic: variadic::lay_out(signature, extra, &rest)? })
+        Ok(Arguments {
+            lanes,
+            copies,
+            variadic: variadic::lay_out(signature, extra, &rest, self.memory.order)?,
+        })
     }
 }
 
@@ -128,7 +132,11 @@ impl Machine<'_> {
         if tail == Tail::Must && signature.variadic_after.is_some() {
             args.variadic = state.forwarded()?;
             if function.is_declaration() {
-                args.lanes.extend(variadic::forwarded_words(signature, &args.variadic)?);
+                args.lanes.extend(variadic::forwarded_words(
+                    signature,
+                    &args.variadic,
+                    state.memory.order,
+                )?);
             }
         }
         let hidden = (tail != Tail::No).then(|| state.memory.hide_frame());

@@ -99,7 +99,7 @@ pub(super) fn call(
     // A function's inputs may have 100,000 calls between them.
     pointees.shrink_to_fit();
     writes.shrink_to_fit();
-    let args = arguments.passed()?;
+    let args = arguments.passed(state.memory.order)?;
     state.calls.push(Call { callee, callback, args, memory, pointees, writes, reply });
     state.check_promises(&signature.result.promises, &mut result)?;
     Ok(result)

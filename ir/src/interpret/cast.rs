@@ -2,7 +2,7 @@
 
 use super::lane::{Kind, Lane};
 use super::{Lanes, float};
-use crate::{CastOp, Flags, Float, Scalar, Type, Width};
+use crate::{ByteOrder, CastOp, Flags, Float, Scalar, Type, Width};
 
 /// Any conversion of one lane, or a `bitcast` between lanes of one width.
 #[inline]
@@ -69,7 +69,9 @@ fn resize_inexact(source: Width, target: Width, lane: Lane) -> Lane {
 }
 
 /// A `bitcast` that cuts the bits into other lanes. A lane is poison if any of its bits is.
-pub(super) fn regroup(from: Type, to: Type, lanes: &[Lane]) -> Lanes {
+pub(super) fn regroup(from: Type, to: Type, lanes: &[Lane], order: ByteOrder) -> Lanes {
+    let mut lanes = Lanes::from_slice(lanes);
+    order.arrange(&mut lanes);
     let (source, target) = (from.width().bits() as usize, to.width().bits() as usize);
     let gather = |index: usize| {
         let (start, end) = (index * target, (index + 1) * target);
@@ -90,5 +92,7 @@ pub(super) fn regroup(from: Type, to: Type, lanes: &[Lane]) -> Lanes {
         }
         Lane::partial(to.width(), bits, unknown, parts)
     };
-    (0..to.lane_count()).map(gather).collect()
+    let mut regrouped = Lanes::from_iter((0..to.lane_count()).map(gather));
+    order.arrange(&mut regrouped);
+    regrouped
 }

@@ -1,9 +1,11 @@
 //! How values are cut into bytes of memory and put together again.
 
+use smallvec::SmallVec;
+
 use super::lane::{Kind, Lane};
 use super::memory::{FunctionId, ObjectId};
-use super::{Dropped, ExpectedByte, Run};
-use crate::{Member, Scalar, Type, Width};
+use super::{Dropped, ExpectedByte, Lanes, Run};
+use crate::{ByteOrder, Member, Scalar, Type, Width};
 
 /// What a load learns from the store that wrote a byte, if it reads all that the store wrote.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,14 +66,21 @@ fn cells_of(member: &Member) -> std::ops::Range<usize> {
     member.offset as usize..(member.offset + member.ty.store_size()) as usize
 }
 
-pub(super) fn write(cells: &mut [Cell], ty: Type, lanes: &[Lane]) {
+pub(super) fn write(cells: &mut [Cell], ty: Type, lanes: &[Lane], order: ByteOrder) {
     if ty.is_aggregate() {
         cells.fill(Cell::UNDEF);
-        return ty
-            .members()
-            .iter()
-            .for_each(|it| write(&mut cells[cells_of(it)], it.ty, &lanes[it.lanes()]));
+        for it in ty.members() {
+            write(&mut cells[cells_of(it)], it.ty, &lanes[it.lanes()], order);
+        }
+    } else if order == ByteOrder::Big {
+        write_little_endian(cells, ty, &Lanes::from_iter(lanes.iter().rev().copied()));
+        cells.reverse();
+    } else {
+        write_little_endian(cells, ty, lanes);
     }
+}
+
+fn write_little_endian(cells: &mut [Cell], ty: Type, lanes: &[Lane]) {
     let lane_bytes = ty.width().bits() as usize / 8;
     if ty.width().bits().is_multiple_of(8) && lanes.iter().all(|lane| lane.as_number().is_some()) {
         for (cells, lane) in cells.chunks_mut(lane_bytes).zip(lanes) {
@@ -116,13 +125,19 @@ pub(super) fn write(cells: &mut [Cell], ty: Type, lanes: &[Lane]) {
     }
 }
 
-pub(super) fn read(cells: &[Cell], ty: Type, lanes: &mut [Lane]) -> Run<()> {
+pub(super) fn read(cells: &[Cell], ty: Type, lanes: &mut [Lane], order: ByteOrder) -> Run<()> {
     if ty.is_aggregate() {
-        return ty
-            .members()
-            .iter()
-            .try_for_each(|it| read(&cells[cells_of(it)], it.ty, &mut lanes[it.lanes()]));
+        let mut members = ty.members().iter();
+        members.try_for_each(|it| read(&cells[cells_of(it)], it.ty, &mut lanes[it.lanes()], order))
+    } else if order == ByteOrder::Big {
+        let reversed = SmallVec::<[Cell; 16]>::from_iter(cells.iter().rev().copied());
+        read_little_endian(&reversed, ty, lanes).map(|()| lanes.reverse())
+    } else {
+        read_little_endian(cells, ty, lanes)
     }
+}
+
+fn read_little_endian(cells: &[Cell], ty: Type, lanes: &mut [Lane]) -> Run<()> {
     if narrow_writer(ty).is_some_and(|writer| !is_written_by(cells, writer)) {
         return Err(Dropped::Undefined(
             "a load of a type that is not whole bytes, which no such store wrote",

@@ -9,7 +9,7 @@ use super::footprint::{self, Extent};
 use super::lane::{Kind, Lane};
 use super::snapshot::Recorder;
 use super::{Dropped, Interpreter, Lanes, Place, Run, Snapshot};
-use crate::{Align, Constant, Func, Global, Input, Module, Type};
+use crate::{Align, ByteOrder, Constant, Func, Global, Input, Module, Type};
 
 /// An object of one run. The globals come first, then the buffers; none is used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +66,7 @@ pub(super) struct Memory {
     /// By function: whether it is a definition that may share its address with another.
     is_mergeable: Vec<bool>,
     is_too_large: bool,
+    pub(super) order: ByteOrder,
 }
 
 impl Memory {
@@ -76,6 +77,7 @@ impl Memory {
         let mut memory = Self {
             is_mergeable: module.functions.values().map(is_mergeable).collect(),
             is_too_large: module.functions.len() > u16::MAX.into(),
+            order: module.byte_order,
             ..Self::default()
         };
         for variable in module.globals.values() {
@@ -93,6 +95,7 @@ impl Memory {
                     &mut memory.cells[start + offset as usize..][..ty.store_size() as usize],
                     ty,
                     &lanes,
+                    module.byte_order,
                 );
             });
         }
@@ -359,6 +362,14 @@ impl Memory {
         let (object, offset) =
             self.locate(pointer).filter(|(object, _)| object.address.is_none())?;
         Some(object.cells.len() - offset)
+    }
+
+    pub(super) fn load(&self, range: Range<usize>, ty: Type, lanes: &mut [Lane]) -> Run<()> {
+        cells::read(&self.cells[range], ty, lanes, self.order)
+    }
+
+    pub(super) fn store(&mut self, range: Range<usize>, ty: Type, lanes: &[Lane]) {
+        cells::write(&mut self.cells[range], ty, lanes, self.order);
     }
 
     pub(super) fn cells(&mut self) -> &mut [Cell] {

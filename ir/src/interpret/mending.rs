@@ -52,9 +52,10 @@ impl State {
         if better == lanes {
             return None;
         }
-        let bytes =
-            better.iter().flat_map(|it| it.bits.to_le_bytes().into_iter().take(width as usize / 8));
-        let bytes: Vec<u8> = bytes.collect();
+        let mut bytes = vec![0; better.len() * width as usize / 8];
+        for (lane, bytes) in better.iter().zip(bytes.chunks_mut(width as usize / 8)) {
+            self.memory.order.write(lane.bits, bytes);
+        }
         let mending = &mut self.mending;
         let covers = |cells: &Range<usize>| cells.start <= range.start && range.end <= cells.end;
         match mending.written.iter().rfind(|(_, cells)| covers(cells)) {

@@ -53,6 +53,9 @@ impl State {
         args: Vec<u128>,
     ) -> Run<Vec<Lane>> {
         self.consume_fuel(FUEL)?;
+        if !opaque.has_lanes_for(&args, step.ty) {
+            return Err(Dropped::Unmodelled("an MVE predicate covers part of a lane"));
+        }
         let callee = opaque.callee().to_string();
         let is_this = |it: &&ReferenceValue| {
             it.callee == callee && it.args == args && it.result.len() == step.ty.lane_count()
@@ -69,7 +72,10 @@ impl State {
             Some(value) => float::computed(scalar, value),
             None => Lane::exact(bits & scalar.width().mask()),
         };
-        let lanes = step.ty.lanes().zip(&result).map(lane).collect();
+        let mut lanes = Vec::from_iter(step.ty.lanes().zip(&result).map(lane));
+        if let (Some(last), unknown @ 1..) = (lanes.last_mut(), opaque.unspecified_bits()) {
+            *last = Lane::partial(Scalar::I32.width(), last.known_bits(), unknown, &[]);
+        }
         self.reference_values.push(ReferenceValue { callee, args, result });
         Ok(lanes)
     }

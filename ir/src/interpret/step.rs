@@ -199,7 +199,10 @@ impl State {
     fn cast(&mut self, step: &Step<'_>, op: CastOp, flags: Flags) -> Run<()> {
         let (from, to) = (step.operand_type.element(), step.ty.element());
         if op == CastOp::Bitcast && from.width() != to.width() {
-            self.set_all(step, &cast::regroup(step.operand_type, step.ty, self.first(step)));
+            self.set_all(
+                step,
+                &cast::regroup(step.operand_type, step.ty, self.first(step), self.memory.order),
+            );
             return Ok(());
         }
         let convert = |lane| cast::convert(op, flags, from, to, lane);

@@ -24,6 +24,8 @@ pub struct Read {
     pub scalar: Scalar,
     /// Its bits.
     pub bits: u128,
+    /// Their order in memory.
+    pub byte_order: crate::ByteOrder,
 }
 
 /// What one run needed of its input.
@@ -42,7 +44,7 @@ pub struct Trace {
 impl State {
     pub(super) fn trace_read(&mut self, source: Source, scalar: Scalar, bits: u128) {
         let Some(Trace { reads, .. }) = &mut self.trace else { return };
-        let read = Read { source, scalar, bits };
+        let read = Read { source, scalar, bits, byte_order: self.memory.order };
         let is_wanted =
             reads.len() < MAX_READS || (scalar == Scalar::Ptr && reads.len() < 2 * MAX_READS);
         if is_wanted && !reads.iter().rev().take(16).any(|recent| *recent == read) {

@@ -5,7 +5,7 @@
 
 use super::cells::{self, Cell};
 use super::{Dropped, Lane, Lanes, Run, State, pointer};
-use crate::{Align, Passing, Signature, Type};
+use crate::{Align, ByteOrder, Passing, Signature, Type};
 
 const ODD_ARGUMENT: Dropped =
     Dropped::Unmodelled("a variadic function gets a value that C does not pass");
@@ -37,7 +37,12 @@ fn skew(signature: &Signature) -> Run<u32> {
 }
 
 /// The cells of these arguments, from the multiple of 8 before the first.
-pub(super) fn lay_out(signature: &Signature, types: &[Type], lanes: &[Lane]) -> Run<Vec<Cell>> {
+pub(super) fn lay_out(
+    signature: &Signature,
+    types: &[Type],
+    lanes: &[Lane],
+    order: ByteOrder,
+) -> Run<Vec<Cell>> {
     if types.is_empty() {
         return Ok(Vec::new());
     }
@@ -46,24 +51,31 @@ pub(super) fn lay_out(signature: &Signature, types: &[Type], lanes: &[Lane]) -> 
         let (align, size) = slot(leaf)?;
         let start = area.len().next_multiple_of(align as usize);
         area.resize(start + size as usize, Cell::UNDEF);
-        cells::write(&mut area[start..][..leaf.store_size() as usize], leaf, &[*lane]);
+        // A narrow value is in the low bits of its word.
+        let start =
+            start + if order == ByteOrder::Big { size - leaf.store_size() } else { 0 } as usize;
+        cells::write(&mut area[start..][..leaf.store_size() as usize], leaf, &[*lane], order);
     }
     Ok(area)
 }
 
 /// Cells as words, the last filled with `undef`.
-pub(super) fn words(cells: &[Cell]) -> Run<Vec<Lane>> {
+pub(super) fn words(cells: &[Cell], order: ByteOrder) -> Run<Vec<Lane>> {
     let word = |chunk: &[Cell]| {
         let (mut whole, mut lane) = ([Cell::UNDEF; 4], [Lane::POISON]);
         whole[..chunk.len()].copy_from_slice(chunk);
-        cells::read(&whole, Type::I32, &mut lane).map(|()| lane[0])
+        cells::read(&whole, Type::I32, &mut lane, order).map(|()| lane[0])
     };
     cells.chunks(4).map(word).collect()
 }
 
 /// What a declared function is passed on. It owns as much stack as its signature says.
-pub(super) fn forwarded_words(signature: &Signature, area: &[Cell]) -> Run<Vec<Lane>> {
-    let words = words(area.get(skew(signature)? as usize..).unwrap_or_default())?;
+pub(super) fn forwarded_words(
+    signature: &Signature,
+    area: &[Cell],
+    order: ByteOrder,
+) -> Run<Vec<Lane>> {
+    let words = words(area.get(skew(signature)? as usize..).unwrap_or_default(), order)?;
     match signature.fixed().len() + words.len() == signature.params.len() {
         true => Ok(words),
         false => Err(Dropped::Unmodelled(
@@ -93,6 +105,9 @@ impl State {
     /// `va_arg`.
     pub(super) fn next_variadic(&mut self, list: Lane, ty: Type) -> Run<Lanes> {
         let ((align, size), next) = (slot(ty)?, self.read(list, Type::PTR, Align::WORD)?[0]);
+        if self.memory.order == ByteOrder::Big && ty.store_size() < size {
+            return Err(ODD_ARGUMENT);
+        }
         if next.unknown & u128::from(align - 1) != 0 {
             return Err(Dropped::Unspecified);
         }

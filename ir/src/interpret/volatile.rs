@@ -155,7 +155,7 @@ impl State {
         let reading = self.volatiles.readings.pop();
         let reading = reading.unwrap_or_else(|| Rng::stream(!self.seed, number).bits());
         let reading = self.fitted_reading(reading, ty, promises);
-        let effect = VolatileEffect::Load { reading: Some(reading) };
+        let effect = VolatileEffect::Load { reading: Some(self.in_memory(reading, ty)) };
         self.record_volatile(VolatilePlace::Device(address), ty, align, effect);
         Lane::exact(reading.into())
     }
@@ -163,7 +163,7 @@ impl State {
     pub(super) fn store_device(&mut self, address: u32, ty: Type, align: Align, value: Lane) {
         let mut cells = [Cell::UNDEF; 8];
         let cells = &mut cells[..ty.store_size() as usize];
-        cells::write(cells, ty, &[value]);
+        cells::write(cells, ty, &[value], self.memory.order);
         self.record_volatile(VolatilePlace::Device(address), ty, align, stored(cells));
     }
 
@@ -180,7 +180,7 @@ impl State {
             && self.memory.cells()[range.clone()].iter().all(|cell| cell.is_plain_data());
         let extent = self.memory.extent(&range).filter(|_| may_change);
         let reading = extent.and_then(|extent| self.volatiles.reading_for(extent));
-        let reading = reading.map(|reading| self.fitted_reading(reading, ty, promises));
+        let reading = reading.map(|it| self.in_memory(self.fitted_reading(it, ty, promises), ty));
         if let Some(reading) = reading {
             cells::write_bytes(&mut self.memory.cells()[range.clone()], &reading.to_le_bytes());
         }
@@ -191,6 +191,11 @@ impl State {
     pub(super) fn end_volatile_store(&mut self, range: Range<usize>, ty: Type, align: Align) {
         let effect = stored(&self.memory.cells()[range.clone()]);
         self.record_in_memory(range, ty, align, effect);
+    }
+
+    /// The bytes of a number in memory, the first one lowest.
+    fn in_memory(&self, bits: u64, ty: Type) -> u64 {
+        self.memory.order.read(&bits.to_le_bytes()[..ty.store_size() as usize]) as u64
     }
 
     fn fitted_reading(&self, reading: u64, ty: Type, promises: &Promises) -> u64 {

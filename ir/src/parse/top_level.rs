@@ -7,8 +7,8 @@ use super::{Parse, ParseError, Parsed, Parser, SkippedFunction, Stop, Symbol, un
 use crate::attributes::table::Position;
 use crate::module::STACK_GUARD;
 use crate::{
-    Attributes, Constant, Function, Global, Initializer, Layout, Linkage, Param, Passing, Scalar,
-    Signature, Variable,
+    Attributes, ByteOrder, Constant, Function, Global, Initializer, Layout, Linkage, Param,
+    Passing, Scalar, Signature, Variable,
 };
 
 /// The size of a declared global whose type does not give one, such as `extern char table[]`.
@@ -83,7 +83,7 @@ impl Parser<'_> {
         Ok(Parsed { module: self.module, skipped, triple })
     }
 
-    /// Notes where the metadata nodes are, and gives the triple.
+    /// Notes where the metadata nodes are and what the byte order is, and gives the triple.
     fn index<'i>(&mut self, items: impl Iterator<Item = &'i Item>) -> Option<String> {
         let mut triple = None;
         for item in items {
@@ -93,6 +93,11 @@ impl Parser<'_> {
                 }
                 [_, key, _, value] if self.text(key) == "triple" => {
                     triple = Some(lexer::name(self.text(value)));
+                }
+                [_, key, _, value] if self.text(key) == "datalayout" => {
+                    if lexer::name(self.text(value)).split('-').any(|part| part == "E") {
+                        self.module.byte_order = ByteOrder::Big;
+                    }
                 }
                 _ => {}
             }

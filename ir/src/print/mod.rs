@@ -48,6 +48,10 @@ impl Module {
 
 impl fmt::Display for Module {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Without a data layout, it would be read back as little-endian.
+        if self.byte_order == crate::ByteOrder::Big {
+            writeln!(out, "{}\n", self.byte_order.data_layout())?;
+        }
         self.display(Dialect::LATEST).fmt(out)
     }
 }

@@ -3,7 +3,7 @@
 //! A clean run under qemu-arm casts doubt on the emulator only if the driver could have seen what
 //! the emulator saw.
 
-use foldcheck_arch::Target;
+use foldcheck_arch::{Requirement, Target};
 use foldcheck_emu::{AbiViolation, Culprit, Failure, TrapKind};
 
 use super::processor::Processor;
@@ -23,6 +23,8 @@ pub(super) enum BlindSpot {
     CalleeSet,
     #[strum(to_string = "qemu-arm carries out a system call or a wait instead of trapping")]
     SystemRequest,
+    #[strum(to_string = "qemu-arm does not authenticate pointers")]
+    Authentication,
     #[strum(to_string = "the driver cannot watch a load from among the instructions")]
     LoadFromCode,
     #[strum(to_string = "the driver interrupts only before an access to the stack, and sp may \
@@ -50,6 +52,9 @@ pub(super) fn find(sighting: &Sighting, target: Target) -> Option<BlindSpot> {
     }
     let blind_spot = match (symptom.kind, failure) {
         (_, Some(Failure::LostBarrier(_))) => Some(BlindSpot::Barrier),
+        (_, Some(Failure::UndefinedInstruction { needs: Some(Requirement::ReadableCode), .. })) => {
+            Some(BlindSpot::LoadFromCode)
+        }
         (Kind::Hang, _) => Some(BlindSpot::Hang),
         (Kind::WrongCalls, Some(Failure::BadPointer { .. })) => Some(BlindSpot::BadPointer),
         (Kind::Trap, Some(Failure::UndefinedInstruction { instruction, .. })) => {
@@ -59,6 +64,9 @@ pub(super) fn find(sighting: &Sighting, target: Target) -> Option<BlindSpot> {
         }
         (Kind::Trap, Some(Failure::Trap { kind: TrapKind::Exception, .. })) => {
             Some(BlindSpot::SystemRequest)
+        }
+        (_, Some(Failure::Trap { kind: TrapKind::Authentication, .. })) => {
+            Some(BlindSpot::Authentication)
         }
         // Other junk also means another sp and another caller, and the driver reproduces both.
         (Kind::Trap, Some(Failure::Misaligned { by, .. })) => {

@@ -1,6 +1,8 @@
 //! Chooses what stands in for the target's processor.
 
-use foldcheck_arch::{Architecture, Availability, Cpu, Features, Instruction, Requirement, Target};
+use foldcheck_arch::{
+    Architecture, Availability, ByteOrder, Cpu, Features, Instruction, Requirement, Target,
+};
 
 /// The processors of `qemu-arm -cpu` but for `max`, smallest first, and the CPU that each is like.
 /// Version 7.2 aborts on those of the M profile, and those of ARMv4 lack the driver's VFP.
@@ -22,8 +24,18 @@ pub(super) struct Processor {
 }
 
 impl Processor {
-    /// It runs the code of every target.
-    pub(super) const ANY: Self = Self { model: "max", is_listed: false };
+    /// It runs the code of every target but ARMv8.1-M.
+    const ANY: Self = Self { model: "max", is_listed: false };
+    const CORTEX_M55: Self = Self { model: "cortex-m55", is_listed: false };
+
+    /// One that runs the target's code.
+    pub(super) fn usual(target: Target) -> Self {
+        if target.architecture == Architecture::V81m { Self::CORTEX_M55 } else { Self::ANY }
+    }
+
+    pub(super) fn is_thumb_only(self) -> bool {
+        self.model == Self::CORTEX_M55.model
+    }
 
     /// The smallest that runs the target's code.
     #[cfg(test)]
@@ -43,7 +55,8 @@ impl Processor {
             lacks(target.cpu)?,
             Requirement::Armv81m | Requirement::Mve | Requirement::MveOrSystemCoprocessor
         );
-        (!is_ambiguous && can_be_listed(target)).then_some(Self { is_listed: true, ..Self::ANY })
+        (!is_ambiguous && can_be_listed(target))
+            .then_some(Self { is_listed: true, ..Self::usual(target) })
     }
 
     /// One on which the same returns change the instruction set as on the target.
@@ -55,7 +68,7 @@ impl Processor {
                 (!cpu.architecture.includes(Architecture::V7r))
                     .then_some(Self { model, is_listed: false })
             }
-            _ => Some(Self::ANY),
+            _ => Some(Self::usual(target)),
         }
     }
 }
@@ -63,7 +76,9 @@ impl Processor {
 /// Whether `--mcpu` gives the disassembler all that the target has. For the other profiles it
 /// leaves out options such as NEON.
 fn can_be_listed(target: Target) -> bool {
-    target.architecture.is_m_profile() && target.cpu.runs(target.architecture, target.features)
+    target.byte_order == ByteOrder::Little
+        && target.architecture.is_m_profile()
+        && target.cpu.runs(target.architecture, target.features)
 }
 
 fn smallest(target: Target) -> Option<(&'static str, Cpu)> {

@@ -5,8 +5,8 @@
 # Exits with 1 if the code is wrong, 0 if it is right, and 125 if it cannot be built or run, as
 # `git bisect run` expects.
 #
-# LLVM_MC, LD_LLD and QEMU_ARM name those tools. REPRO_OBJECT names an object to test instead.
-# REPRO_RUNTIME lists the objects and archives to link it with, instead of those named below.
+# LLVM_MC, LD_LLD and QEMU_ARM or QEMU_ARMEB name those tools. REPRO_OBJECT names an object to test
+# instead. REPRO_RUNTIME lists the objects and archives to link it with, instead of those named below.
 
 # shellcheck disable=SC2015 # `A && B || give_up` is meant to give up if either fails
 
@@ -40,7 +40,7 @@ unset CDPATH
 here=$(dirname -- "$0")
 mc=$(find_tool llvm-mc "${LLVM_MC:-}") || give_up "llvm-mc is missing"
 lld=$(find_tool ld.lld "${LD_LLD:-}") || give_up "ld.lld is missing"
-qemu=$(find_tool qemu-arm "${QEMU_ARM:-}") || give_up "qemu-arm is missing"
+qemu=@QEMU@
 tmp=$(mktemp -d) && tmp=$(cd -- "$tmp" && pwd) || give_up "there is no temporary folder"
 trap 'rm -rf "$tmp"' EXIT
 trap 'exit 130' HUP INT TERM
@@ -51,13 +51,13 @@ else
     cp -- "$here/repro.ll" "$tmp" && compile </dev/null || give_up "repro.ll does not compile"
 fi
 cat -- "$here/checks.s" "$here/driver.s" "$here/runtime.s" >"$tmp/driver.s" &&
-    "$mc" -triple=armv5te-linux-gnueabi -filetype=obj "$tmp/driver.s" -o "$tmp/driver.o" ||
+    @ASSEMBLE@
     give_up "the driver does not assemble"
 # The compiler's own helpers, if it has any. They come before the driver's, which are weak.
 set -- @RUNTIME@
 # shellcheck disable=SC2086 # one word for each file
 [ -z "${REPRO_RUNTIME:-}" ] || set -- $REPRO_RUNTIME
-"$lld" -T "$here/link.ld" "$tmp/repro.o" "$@" "$tmp/driver.o" -o "$tmp/repro" ||
+@LINK@
     give_up "the code does not link"
 @LISTING@
 model=@MODEL@

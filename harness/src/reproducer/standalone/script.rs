@@ -5,6 +5,7 @@
 
 use std::path::Path;
 
+use foldcheck_arch::ByteOrder;
 use foldcheck_toolchain::{FileNames, Setup, Subject, join};
 
 use super::REPRO;
@@ -54,10 +55,34 @@ pub(super) fn text(
     let runtime = runtime_paths(setup);
     let runtime = runtime.iter().map(|path| format!(" {}", quoted(&path.to_string_lossy())));
     let runtime: String = runtime.collect();
+    let is_big = setup.target.byte_order == ByteOrder::Big;
+    let (eb, be8) = if is_big { ("eb", " --be8") } else { ("", "") };
+    let qemu = format!(
+        r#"$(find_tool qemu-arm{eb} "${{QEMU_ARM{}:-}}") || give_up "qemu-arm{eb} is missing""#,
+        eb.to_uppercase()
+    );
+    let assembler = match processor.is_thumb_only() {
+        true => format!(
+            "-triple=thumb{eb}v8.1m.main-none-eabi -mcpu=cortex-m55 -arm-implicit-it=always"
+        ),
+        false => format!("-triple=arm{eb}v5te-linux-gnueabi"),
+    };
+    let assemble = format!(
+        r#""$mc" {assembler} --defsym BIG_ENDIAN={} --defsym THUMB_ONLY={} \
+        -filetype=obj "$tmp/driver.s" -o "$tmp/driver.o" ||"#,
+        u8::from(is_big),
+        u8::from(processor.is_thumb_only())
+    );
+    let link = format!(
+        r#""$lld"{be8} -T "$here/link.ld" "$tmp/repro.o" "$@" "$tmp/driver.o" -o "$tmp/repro" ||"#
+    );
     // Line by line, so that nothing in the user's words is taken for a placeholder.
     let lines = TEMPLATE.lines().map(|line| match line.trim() {
         "# Subject: @SUBJECT@" => format!("# Subject: {}\n", name.replace(char::is_control, " ")),
         "@COMPILE@" => format!("    {}\n", steps.join(" &&\n        ")),
+        "qemu=@QEMU@" => format!("qemu={qemu}\n"),
+        "@ASSEMBLE@" => format!("    {assemble}\n"),
+        "@LINK@" => format!("{link}\n"),
         "set -- @RUNTIME@" => format!("set --{runtime}\n"),
         "@LISTING@" if processor.is_listed => {
             format!("\ncpu={}\n{LISTING}\n", setup.target.cpu.name)

@@ -42,7 +42,7 @@ impl Scrutiny {
             }
             _ => Processor::without(sighting.undefined?, target),
         });
-        Self { watch, processor: processor.unwrap_or(Processor::ANY) }
+        Self { watch, processor: processor.unwrap_or(Processor::usual(target)) }
     }
 }
 

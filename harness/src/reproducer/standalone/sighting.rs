@@ -31,7 +31,7 @@ impl Sighting {
         let verdict = Oracle::default().judge_alone(&build, &prepared.test).ok()?;
         let symptom = verdict.symptom()?.clone();
         let object = subject.build(&prepared.source.module, setup).ok()?.ok()?;
-        let mut machine = Machine::new(setup.target).ok()?;
+        let mut machine = Machine::new(prepared.target).ok()?;
         machine.load_with(&object, &read_runtime(setup).ok()?).ok()?;
         let mut with_junk = |change: u64| {
             let (mut inputs, mut outcomes) = (prepared.emulator_inputs(), Outcomes::default());

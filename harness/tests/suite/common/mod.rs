@@ -137,3 +137,11 @@ impl Sandbox {
         self.run(&[&["check", "case.ll", "--json", "--subject", &subject], more].concat())
     }
 }
+
+pub(crate) fn wait_until(condition: impl Fn() -> bool) {
+    let tries = (0..6000)
+        .take_while(|_| !condition())
+        .map(|_| std::thread::sleep(std::time::Duration::from_millis(10)))
+        .count();
+    assert!(tries < 6000, "it never happened");
+}

@@ -10,15 +10,23 @@ pub(crate) struct RealBug {
 }
 
 impl RealBug {
+    /// Those in plain IR, on the common targets.
     pub(crate) fn all() -> Vec<Self> {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/real-bugs");
-        let mut paths: Vec<PathBuf> = folder
-            .read_dir()
-            .expect("a folder")
-            .map(|entry| entry.expect("a file").path())
-            .collect();
+        Self::in_folder("", 9)
+    }
+
+    /// Those that need another byte order or a later CPU.
+    pub(crate) fn further() -> Vec<Self> {
+        Self::in_folder("further", 5)
+    }
+
+    fn in_folder(name: &str, count: usize) -> Vec<Self> {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/real-bugs").join(name);
+        let entries = folder.read_dir().expect("a folder");
+        let paths = entries.map(|entry| entry.expect("a file").path());
+        let mut paths = Vec::from_iter(paths.filter(|path| path.is_file()));
         paths.sort();
-        assert_eq!(paths.len(), 9);
+        assert_eq!(paths.len(), count);
         paths.iter().map(|path| Self::at(path)).collect()
     }
 

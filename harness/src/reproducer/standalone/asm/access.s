@@ -20,7 +20,7 @@
         .endm
 
 @ A row of volatile_accesses, which comes after `calls` calls. A load sees the `known` `bits`, and
-@ a store must have them.
+@ a store must have them. Both are the bytes of memory as one number.
         .macro volatile shown, calls, address, size, flags, bits=0, known=0
         .word \calls, \address, \size, \flags
         text_address "\shown"
@@ -205,7 +205,8 @@ match_bytes:
         cmphs r7, r0
         bls 1b
         mov lr, #1
-        orr r10, r10, lr, lsl r2
+        lsl lr, lr, r2
+        orr r10, r10, lr
         tst r8, #BY_INSTRUCTION
         beq 1b
         ldrb r0, [r0]
@@ -264,9 +265,14 @@ forbidden:
         beq 5f
         say "of "
         mov r0, #0
+        mov r2, r4
+        .if BIG_ENDIAN
+7:      ldrb r1, [r2], #1
+        .else
 7:      ldrb r1, [r7, #-1]!
+        .endif
         orr r0, r1, r0, lsl #8
-        cmp r7, r4
+        cmp r7, r2
         bne 7b
         bl print_word
         say " "

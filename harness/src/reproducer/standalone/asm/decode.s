@@ -3,7 +3,7 @@
 @ A form is the instructions with these `bits` under `mask`. One loads if it has a bit of `loads`.
 @ `detail` finishes the work of `decode`, with r7 as 1, r8 as `unit` and r9 as 0.
         .macro form mask, bits, loads, unit, detail=decoded
-        .word \mask, \bits, \loads, \unit, \detail
+        .word \mask, \bits, \loads, \unit, \detail+THUMB_ONLY
         .endm
 
         .set ALWAYS, 0xffffffff
@@ -63,17 +63,25 @@ structure_registers:
         .byte 4, 4, 0x84, 4, 3, 3, 0x83, 0x81, 2, 2, 0x82, 0, 0, 0, 0, 0
         .popsection
 
+@ Instructions are little-endian, whatever data is.
+        .macro halfword to, address
+        ldrb ip, [\address, #1]
+        ldrb \to, [\address]
+        orr \to, \to, ip, lsl #8
+        .endm
+
 @ r0: the instruction's address, r1: CPSR. It makes r7 transfers of r6 bytes, in the direction r5.
 @ r8 is the alignment that strict code gives it, r9 is not 0 if it loads pc, and r10 is its end.
 @ qemu-arm itself traps where more alignment is always needed.
-decode: ldrh r2, [r0]
+decode: halfword r2, r0
         add r10, r0, #2
         load r3, thumb16_forms
         tst r1, #THUMB_BIT
         beq 1f
         cmp r2, #0xe800
         blo 2f
-1:      ldrh r0, [r10], #2
+1:      halfword r0, r10
+        add r10, r10, #2
         tst r1, #THUMB_BIT
         orreq r2, r2, r0, lsl #16
         orrne r2, r0, r2, lsl #16

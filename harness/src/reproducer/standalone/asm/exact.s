@@ -7,7 +7,7 @@
         .set POINT, 33024               @ the bit of the sum that is worth 1
         .set SUM_WORDS, 2100
 
-@ A number is 16 bytes of significand, then these. The exponent is that of its lowest bit.
+@ A number is four words of significand, the lowest first, then these. The exponent is that of its lowest bit.
         .set SIGN, 16
         .set EXPONENT, 20
         .set WIDTH, 24
@@ -40,17 +40,21 @@ sum_end:
 
 @ Gives the bit in ip and the flags. Both of these change r3.
         .macro get_bit base, index
-        ldrb ip, [\base, \index, lsr #3]
-        and r3, \index, #7
+        lsr r3, \index, #5
+        ldr ip, [\base, r3, lsl #2]
+        and r3, \index, #31
         lsr ip, ip, r3
         ands ip, ip, #1
         .endm
 
         .macro set_bit base, index, bit
-        ldrb ip, [\base, \index, lsr #3]
-        and r3, \index, #7
-        orr ip, ip, \bit, lsl r3
-        strb ip, [\base, \index, lsr #3]
+        and r3, \index, #31
+        lsl ip, \bit, r3
+        lsr r3, \index, #5
+        ldr r3, [\base, r3, lsl #2]
+        orr ip, ip, r3
+        lsr r3, \index, #5
+        str ip, [\base, r3, lsl #2]
         .endm
 
 @ Takes apart the float that is stored in a number, and gives its stand-in.
@@ -80,7 +84,8 @@ unpack_number:
         cmp r4, #0
         bne 2b
         mvn r3, #0
-        mvn r2, r3, lsl r2
+        lsl r2, r3, r2
+        mvn r2, r2
         orrs ip, r5, lr
         orrne r6, r6, #0x3f800000
         cmp r5, r2
@@ -156,7 +161,7 @@ for_each_bit:
         load r0, \number
         mov r1, #0
         mov r2, #\flip
-        load r3, \each
+        load r3, \each+THUMB_ONLY
         bl for_each_bit
         .endm
 
@@ -165,7 +170,7 @@ add_multiple:
         mov r2, r1
         mov r1, r0
         load r0, number_b
-        load r3, add_power
+        load r3, add_power+THUMB_ONLY
         b for_each_bit
 
 @ Gives the highest bit that is set in r0, or -1.
@@ -192,7 +197,8 @@ take_sign:
         load r2, sum_end
         cmp r0, #0                      @ no borrow
 1:      ldr r3, [r1]
-        rscs r3, r3, #0
+        mvn r3, r3
+        adcs r3, r3, #0
         str r3, [r1], #4
         teq r1, r2
         bne 1b
@@ -205,7 +211,8 @@ pack:
         mov r4, r1
         mov r5, r2
         mvn r6, #0
-        mvn r6, r6, lsl r5              @ the exponent of an infinity
+        lsl r6, r6, r5
+        mvn r6, r6                      @ the exponent of an infinity
         load r7, POINT+1
         sub r7, r7, r6, lsr #1
         sub r7, r7, r4                  @ the lowest bit of a subnormal number
@@ -263,7 +270,8 @@ pack:
         add r1, r1, #1
         cmp r1, r4
         bne 5b
-6:      orr r6, r6, r10, lsl r5
+6:      lsl r10, r10, r5
+        orr r6, r6, r10
 7:      and r0, r6, #1
         set_bit r9, r4, r0
         add r4, r4, #1
@@ -280,7 +288,7 @@ pack:
         .ifc \name, tf
         stm ip, {r0-r3}
         .else
-        vstr d0, [ip]
+        vstm ip, {s0, s1}
         .endif
         unpack number_a, \name, s0
         bl clear_sum
@@ -305,7 +313,7 @@ pack:
         .irp name, \names
         helper \name
         .endr
-        way_in 1, 1
+        way_in \from, si, 1
         convert \from, \to
         .endm
 
@@ -316,7 +324,7 @@ pack:
 @ No standard says where these give their 16 bits, so the result is in both r0 and s0.
         .macro narrow from, to
         helper __trunc\from\to\()2
-        way_in 1, 0, 1
+        way_in \from, si, 0, 1
 9:      push {r4, lr}
         bl 9f
         put r0, saved_s0
@@ -330,23 +338,23 @@ pack:
         narrow sf, bf
 
         .irp from, hf, sf, df
-        libc 4, __extend\from\()tf2
+        libc \from, tf, __extend\from\()tf2
         convert \from, tf
         .endr
 
         .irp to, sf, df
-        libc float, __trunctf\to\()2
+        libc tf, \to, __trunctf\to\()2
         convert tf, \to
         .endr
 
 @ The integer is made 128 bits wide, and its sign bit is worth a negative number.
-        .macro from_integer name, gives, to, words, is_signed
-        libc \gives, \name
+        .macro from_integer name, from, to, is_signed
+        libc \from, \to, \name
 9:      push {r4, lr}
-        .if \words == 1
+        .if WORDS_\from == 1
         asr r1, r0, #31
         .endif
-        .if \words < 4
+        .if WORDS_\from < 4
         asr r2, r1, #31
         mov r3, r2
         .endif
@@ -355,43 +363,43 @@ pack:
         lsr r4, r3, #31
         mov r0, #0
         mov r1, #0
-        mov r2, #32*\words
+        mov r2, #32*WORDS_\from
         add ip, ip, #SIGN
         stm ip, {r0-r2}
         vmov s0, r0
         bl clear_sum
         add_number number_a
         .if \is_signed
-        mov r0, #32*\words
+        mov r0, #32*WORDS_\from
         movs r1, r4
         blne add_power
         .endif
         end_with \to
         .endm
 
-        from_integer __floatsitf, 4, tf, 1, 1
-        from_integer __floatditf, 4, tf, 2, 1
-        from_integer __floattitf, 4, tf, 4, 1
-        from_integer __floatunsitf, 4, tf, 1, 0
-        from_integer __floatunditf, 4, tf, 2, 0
-        from_integer __floatuntitf, 4, tf, 4, 0
+        from_integer __floatsitf, si, tf, 1
+        from_integer __floatditf, di, tf, 1
+        from_integer __floattitf, ti, tf, 1
+        from_integer __floatunsitf, si, tf, 0
+        from_integer __floatunditf, di, tf, 0
+        from_integer __floatuntitf, ti, tf, 0
         .irp to, sf, df
-        from_integer __floatti\to, float, \to, 4, 1
-        from_integer __floatunti\to, float, \to, 4, 0
+        from_integer __floatti\to, ti, \to, 1
+        from_integer __floatunti\to, ti, \to, 0
         .endr
 
 @ Out of range, any result will do.
-        .macro to_integer from, to, words
-        libc \words, __fix\from\to, __fixuns\from\to
+        .macro to_integer from, to
+        libc \from, \to, __fix\from\to, __fixuns\from\to
 9:      one_operand \from
         b integer_part
         .endm
 
-        to_integer tf, si, 1
-        to_integer tf, di, 2
-        to_integer tf, ti, 4
-        to_integer sf, ti, 4
-        to_integer df, ti, 4
+        to_integer tf, si
+        to_integer tf, di
+        to_integer tf, ti
+        to_integer sf, ti
+        to_integer df, ti
 
 integer_part:
         add_number number_a
@@ -416,6 +424,7 @@ unpack_quads:
         load ip, number_a
         stm ip, {r0-r3}
         ldm r4, {r0-r3}
+        swap_words tf
         load ip, number_b
         stm ip, {r0-r3}
         unpack number_a, tf, s0
@@ -424,7 +433,7 @@ unpack_quads:
         b clear_sum
 
         .macro sum_of operation, flip
-        libc 4, __\operation\()tf3
+        libc tf, tf, __\operation\()tf3
 9:      two_quads
         v\operation\().f32 s0, s0, s1
         add_number number_a
@@ -435,14 +444,14 @@ unpack_quads:
         sum_of add, 0
         sum_of sub, 1
 
-        libc 4, __multf3
+        libc tf, tf, __multf3
 9:      two_quads
         vmul.f32 s0, s0, s1
         add_number number_a, 0, add_multiple
         end_with tf
 
 @ Long division of the magnitudes, to 116 bits and one for a remainder.
-        libc 4, __divtf3
+        libc tf, tf, __divtf3
 9:      two_quads
         vdiv.f32 s0, s0, s1
         vmov r4, s0
@@ -509,7 +518,7 @@ compare_quads:
         pop {r4, pc}
 
         .macro order_quads unordered, names:vararg
-        libc 1, \names
+        libc tf, si, \names
 9:      mov r9, lr
         bl compare_quads
         mov lr, r9
@@ -519,7 +528,7 @@ compare_quads:
         order_quads 1, __eqtf2, __netf2, __lttf2, __letf2, __cmptf2
         order_quads -1, __gttf2, __getf2
 
-        libc 1, __unordtf2
+        libc tf, si, __unordtf2
 9:      two_quads
         compare f32, s0, s1
         mov r0, #0
@@ -541,18 +550,18 @@ compare_quads:
         end_with \name
         .endm
 
-        .macro store_number register, number
+        .macro store_number singles, number
         load ip, \number
-        vstr \register, [ip]
+        vstm ip, {\singles}
         .endm
 
-        libc float, fmaf
+        libc sf, sf, fmaf
 9:      fused sf, s0, s1, s2
 
-        libc float, fma
+        libc df, df, fma
 9:      .if !HARD_FLOAT
         get r4, saved_sp
         vldr d2, [r4]
         .endif
-        fused df, d0, d1, d2
+        fused df, s0-s1, s2-s3, s4-s5
 

@@ -1,12 +1,12 @@
 @ ---- Soft float ----
 
         .macro arithmetic operation
-        aeabi float, f\operation
-        libc float, __\operation\()sf3
+        aeabi sf, sf, f\operation
+        libc sf, sf, __\operation\()sf3
 9:      v\operation\().f32 s0, s0, s1
         bx lr
-        aeabi float, d\operation
-        libc float, __\operation\()df3
+        aeabi df, df, d\operation
+        libc df, df, __\operation\()df3
 9:      v\operation\().f64 d0, d0, d1
         bx lr
         .endm
@@ -23,10 +23,10 @@
 
 @ The run-time ABI's comparisons give 0 or 1.
         .macro predicate name, condition
-        aeabi 1, fcmp\name
+        aeabi sf, si, fcmp\name
 9:      compare f32, s0, s1
         b 1f
-        aeabi 1, dcmp\name
+        aeabi df, si, dcmp\name
 9:      compare f64, d0, d1
 1:      mov r0, #0
         mov\condition r0, #1
@@ -51,18 +51,18 @@
         b any_magnitude
         .endm
 
-        libc 1, __eqsf2, __nesf2, __ltsf2, __lesf2, __cmpsf2
+        libc sf, si, __eqsf2, __nesf2, __ltsf2, __lesf2, __cmpsf2
 9:      order f32, s0, s1, 1
-        libc 1, __eqdf2, __nedf2, __ltdf2, __ledf2, __cmpdf2
+        libc df, si, __eqdf2, __nedf2, __ltdf2, __ledf2, __cmpdf2
 9:      order f64, d0, d1, 1
-        libc 1, __gtsf2, __gesf2
+        libc sf, si, __gtsf2, __gesf2
 9:      order f32, s0, s1, -1
-        libc 1, __gtdf2, __gedf2
+        libc df, si, __gtdf2, __gedf2
 9:      order f64, d0, d1, -1
-        libc 1, __unordsf2
+        libc sf, si, __unordsf2
 9:      compare f32, s0, s1
         b 1f
-        libc 1, __unorddf2
+        libc df, si, __unorddf2
 9:      compare f64, d0, d1
 1:      mov r0, #0
         movvs r0, #1
@@ -70,13 +70,13 @@
 
 @ ---- Conversions ----
 
-        aeabi float, f2d
-        libc float, __extendsfdf2
+        aeabi sf, df, f2d
+        libc sf, df, __extendsfdf2
 9:      vcvt.f64.f32 d0, s0
         bx lr
 
-        aeabi float, d2f
-        libc float, __truncdfsf2
+        aeabi df, sf, d2f
+        libc df, sf, __truncdfsf2
 9:      vcvt.f32.f64 s0, d0
         bx lr
 
@@ -97,12 +97,12 @@
         .endm
 
         .macro to_word short, long, type, range:vararg
-        aeabi 1, f2\short
-        libc 1, \long\()sfsi
+        aeabi sf, si, f2\short
+        libc sf, si, \long\()sfsi
 9:      vcvt.f64.f32 d0, s0
         b 9f
-        aeabi 1, d2\short
-        libc 1, \long\()dfsi
+        aeabi df, si, d2\short
+        libc df, si, \long\()dfsi
 9:      in_range \range
         vcvt.\type\().f64 s0, d0
         vmov r0, s0
@@ -112,18 +112,18 @@
         to_word iz, __fix, s32, 0xc1e00000, 0x00200000, 0x41e00000     @ -2^31 - 1 and 2^31
         to_word uiz, __fixuns, u32, 0xbff00000, 0, 0x41f00000          @ -1 and 2^32
 
-        .macro from_word short, long, type, result
-        aeabi float, \short
-        libc float, \long
+        .macro from_word short, long, gives, type, result
+        aeabi si, \gives, \short
+        libc si, \gives, \long
 9:      vmov s0, r0
         vcvt.\type \result, s0
         bx lr
         .endm
 
-        from_word i2f, __floatsisf, f32.s32, s0
-        from_word ui2f, __floatunsisf, f32.u32, s0
-        from_word i2d, __floatsidf, f64.s32, d0
-        from_word ui2d, __floatunsidf, f64.u32, d0
+        from_word i2f, __floatsisf, sf, f32.s32, s0
+        from_word ui2f, __floatunsisf, sf, f32.u32, s0
+        from_word i2d, __floatsidf, df, f64.s32, d0
+        from_word ui2d, __floatunsidf, df, f64.u32, d0
 
         .macro two_to_the_32 register
         load_double \register, 0x41f00000
@@ -141,22 +141,22 @@
         vmov r1, s6
         .endm
 
-        aeabi 2, f2ulz
-        libc 2, __fixunssfdi
+        aeabi sf, di, f2ulz
+        libc sf, di, __fixunssfdi
 9:      vcvt.f64.f32 d0, s0
         b 9f
-        aeabi 2, d2ulz
-        libc 2, __fixunsdfdi
+        aeabi df, di, d2ulz
+        libc df, di, __fixunsdfdi
 9:      in_range 0xbff00000, 0, 0x43f00000                             @ -1 and 2^64
         split_double
         bx lr
 
-        aeabi 2, f2lz
-        libc 2, __fixsfdi
+        aeabi sf, di, f2lz
+        libc sf, di, __fixsfdi
 9:      vcvt.f64.f32 d0, s0
         b 9f
-        aeabi 2, d2lz
-        libc 2, __fixdfdi
+        aeabi df, di, d2lz
+        libc df, di, __fixdfdi
 9:
 double_to_long:
         in_range 0xc3e00000, 1, 0x43e00000                             @ under -2^63, and 2^63
@@ -188,24 +188,24 @@ double_to_long:
         bx lr
         .endm
 
-        aeabi float, l2d
-        libc float, __floatdidf
+        aeabi di, df, l2d
+        libc di, df, __floatdidf
 9:      join_double s32
         bx lr
 
-        aeabi float, ul2d
-        libc float, __floatundidf
+        aeabi di, df, ul2d
+        libc di, df, __floatundidf
 9:      join_double u32
         bx lr
 
-        aeabi float, l2f
-        libc float, __floatdisf
+        aeabi di, sf, l2f
+        libc di, sf, __floatdisf
 9:      add r5, r1, #1 << 21
         lsr r5, r5, #22
         join_float s32
 
-        aeabi float, ul2f
-        libc float, __floatundisf
+        aeabi di, sf, ul2f
+        libc di, sf, __floatundisf
 9:      lsr r5, r1, #21
         join_float u32
 
@@ -222,9 +222,9 @@ double_to_long:
         .endm
 
 @ Long division: subtracts the divisor times each power of two that fits, which is exact.
-        libc float, fmodf
+        libc sf, sf, fmodf
 9:      by_doubles 9f
-        libc float, fmod
+        libc df, df, fmod
 9:      vmov r7, s1
         vabs.f64 d0, d0
         vabs.f64 d1, d1
@@ -265,21 +265,21 @@ double_to_long:
         bx lr
         .endm
 
-        libc float, fminf, fminimum_numf
+        libc sf, sf, fminf, fminimum_numf
 9:      by_doubles 9f
-        libc float, fmin, fminimum_num
+        libc df, df, fmin, fminimum_num
 9:      pick gt, mi
 
-        libc float, fmaxf, fmaximum_numf
+        libc sf, sf, fmaxf, fmaximum_numf
 9:      by_doubles 9f
-        libc float, fmax, fmaximum_num
+        libc df, df, fmax, fmaximum_num
 9:      pick mi, pl
 
 @ The same, but a NaN wins.
         .macro pick_or_nan name, second_wins, second_sign
-        libc float, \name\()f
+        libc sf, sf, \name\()f
 9:      by_doubles 9f
-        libc float, \name
+        libc df, df, \name
 9:      compare f64, d0, d1
         vaddvs.f64 d0, d0, d1
         bxvs lr
@@ -289,10 +289,10 @@ double_to_long:
         pick_or_nan fminimum, gt, mi
         pick_or_nan fmaximum, mi, pl
 
-        libc float, sqrtf
+        libc sf, sf, sqrtf
 9:      vsqrt.f32 s0, s0
         bx lr
-        libc float, sqrt
+        libc df, df, sqrt
 9:      vsqrt.f64 d0, d0
         bx lr
 
@@ -337,9 +337,9 @@ to_nearest_away:
         bx lr
 
         .macro rounding name, correction
-        libc float, \name\()f
+        libc sf, sf, \name\()f
 9:      by_doubles 9f
-        libc float, \name
+        libc df, df, \name
 9:      mov r8, lr
         bl nearest_whole
         mov lr, r8
@@ -354,11 +354,11 @@ to_nearest_away:
         rounding ceil, upwards
         rounding round, to_nearest_away
 
-        .macro rounding_to_integer name, words, correction
-        libc \words, \name\()f
+        .macro rounding_to_integer name, gives, correction
+        libc sf, \gives, \name\()f
 9:      vcvt.f64.f32 d0, s0
         b 9f
-        libc \words, \name
+        libc df, \gives, \name
 9:      mov r8, lr
         bl nearest_whole
         bl \correction
@@ -366,8 +366,8 @@ to_nearest_away:
         b double_to_long
         .endm
 
-        rounding_to_integer lrint, 1, to_nearest_even
-        rounding_to_integer llrint, 2, to_nearest_even
-        rounding_to_integer lround, 1, to_nearest_away
-        rounding_to_integer llround, 2, to_nearest_away
+        rounding_to_integer lrint, si, to_nearest_even
+        rounding_to_integer llrint, di, to_nearest_even
+        rounding_to_integer lround, si, to_nearest_away
+        rounding_to_integer llround, di, to_nearest_away
 

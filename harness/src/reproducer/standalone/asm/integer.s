@@ -2,27 +2,62 @@
 @ Each is as hostile as its specification allows. qemu-arm has VFP whatever the target, which
 @ keeps them short.
 
-@ The way in to the body at the next label 9, which finds integers in r0 to r3, the first stack
-@ argument in r4, and floats in s0 and s1 or d0 and d1. It may change any register.
-@ `gives` is the number of words of its result in r0 and up, or `float` for s0 or d0.
-        .macro way_in gives, is_aeabi, keeps_vfp=0
+@ The types of arguments and results have libgcc's names. One has so many words, of which a
+@ big-endian caller has swapped the first pair (1), the second pair (2), or all four (4).
+        .macro mode name, words, swapped=0, is_float=0
+        .set WORDS_\name, \words
+        .set SWAPPED_\name, \swapped
+        .set IS_FLOAT_\name, \is_float
+        .endm
+
+        mode void, 0
+        mode hf, 1
+        mode bf, 1
+        mode si, 1
+        mode di, 2, 1|2
+        mode ti, 4, 4
+        mode sf, 1, 0, 1
+        mode df, 2, 1|2, 1
+        mode tf, 4, 4
+        mode si_si, 2
+        mode si_di, 4, 2
+        mode di_si, 3, 1
+        mode di_di, 4, 1|2
+
+        .macro swap_words mode
+        .if SWAPPED_\mode & 1
+        swap_pair r0, r1
+        .endif
+        .if SWAPPED_\mode & 2
+        swap_pair r2, r3
+        .endif
+        .if SWAPPED_\mode & 4
+        swap_quad r0, r1, r2, r3
+        .endif
+        .endm
+
+@ The way in to the body at the next label 9, which finds integers in r0 to r3 with the lowest word
+@ first, the first stack argument in r4, and floats in s0 and s1 or d0 and d1. It may change any
+@ register, and leaves its result in r0 and up, s0 or d0.
+        .macro way_in takes, gives, is_aeabi, keeps_vfp=0
         save_registers
         bl begin_helper
+        swap_words \takes
         .if \is_aeabi || !HARD_FLOAT
         vmov d0, r0, r1
         vmov d1, r2, r3
         .endif
         bl 9f
-        load r4, saved_r0
-        .ifc \gives, float
+        .if IS_FLOAT_\gives
         vmov r0, r1, d0
-        mov r5, #2
-        .if !\is_aeabi && HARD_FLOAT
+        .endif
+        .if IS_FLOAT_\gives && !\is_aeabi && HARD_FLOAT
         load r4, saved_s0
-        .endif
         .else
-        mov r5, #\gives
+        swap_words \gives
+        load r4, saved_r0
         .endif
+        mov r5, #WORDS_\gives
         mov r6, #\keeps_vfp
         b end_helper
         .endm
@@ -35,26 +70,26 @@
         .endm
 
 @ The names of the next body. The run-time ABI's always pass floats in core registers.
-        .macro aeabi gives, names:vararg
+        .macro aeabi takes, gives, names:vararg
         .irp name, \names
         helper __aeabi_\name
         .endr
-        way_in \gives, 1
+        way_in \takes, \gives, 1
         .endm
 
 @ The run-time ABI promises that these leave the floating-point registers alone.
-        .macro aeabi_core gives, names:vararg
+        .macro aeabi_core takes, gives, names:vararg
         .irp name, \names
         helper __aeabi_\name
         .endr
-        way_in \gives, 1, 1
+        way_in \takes, \gives, 1, 1
         .endm
 
-        .macro libc gives, names:vararg
+        .macro libc takes, gives, names:vararg
         .irp name, \names
         helper \name
         .endr
-        way_in \gives, 0
+        way_in \takes, \gives, 0
         .endm
 
 @ Checks a helper's own access, and keeps r0 to r11.
@@ -122,18 +157,20 @@ any_magnitude:
 trap:   bkpt #0
 
         .weak __stack_chk_guard
+        .balign 4
 __stack_chk_guard: .word 0xff0a0d00
 
 @ ---- Division ----
 
         .macro negate64 low, high
         rsbs \low, \low, #0
-        rsc \high, \high, #0
+        mvn \high, \high
+        adc \high, \high, #0
         .endm
 
 @ r0 by r1. The quotient is in r0, the remainder in r1.
-        aeabi 2, idivmod, idiv
-        libc 1, __divsi3
+        aeabi si, si_si, idivmod, idiv
+        libc si, si, __divsi3
 9:
 sdivide32:
         cmp r0, #1 << 31
@@ -147,8 +184,8 @@ sdivide32:
         mov r1, r2
         pop {r2, pc}
 
-        aeabi 2, uidivmod, uidiv
-        libc 1, __udivsi3
+        aeabi si, si_si, uidivmod, uidiv
+        libc si, si, __udivsi3
 9:
 udivide32:
         push {r2, lr}
@@ -166,9 +203,9 @@ udivide32:
         pop {r4, pc}
         .endm
 
-        libc 1, __modsi3
+        libc si, si, __modsi3
 9:      remainder32 sdivide32
-        libc 1, __umodsi3
+        libc si, si, __umodsi3
 9:      remainder32 udivide32
 
         .macro divmod32 divide
@@ -182,14 +219,14 @@ udivide32:
         bx lr
         .endm
 
-        libc 1, __divmodsi4
+        libc si, si, __divmodsi4
 9:      divmod32 sdivide32
-        libc 1, __udivmodsi4
+        libc si, si, __udivmodsi4
 9:      divmod32 udivide32
 
 @ r1:r0 by r3:r2, one bit at a time. The quotient is in r1:r0, the remainder in r3:r2.
-        aeabi 4, uldivmod
-        libc 2, __udivdi3
+        aeabi di, di_di, uldivmod
+        libc di, di, __udivdi3
 9:
 udivide64:
         orrs r5, r2, r3
@@ -219,8 +256,8 @@ udivide64:
 2:
         .endm
 
-        aeabi 4, ldivmod
-        libc 2, __divdi3
+        aeabi di, di_di, ldivmod
+        libc di, di, __divdi3
 9:
 sdivide64:
         and r5, r2, r3
@@ -246,9 +283,9 @@ sdivide64:
         pop {r4, pc}
         .endm
 
-        libc 2, __moddi3
+        libc di, di, __moddi3
 9:      remainder64 sdivide64
-        libc 2, __umoddi3
+        libc di, di, __umoddi3
 9:      remainder64 udivide64
 
         .macro divmod64 divide
@@ -257,26 +294,27 @@ sdivide64:
         cmp r4, #0
         popeq {r4, pc}
         accesses STORE, r4, #8
+        swap_pair r2, r3
         stm r4, {r2, r3}
         pop {r4, pc}
         .endm
 
-        libc 2, __divmoddi4
+        libc di, di, __divmoddi4
 9:      divmod64 sdivide64
-        libc 2, __udivmoddi4
+        libc di, di, __udivmoddi4
 9:      divmod64 udivide64
 
 @ ---- Multiplication, shifts, comparisons and counts ----
 
-        aeabi_core 2, lmul
-        libc 2, __muldi3
+        aeabi_core di, di, lmul
+        libc di, di, __muldi3
 9:      mul r5, r0, r3
         mla r5, r1, r2, r5
         umull r0, r1, r2, r0
         add r1, r1, r5
         bx lr
 
-        libc 1, __mulosi4
+        libc si, si, __mulosi4
 9:      smull r0, r5, r1, r0
         subs r5, r5, r0, asr #31
         movne r5, #1
@@ -285,7 +323,7 @@ sdivide64:
         bx lr
 
 @ The product overflows if its upper half, r8:r7, is not the sign of its lower half.
-        libc 2, __mulodi4
+        libc di, di, __mulodi4
 9:      umull r5, r6, r0, r2
         mov r7, #0
         umlal r6, r7, r0, r3
@@ -323,23 +361,23 @@ sdivide64:
         b 1b
         .endm
 
-        aeabi_core 2, llsl
-        libc 2, __ashldi3
+        aeabi_core di_si, di, llsl
+        libc di_si, di, __ashldi3
 9:      shift64 "adds r0, r0, r0", "adc r1, r1, r1"
 
-        aeabi_core 2, llsr
-        libc 2, __lshrdi3
+        aeabi_core di_si, di, llsr
+        libc di_si, di, __lshrdi3
 9:      shift64 "lsrs r1, r1, #1", "rrx r0, r0"
 
-        aeabi_core 2, lasr
-        libc 2, __ashrdi3
+        aeabi_core di_si, di, lasr
+        libc di_si, di, __ashrdi3
 9:      shift64 "asrs r1, r1, #1", "rrx r0, r0"
 
-        aeabi_core 1, lcmp
+        aeabi_core di, si, lcmp
 9:      eor r1, r1, #1 << 31
         eor r3, r3, #1 << 31
         b 9f
-        aeabi_core 1, ulcmp
+        aeabi_core di, si, ulcmp
 9:      cmp r1, r3
         cmpeq r0, r2
         mov r0, #0
@@ -347,13 +385,13 @@ sdivide64:
         mvnlo r0, #0
         b any_magnitude
 
-        libc 1, __clzsi2
+        libc si, si, __clzsi2
 9:      cmp r0, #0
         beq any_result
         clz r0, r0
         bx lr
 
-        libc 1, __clzdi2
+        libc di, si, __clzdi2
 9:      orrs r2, r0, r1
         beq any_result
         cmp r1, #0
@@ -362,10 +400,10 @@ sdivide64:
         addeq r0, r0, #32
         bx lr
 
-        libc 1, __ctzsi2
+        libc si, si, __ctzsi2
 9:      mov r1, #0
         b 9f
-        libc 1, __ctzdi2
+        libc di, si, __ctzdi2
 9:      orrs r2, r0, r1
         beq any_result
         mvn r2, #0
@@ -376,10 +414,10 @@ sdivide64:
         mov r0, r2
         bx lr
 
-        libc 1, __popcountsi2
+        libc si, si, __popcountsi2
 9:      mov r1, #0
         b 9f
-        libc 1, __popcountdi2
+        libc di, si, __popcountdi2
 9:      mov r2, #0
 1:      adds r0, r0, r0
         adcs r1, r1, r1
@@ -395,9 +433,10 @@ sdivide64:
         cmp \condition, #0
         beq .Lpositive\@
         rsbs \a, \a, #0
-        rscs \b, \b, #0
-        rscs \c, \c, #0
-        rsc \d, \d, #0
+        .irp word, \b, \c, \d
+        mvn \word, \word
+        adcs \word, \word, #0
+        .endr
 .Lpositive\@:
         .endm
 
@@ -432,9 +471,10 @@ divide128:
         bx lr
 
         .macro division128 name, is_signed, is_remainder
-        libc 4, \name
+        libc ti, ti, \name
 9:      get r4, saved_sp
         ldm r4, {r4-r7}
+        swap_quad r4, r5, r6, r7
         mov r8, #0
         mov r10, #0
         .if \is_signed

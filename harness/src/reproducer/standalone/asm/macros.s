@@ -1,12 +1,17 @@
 @ The fixed part of the driver: the macros in which driver.s is written, then their routines.
 @ It needs no C library, only Linux system calls, and no more than qemu-arm's `-cpu arm926` has.
+@ run.sh defines BIG_ENDIAN, and THUMB_ONLY for a Cortex-M55, on which the same source is Thumb code.
 
         .syntax unified
+        .if THUMB_ONLY
+        .thumb
+        .else
         .arch armv5te
         .fpu vfpv2
         @ Without a profile, ld.lld takes the whole program for Thumb if the tested code is.
         .eabi_attribute Tag_CPU_arch_profile, 65        @ A
         .arm
+        .endif
         .text
 
 @ No tool or signal ends with these, so run.sh cannot take a failure for a verdict.
@@ -25,9 +30,11 @@
         .set STORE, 1
 
         .macro load register, value
-        ldr \register, [pc]
-        b .+8
-        .word \value
+        ldr \register, .Lvalue\@
+        b .Lafter\@
+        .balign 4
+.Lvalue\@: .word \value
+.Lafter\@:
         .endm
 
         .macro get register, variable
@@ -38,6 +45,20 @@
         .macro put register, variable
         load ip, \variable
         str \register, [ip]
+        .endm
+
+@ These turn words from the order of memory and of arguments to the lowest first, and back.
+        .macro swap_pair first, second
+        .if BIG_ENDIAN
+        eor \first, \first, \second
+        eor \second, \first, \second
+        eor \first, \first, \second
+        .endif
+        .endm
+
+        .macro swap_quad a, b, c, d
+        swap_pair \a, \d
+        swap_pair \b, \c
         .endm
 
         .macro ubits to, from, lowest, width
@@ -61,9 +82,11 @@
         .endm
 
         .macro text register, string
-        ldr \register, [pc]
-        b .+8
-        text_address "\string"
+        ldr \register, .Lvalue\@
+        b .Lafter\@
+        .balign 4
+.Lvalue\@: text_address "\string"
+.Lafter\@:
         .endm
 
         .macro say string
@@ -150,6 +173,9 @@
         load r0, \flags
         b resume
 .Lreturn\@:
+        .if THUMB_ONLY
+        text lr, "Thumb"
+        .else
         .inst 0xe1a0e002                @ `mov lr, r2` in ARM, and `b .+8` in Thumb
         b .Larm\@
         .inst 0x46c04778                @ `bx pc` in Thumb
@@ -157,6 +183,7 @@
         b .Lreturned\@
 .Larm\@:
         text lr, "ARM"
+        .endif
 .Lreturned\@:
         save_registers
         text r4, "the instruction set after the return"
@@ -170,21 +197,21 @@
 
 @ ---- Fetching an argument or a result into `value` ----
 
-        .macro from_registers first, words
-        load r0, value
+@ `after` is how many words of the value come before these.
+        .macro from_registers first, words, after=0
+        load r0, value+4*\after
         load r1, saved_\first
         add r2, r1, #4*\words
         bl copy
         .endm
 
-        .macro to_registers first, words
+        .macro to_registers first, words, after=0
         load r0, saved_\first
-        load r1, value
+        load r1, value+4*\after
         add r2, r1, #4*\words
         bl copy
         .endm
 
-@ `after` is how many words of the value came in registers.
         .macro from_stack offset, words, after
         load r0, saved_sp
         ldr r0, [r0]
@@ -199,14 +226,17 @@
 
 @ ---- Checks. The first that fails prints its place and both values, and exits. ----
 
-@ The `width` bits at `address` must be `bits` wherever `known` has a one. If `infinity` is not
-@ zero they must also be a NaN, which is to exceed it but for the sign.
-        .macro expect place, shown, address, width, bits, known, infinity=0
+@ The low `width` bits of the `size` bytes at `address` must be `bits` wherever `known` has a one.
+@ If `infinity` is not zero they must also be a NaN, which is to exceed it but for the sign.
+        .macro expect place, shown, address, size, width, bits, known, infinity=0
         text r4, "\place"
         text r5, "\shown"
         load r0, \address
+        mov r3, #\size
         begin_table check_lane
-        .quad (1<<(\width-1))-1, \known, \bits, \infinity
+        .irp number, (1<<(\width-1))-1, \known, \bits, \infinity
+        .word (\number)&0xffffffff, (\number)>>32&0xffffffff
+        .endr
         end_table
         .endm
 
@@ -220,7 +250,7 @@
         bl check_word
         .endm
 
-@ The table has a halfword for each byte: the mask of its known bits, then their value.
+@ The table has a halfword for each byte: the mask of its known bits, and below that their value.
         .macro expect_bytes place, address
         text r4, "\place"
         load r0, \address

@@ -21,6 +21,7 @@
         .set CONTEXT_CPSR, 96
         .set THUMB_BIT, 0x20
         .set FPSCR_MODES, 0x07ff9f00
+        .set FPSCR_DEFAULT, THUMB_ONLY << 18    @ no tail predication
         .set REGISTER_BYTES, 320
 
 @ A system call of the set-up, which must succeed.
@@ -55,6 +56,8 @@
         load r0, thread_pointer
         load r7, SYS_SET_TLS
         svc #0
+        mov r0, #FPSCR_DEFAULT
+        put r0, saved_fpscr
         load r0, CALLER_FRAME
         put r0, lowest_store
         load r0, volatile_accesses
@@ -122,7 +125,7 @@ enter_driver:
         vmrs r0, fpscr
         put r0, saved_fpscr
         load r0, saved_s0
-        vstm r0!, {d0-d15}
+        vstm r0!, {s0-s31}
         load r1, HAS_D32
         cmp r1, #0
         beq open_pages
@@ -138,22 +141,33 @@ resume: mov r4, r0
         get r0, saved_fpscr
         vmsr fpscr, r0
         load r0, saved_s0
-        vldm r0!, {d0-d15}
+        vldm r0!, {s0-s31}
         load r1, HAS_D32
         cmp r1, #0
         beq 1f
         .inst 0xecd00b20                @ vldm r0, {d16-d31}
-1:      msr CPSR_fs, r4
-        load r0, saved_r0
+1:      load r0, saved_r0
+        .if THUMB_ONLY
+        msr APSR_nzcvqg, r4
+        ldr sp, [r0, #52]
+        ldrd lr, ip, [r0, #56]
+        ldm r0, {r0-r11}
+        bx ip
+        .else
+        msr CPSR_fs, r4
         .inst 0xe890ffff                @ ldm r0, {r0-pc}
+        .endif
 
 @ The functions that an input may point to. Each is entered in Thumb, at an address of its own.
         .irp n, 0, 1, 2, 3, 4, 5, 6, 7
         declared callback_\n
         .pushsection .callbacks, "ax"
-        .word 0x46c04778                @ `bx pc` in Thumb
-        ldr pc, [pc, #-4]
-        .word callback_\n, 0
+        .if !THUMB_ONLY
+        .inst 0x46c04778                @ `bx pc` in Thumb
+        .endif
+        ldr pc, 1f
+1:      .word callback_\n
+        .balign 16
         .popsection
         .endr
 
@@ -166,6 +180,7 @@ next_call:
         load r0, scripts
         ldr r0, [r0, r1, lsl #2]
         cmp r0, #0
+        orr r0, r0, #THUMB_ONLY
         bxne r0
         text r4, "the number of calls"
         mov r5, r1
@@ -200,7 +215,7 @@ clobber_vfp:
         push {r4, lr}
         clobber_saved s0, 64
         clobber_saved s32, 128
-        mov r0, #JUNK & 0xf0000000
+        load r0, JUNK&0xf0000000|FPSCR_DEFAULT
         put r0, saved_fpscr
         pop {r4, pc}
 
@@ -215,6 +230,7 @@ check_call_state:
         b check_word
 check_float_modes:
         get r6, saved_fpscr
+        eor r6, r6, #FPSCR_DEFAULT
         load r0, FPSCR_MODES
         ands r6, r6, r0
         bxeq lr
@@ -237,10 +253,20 @@ actual_word:
         bl print_word
         b wrong
 
-@ r0: address, r1: the table of `expect`, r4: place, r5: the expected value as text.
+@ r0: address, r1: the table of `expect`, r3: size, r4: place, r5: the expected value as text.
 check_lane:
-        ldr r8, [r0]
-        ldr r9, [r0, #4]
+        mov r8, #0
+        mov r9, #0
+2:      subs r3, r3, #1
+        .if BIG_ENDIAN
+        ldrb r2, [r0], #1
+        .else
+        ldrb r2, [r0, r3]
+        .endif
+        lsl r9, r9, #8
+        orr r9, r9, r8, lsr #24
+        orr r8, r2, r8, lsl #8
+        bne 2b
         ldm r1!, {r2, r3}               @ the bits below the sign
         and r6, r8, r2
         and r7, r9, r3
@@ -289,8 +315,9 @@ check_bytes:
         mov r8, #0
 1:      cmp r1, r2
         bxeq lr
-        ldrb r5, [r1], #1
-        ldrb r9, [r1], #1
+        ldrh r5, [r1], #2
+        lsr r9, r5, #8
+        and r5, r5, #0xff
         ldrb r6, [r0, r8]
         and r3, r6, r9
         cmp r3, r5
@@ -349,7 +376,7 @@ check_preserved_registers:
         bx r10
 
 @ r0: the signal, r1: its siginfo, r2: its ucontext.
-on_signal:
+        function on_signal
         mov r9, r0
         ldr r4, [r1, #12]               @ the address
         mov r11, r2
@@ -393,7 +420,6 @@ misaligned:
 
         .section .rodata
         .balign 4
-        .type on_signal, %function
 signal_action:  .word on_signal, 0x48000004, 0, 0, 0    @ SA_NODEFER | SA_ONSTACK | SA_SIGINFO
 signal_stack:   .word signal_stack_bottom, 0, 32768
 time_limit:     .word 0, 0, 2, 0                        @ two seconds

@@ -4,14 +4,14 @@
 @ r5 has the bits of all its pointers, after `pointers`. They go on at the next label 8.
         .macro aligned_forms name, size, pointers
         .irp alignment, 4, 8
-        aeabi_core 0, \name\alignment
+        aeabi_core si, void, \name\alignment
 9:      \pointers
         cmp \size, #0
         tstne r5, #\alignment-1
         bne misaligned_pointer
         b 8f
         .endr
-        aeabi_core 0, \name
+        aeabi_core si, void, \name
 9:      b 8f
         .endm
 
@@ -25,7 +25,7 @@ overlapping_copy:
 
 @ Compilers call it with equal pointers, and every library bears that.
         aligned_forms memcpy, r2, "orr r5, r0, r1"
-        libc 1, memcpy
+        libc si, si, memcpy
 9:
 8:      subs r5, r0, r1
         rsblo r5, r5, #0
@@ -34,7 +34,7 @@ overlapping_copy:
         b 8f
 
         aligned_forms memmove, r2, "orr r5, r0, r1"
-        libc 1, memmove
+        libc si, si, memmove
 9:
 8:      accesses LOAD, r1, r2
         accesses STORE, r0, r2
@@ -61,14 +61,14 @@ overlapping_copy:
         mov r1, r2
         mov r2, r3
         b 9f
-        libc 1, memset
+        libc si, si, memset
 9:      accesses STORE, r0, r2
 1:      subs r2, r2, #1
         bxlo lr
         strb r1, [r0, r2]
         b 1b
 
-        libc 1, memcmp, bcmp
+        libc si, si, memcmp, bcmp
 9:      accesses LOAD, r0, r2
         accesses LOAD, r1, r2
         mov r5, r0
@@ -81,7 +81,7 @@ overlapping_copy:
         beq 1b
         b any_magnitude
 
-        libc 1, strlen
+        libc si, si, strlen
 9:      mov r1, r0
         mvn r0, #0
 1:      add r0, r0, #1

@@ -16,6 +16,14 @@ move_bytes:
         pop {r2, r3}
         bx lr
 
+@ Where the low r8 bytes of a doubleword are.
+        .macro low_bytes to, doubleword
+        add \to, \doubleword, #8*BIG_ENDIAN
+        .if BIG_ENDIAN
+        sub \to, \to, r8
+        .endif
+        .endm
+
 @ Widens the r8 bytes at r1 into r0 and r1.
 fetch_value:
         push {r4, lr}
@@ -23,9 +31,10 @@ fetch_value:
         mov r0, #0
         str r0, [r4]
         str r0, [r4, #4]
-        mov r0, r4
+        low_bytes r0, r4
         bl move_bytes
         ldm r4, {r0, r1}
+        swap_pair r0, r1
         pop {r4, pc}
 
 @ Keeps only the low r8 bytes of r2 and r3.
@@ -34,7 +43,8 @@ trim_operand:
         bxeq lr
         mvn r3, #0
         lsl ip, r8, #3
-        bic r2, r2, r3, lsl ip
+        lsl r3, r3, ip
+        bic r2, r2, r3
         mov r3, #0
         bx lr
 
@@ -66,7 +76,9 @@ open_object:
 store_atomic:
         accesses STORE, r9, r8
         load r1, atomic_value
+        swap_pair r2, r3
         stm r1, {r2, r3}
+        low_bytes r1, r1
         mov r0, r9
         bl move_bytes
 give_old_value:
@@ -74,8 +86,16 @@ give_old_value:
         mov r1, r7
         bx r10
 
+        .macro sized size, names:vararg
+        .if \size == 8
+        libc si_di, di, \names
+        .else
+        libc si, si, \names
+        .endif
+        .endm
+
         .macro update size, low, high, names:vararg
-        libc 1+\size/8, \names
+        sized \size, \names
         atomic_object \size
         \low r2, r6, r2
         \high r3, r7, r3
@@ -92,7 +112,7 @@ give_old_value:
 
 @ The old value stays if it compares with the operand as `keeps` says.
         .macro extreme size, name, keeps
-        libc 1+\size/8, __sync_fetch_and_\name\()_\size
+        sized \size, __sync_fetch_and_\name\()_\size
         atomic_object \size
         .if \size == 8
         cmp r6, r2
@@ -107,11 +127,11 @@ give_old_value:
         .endm
 
         .macro atomics size
-        libc 1+\size/8, __atomic_load_\size
+        sized \size, __atomic_load_\size
         atomic_object \size
         b give_old_value
 
-        libc 0, __atomic_store_\size
+        sized \size, __atomic_store_\size
         atomic_object \size
         b store_atomic
 
@@ -127,7 +147,7 @@ give_old_value:
         extreme \size, umax, hs
         extreme \size, umin, lo
 
-        libc 1+\size/8, __sync_val_compare_and_swap_\size
+        sized \size, __sync_val_compare_and_swap_\size
         atomic_object \size
         cmp r6, r2
         cmpeq r7, r3
@@ -135,17 +155,18 @@ give_old_value:
         .if \size == 8
         get r4, saved_sp
         ldm r4, {r2, r3}
+        swap_pair r2, r3
         .else
         get r2, saved_r0+8
         .endif
         b store_atomic
 
 @ The new value is in the caller's r2 and r3, which the driver has saved.
-        libc 1, __atomic_compare_exchange_\size
+        libc si, si, __atomic_compare_exchange_\size
 9:      tst r0, #\size-1
         bne misaligned_pointer
         mov r8, #\size
-        load r3, saved_r0+8
+        load r3, saved_r0+8+BIG_ENDIAN*(-\size&3)
         mov r2, r1
         mov r1, r0
         b compare_exchange
@@ -166,22 +187,22 @@ give_old_value:
         .endm
 
         .macro any_size gives, name
-        libc \gives, \name
+        libc si, \gives, \name
 9:      mov r10, lr
         mov r8, r0
         mov r9, r1
         .endm
 
-        any_size 0, __atomic_load
+        any_size void, __atomic_load
         checked_move r2, r9
         bx r10
 
-        any_size 0, __atomic_store
+        any_size void, __atomic_store
         checked_move r9, r2
         bx r10
 
 @ The new value and the old may be in one place.
-        any_size 0, __atomic_exchange
+        any_size void, __atomic_exchange
         accesses LOAD, r2, r8
         accesses STORE, r9, r8
         accesses STORE, r3, r8
@@ -193,7 +214,7 @@ give_old_value:
         strb r1, [r9, r8]
         b 1b
 
-        libc 1, __atomic_compare_exchange
+        libc si, si, __atomic_compare_exchange
 9:      mov r8, r0
         accesses LOAD, r3, r8
 compare_exchange:
@@ -218,7 +239,7 @@ compare_exchange:
         mov r0, #1
         bx r10
 
-        libc 0, __sync_synchronize
+        libc si, void, __sync_synchronize
 9:      bx lr
 
 @ The run-time ABI has it keep r1 to r3.
@@ -228,7 +249,7 @@ compare_exchange:
         bx lr
 
 @ It takes the address of a module's number and an offset.
-        libc 1, __tls_get_addr
+        libc si, si, __tls_get_addr
 9:      ldr r0, [r0, #4]
         load r1, thread_storage
         add r0, r0, r1

@@ -2,8 +2,12 @@
 @ The watched pages are closed while the tested code runs, so each access raises SIGSEGV. The
 @ handler opens them and plants a breakpoint after the instruction, whose SIGTRAP closes them again.
 
-@ `bkpt` in ARM, and its first half is `bkpt` in Thumb.
+@ `bkpt` in ARM, and its first half is `bkpt` in Thumb. As data, it has the same bytes.
+        .if BIG_ENDIAN
+        .set BREAKPOINT, 0x70be20e1
+        .else
         .set BREAKPOINT, 0xe120be70
+        .endif
 
 @ A row of watched_pages.
         .macro pages start, end, closed=PROT_NONE, open=PROT_READ|PROT_WRITE
@@ -95,6 +99,7 @@ on_fault:
         b leave_handler
 2:      bx lr
 
+        .balign 4
 landing: .word BREAKPOINT
 
 @ r11: the ucontext. Returns only if the breakpoint is the tested code's own.

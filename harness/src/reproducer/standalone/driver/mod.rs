@@ -4,8 +4,10 @@
 
 mod watch;
 
+use std::ops::Range;
+
 use foldcheck_arch::{
-    Architecture, Assignment, Features, FloatAbi, InstructionSet, Location, S0, Target,
+    Architecture, Assignment, ByteOrder, Features, FloatAbi, InstructionSet, Location, S0, Target,
 };
 use foldcheck_emu::{self as emu, Entry, buffer_address};
 use foldcheck_ir::{Call, Case, Extension, Lane, Snapshot, Type};
@@ -35,8 +37,9 @@ pub(super) fn source(
     watch: Watch,
 ) -> String {
     let abi = target.float_abi;
-    let entry = Entry::new(&prepared.emulation.function.signature, abi, input);
-    let mut driver = Driver { prepared, case, input, abi, text: String::new() };
+    let entry = Entry::new(&prepared.emulation.function.signature, target, input);
+    let mut driver =
+        Driver { prepared, case, input, abi, order: target.byte_order, text: String::new() };
     driver.label("@ Calls the function of repro.ll on one input. checks.s defines the macros.\n");
     driver.settings(target, &entry);
     driver.label("\nmain:");
@@ -62,15 +65,17 @@ struct Driver<'a> {
     case: &'a Case,
     input: &'a emu::Input<'a>,
     abi: FloatAbi,
+    order: ByteOrder,
     text: String,
+}
+
+fn register_name(index: usize) -> String {
+    index.checked_sub(S0).map_or_else(|| format!("r{index}"), |single| format!("s{single}"))
 }
 
 /// The name of the first register of a location.
 fn first_register(location: Location) -> String {
-    match location.registers().start {
-        index if location.is_vfp() => format!("s{}", index - S0),
-        index => format!("r{index}"),
-    }
+    register_name(location.registers().start)
 }
 
 /// The location of each member of a result.
@@ -79,7 +84,7 @@ fn results(assignment: &Assignment) -> impl Iterator<Item = Location> {
 }
 
 /// A location as an engineer would name it.
-fn describe(location: Location) -> String {
+fn describe(location: Location, order: ByteOrder) -> String {
     let (registers, stack) = (location.registers(), location.stack());
     let single = registers.start.saturating_sub(S0);
     match (location.is_vfp(), registers.len()) {
@@ -88,6 +93,9 @@ fn describe(location: Location) -> String {
         (_, 1) => first_register(location),
         (true, 2) => format!("d{}", single / 2),
         (true, _) => format!("q{}", single / 4),
+        (false, _) if order == ByteOrder::Big => {
+            format!("r{}:r{}", registers.start, registers.end - 1)
+        }
         (false, _) => format!("r{}:r{}", registers.end - 1, registers.start),
     }
 }
@@ -141,7 +149,7 @@ impl Driver<'_> {
         ] {
             self.line(format!(".set {name}, {value:#x}"));
         }
-        if !is_before_v6 && target.architecture != Architecture::V6 {
+        if !is_before_v6 && !matches!(target.architecture, Architecture::V6 | Architecture::V81m) {
             self.line("@ ARMv7, so that ld.lld links Thumb-2 code that has no build attributes.");
             self.line(".eabi_attribute Tag_CPU_arch, 10");
         }
@@ -221,10 +229,14 @@ impl Driver<'_> {
                 buffer_address(case.input.buffers.len()) as usize,
                 lane_offsets(prepared.signature()),
             );
-            let address = |lane: usize| {
-                format!("{:#x}", buffer + offsets[case.input.args.len() + lane].start)
-            };
-            self.expect_lanes("the result", result.ty, &case.expected.result, address);
+            let bytes = |lane: usize| offsets[case.input.args.len() + lane].clone();
+            self.expect_lanes(
+                "the result",
+                result.ty,
+                &case.expected.result,
+                &format!("{buffer:#x}"),
+                bytes,
+            );
         } else {
             let assignment = Assignment::new(&prepared.emulation.function.signature, self.abi);
             for (piece, location) in
@@ -236,11 +248,25 @@ impl Driver<'_> {
         self.expect_memory("", &case.expected.memory);
     }
 
+    /// Copies between the registers of a location and `value`, which has its bytes as memory would.
+    fn copy_registers(&mut self, direction: &str, location: Location) {
+        let registers = location.registers();
+        if self.order == ByteOrder::Big && location.is_vfp() && registers.len() > 1 {
+            for (word, index) in registers.enumerate() {
+                self.line(format!("{direction}_registers {}, 1, {word}", register_name(index ^ 1)));
+            }
+        } else if !registers.is_empty() {
+            self.line(format!(
+                "{direction}_registers {}, {}",
+                first_register(location),
+                registers.len()
+            ));
+        }
+    }
+
     fn fetch(&mut self, location: Location) {
         let (words, stack) = (location.registers().len(), location.stack());
-        if words > 0 {
-            self.line(format!("from_registers {}, {words}", first_register(location)));
-        }
+        self.copy_registers("from", location);
         if !stack.is_empty() {
             self.line(format!("from_stack {}, {}, {words}", stack.start, stack.len() / 4));
         }
@@ -249,14 +275,12 @@ impl Driver<'_> {
     fn expect_piece(&mut self, whole: &str, piece: &Piece, location: Location, lanes: &[Lane]) {
         let (param, lanes) = (piece.param, &lanes[piece.lanes.clone()]);
         let (place, bits) = (
-            format!("{}{whole} ({})", piece.prefix(), describe(location)),
+            format!("{}{whole} ({})", piece.prefix(), describe(location, self.order)),
             param.ty.width().bits(),
         );
         self.fetch(location);
-        self.expect_lanes(&place, param.ty, lanes, |lane| match lane {
-            0 => "value".to_owned(),
-            _ => format!("value+{}", lane * bits as usize / 8),
-        });
+        let size = if param.ty.is_scalar() { bits.next_multiple_of(32) } else { bits } as usize / 8;
+        self.expect_lanes(&place, param.ty, lanes, "value", |lane| lane * size..(lane + 1) * size);
         let shift = match param.extension {
             _ if bits >= 32 || lanes.iter().any(|lane| lane.is_indeterminate()) => return,
             Extension::Zero => "lsr",
@@ -271,7 +295,8 @@ impl Driver<'_> {
         place: &str,
         ty: Type,
         lanes: &[Lane],
-        address: impl Fn(usize) -> String,
+        base: &str,
+        bytes: impl Fn(usize) -> Range<usize>,
     ) {
         for (index, (lane, scalar)) in lanes.iter().zip(ty.lanes()).enumerate() {
             let place =
@@ -281,13 +306,13 @@ impl Driver<'_> {
             // A macro compares 64 bits. A NaN's sign and exponent are in the upper ones.
             for low in (0..width.bits()).step_by(64) {
                 let size = (width.bits() - low).min(64);
-                let (place, address) = match width.bits() > 64 {
-                    true => (
-                        format!("bits {low} and up of {place}"),
-                        format!("{}+{}", address(index), low / 8),
-                    ),
-                    false => (place.clone(), address(index)),
+                let place = match width.bits() > 64 {
+                    true => format!("bits {low} and up of {place}"),
+                    false => place.clone(),
                 };
+                let is_second = width.bits() > 64 && (low > 0) == (self.order == ByteOrder::Little);
+                let start = bytes(index).start + if is_second { 8 } else { 0 };
+                let address = format!("{base}+{start}, {}", bytes(index).len().min(8));
                 let [bits, known] =
                     [lane.known_bits(), lane.known_mask(width)].map(|it| (it >> low) as u64);
                 let (shown, infinity) = match known {
@@ -398,14 +423,12 @@ impl Driver<'_> {
         let members =
             [&reply.result].into_iter().chain(&reply.further_results).zip(results(assignment));
         for (ty, (&member, location)) in callee.signature.result.into_iter().cycle().zip(members) {
-            let register = first_register(location);
-            match callee.returned {
-                Some(_) => self.line(format!("to_registers {register}, {}", ty.words())),
-                None => self.write(
-                    format!("write saved_{register}"),
-                    &ty.widen(member, JUNK).to_le_bytes()[..4 * ty.words()],
-                ),
+            if callee.returned.is_none() {
+                let mut bytes = vec![0; 4 * ty.words()];
+                self.order.write(ty.widen(member, JUNK), &mut bytes);
+                self.write("write value", &bytes);
             }
+            self.copy_registers("to", location);
         }
         self.line("reply");
     }
@@ -422,7 +445,11 @@ impl Driver<'_> {
         let arguments =
             Assignment::new(&self.prepared.emulation.function.signature, self.abi).arguments;
         for (index, &location) in arguments.iter().enumerate() {
-            self.label(format!("@ Argument {} is in {}.", index + 1, describe(location)));
+            self.label(format!(
+                "@ Argument {} is in {}.",
+                index + 1,
+                describe(location, self.order)
+            ));
         }
         self.label("at_entry:");
         for (row, words) in entry.registers.chunks(4).enumerate() {

@@ -100,8 +100,9 @@ impl Driver<'_> {
             direction: access.direction(),
             size,
             region: self.region(place),
-            value: is_exact_store.then_some(bits),
+            value: is_exact_store.then(|| self.order.reorder(bits, size)),
         };
+        let [bits, known] = [bits, known].map(|it| self.order.reorder(it, Volatile::MAX_SIZE));
         let single = if is_single { "|SINGLE" } else { "" };
         self.line(format!(
             "volatile \"volatile access {number}: expected {shown}\", {calls_before}, {address}, \

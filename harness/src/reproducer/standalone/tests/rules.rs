@@ -233,7 +233,7 @@ fn a_function_returns_to_either_instruction_set_with_the_same_modes() {
     let from = |caller: InstructionSet| {
         let is_from = |seed: &u64| {
             let input = emu::Input { seed: *seed, ..emu::Input::default() };
-            emu::Entry::new(&Signature::new([], None), V5.float_abi, &input).caller == caller
+            emu::Entry::new(&Signature::new([], None), V5, &input).caller == caller
         };
         identity((0..).find(is_from).unwrap())
     };

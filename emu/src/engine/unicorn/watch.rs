@@ -8,22 +8,11 @@ use unicorn_engine::{HookType, MemType, Prot, Unicorn, uc_error};
 
 use super::{Exit, Shared, stop};
 use crate::Direction;
+use crate::engine::Transfer;
 use crate::layout::RAM;
 
 /// Added to an address of [`RAM`] for its watched twin.
 pub(super) const WATCHED: u64 = 0x4000_0000;
-
-/// A load or store of up to 8 bytes that the guest is about to make.
-#[derive(Clone, Copy)]
-pub(crate) struct Transfer {
-    pub(crate) direction: Direction,
-    /// In [`RAM`].
-    pub(crate) address: u32,
-    pub(crate) size: u32,
-    /// What a store writes, in the low bytes.
-    pub(crate) value: u64,
-    pub(crate) pc: u32,
-}
 
 pub(super) fn install(unicorn: &mut Unicorn<'static, Shared>) -> Result<(), uc_error> {
     let (start, size) = (WATCHED + u64::from(RAM.start), RAM.len() as u64);
@@ -52,7 +41,7 @@ fn on_transfer(
     value: i64,
 ) -> bool {
     let shared = unicorn.get_data_mut();
-    shared.guest.clear_it_state();
+    shared.guest.cpu.clear_it_state();
     if let Some(fewer) = shared.pieces_to_come.checked_sub(1) {
         shared.pieces_to_come = fewer;
         return true;
@@ -63,8 +52,9 @@ fn on_transfer(
     if direction == Direction::Store && address & (size - 1) != 0 {
         shared.pieces_to_come = size;
     }
+    let value = shared.guest.ram.order.reorder(value as u128, size) as u64;
+    let pc = shared.guest.cpu.program_counter();
     let Some((host, guest)) = shared.host() else { return true };
-    let (value, pc) = (value as u64, guest.program_counter());
     if host.transfer(guest, Transfer { direction, address, size, value, pc }).is_break() {
         stop(unicorn, Exit::Requested);
     }

@@ -1,9 +1,7 @@
 //! Unicorn's processor models.
 
-use foldcheck_arch::{ByteOrder, Cpu, Features, FloatAbi, Target};
+use foldcheck_arch::{ByteOrder, Cpu, Features, Target};
 use unicorn_engine::ArmCpuModel;
-
-use crate::Error;
 
 /// A model, and the CPU that it stands for. An instruction that it lacks is a trap.
 #[derive(Clone, Copy)]
@@ -25,28 +23,16 @@ const MODELS: [Model; 9] = [
     Model { cpu: Cpu::CORTEX_M33, id: ArmCpuModel::CORTEX_M33 },
 ];
 
-/// Fails if no model can run a target's code.
-pub fn check_target(target: Target) -> Result<(), Error> {
-    Model::for_target(target).map(drop)
-}
-
-/// The CPU that a target's code runs on.
-pub(crate) fn emulated_cpu(target: Target) -> Result<Cpu, Error> {
-    Ok(Model::for_target(target)?.cpu)
-}
-
 impl Model {
     /// The smallest model that has all that the target's code may use.
-    pub(super) fn for_target(target: Target) -> Result<Self, Error> {
-        if target.float_abi == FloatAbi::Hard && !target.features.contains(Features::VFP2) {
-            return Err(Error::NoFpu(target.processor()));
-        }
-        let mut models = MODELS.into_iter().filter(|_| target.byte_order == ByteOrder::Little);
+    pub(super) fn for_target(target: Target) -> Option<Self> {
         // The ARM926 runs Thumb's `bl` as two instructions, so a block could start between them.
         let splits_calls = |model: &Model| model.cpu == Cpu::ARM926 && target.is_thumb1();
-        let model = models
-            .find(|it| it.cpu.runs(target.architecture, target.features) && !splits_calls(it));
-        model.ok_or_else(|| Error::NoModel(target.processor()))
+        // No model of the M profile has big-endian data.
+        let has_order =
+            |model: &Model| target.byte_order == ByteOrder::Little || !model.is_thumb_only();
+        let mut able = MODELS.into_iter().filter(|it| has_order(it) && !splits_calls(it));
+        able.find(|it| it.cpu.runs(target.architecture, target.features))
     }
 
     pub(super) fn is_thumb_only(self) -> bool {
