@@ -65,7 +65,8 @@ pub(crate) fn decorate(program: &mut Program, bytes: &[u8], config: &Config) {
     let Some(mut rng) = stream(bytes, config) else { return };
     let may_be_poison =
         !Features::ALL.without(Feature::PoisonFlags).without(Feature::Undef).allow(program);
-    let seen = observe(program, config, &mut rng);
+    let mut trials = rng.clone();
+    let (seen, kept) = observe(program, config, &mut rng);
     let chosen = TARGET_FEATURES.iter().filter(|it| config.features.has(it.0) && rng.one_in(it.2));
     let target_features = Vec::from_iter(chosen.map(|it| it.1)).join(",");
     for (func, function) in program.module.functions.iter_mut() {
@@ -87,6 +88,24 @@ pub(crate) fn decorate(program: &mut Program, bytes: &[u8], config: &Config) {
             decorator.instructions();
         }
     }
+    // A branch on a zero of either sign drops its input, and in a loop it drops most.
+    if program.module.functions.values().any(has_nsz)
+        && 4 * observe(program, config, &mut trials).1 < 3 * kept
+    {
+        program.module.functions.values_mut().for_each(remove_nsz);
+    }
+}
+
+fn has_nsz(function: &Function) -> bool {
+    function.all_ops().any(|(_, op)| op.flags().contains(Flags::NSZ))
+}
+
+fn remove_nsz(function: &mut Function) {
+    for inst in Vec::from_iter(function.all_ops().map(|(inst, _)| inst)) {
+        if let Some(flags) = function.op_mut(inst).and_then(Op::flags_mut) {
+            *flags = flags.without(Flags::NSZ);
+        }
+    }
 }
 
 /// Whether a function has more than the few attributes that programs get without the feature.
@@ -95,7 +114,7 @@ pub(crate) fn are_used_by(function: &Function) -> bool {
         |key| matches!(key, "optsize" | "minsize" | "noinline" | "frame-pointer" | "arm_aapcscc");
     !function.attributes.keys().all(is_basic)
         || function.promises().iter().any(|(.., promises)| !promises.is_empty())
-        || function.all_ops().any(|(_, op)| op.flags().contains(Flags::NSZ))
+        || has_nsz(function)
         || function.blocks().iter().any(|&block| !function.branch_weights(block).is_empty())
 }
 
@@ -110,14 +129,20 @@ struct Seen {
 
 type Observations = SecondaryMap<Value, Seen>;
 
-fn observe(program: &Program, config: &Config, rng: &mut Rng) -> SecondaryMap<Func, Observations> {
-    let mut seen = SecondaryMap::<Func, Observations>::new();
+/// Also gives the number of runs whose input was kept.
+fn observe(
+    program: &Program,
+    config: &Config,
+    rng: &mut Rng,
+) -> (SecondaryMap<Func, Observations>, u32) {
+    let (mut seen, mut kept) = (SecondaryMap::<Func, Observations>::new(), 0);
     let mut interpreter = Interpreter::new(program);
     let sampler = InputSampler::new(program, config.features, config.region_bytes as usize);
     for _ in 0..2 * config.min_tuning_runs {
         if interpreter.try_input(&sampler.next(rng, &[])).is_err() {
             continue;
         }
+        kept += 1;
         for (func, function) in program.module.functions.iter() {
             for value in function.values() {
                 let Some(lanes) = interpreter.last_value(func, value) else { continue };
@@ -130,7 +155,7 @@ fn observe(program: &Program, config: &Config, rng: &mut Rng) -> SecondaryMap<Fu
             }
         }
     }
-    seen
+    (seen, kept)
 }
 
 struct Decorator<'a> {

@@ -348,16 +348,10 @@ fn the_budget_is_exact_and_for_each_input() {
 }
 
 #[test]
-fn every_cpu_of_the_table_runs_code_or_is_refused() {
+fn every_cpu_of_the_table_runs_code() {
     let object = M0.assemble("fn f; adds r0, r0, r1; bx lr");
-    let lacking = [Features::FULLFP16, Features::MVE];
     for cpu in Cpu::all() {
-        let machine = Machine::new(Target::THUMBV6M.with_cpu(cpu));
-        if lacking.iter().any(|&feature| cpu.features.contains(feature)) {
-            assert!(machine.is_err(), "{}", cpu.name);
-            continue;
-        }
-        let mut machine = machine.unwrap();
+        let mut machine = Machine::new(Target::THUMBV6M.with_cpu(cpu)).unwrap();
         machine.load(&object).unwrap();
         assert_eq!(call(&mut machine, "f", &[6, 2]), Ok(8), "{}", cpu.name);
     }

@@ -60,7 +60,7 @@ fn a_listing_goes_on_after_bytes_that_do_not_decode() {
     assert_eq!(
         Vec::from_iter(lines.iter().map(|line| (line.kind, line.text.as_str()))),
         [
-            (LineKind::Data, ".word 0xffffffff"),
+            (LineKind::Instruction, ".inst 0xffffffff"),
             (LineKind::Instruction, "vselgt.f32 s0, s1, s2"),
             (LineKind::Data, ".short 0x0201"),
             (LineKind::Data, ".byte 0x03"),

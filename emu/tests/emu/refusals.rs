@@ -39,7 +39,7 @@ fn foreign_objects_are_refused_and_unload_the_previous_one() {
         (SOURCE.into(), Error::NotElf),
         (foreign("aarch64-linux"), Error::WrongMachine),
         (foreign("i386-linux"), Error::WrongMachine),
-        (foreign("armeb-linux"), Error::WrongMachine),
+        (foreign("armeb-linux"), Error::WrongByteOrder(ByteOrder::Big)),
         (executable, Error::NotRelocatable),
         (V5.compile(&[], SOURCE), soft),
     ] {

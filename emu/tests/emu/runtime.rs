@@ -102,7 +102,7 @@ fn a_file_that_is_no_runtime_for_the_target_is_refused() {
         (M3, archive(&[b"text".to_vec()]), "rt(m0.o) cannot be the runtime: not an ELF file"),
         (M3, whole[..whole.len() - 9].to_vec(), "malformed archive"),
         (M3, good[..100].to_vec(), "malformed object"),
-        (M3, tool("llvm-mc-14", &["-triple=aarch64"], ""), "not for little-endian 32-bit ARM"),
+        (M3, tool("llvm-mc-14", &["-triple=aarch64"], ""), "not for 32-bit ARM"),
         (M4, whole.clone(), "the object is soft-float, but the target is hard-float"),
         (M0, whole, "code that cortex-m0 cannot run"),
         (M3, ARM.assemble("fn helper; bx lr"), "code that cortex-m3 cannot run"),

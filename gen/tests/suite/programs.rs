@@ -39,7 +39,7 @@ fn programs_are_large_enough_and_their_inputs_reach_their_conditions() {
         (0, 0, 0, 0, 0, Reach::default());
     const COUNT: usize = 4000;
     // These need a reference build to run.
-    let features = [Feature::Neon, Feature::Dsp, Feature::InlineAsm]
+    let features = [Feature::Neon, Feature::Mve, Feature::Dsp, Feature::InlineAsm]
         .into_iter()
         .fold(Features::ALL, Features::without);
     for program in programs(COUNT as u64, features) {

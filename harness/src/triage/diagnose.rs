@@ -36,7 +36,7 @@ pub(super) fn diagnose(
     if proof == Some(Proof::NeonFlush) {
         blame.explanation =
             "The code does exactly what the program would if its vector arithmetic \
-            flushed subnormals to zero, as NEON does whatever FPSCR says."
+            flushed subnormals to zero, as NEON and MVE do whatever FPSCR says."
                 .to_owned();
         blame.rewrite = proof::first_flush(build, test)?;
     }

@@ -1,6 +1,6 @@
 //! Tests that identify a bug in any program, so that its hits need no reduction.
 
-use foldcheck_arch::Features;
+use foldcheck_arch::VectorPassing;
 use foldcheck_ir::{
     BinaryOp, Block, Case, Def, FloatPredicate, Function, Interpreter, Intrinsic, Op, Scalar, Type,
     Value,
@@ -50,11 +50,12 @@ impl Flushing {
     }
 }
 
-/// Whether the code is right if the program is read as NEON would run it.
+/// Whether the code is right if the program is read as NEON or MVE would run it.
 fn is_neon_flush(oracle: &mut Oracle, build: &Build, test: &Test) -> Result<bool, Error> {
     let target = build.target_for(&test.program.module);
-    let has_neon = target.is_ok_and(|target| target.features.contains(Features::NEON));
-    let Some(case) = test.cases.first().filter(|_| has_neon) else { return Ok(false) };
+    let has_unit =
+        target.is_ok_and(|it| VectorPassing::with(it.features) != VectorPassing::Unspecified);
+    let Some(case) = test.cases.first().filter(|_| has_unit) else { return Ok(false) };
     let mut tried = vec![test.program.to_string()];
     for flushing in [Flushing::Arithmetic, Flushing::AndSelects, Flushing::AndDivisions] {
         let mut program = test.program.clone();

@@ -87,9 +87,9 @@ fn the_strict_machine_holds_in_qemu() {
     let ir = "define void @f(ptr %p, <4 x i32> %x) {\n  store <4 x i32> %x, ptr %p, align 1\n  ret void\n}";
     for (script, kind) in [
         ("s/vstrb.8/vstrw.32/", "trap"),
-        (r"s/bx\tlr/1: b 1b/", "hang"),
-        (r"s/bx\tlr/vmov.i32 q4, #0; bx lr/", "abi"),
-        (r"s/bx\tlr/ldrb r1, [r0, #16]; strb r1, [r0, #16]; bx lr/", "wrong-memory"),
+        ("s/vstrb.8/1: b 1b; &/", "hang"),
+        ("s/vstrb.8/vmov.i32 q4, #0; &/", "abi"),
+        ("s/vstrb.8/ldrb r1, [r0, #16]; strb r1, [r0, #16]; &/", "wrong-memory"),
     ] {
         let sandbox = Sandbox::new();
         let run = sandbox.check(ir, &edited_m55(&sandbox, script), &[M55, "--no-reduce"]).expect(1);

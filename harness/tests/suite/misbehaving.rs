@@ -2,7 +2,7 @@
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::common::Sandbox;
+use crate::common::{Sandbox, wait_until};
 
 /// Twelve functions, of which one has a `%guilty`.
 fn sandbox() -> Sandbox {

@@ -55,7 +55,7 @@ fn a_files_triple_is_tested_and_named_unless_something_wins_over_it() {
         let (actual, note) = tested(triple, subject, more);
         assert!(actual == target && note.contains(why), "{actual}: {note}");
     }
-    sandbox.check(&of("armebv7-none-eabi"), "llc-14", &[]).assert_refused("armebv7");
+    sandbox.check(&of("thumbv7-apple-ios"), "llc-14", &[]).assert_refused("apple");
 
     sandbox.write("case.ll", of(m0));
     sandbox.write("other.ll", of("armv8a-linux-gnueabihf"));

@@ -5,7 +5,7 @@ use foldcheck_arch::{
 };
 
 /// The processors of `qemu-arm -cpu` but for `max`, smallest first, and the CPU that each is like.
-/// Version 7.2 aborts on those of the M profile, and those of ARMv4 lack the driver's VFP.
+/// Those of ARMv4 and the smaller ones of the M profile lack the driver's VFP.
 const MODELS: [(&str, &str); 5] = [
     ("arm926", "arm926ej-s"),
     ("arm1176", "arm1176jzf-s"),

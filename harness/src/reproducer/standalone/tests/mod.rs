@@ -19,8 +19,8 @@ fn real_bugs_show_on_a_wrong_release_and_not_on_a_right_one() {
     let newest = newest_llvm();
     let bugs = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/real-bugs").read_dir().unwrap();
     let (mut shown, mut fixed) = (0, 0);
-    for bug in bugs {
-        let text = std::fs::read_to_string(bug.unwrap().path()).unwrap();
+    for bug in bugs.map(|bug| bug.unwrap().path()).filter(|path| path.is_file()) {
+        let text = std::fs::read_to_string(bug).unwrap();
         let header = |name: &str| {
             let line = text.lines().find_map(|line| line.strip_prefix(&format!("; {name}: ")));
             line.unwrap().split('(').next().unwrap().trim()
@@ -117,7 +117,10 @@ fn many_generated_programs_pass_until_perturbed() {
 fn assert_right_code_passes_every_check(count: usize) {
     let (mut devices, mut pointers) = (0, 0);
     for (seed, &target) in (1..).zip(Target::COMMON) {
-        let (workload, mut oracle) = (Generated::new(seed).into(), Oracle::default());
+        let mut programs = Generated::new(seed);
+        // The driver cannot watch an exclusive access.
+        programs.features = Features::ALL.without(Feature::Atomics);
+        let (workload, mut oracle) = (programs.into(), Oracle::default());
         let mut tests = (0..).flat_map(|position| {
             let test = first_case(&workload, position, target);
             let case = test.cases.first()?;

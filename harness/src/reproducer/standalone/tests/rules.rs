@@ -183,10 +183,10 @@ fn a_driver_that_does_not_watch_still_sees_a_store_past_a_buffer_or_the_argument
 }
 
 #[test]
-fn a_device_that_qemu_cannot_map_is_named() {
+fn a_device_that_qemu_cannot_map_gives_no_verdict() {
     let text = "define void @f() {\nstore volatile i8 1, ptr inttoptr (i32 -8 to ptr)\nret void\n}";
     let folder = Folder::new(&test_on(text, &[], 0), &assembler_for(M3, "bx lr"), M3);
-    folder.expect(125, "cannot map the page at 0xfffff000");
+    assert_eq!(folder.run_with("QEMU_RESERVED_VA", "0xf0000000"), Some(125));
 }
 
 #[test]
