@@ -54,6 +54,9 @@ pub struct Function {
     pub callees: Vec<Callee>,
     /// On which inputs its accesses are checked one by one.
     pub watching: Watching,
+    /// Whether it may change the object's variables that are not exported, as C's `static` ones.
+    /// They start afresh for each input.
+    pub has_private_data: bool,
 }
 
 impl Function {

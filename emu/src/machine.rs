@@ -88,6 +88,7 @@ impl Machine {
         runtime.check(self.target)?;
         let mut object = Object::parse(object)?;
         runtime.link_into(&mut object)?;
+        crate::helpers::switch::define(&mut object);
         let image = link(&object, self.target)?;
         if self.runs >= RUNS_PER_ENGINE {
             *self = Self::open(self.target, self.is_careful)?;

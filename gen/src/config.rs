@@ -155,9 +155,11 @@ impl Config {
         self.features.has(Feature::Mve) && !self.features.has(Feature::Neon)
     }
 
-    /// Whether a function may take or give this type. No convention passes a predicate of MVE.
+    /// Whether a function may take or give this type. No convention passes a predicate of MVE, and
+    /// C has no vector of `i1`.
     pub(crate) fn passes(&self, ty: Type) -> bool {
-        !(matches!(ty, Type::Vector(_, Scalar::I1)) && self.is_for_mve())
+        !(matches!(ty, Type::Vector(_, Scalar::I1))
+            && (self.is_for_mve() || self.features.is_for_c))
     }
 
     /// The nearest configuration under which every program is valid.

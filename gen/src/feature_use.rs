@@ -68,6 +68,8 @@ fn uses(func: Func, function: &Function, feature: Feature) -> bool {
     match feature {
         // Switching it off switches off each of its members.
         Feature::Extensions | Feature::ThreadLocals => false,
+        // It is about how a program is written.
+        Feature::GnuExtensions => false,
         Feature::I128 => any_lane(|lane| lane.is_int() && lane.width().bits() > 64),
         Feature::Half => any_lane(|lane| lane == Scalar::Half),
         Feature::Bfloat => any_lane(|lane| lane == Scalar::BFloat),

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use foldcheck_ir::{Family, Type};
+use foldcheck_ir::{CDialect, Family, Type};
 use strum::{Display, EnumString, VariantArray, VariantNames};
 
 use crate::constructs::{Construct, Exclusions, NameError};
@@ -61,6 +61,8 @@ pub enum Feature {
     Subnormals,
     /// Inputs on which a floating-point value is a signalling NaN.
     SignallingNans,
+    /// In C: vectors, attributes and builtins. Without it, programs are plain C11.
+    GnuExtensions,
     /// All that follows. The built-in compiler takes none of it.
     Extensions,
     /// Integers of over 64 bits.
@@ -202,6 +204,7 @@ impl Feature {
             | Self::Branches
             | Self::PoisonFlags
             | Self::Attributes
+            | Self::GnuExtensions
             | Self::Undef => &[],
         }
     }
@@ -247,18 +250,20 @@ impl FromStr for Part {
 pub struct Features {
     set: u64,
     pub(crate) exclusions: Exclusions,
+    /// Whether programs are to be written as C.
+    pub(crate) is_for_c: bool,
 }
 
 impl Features {
     /// Every feature.
     pub const ALL: Self = Self { set: (1 << Feature::ALL.len()) - 1, ..Self::NONE };
     /// One block of `i1`, `i8`, `i16` and `i32` arithmetic.
-    pub const NONE: Self = Self { set: 0, exclusions: Exclusions::NONE };
+    pub const NONE: Self = Self { set: 0, exclusions: Exclusions::NONE, is_for_c: false };
 
     /// [`Features::NONE`] and these. A construct brings its feature without that feature's other
     /// members, unless the feature is named too.
     pub fn only(parts: &[Part]) -> Result<Self, NameError> {
-        let mut features = Self::NONE;
+        let mut features = Self::NONE.with(Feature::GnuExtensions);
         for &part in parts {
             let feature = match part {
                 Part::Feature(feature) => feature,
@@ -278,6 +283,22 @@ impl Features {
             }
         }
         Ok(features)
+    }
+
+    /// Those that C has, for programs that are to be written as C.
+    pub fn for_c(self) -> Self {
+        use Feature::*;
+        let kept = [Aggregates, Recursion, IndirectCalls, ArrayLoops];
+        let extensions = Feature::extensions().filter(|it| !kept.contains(it));
+        let gnu =
+            [Vectors, Volatile, IndirectCalls].into_iter().filter(|_| !self.has(GnuExtensions));
+        let left_out = [OddWidths, Undef].into_iter().chain(extensions).chain(gnu);
+        Self { is_for_c: true, ..left_out.fold(self, Self::without) }
+    }
+
+    /// The C that programs are written in.
+    pub fn c_dialect(&self) -> CDialect {
+        if self.has(Feature::GnuExtensions) { CDialect::Gnu } else { CDialect::Standard }
     }
 
     /// Whether a feature is on.

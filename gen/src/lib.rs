@@ -23,6 +23,7 @@ mod corpus;
 mod exhaustive;
 mod feature_use;
 mod features;
+mod for_c;
 mod inputs;
 mod mutate;
 mod numbers;
@@ -49,7 +50,8 @@ pub use crate::mutate::mutate;
 pub fn generate(bytes: &mut Unstructured<'_>, config: impl Into<Config>) -> Program {
     let (bytes, config) = (bytes.bytes(bytes.len()).unwrap_or_default(), config.into().clamped());
     let mut program = constructs::redraw::program(bytes, &config);
-    attributes::decorate(&mut program, bytes, &config);
+    let decorate = if config.features.is_for_c { for_c::decorate } else { attributes::decorate };
+    decorate(&mut program, bytes, &config);
     program
 }
 

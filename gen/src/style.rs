@@ -172,6 +172,7 @@ impl Style {
         let count = match choices.below(8) {
             0..3 if !prefers_quads => filling(64),
             0..6 => filling(128),
+            _ if self.features.is_for_c => choices.pick([1, 2, 2, 4, 4, 8]),
             _ => choices.pick([1, 2, 2, 3, 4, 4, 5, 8]),
         };
         Type::Vector(count, lane)

@@ -31,7 +31,7 @@ mod workload;
 pub use foldcheck_arch::Target;
 pub use foldcheck_gen::{Feature, Features, Part};
 pub use foldcheck_ir::Dialect;
-pub use foldcheck_toolchain::{Cancel, Fault, Setup, Subject};
+pub use foldcheck_toolchain::{Cancel, Fault, InputLanguage, Setup, Subject};
 
 #[cfg(feature = "bench")]
 pub use crate::campaign::stages;
@@ -44,4 +44,4 @@ pub use crate::report::{describe, known_table, title};
 pub use crate::reproducer::{Emit, compile};
 pub use crate::store::{Trust, accept, declare_same, write_report};
 pub use crate::triage::{Reduced, Replay, Revisit};
-pub use crate::workload::{Files, Generated, Shard, Source, Workload};
+pub use crate::workload::{CReader, Files, Generated, Shard, Source, Workload};

@@ -1,4 +1,5 @@
-//! The subset of LLVM IR that foldcheck tests: data, parser, printer, verifier and interpreter.
+//! The subset of LLVM IR that foldcheck tests: data, parser, verifier, interpreter, and printers
+//! to LLVM's text and to C.
 //!
 //! ```
 //! use foldcheck_ir::{Input, Interpreter, parse};
@@ -20,6 +21,7 @@ mod aggregate;
 mod atomic;
 mod attributes;
 mod byte_order;
+mod c;
 mod case;
 mod cfg;
 mod constant;
@@ -50,6 +52,7 @@ pub use aggregate::{Aggregate, Member};
 pub use atomic::{Atomic, AtomicOp, AtomicOrdering, RmwOp};
 pub use attributes::{Attributes, FloatMode, Flushing, Removed};
 pub use byte_order::ByteOrder;
+pub use c::{CDialect, CSource, NotInC, SPELLING_ATTRIBUTE, is_identifier};
 pub use case::Case;
 pub use cfg::Cfg;
 pub use constant::{Constant, Element, Initializer};

@@ -79,7 +79,8 @@ impl Linker {
             self.module.functions.push(function);
         }
         self.module.declares_stack_guard |= other.declares_stack_guard;
-        self.module.byte_order = other.byte_order;
+        (self.module.byte_order, self.module.is_strict) = (other.byte_order, other.is_strict);
+        self.module.source.clone_from(&other.source);
         placement
     }
 

@@ -1,13 +1,14 @@
 //! Modules, and the self-contained programs that are cut out of them.
 
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 
 use crate::constant::SymbolMut;
 use crate::{
-    Align, Attributes, ByteOrder, Constant, Def, Function, Initializer, Layout, Linkage, Op,
-    Removed, Signature, Tail, Type,
+    Align, Attributes, ByteOrder, CSource, Constant, Def, Function, Initializer, Layout, Linkage,
+    Op, Removed, Signature, Tail, Type,
 };
 
 /// The global that a stack protector reads.
@@ -72,9 +73,19 @@ pub struct Module {
     pub declares_stack_guard: bool,
     /// That of its data layout.
     pub byte_order: ByteOrder,
+    /// Whether it stands for C, in which what makes poison is undefined at once.
+    pub is_strict: bool,
+    /// The C file that it was made from, if compilers get that instead.
+    pub source: Option<Arc<CSource>>,
 }
 
 impl Module {
+    /// Whether code outside can read and change a variable. The `static` ones of a C file are the
+    /// compiler's to lay out or remove, so they keep their initial values and are not compared.
+    pub fn is_observable(&self, variable: &Variable) -> bool {
+        !variable.read_only && (self.source.is_none() || variable.linkage != Linkage::Internal)
+    }
+
     /// The function of that name.
     pub fn function_named(&self, name: &str) -> Option<Func> {
         let mut functions = self.functions.iter();
@@ -93,8 +104,8 @@ impl Module {
     /// the globals is listed as removed from the entry.
     pub fn extract(&self, entry: Func) -> (Program, Vec<Global>) {
         let mut symbols = Symbols::default();
-        let Self { declares_stack_guard, byte_order, .. } = *self;
-        let mut module = Self { declares_stack_guard, byte_order, ..Self::default() };
+        let (globals, functions) = Default::default();
+        let mut module = Self { globals, functions, source: self.source.clone(), ..*self };
         let entry = symbols.functions.number(entry);
         loop {
             if let Some(&func) = symbols.functions.originals.get(module.functions.len()) {

@@ -1,4 +1,4 @@
-//! Any commands that turn a `.ll` file into an ELF object, with `{in}` and `{out}` for the files.
+//! Any commands that turn a `.ll` or a `.c` file into an ELF object, with `{in}` and `{out}` for the files.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -9,8 +9,8 @@ use foldcheck_ir::{Dialect, Module};
 use crate::pipeline::{self, Output};
 use crate::spec::Words;
 use crate::{
-    Blame, Built, Error, FileNames, Implied, Inquiry, Setup, Step, Subject, Toolchain, diagnostics,
-    spec,
+    Blame, Built, Error, FileNames, Implied, InputLanguage, Inquiry, Setup, Step, Subject,
+    Toolchain, diagnostics, spec,
 };
 
 /// The name of a flag about floats or the ABI has one of these in it.
@@ -29,7 +29,8 @@ pub(crate) fn read(stages: &[Words]) -> Result<Subject, Error> {
 
 /// Refuses a command that does not say where its files go.
 pub(crate) fn check(words: &Words) -> Result<(), Error> {
-    let problem = "is not `builtin`, `llc`, `opt` or `clang`, so it needs both {in} and {out}";
+    let problem =
+        "is not `builtin`, `llc`, `opt`, `clang` or a `gcc`, so it needs both {in} and {out}";
     let is_whole = words.mentions("{in}") && words.mentions("{out}");
     if is_whole { Ok(()) } else { Err(Error::subject(words, problem)) }
 }
@@ -39,7 +40,9 @@ pub(crate) fn with_files(words: &Words, input: &str, output: &str) -> Vec<String
 }
 
 pub(crate) fn blame() -> Blame {
-    Blame::unknown("The compiler is not one of LLVM's tools, so its passes cannot be bisected.")
+    Blame::unknown(
+        "The compiler is neither GCC nor one of LLVM's tools, so its passes cannot be bisected.",
+    )
 }
 
 impl Toolchain for Commands {
@@ -64,6 +67,10 @@ impl Toolchain for Commands {
 
     fn files(&self) -> Vec<PathBuf> {
         self.stages.iter().flat_map(Words::files).collect()
+    }
+
+    fn languages(&self) -> &'static [InputLanguage] {
+        &[InputLanguage::Ir, InputLanguage::C]
     }
 
     fn blame(&self, inquiry: &mut Inquiry<'_>) -> Result<Blame, Error> {

@@ -1,6 +1,8 @@
-//! Reads what compilers print. Any command may wrap LLVM, so this serves every external toolchain.
+//! Reads what compilers print. Any command may wrap LLVM or GCC, so this serves every external toolchain.
 
 use crate::{Blame, Complaint, pass_names};
+
+const GCC_CRASH: &str = "internal compiler error: ";
 
 /// The warning about a mistyped `-mcpu` or `-mattr`, after which LLVM goes on.
 pub(crate) fn ignored_flag(printed: &str) -> Option<&str> {
@@ -14,6 +16,12 @@ pub(crate) fn gist(output: &str) -> String {
     format!("{:.200}", line.unwrap_or("no message").replace(char::is_control, " "))
 }
 
+/// Whether a compiler that failed complains of its input, and not of itself or of its own output.
+pub(crate) fn is_refusal(output: &str) -> bool {
+    let signs = [GCC_CRASH, "Stack dump", "error in backend", "Assembler messages"];
+    output.contains("error: ") && !signs.iter().any(|sign| output.contains(sign))
+}
+
 /// The blame for a complaint that bisecting cannot help with.
 pub(crate) fn blame(complaint: Complaint<'_>) -> Option<Blame> {
     match complaint {
@@ -24,6 +32,9 @@ pub(crate) fn blame(complaint: Complaint<'_>) -> Option<Blame> {
 
 /// The pass in which a compiler says that it crashed or was stopped.
 pub fn stopped_in(output: &str) -> Blame {
+    if let Some(pass) = gcc_pass(output) {
+        return Blame::new(pass, "The internal compiler error names it.");
+    }
     match running_pass(output) {
         Some(pass) => Blame::new(
             pass_names::normalize(pass),
@@ -31,6 +42,27 @@ pub fn stopped_in(output: &str) -> Blame {
         ),
         None => Blame::unknown("The compiler's output names no pass."),
     }
+}
+
+/// `rtl-vregs` for "during RTL pass: vregs".
+fn gcc_pass(output: &str) -> Option<String> {
+    let (kind, pass) =
+        output.lines().find_map(|line| line.strip_prefix("during ")?.split_once(" pass: "))?;
+    Some(format!(
+        "{}-{pass}",
+        if kind == "GIMPLE" { "tree".to_owned() } else { kind.to_lowercase() }
+    ))
+}
+
+/// GCC's "in FUNCTION, at FILE:LINE", without what its releases change: the line, and `.c` or `.cc`.
+fn internal_error(lines: &[&str]) -> Option<String> {
+    let (_, _, message) = find(lines, GCC_CRASH)?;
+    Some(match message.rsplit_once(", at ") {
+        Some((what, place)) => {
+            format!("ICE {what}, at {}", place.split(".c").next().unwrap_or(place))
+        }
+        None => format!("ICE: {}", without_particulars(message)),
+    })
 }
 
 /// The innermost pass of an LLVM stack dump.
@@ -43,6 +75,7 @@ fn running_pass(output: &str) -> Option<&str> {
 pub fn crash_message(output: &str) -> Option<String> {
     let lines: Vec<&str> = output.lines().collect();
     marked(&lines, &["LLVM ERROR: ", "error in backend: "])
+        .or_else(|| internal_error(&lines))
         .or_else(|| assertion(&lines))
         .or_else(|| unreachable(&lines))
         .or_else(|| panic(&lines))
@@ -119,7 +152,7 @@ pub fn distinctive_crash_message(output: &str) -> Option<String> {
     crash_message(output).filter(|message| {
         // An assertion in a header, such as that of `cast<>`, is reached from anywhere.
         let is_in_header = message.starts_with("Assertion") && message.ends_with(".h");
-        let common = ["Broken module", "Broken function", "command failed"];
+        let common = ["Broken module", "Broken function", "command failed", "in extract_", "ICE: "];
         !is_in_header && !common.iter().any(|text| message.contains(text))
     })
 }
@@ -160,6 +193,18 @@ mod tests {
             ),
             None
         );
+    }
+
+    #[test]
+    fn an_internal_compiler_error_is_told_by_its_location() {
+        let of = |place| {
+            format!("during GIMPLE pass: vect\nx.c:3:5: internal compiler error: in {place}")
+        };
+        let message = |place| distinctive_crash_message(&of(place)).unwrap();
+        assert_eq!(message("f, at tree-vect-loop.c:10"), message("f, at tree-vect-loop.cc:20"));
+        assert_ne!(message("f, at tree-vect-loop.cc:10"), message("g, at tree-vect-loop.cc:20"));
+        assert_eq!(distinctive_crash_message(&of("extract_insn, at recog.cc:2791")), None);
+        assert_eq!(super::stopped_in(&of("f, at x.cc:1")).name, "tree-vect");
     }
 
     #[test]

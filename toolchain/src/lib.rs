@@ -10,16 +10,21 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Each kind of compiler is a module that implements [`Toolchain`]: `builtin`, `llvm` and `command`.
+//! Each kind of compiler is a module that implements [`Toolchain`]: `builtin`, `llvm`, `gcc` and `command`.
 //! A toolchain builds, and knows its own passes and releases. It never judges code: where it needs
 //! a verdict, it asks its caller through an [`Inquiry`].
 
+mod bisection;
 mod builtin;
+mod c;
 mod cancel;
 mod command;
 mod diagnostics;
 mod error;
+mod gcc;
+mod harmless;
 mod inquiry;
+mod installed;
 pub mod listing;
 mod lit;
 mod llvm;
@@ -35,6 +40,7 @@ mod toolchain;
 pub use foldcheck_compiler::{Fault, RuleCounts};
 
 pub use crate::builtin::IrPass;
+pub use crate::c::{CDriver, FrontEnd, Translation, is_meaning_flag, reference_clang};
 pub use crate::cancel::Cancel;
 pub use crate::diagnostics::{
     crash_message, distinctive_crash_message, stopped_in, without_particulars,
@@ -44,7 +50,7 @@ pub use crate::inquiry::{Blame, Complaint, Inquiry, Isolated, Judgement};
 pub use crate::lit::{Contrast, LitTest};
 pub use crate::pipeline::{FileNames, Step, time_factor};
 pub use crate::rewrite::Rewrite;
-pub use crate::setup::{Setup, byte_order, module_header, module_text};
+pub use crate::setup::{InputLanguage, Setup, byte_order, module_header, module_text};
 pub use crate::spec::join;
 pub use crate::subject::Subject;
 pub use crate::toolchain::{Implied, Toolchain};

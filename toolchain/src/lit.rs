@@ -3,7 +3,7 @@
 use foldcheck_ir::Dialect;
 
 use crate::listing::{self, Language};
-use crate::{Setup, Subject, join};
+use crate::{InputLanguage, Setup, Subject, join};
 
 /// What the checks of a test are made from.
 pub struct Contrast<'a> {
@@ -73,7 +73,8 @@ impl LitTest {
     }
 
     /// The comment lines that go before the module, with these notes among them.
-    pub fn header(&self, mut notes: Vec<String>) -> String {
+    pub fn header(&self, mut notes: Vec<String>, language: InputLanguage) -> String {
+        let start = if language == InputLanguage::C { "//" } else { ";" };
         let check = if self.checks.is_empty() { "" } else { " | FileCheck %s" };
         let mut lines = vec![format!("RUN: {}{check}", self.command), String::new()];
         notes.extend(self.source.clone());
@@ -85,7 +86,7 @@ impl LitTest {
             lines.extend(self.checks.iter().cloned());
         }
         let comment = |line: &String| {
-            format!("; {}", line.replace(char::is_control, " ")).trim_end().to_owned() + "\n"
+            format!("{start} {}", line.replace(char::is_control, " ")).trim_end().to_owned() + "\n"
         };
         lines.iter().map(comment).collect()
     }

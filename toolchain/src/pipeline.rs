@@ -5,19 +5,25 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::time::Duration;
 
-use foldcheck_ir::Module;
+use foldcheck_ir::{Module, NotInC};
 
 use crate::process::{self, Ending};
-use crate::{BuildError, Built, Cancel, Error, Setup, Toolchain, diagnostics, module_text};
+use crate::{
+    BuildError, Built, Cancel, Error, InputLanguage, Setup, Toolchain, diagnostics, module_text,
+};
 
 /// The exit status with which a compiler declines a module, as a test does to be skipped.
 const DECLINED: i32 = 77;
 /// How many instructions earn a module the time limit again.
 const INSTRUCTIONS_PER_TIMEOUT: f64 = 10_000.0;
+/// How much C counts as one of them.
+const BYTES_PER_INSTRUCTION: usize = 10;
 
 /// What a module's size multiplies the time limit by.
 pub fn time_factor(module: &Module) -> f64 {
-    1.0 + module.instruction_count() as f64 / INSTRUCTIONS_PER_TIMEOUT
+    let of_source =
+        module.source.as_ref().map_or(0, |source| source.text.len() / BYTES_PER_INSTRUCTION);
+    1.0 + module.instruction_count().max(of_source) as f64 / INSTRUCTIONS_PER_TIMEOUT
 }
 
 /// The files of one compilation.
@@ -25,8 +31,10 @@ pub fn time_factor(module: &Module) -> f64 {
 pub struct FileNames<'a> {
     /// What stands before each name, also those of the files between two steps.
     pub folder: &'a str,
-    /// The module.
+    /// The module. Its ending says what it is written in: `.ll` or `.c`.
     pub input: &'a str,
+    /// Those of the module's [source](Module::source).
+    pub flags: &'a [String],
     /// The last step's output. Its ending says what that is: `.o`, `.s` or `.ll`.
     pub output: &'a str,
 }
@@ -41,6 +49,10 @@ pub struct Step {
 }
 
 impl FileNames<'_> {
+    pub(crate) fn is_c(&self) -> bool {
+        self.input.ends_with(".c")
+    }
+
     /// The steps of `count` stages. `ending` gives that of the file after each but the last, and
     /// `words` a stage's command from its input and its output.
     pub(crate) fn chain(
@@ -102,18 +114,53 @@ pub(crate) fn run(
     setup: &Setup,
     output: Output,
 ) -> Result<Finished, Error> {
+    let text = match input_text(toolchain, module, setup) {
+        Ok(text) => text,
+        Err(why) => {
+            return Ok(Finished {
+                file: Err(BuildError::Unsupported(why.to_string())),
+                printed: String::new(),
+            });
+        }
+    };
+    let is_c = module.source.is_some() || toolchain.language(setup) == InputLanguage::C;
+    let flags = module.source.as_ref().map_or(&[][..], |source| &source.flags);
     let job = Job {
-        input: "input.ll",
-        text: module_text(module, setup.target, toolchain.dialect(setup)),
+        input: if is_c { "input.c" } else { "input.ll" },
+        text,
         output: match output {
             Output::Object => "output.o",
             Output::Assembly => "output.s",
             Output::Ir => "output.ll",
         },
-        steps: &|files| toolchain.steps(setup.target, files),
+        steps: &|files| toolchain.steps(setup.target, &FileNames { flags, ..*files }),
         limit: setup.timeout.mul_f64(time_factor(module)),
     };
-    run_job(toolchain, &job, &setup.cancel)
+    let Finished { file, printed } = run_job(toolchain, &job, &setup.cancel)?;
+    let file = file.map_err(|error| match error {
+        // The user's own text may be at fault, as with an `asm` that only compiles when optimized.
+        BuildError::Crash { output, .. }
+            if module.source.is_some() && diagnostics::is_refusal(&output) =>
+        {
+            BuildError::Declined(output)
+        }
+        other => other,
+    });
+    Ok(Finished { file, printed })
+}
+
+pub(crate) fn input_text(
+    toolchain: &dyn Toolchain,
+    module: &Module,
+    setup: &Setup,
+) -> Result<String, NotInC> {
+    match (&module.source, toolchain.language(setup)) {
+        (Some(source), _) => Ok(source.whole()),
+        (None, InputLanguage::C) => module.to_c(setup.c_dialect),
+        (None, InputLanguage::Ir) => {
+            Ok(module_text(module, setup.target, toolchain.dialect(setup)))
+        }
+    }
 }
 
 /// Runs a job in a temporary folder. `spec` names the compiler in an error.
@@ -127,7 +174,12 @@ pub(crate) fn run_job(
     let mut last = scratch.path().join(job.input);
     std::fs::write(&last, &job.text).map_err(Error::file(&last))?;
     let mut printed = String::new();
-    for step in (job.steps)(&FileNames { folder: &folder, input: job.input, output: job.output }) {
+    for step in (job.steps)(&FileNames {
+        folder: &folder,
+        input: job.input,
+        flags: &[],
+        output: job.output,
+    }) {
         let finished = process::run(&step.words, job.limit, cancel)
             .map_err(|error| Error::subject(spec, format!("cannot be run: {error}")))?;
         cancel.check()?;

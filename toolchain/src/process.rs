@@ -155,6 +155,8 @@ fn run_within(
         // Symbolizing a crash's stack takes longer than a whole batch.
         .env("LLVM_DISABLE_SYMBOLIZATION", "1")
         .env("LSAN_OPTIONS", leak_options)
+        // GCC's messages are read, so they must not be translated.
+        .env("LC_ALL", "C")
         .stdin(Stdio::null())
         .stdout(writer.try_clone()?)
         .stderr(writer)

@@ -4,9 +4,41 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use foldcheck_arch::Target;
-use foldcheck_ir::{ByteOrder, Dialect, Module};
+use foldcheck_ir::{ByteOrder, CDialect, Dialect, Module};
+use serde::{Deserialize, Serialize};
 
 use crate::Cancel;
+
+/// What a compiler is given.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumString,
+    strum::VariantNames,
+)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum InputLanguage {
+    /// LLVM's IR.
+    #[default]
+    Ir,
+    /// C.
+    C,
+}
+
+impl InputLanguage {
+    /// Whether it is the default.
+    pub fn is_ir(&self) -> bool {
+        *self == Self::Ir
+    }
+}
 
 /// What every compiler of a run shares.
 #[derive(Clone, Debug)]
@@ -15,6 +47,10 @@ pub struct Setup {
     pub target: Target,
     /// The syntax for a command that is not an LLVM tool; those say their own release.
     pub dialect: Dialect,
+    /// What a compiler gets that takes either.
+    pub language: InputLanguage,
+    /// The C in which programs are written.
+    pub c_dialect: CDialect,
     /// How long a compiler may take for one function. A large one gets a little more.
     pub timeout: Duration,
     /// Objects and archives with the compilers' own helpers, to link their code with.
@@ -28,6 +64,8 @@ impl Default for Setup {
         Self {
             target: Target::default(),
             dialect: Dialect::LATEST,
+            language: InputLanguage::Ir,
+            c_dialect: CDialect::Gnu,
             timeout: Duration::from_secs(20),
             runtime: Vec::new(),
             cancel: Cancel::default(),

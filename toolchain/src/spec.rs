@@ -54,7 +54,9 @@ impl Words {
     }
 
     pub(crate) fn assumes_one_thread(&self) -> bool {
-        self.has_flag("licm-force-thread-model-single")
+        ["licm-force-thread-model-single", "fallow-store-data-races"]
+            .iter()
+            .any(|it| self.has_flag(it))
             || ["thread-model", "mthread-model"]
                 .iter()
                 .any(|it| self.value_of(it) == Some("single"))

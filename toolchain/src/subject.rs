@@ -7,16 +7,20 @@ use std::ops::Deref;
 use std::sync::Arc;
 use std::time::SystemTime;
 
+use foldcheck_ir::{Module, NotInC};
+
+use crate::pipeline;
 use crate::spec::Words;
 use crate::{
-    Contrast, Error, Fault, Inquiry, LitTest, Setup, Toolchain, builtin, command, llvm, spec,
+    Contrast, Error, Fault, Inquiry, LitTest, Setup, Toolchain, builtin, command, gcc, harmless,
+    llvm, spec,
 };
 
 /// Reads the words of each stage of a SPEC, unless they are for another kind of toolchain.
 type Reader = fn(&[Words]) -> Option<Result<Subject, Error>>;
 
 /// Every kind of toolchain but `command`, which takes what they leave.
-const READERS: &[Reader] = &[builtin::read, llvm::read];
+const READERS: &[Reader] = &[builtin::read, gcc::read, llvm::read];
 
 /// A compiler with its options.
 #[derive(Clone, Debug)]
@@ -38,8 +42,18 @@ impl Subject {
     /// Whether a stranger's SPEC can do nothing but compile. This runs nothing.
     pub fn is_harmless(spec: &str) -> bool {
         spec::split(spec).is_ok_and(|stages| {
-            builtin::read(&stages).is_some() || stages.iter().all(llvm::is_harmless)
+            builtin::read(&stages).is_some() || stages.iter().all(harmless::is_harmless)
         })
+    }
+
+    /// Whether a SPEC names GCC. This runs nothing.
+    pub fn is_gcc(spec: &str) -> bool {
+        spec::split(spec).is_ok_and(|stages| stages.iter().any(gcc::is_named_by))
+    }
+
+    /// A module as it is given it.
+    pub fn input_text(&self, module: &Module, setup: &Setup) -> Result<String, NotInC> {
+        pipeline::input_text(&**self, module, setup)
     }
 
     /// The built-in compiler with one fault, and with no fold but the one that the fault is in.

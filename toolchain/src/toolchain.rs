@@ -9,8 +9,8 @@ use foldcheck_compiler::RuleCounts;
 use foldcheck_ir::{Attributes, Dialect, Function, Module};
 
 use crate::{
-    Blame, Built, Contrast, Error, FileNames, Inquiry, IrPass, Isolated, LitTest, Setup, Step,
-    Subject,
+    Blame, Built, CDriver, Contrast, Error, FileNames, InputLanguage, Inquiry, IrPass, Isolated,
+    LitTest, Setup, Step, Subject,
 };
 
 /// What a compiler's flags stand for.
@@ -43,6 +43,25 @@ pub trait Toolchain: Any + Debug + Display + Send + Sync {
 
     /// Finds the pass that is guilty of a failure.
     fn blame(&self, inquiry: &mut Inquiry<'_>) -> Result<Blame, Error>;
+
+    /// What it can be given. The first is the default.
+    fn languages(&self) -> &'static [InputLanguage] {
+        &[InputLanguage::Ir]
+    }
+
+    /// What it gets of a module, unless that has a [source](Module::source).
+    fn language(&self, setup: &Setup) -> InputLanguage {
+        if self.languages().contains(&setup.language) {
+            setup.language
+        } else {
+            self.languages()[0]
+        }
+    }
+
+    /// How to have it preprocess C, if it takes the usual flags for that.
+    fn c_driver(&self, _target: Target) -> Option<CDriver> {
+        None
+    }
 
     /// The one planted fault that is enough for a failure.
     fn isolate(&self, _inquiry: &mut Inquiry<'_>) -> Result<Option<Isolated>, Error> {

@@ -53,6 +53,8 @@ pub(super) fn find(name: &str) -> Option<Body> {
         "__clzdi2" => |c| count_zeros(c, u64::leading_zeros),
         "__ctzsi2" => |c| count_zeros(c, u32::trailing_zeros),
         "__ctzdi2" => |c| count_zeros(c, u64::trailing_zeros),
+        "__clrsbsi2" => |c| c.unary(|a: i32| (a ^ a >> 31).leading_zeros() - 1),
+        "__clrsbdi2" => |c| c.unary(|a: i64| (a ^ a >> 63).leading_zeros() - 1),
         "__popcountsi2" => |c| c.unary(u32::count_ones),
         "__popcountdi2" => |c| c.unary(u64::count_ones),
         "__paritysi2" => |c| c.unary(|a: u32| a.count_ones() % 2),

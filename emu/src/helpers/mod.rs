@@ -11,6 +11,7 @@ mod atomic;
 mod float;
 mod integer;
 mod string;
+pub(crate) mod switch;
 mod thread;
 mod wide_float;
 

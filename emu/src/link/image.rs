@@ -137,6 +137,21 @@ impl Image {
             && !first_after(&self.variable_symbols).is_some_and(|symbol| overlaps(&symbol, range))
     }
 
+    /// The bytes of its variables that no exported symbol covers.
+    pub(crate) fn private_variables(&self) -> Vec<Range<u32>> {
+        let mut ranges = Vec::new();
+        for section in &self.variables.data {
+            let mut start = section.start;
+            for symbol in self.variable_symbols.iter().filter(|it| overlaps(it, section)) {
+                ranges.push(start..symbol.start);
+                start = start.max(symbol.end);
+            }
+            ranges.push(start..section.end);
+        }
+        ranges.retain(|range| !range.is_empty());
+        ranges
+    }
+
     pub(crate) fn definition(&self, name: &str) -> Option<Definition> {
         self.definitions.get(name).copied()
     }

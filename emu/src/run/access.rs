@@ -110,9 +110,7 @@ impl Run<'_> {
             matches!(touch.by, Accessor::Instruction(pc) if image.runtime_code.contains(&pc));
         let is_load = touch.direction == Direction::Load;
         // A library may read the whole word around a string's end, and keep what state it likes.
-        if is_runtime && is_load
-            || image.runtime_variables.iter().any(|it| covers(it, &touch.range))
-        {
+        if is_runtime && is_load || self.plan.unreported.iter().any(|it| covers(it, &touch.range)) {
             return Ok(());
         }
         if self.is_volatile_only(touch) {

@@ -163,7 +163,9 @@ impl Run<'_> {
         let range = start..start.saturating_add(size);
 
         let live_stack = sp..self.progress.caller_frame;
-        let is_own = self.own_memory().chain([live_stack]).any(|own| covers(&own, &range));
+        let unreported = self.plan.unreported.iter().cloned();
+        let is_own =
+            self.own_memory().chain([live_stack]).chain(unreported).any(|own| covers(&own, &range));
         let is_in_object = image.segments().iter().any(|segment| covers(&segment.range(), &range));
         let is_meant = size == 0 || is_own || (access == Access::Read && is_in_object);
         let reason = match self.memory.open(ram, image, access, start, size) {

@@ -168,7 +168,7 @@ impl<'a> Run<'a> {
     pub(super) fn end_input(&mut self, ram: &mut Ram, end: Result<Range<usize>, Failed>) {
         let image = self.plan.image;
         let end = end.map(|result| (result, self.snapshot(ram)));
-        for range in self.own_memory().chain(image.runtime_variables.iter().cloned()) {
+        for range in self.own_memory().chain(self.plan.unreported.iter().cloned()) {
             restore(ram, image, range);
         }
         let has_unseen_store = self.sampling.has_gaps

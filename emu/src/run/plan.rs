@@ -20,6 +20,8 @@ pub(crate) struct Plan<'a> {
     pub(super) assignment: Assignment,
     /// One for each global, empty for a constant.
     pub(super) globals: Vec<Range<u32>>,
+    /// The variables that may change, and are not reported: the runtime's, and its private ones.
+    pub(super) unreported: Vec<Range<u32>>,
     /// One for each callee.
     pub(super) callees: Vec<Assignment>,
 }
@@ -45,7 +47,12 @@ impl<'a> Plan<'a> {
                 }
                 None => assign(&callee.symbol, &callee.signature, target),
             });
+        let mut unreported = image.runtime_variables.clone();
+        if function.has_private_data {
+            unreported.extend(image.private_variables());
+        }
         Ok(Self {
+            unreported,
             function,
             image,
             target,

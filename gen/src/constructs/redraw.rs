@@ -1,4 +1,5 @@
-//! Builds a program again, statement by statement, until it has nothing that is excluded.
+//! Builds a program again, statement by statement, until it has nothing that is excluded or that
+//! its language lacks.
 //!
 //! Each statement has a record of bytes to itself. So only the records at fault change, and the
 //! program keeps its size.
@@ -8,24 +9,27 @@ use foldcheck_ir::{Function, Module, Program, Rng, Signature, Terminator, Type};
 
 use crate::builder::Builder;
 use crate::choices::{Choices, RECORD_BYTES};
-use crate::{Config, tuning};
+use crate::{Config, for_c, tuning};
 
 const STYLE_DRAWS: usize = 8;
 const STATEMENT_DRAWS: usize = 8;
 
 /// The program of these bytes, or one like it that keeps to the exclusions.
 pub(crate) fn program(bytes: &[u8], config: &Config) -> Program {
-    let exclusions = &config.features.exclusions;
+    let is_fit = |program: &mut Program| {
+        config.features.exclusions.remove_from(program)
+            && (!config.features.is_for_c || for_c::adapt(program, config))
+    };
     let build =
         |bytes: &[u8]| Builder::new(Choices::new(&mut Unstructured::new(bytes)), config).program();
     let untuned = |bytes: &[u8]| {
         let mut program = build(bytes).0;
-        exclusions.remove_from(&mut program).then_some(program)
+        is_fit(&mut program).then_some(program)
     };
     let tuned = |bytes: &[u8]| {
         let (mut program, tunables) = build(bytes);
         tuning::tune(&mut program, &tunables, config);
-        exclusions.remove_from(&mut program).then_some(program)
+        is_fit(&mut program).then_some(program)
     };
     let redrawn = || {
         let bytes = redraw(bytes, config, |bytes| untuned(bytes).is_some());

@@ -48,8 +48,9 @@ pub(crate) struct InputSampler {
 }
 
 /// Whether random bytes may replace its initializer: it holds no pointer and no `i1`.
-fn may_randomize(variable: &Variable) -> bool {
-    let mut is_plain = !variable.read_only && variable.layout.size() <= LARGEST_RANDOMIZED_GLOBAL;
+fn may_randomize(module: &foldcheck_ir::Module, variable: &Variable) -> bool {
+    let mut is_plain =
+        module.is_observable(variable) && variable.layout.size() <= LARGEST_RANDOMIZED_GLOBAL;
     if is_plain {
         let visit = &mut |_, ty: Type, _: &Constant| {
             is_plain &= !ty.is_pointer() && ty.total_bits().is_multiple_of(8)
@@ -63,7 +64,7 @@ impl InputSampler {
     pub(crate) fn new(program: &Program, features: Features, buffer_size: usize) -> Self {
         let module = &program.module;
         let randomized_size = |variable: &Variable| {
-            if may_randomize(variable) { variable.layout.size() as usize } else { 0 }
+            if may_randomize(module, variable) { variable.layout.size() as usize } else { 0 }
         };
         let mut sampler = Self {
             features,
@@ -78,7 +79,9 @@ impl InputSampler {
             constants: Vec::new(),
             loaded: Vec::new(),
             polled: Vec::new(),
-            pointers: PointerSampler::new(program, |global| may_randomize(&module.globals[global])),
+            pointers: PointerSampler::new(program, |global| {
+                may_randomize(module, &module.globals[global])
+            }),
             global_sizes: module.globals.values().map(randomized_size).collect(),
             has_declared_calls: module.functions.values().any(|function| function.is_declaration()),
             casts_to_pointers: false,

@@ -113,7 +113,7 @@ pub(super) fn passed(b: &mut Builder<'_>) {
     args.extend(b.arguments(2));
     // With more than four words, a result would fit the registers only under hard float.
     let result = Some(composite(b)).filter(|ty| ty.total_bits() <= 128 && ty.element().is_float());
-    let result = result.unwrap_or(Type::I32);
+    let result = result.filter(|_| !b.config.features.is_for_c).unwrap_or(Type::I32);
     let params = Vec::from_iter(args.iter().map(|&arg| b.extended(b.ty(arg))));
     let callee = b.declare(Signature::new(params, result.into()));
     let value = b.emit(result, Op::call(callee, args.into(), false));

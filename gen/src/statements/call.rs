@@ -74,6 +74,7 @@ impl Builder<'_> {
         let is_promoted =
             |param: &Param| matches!(param.ty, Type::I32 | Type::I64 | Type::DOUBLE | Type::PTR);
         if self.choices.one_in(8)
+            && !(args.is_empty() && self.config.features.is_for_c)
             && result.lane_count() < 2
             && !result.is_vector()
             && signature.params.iter().all(is_promoted)

@@ -5,6 +5,7 @@ mod aggregate;
 mod arm;
 mod array_loop;
 mod atomic;
+mod bit_field;
 mod call;
 mod control;
 mod convention;
@@ -81,6 +82,7 @@ const STATEMENTS: &[(u16, Applies, Build)] = &[
     (20, |b| b.has(Feature::ThreadLocals), memory::store),
     (30, |b| b.has(Feature::Math), |b| shaped(b, Type::is_float, shapes::math)),
     (30, |b| b.has(Feature::FixedPoint), |b| shaped(b, Type::is_int, shapes::fixed_point)),
+    (8, |b| b.has(Feature::Memory) && b.config.features.is_for_c, bit_field::accesses),
 ];
 
 fn value(b: &mut Builder<'_>) {

@@ -52,6 +52,8 @@ impl Builder<'_> {
     pub(super) fn observe(&mut self, value: Value) -> bool {
         if self.has(Feature::Memory) {
             let ty = self.ty(value);
+            let ty = if self.config.features.is_for_c { self.passable(ty) } else { ty };
+            let value = if ty == self.ty(value) { value } else { self.convert(value, ty) };
             let (global, taken) = *self.output.get_or_insert_with(|| {
                 (self.module.globals.push(Variable::new("out", Scalar::I8.into())), 0)
             });

@@ -10,11 +10,12 @@ use foldcheck_ir::Case;
 
 use super::builds::{Pair, suspects};
 use super::entry::Entry;
+use super::excuse::excuse;
 use super::suspect::{Outcome, Suspect};
 use super::{Builds, Campaign};
 use crate::error::Error;
 use crate::finding::{Finding, Kind, Party, Summary};
-use crate::oracle::{BatchHit, Judged, Oracle, Prepared, PreparedTest, Statistics, Verdict};
+use crate::oracle::{BatchHit, Judged, Oracle, Prepared, PreparedTest, Statistics, Test, Verdict};
 use crate::store::Attachment;
 use crate::workload::Workload;
 
@@ -36,6 +37,8 @@ pub(crate) struct Hit {
 struct Column<'a> {
     prepared: Rc<Prepared<'a>>,
     judged: Vec<Judged>,
+    /// By row: the test that shows a wrong verdict, where that is not the entry's own.
+    witnesses: BTreeMap<usize, Test>,
 }
 
 struct Batch<'a> {
@@ -111,7 +114,12 @@ impl Batch<'_> {
                     wants_only_new: self.campaign.only_new,
                 };
                 let origin = self.workload.origin(entry.position);
-                let outcome = suspect.confirm(self.oracle, origin, &entry.test, &mut searches)?;
+                let outcome = suspect.confirm(
+                    self.oracle,
+                    origin,
+                    column.witnesses.get(&row).unwrap_or(&entry.test),
+                    &mut searches,
+                )?;
                 self.keep(outcome, entry.position, build);
             }
         }
@@ -150,17 +158,13 @@ impl Batch<'_> {
             {
                 self.counts.reach.count_instruction(opcode, condition.to_string(), count);
             }
-            for (judged, entry) in judged.iter_mut().zip(entries) {
-                // No permission lets a compiler crash or hang.
-                if let (Verdict::Wrong(Some(_), _), Some(permission)) =
-                    (&judged.verdict, &entry.lost_permission)
-                {
-                    judged.verdict = Verdict::Skipped(format!(
-                        "its result differs, but {permission} was removed from it and may allow that"
-                    ));
-                }
+            let mut witnesses = BTreeMap::new();
+            for (row, (judged, entry)) in judged.iter_mut().zip(entries).enumerate() {
+                witnesses.extend(
+                    excuse(self.oracle, build, entry, &mut judged.verdict)?.map(|it| (row, it)),
+                );
             }
-            columns.insert(index, Column { prepared, judged });
+            columns.insert(index, Column { prepared, judged, witnesses });
         }
         Ok(columns)
     }

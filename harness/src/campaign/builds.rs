@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use foldcheck_arch::{Engine, Target};
 use foldcheck_emu::{CHECKS_OFF_IN_QEMU, engine_for};
-use foldcheck_toolchain::{Setup, Subject};
+use foldcheck_toolchain::{InputLanguage, Setup, Subject, reference_clang};
 
 use super::Campaign;
 use crate::error::Error;
@@ -98,10 +98,15 @@ impl Builds {
                 }
             }
             let mut takers = Takers::of(&builds.all[first..]);
-            takers.reference = pairs.first().map(|pair| {
-                let build = builds.all[pair.baseline.unwrap_or(pair.subject)].clone();
-                Arc::new(ReferenceBuild::new(build)) as _
-            });
+            if let Some(pair) = pairs.first() {
+                let mut build = builds.all[pair.baseline.unwrap_or(pair.subject)].clone();
+                if workload.has_c_files() {
+                    // The intrinsics are those of clang's IR.
+                    let setup = Setup { language: InputLanguage::Ir, ..build.setup };
+                    build = Build::new(&reference_clang(setup.target)?, &setup)?;
+                }
+                takers.reference = Some(Arc::new(ReferenceBuild::new(build)));
+            }
             builds.takers.push((target.triple, takers));
             builds.pairs.extend(pairs);
         }

@@ -10,15 +10,15 @@ use foldcheck_ir::Cfg;
 use super::builds::{Builds, qemu_note};
 use crate::finding::{BlockCoverage, Reach, Summary};
 use crate::oracle::{Test, Verdict};
-use crate::workload::Workload;
+use crate::workload::{Latitude, Workload};
 
 pub(super) struct Entry {
     pub(super) position: u64,
     /// Before any flag or attribute refines it.
     pub(super) target: Target,
     pub(super) test: Test,
-    /// What the user's function was allowed, such as `reassoc`, and this program is not.
-    pub(super) lost_permission: Option<String>,
+    /// Why right code may differ from it.
+    pub(super) latitudes: Vec<Latitude>,
     /// Why no build's values can be compared. A compiler can still crash on it.
     why_incomparable: Option<String>,
     /// How many of its entry's blocks its cases execute.
@@ -83,13 +83,12 @@ impl Entry {
         counts.instructions += program.module.instruction_count() as u64;
         count_inputs(counts, &inputs);
 
-        let functions = program.module.functions.values().filter(|_| workload.is_of_files());
-        let mut removed = functions.flat_map(|function| &function.removed);
-        for name in removed.clone().map(|removed| &removed.name).collect::<BTreeSet<_>>() {
+        let is_of_ir = workload.is_of_files() && program.module.source.is_none();
+        let removed = program.removed().into_iter().filter(|_| is_of_ir);
+        for name in removed.map(|removed| &removed.name).collect::<BTreeSet<_>>() {
             *counts.removed.entry(name.clone()).or_default() += 1;
         }
-        let lost_permission =
-            removed.find(|removed| removed.is_permission).map(|removed| removed.name.clone());
+        let latitudes = workload.latitudes(position, &program);
         if workload.is_of_files() && program.function().attributes.get("optnone").is_some() {
             counts
                 .notes
@@ -107,7 +106,7 @@ impl Entry {
             position,
             target,
             test: Test { program, cases: inputs.cases, file: workload.file(position) },
-            lost_permission,
+            latitudes,
             why_incomparable,
             executed_blocks: inputs.entered.len(),
         })

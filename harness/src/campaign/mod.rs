@@ -6,6 +6,7 @@
 mod batch;
 mod builds;
 mod entry;
+mod excuse;
 mod hits;
 mod probe;
 mod resume;

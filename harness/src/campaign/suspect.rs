@@ -1,8 +1,8 @@
 //! Makes a finding of a wrong verdict in a batch: with the function alone if that shows it, and else
 //! with the fewest others that do.
 
-use foldcheck_ir::Dialect;
-use foldcheck_toolchain::Judgement;
+use foldcheck_ir::{CDialect, Dialect};
+use foldcheck_toolchain::{InputLanguage, Judgement};
 
 use crate::error::Error;
 use crate::finding::{
@@ -68,7 +68,8 @@ impl Suspect<'_> {
         }
         let mut finding = self.finding(oracle, origin, once)?;
         finding.not_repeatable = true;
-        let mut kept = vec![("batch.ll", self.hit.module_text().into_bytes())];
+        let name = if finding.language == InputLanguage::C { "batch.c" } else { "batch.ll" };
+        let mut kept = vec![(name, self.hit.module_text().into_bytes())];
         kept.extend(self.hit.object().map(|object| ("batch.o", object.to_vec())));
         Ok(Outcome::Finding(finding, kept))
     }
@@ -120,7 +121,10 @@ impl Suspect<'_> {
         let particulars =
             serde_json::to_string(&(input, &symptom.place, &symptom.actual)).unwrap_or_default();
         let baseline = self.other.filter(|_| other != Some(Judgement::Unknown));
+        let language = self.hit.build.language_of(&shown.test.program.module);
         Ok(Box::new(Finding {
+            language,
+            plain_c: language == InputLanguage::C && setup.c_dialect == CDialect::Standard,
             format: FORMAT,
             id: id_of(&[subject, &setup.target, &wrong, program, &particulars]),
             kind: symptom.kind,

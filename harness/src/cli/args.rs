@@ -7,7 +7,8 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use foldcheck::{
-    Cancel, Dialect, Emit, Error, Feature, Features, Part, Percent, Setup, Shard, Target,
+    CReader, Cancel, Dialect, Emit, Error, Feature, Features, InputLanguage, Part, Percent, Setup,
+    Shard, Subject, Target,
 };
 use foldcheck_arch::Engine;
 use strum::VariantNames;
@@ -16,6 +17,7 @@ const SPEC_HELP: &str = "\
 A SPEC is written as in a shell, but no shell runs it:
   builtin [--passes=LIST] [--fault NAME] [--no-fold]
   llc-22 -O2        clang-22 -Os        opt-22 -passes=instcombine | llc-22 -O0
+  arm-none-eabi-gcc -O2
   ./mycc {in} -o {out}
 
 Exit status: 0 nothing found; 1 findings; 2 wrong usage, broken set-up, or too little compared.";
@@ -33,7 +35,7 @@ pub(crate) enum Command {
     /// Test compilers on generated programs
     #[command(after_help = SPEC_HELP)]
     Run(Run),
-    /// Test compilers on your own .ll files
+    /// Test compilers on your own .ll and .c files
     #[command(after_help = SPEC_HELP)]
     Check(Check),
     /// Minimize a stored finding, or finish the untriaged hits of a run
@@ -100,7 +102,7 @@ pub(crate) struct Run {
 
 #[derive(Args)]
 pub(crate) struct Check {
-    /// Files, folders to search for .ll files, or - for standard input
+    /// Files, folders to search for them, a compile_commands.json, or - for IR on standard input
     #[arg(required = true, value_name = "FILE|DIR")]
     pub(crate) paths: Vec<PathBuf>,
     /// Check only this function (repeatable)
@@ -116,7 +118,35 @@ pub(crate) struct Check {
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(crate) seed: u64,
     #[command(flatten)]
+    pub(crate) preprocessing: Preprocessing,
+    #[command(flatten)]
     pub(crate) comparison: Comparison,
+}
+
+/// How C files are read.
+#[derive(Args)]
+pub(crate) struct Preprocessing {
+    /// Search this folder for headers (repeatable)
+    #[arg(short = 'I', value_name = "DIR")]
+    include: Vec<String>,
+    /// Define this macro (repeatable)
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    define: Vec<String>,
+    /// Take each file's -I, -D and -std from this compile_commands.json, or the one in this folder [default: the nearest above the file]
+    #[arg(short = 'p', long, value_name = "PATH")]
+    compile_commands: Option<PathBuf>,
+}
+
+impl Preprocessing {
+    pub(crate) fn reader(&self, subject: &Subject, setup: &Setup) -> Result<CReader, Error> {
+        let flags = [("-I", &self.include), ("-D", &self.define)].into_iter();
+        let options = flags.flat_map(|(flag, values)| {
+            values.iter().flat_map(move |it| [flag.to_owned(), it.clone()])
+        });
+        let mut reader = CReader::new(subject, setup, options.collect())?;
+        self.compile_commands.iter().try_for_each(|path| reader.use_database(path).map(drop))?;
+        Ok(reader)
+    }
 }
 
 /// What `run` and `check` share.
@@ -184,21 +214,25 @@ pub(crate) struct Syntax {
     /// The pointers that a command other than LLVM's tools reads
     #[arg(long, value_enum, default_value = "opaque")]
     dialect: Pointers,
+    /// What clang or a command is given. GCC takes c, and llc and opt take ir [default: that of your files, or else ir]
+    #[arg(long, value_parser = PossibleValuesParser::new(InputLanguage::VARIANTS).try_map(|name| name.parse::<InputLanguage>()))]
+    pub(crate) language: Option<InputLanguage>,
 }
 
 impl Syntax {
-    pub(crate) fn dialect(&self) -> Dialect {
-        match self.dialect {
+    pub(crate) fn setup(&self) -> Setup {
+        let dialect = match self.dialect {
             Pointers::Opaque => Dialect::LATEST,
             Pointers::Typed => Dialect::TYPED,
-        }
+        };
+        Setup { dialect, language: self.language.unwrap_or_default(), ..Setup::default() }
     }
 }
 
 #[derive(Args)]
 pub(crate) struct Compiling {
     #[command(flatten)]
-    syntax: Syntax,
+    pub(crate) syntax: Syntax,
     /// How long a compiler may take for one function
     #[arg(long, value_name = "TIME", default_value = "20s", value_parser = timeout)]
     timeout: Duration,
@@ -215,8 +249,7 @@ fn timeout(text: &str) -> Result<Duration, String> {
 
 impl Compiling {
     pub(crate) fn setup(&self, cancel: &Cancel) -> Setup {
-        let (dialect, timeout) = (self.syntax.dialect(), self.timeout);
-        Setup { dialect, timeout, cancel: cancel.clone(), ..Setup::default() }
+        Setup { timeout: self.timeout, cancel: cancel.clone(), ..self.syntax.setup() }
     }
 }
 
@@ -257,7 +290,7 @@ pub(crate) struct Generate {
     /// Take the programs of a cargo-fuzz corpus or crash artifact (repeatable)
     #[arg(long, value_name = "PATH", conflicts_with = "seed")]
     pub(crate) fuzz_input: Vec<PathBuf>,
-    /// Write each program to a .ll file in this folder
+    /// Write each program to a file in this folder
     #[arg(long, value_name = "DIR")]
     pub(crate) out: Option<PathBuf>,
     #[command(flatten)]
@@ -271,8 +304,10 @@ pub(crate) struct Generate {
 
 #[derive(Args)]
 pub(crate) struct Compile {
-    /// A .ll file, or - for standard input
+    /// A .ll or .c file, or - for IR on standard input
     pub(crate) file: PathBuf,
+    #[command(flatten)]
+    pub(crate) preprocessing: Preprocessing,
     /// The compiler
     #[arg(long, value_name = "SPEC", default_value = "builtin")]
     pub(crate) subject: String,

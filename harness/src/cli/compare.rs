@@ -6,7 +6,7 @@ use std::time::Duration;
 use foldcheck::{Campaign, Error, Files, Source, Subject, Workload};
 
 use crate::terminal::{self, Progress, print};
-use crate::{Status, args, cancel_on_signals, given_subject, programs};
+use crate::{Status, args, cancel_on_signals, given_subject, inputs, programs};
 
 /// How long `run` goes on if nothing says.
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -21,6 +21,11 @@ fn campaign(args: &args::Comparison) -> Result<Campaign, Error> {
     campaign.setup = args.compiling.setup(&cancel_on_signals()?);
     (campaign.setup.target, campaign.follows_triples) =
         (args.target.unwrap_or_default(), args.target.is_none());
+    inputs::require_language(
+        campaign.subjects.iter().chain(&campaign.baseline),
+        args.compiling.syntax.language,
+    )?;
+    campaign.setup.c_dialect = args.features.features()?.c_dialect();
     campaign.setup.target.engine = args.engine;
     campaign.setup.runtime.clone_from(&args.runtime);
     campaign.min_compared = args.min_compared;
@@ -91,7 +96,8 @@ pub(crate) fn run(args: args::Run) -> Result<Status, Error> {
 }
 
 pub(crate) fn check(args: args::Check) -> Result<Status, Error> {
-    let read = Source::read_all(&args.paths);
+    let mut campaign = campaign(&args.comparison)?;
+    let read = inputs::read(&args, &mut campaign)?;
     let total = read.len();
     let sources: Vec<Source> = read
         .into_iter()
@@ -109,5 +115,5 @@ pub(crate) fn check(args: args::Check) -> Result<Status, Error> {
     (files.seed, files.inputs, files.features) =
         (args.seed, args.input, args.comparison.features.features()?);
     files.steps = args.steps;
-    compare(&campaign(&args.comparison)?, &files.into(), &args.comparison)
+    compare(&campaign, &files.into(), &args.comparison)
 }

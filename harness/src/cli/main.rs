@@ -3,6 +3,7 @@
 mod args;
 mod compare;
 mod fatal;
+mod inputs;
 mod known;
 mod reduce;
 mod report;

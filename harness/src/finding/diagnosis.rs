@@ -114,7 +114,13 @@ pub(crate) struct Evidence {
     pub(crate) versions: Vec<String>,
     /// The reproducer exactly as the subject was given it: in its syntax, and wrapped if need be.
     pub(crate) module: String,
-    /// The shell command that compiles `repro.ll` as the subject did.
+    /// In C: the function under test, if `f` only wraps it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) wrapped: Option<String>,
+    /// For GCC: a test for `gcc.dg`, if one shows the bug.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub(crate) dg_test: String,
+    /// The shell command that compiles the reproducer as the subject did.
     pub(crate) command: String,
     /// The subject's code, unless it failed to compile.
     pub(crate) wrong: Option<Listing>,

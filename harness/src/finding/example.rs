@@ -1,6 +1,6 @@
 //! A program and an input that a build gets wrong.
 
-use foldcheck_ir::{Input, Program, Scalar, Type};
+use foldcheck_ir::{CSource, Input, Program, Scalar, Type};
 use serde::{Deserialize, Serialize};
 
 use super::{Float, Symptom};
@@ -17,19 +17,38 @@ pub(crate) struct Example {
     pub(crate) origin: String,
     /// The IR; `@f` is the function under test.
     pub(crate) program: String,
+    /// The user's C, if the IR only says what that means.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) source: Option<CFunction>,
     /// None if the compiler itself fails.
     pub(crate) input: Option<Input>,
     /// What goes wrong.
     pub(crate) symptom: Symptom,
 }
 
+/// A function of a C file. It keeps its name, and so does everything else in the program.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct CFunction {
+    pub(crate) function: String,
+    #[serde(flatten)]
+    pub(crate) file: CSource,
+}
+
 impl Example {
+    /// That of the function under test.
+    pub(crate) fn entry_name(&self) -> &str {
+        self.source.as_ref().map_or(ENTRY, |source| &source.function)
+    }
+
     pub(crate) fn parse(&self) -> Result<Program, String> {
-        let module = foldcheck_ir::parse(&self.program)
+        let mut module = foldcheck_ir::parse(&self.program)
             .map_err(|error| format!("its program is not valid: {error}"))?
             .module;
-        let entry =
-            module.function_named(ENTRY).filter(|&entry| !module.functions[entry].is_declaration());
+        module.source = self.source.as_ref().map(|source| source.file.clone().into());
+        module.is_strict = self.source.is_some();
+        let entry = module
+            .function_named(self.entry_name())
+            .filter(|&entry| !module.functions[entry].is_declaration());
         Ok(Program::new(module, entry.ok_or("its program does not define @f")?))
     }
 
@@ -47,19 +66,20 @@ impl Example {
 
     /// The input, a line for the arguments and one for each piece of memory.
     pub(crate) fn input_lines(&self) -> Vec<String> {
-        self.input_lines_for(ENTRY)
+        self.input_lines_for(self.entry_name())
     }
 
     /// The same, where the function under test has another name.
     pub(crate) fn input_lines_for(&self, function: &str) -> Vec<String> {
         let (Some(input), Ok(program)) = (&self.input, self.parse()) else { return Vec::new() };
         let mut lanes = input.args.iter();
+        let name = |global| program.module.globals.get(global).map_or("?", |it| &*it.name);
         let mut show = |ty: Type| {
             let lane = |(scalar, &bits): (Scalar, &u128)| match Input::locate_global(bits)
                 .filter(|_| ty == Type::PTR)
             {
-                Some((global, 0)) => format!("@{global}"),
-                Some((global, offset)) => format!("@{global}+{offset}"),
+                Some((global, 0)) => format!("@{}", name(global)),
+                Some((global, offset)) => format!("@{}+{offset}", name(global)),
                 None if scalar == Scalar::Ptr && Input::locate_callback(bits).is_some() => {
                     format!("{bits:#x} (a callback)")
                 }
@@ -82,8 +102,14 @@ impl Example {
                 hex(bytes)
             ));
         }
-        let globals = input.globals.iter().enumerate().filter(|(_, bytes)| !bytes.is_empty());
-        lines.extend(globals.map(|(index, bytes)| format!("@g{index}: {}", hex(bytes))));
+        let globals = program
+            .module
+            .globals
+            .values()
+            .zip(&input.globals)
+            .filter(|(_, bytes)| !bytes.is_empty());
+        lines
+            .extend(globals.map(|(variable, bytes)| format!("@{}: {}", variable.name, hex(bytes))));
         if !input.readings.is_empty() {
             let readings = Vec::from_iter(input.readings.iter().map(|bits| format!("{bits:#x}")));
             lines.push(format!("volatile loads see, in turn: {}", readings.join(", ")));

@@ -19,8 +19,9 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use foldcheck_arch::Target;
-use foldcheck_toolchain::Judgement;
+use foldcheck_ir::{CDialect, Dialect};
 use foldcheck_toolchain::listing::Language;
+use foldcheck_toolchain::{InputLanguage, Judgement, Setup};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -29,7 +30,7 @@ pub use self::coverage::Percent;
 pub(crate) use self::diagnosis::{
     Confirmation, Evidence, Listing, Proof, Release, Signature, Triage,
 };
-pub(crate) use self::example::{ENTRY, Example};
+pub(crate) use self::example::{CFunction, ENTRY, Example};
 pub(crate) use self::features::{telling_type, weight};
 pub(crate) use self::float::Float;
 pub(crate) use self::identity::{Traits, form};
@@ -92,6 +93,12 @@ pub struct Finding {
     pub target: Target,
     /// Whether the subject was given typed pointers.
     pub(crate) typed_pointers: bool,
+    /// What the subject was given.
+    #[serde(default, skip_serializing_if = "InputLanguage::is_ir")]
+    pub(crate) language: InputLanguage,
+    /// Whether that was C without GNU's extensions.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) plain_c: bool,
     /// The objects and archives that the code was linked with.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub runtime: Vec<PathBuf>,
@@ -156,6 +163,23 @@ impl Finding {
         self.reduced.as_ref().unwrap_or(&self.original)
     }
 
+    /// `setup`, with the target and the kind of text that its subject had.
+    pub(crate) fn setup(&self, setup: &Setup) -> Setup {
+        Setup {
+            target: self.target,
+            dialect: if self.typed_pointers { Dialect::TYPED } else { setup.dialect },
+            language: self.language,
+            c_dialect: if self.plain_c { CDialect::Standard } else { CDialect::Gnu },
+            ..setup.clone()
+        }
+    }
+
+    /// The reproducer as people are shown it: in the language that the subject was given.
+    pub(crate) fn shown_program(&self) -> &str {
+        let is_c = self.language == InputLanguage::C && !self.evidence.module.is_empty();
+        if is_c { &self.evidence.module } else { &self.reproducer().program }
+    }
+
     /// Whether a compiler has failed, so that there is no code to be wrong.
     pub(crate) fn has_no_code(&self) -> bool {
         matches!(self.kind, Kind::CompilerCrash | Kind::CompilerTimeout)
@@ -200,6 +224,9 @@ impl Finding {
 
     /// The function that the input is for, if `@f` of the compiled module is only a wrapper.
     pub(crate) fn wrapped_function(&self) -> Option<String> {
+        if self.language == InputLanguage::C {
+            return self.evidence.wrapped.clone();
+        }
         let own = self.reproducer().parse().ok()?;
         let module = foldcheck_ir::parse(&self.evidence.module).ok()?.module;
         let has_wrapper = module.functions.len() > own.module.functions.len();

@@ -1,6 +1,7 @@
 //! Judges many tests as one module, and finds the guilty one when the compiler fails on it.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use foldcheck_toolchain::BuildError;
 
@@ -96,10 +97,12 @@ impl Oracle {
         let mut judging = Judging { oracle: self, build, judged, retries: RETRIES };
         let mut left: Vec<&Unit<'_>> = units.iter().collect();
         // Functions for different CPUs share a module, unless they need different command lines.
-        while let Some(flags) = left.first().map(|unit| unit.prepared.target.flags) {
-            let same: Vec<_> =
-                left.extract_if(.., |unit| unit.prepared.target.flags == flags).collect();
-            judge(&mut judging, &same)?;
+        let command = |unit: &Unit<'_>| {
+            (unit.prepared.target.flags, unit.module.source.as_ref().map(Arc::as_ptr))
+        };
+        while let Some(first @ (_, source)) = left.first().map(|unit| command(unit)) {
+            let same: Vec<_> = left.extract_if(.., |unit| command(unit) == first).collect();
+            if source.is_some() { judging.whole_file(&same)? } else { judge(&mut judging, &same)? }
         }
         Ok(judging.judged)
     }
@@ -154,6 +157,21 @@ impl Judging<'_> {
             Some(error) => error.into(),
         };
         self.judged[unit.index].verdict = verdict;
+        Ok(())
+    }
+
+    /// Judges the functions of one C file, which cannot be split. A crash on it is reported once.
+    fn whole_file(&mut self, units: &[&Unit<'_>]) -> Result<(), Error> {
+        let Some(error) = self.together(units, Wait::ForOne)? else { return Ok(()) };
+        let verdict = Verdict::from(error);
+        let others = Verdict::Skipped(
+            verdict.skip_reason().unwrap_or("the compiler fails on its file").to_owned(),
+        );
+        for (unit, verdict) in
+            units.iter().zip([verdict].into_iter().chain(std::iter::repeat(others)))
+        {
+            self.judged[unit.index].verdict = verdict;
+        }
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldcheck_arch::{Features, Target, VectorPassing};
 use foldcheck_emu::Runtime;
 use foldcheck_ir::{Attributes, Dialect, Function, Module};
-use foldcheck_toolchain::{Built, Implied, Setup, Subject};
+use foldcheck_toolchain::{Built, Implied, InputLanguage, Setup, Subject};
 
 use super::abi::Reach;
 use super::read_runtime;
@@ -82,7 +82,13 @@ impl Build {
     /// Whether a test that is prepared for one serves the other.
     pub(crate) fn takes_same_input(&self, other: &Self) -> bool {
         let subject = |it: &Subject| {
-            (it.only_target(), it.adds_features(), it.assumes_one_thread(), it.dialect(&self.setup))
+            (
+                it.only_target(),
+                it.adds_features(),
+                it.assumes_one_thread(),
+                it.dialect(&self.setup),
+                it.languages(),
+            )
         };
         (self.setup.target, &self.attributes, subject(&self.subject))
             == (other.setup.target, &other.attributes, subject(&other.subject))
@@ -97,7 +103,8 @@ impl Build {
     /// The target in effect for a module, whose functions may refine it; or why there is none.
     pub(crate) fn target_for(&self, module: &Module) -> Result<Target, String> {
         let mut target = self.setup.target;
-        if self.subject.only_target().is_some() {
+        // A function of C has only the CPU of the flags.
+        if self.subject.only_target().is_some() || self.language_of(module) == InputLanguage::C {
             return Ok(target);
         }
         let defined = module.functions.values().filter(|function| !function.is_declaration());
@@ -148,19 +155,34 @@ impl Build {
         Ok(target)
     }
 
-    /// Which signatures of an entry it is trusted to pass as foldcheck does.
-    pub(super) fn entry_reach(&self) -> Reach {
-        if self.subject.takes_extensions() { Reach::Composites } else { Reach::Scalars }
+    /// Whether it is given C for what is generated, and for `.ll` files.
+    pub(crate) fn takes_c(&self) -> bool {
+        self.subject.language(&self.setup) == InputLanguage::C
     }
 
-    /// The same for a declared function.
-    pub(super) fn callee_reach(&self) -> Reach {
-        if self.subject.takes_extensions() { Reach::Llvm } else { Reach::Scalars }
+    /// What it is given of a module.
+    pub(crate) fn language_of(&self, module: &Module) -> InputLanguage {
+        if module.source.is_some() { InputLanguage::C } else { self.subject.language(&self.setup) }
+    }
+
+    /// Which signatures of a module's entry it is trusted to pass as foldcheck does.
+    pub(super) fn entry_reach(&self, module: &Module) -> Reach {
+        let most = if module.source.is_some() { Reach::Llvm } else { Reach::Composites };
+        self.callee_reach(module).min(most)
+    }
+
+    /// The same for a declared function. What clang makes of a signature in C follows the AAPCS.
+    pub(super) fn callee_reach(&self, module: &Module) -> Reach {
+        match self.subject.takes_extensions() {
+            true if self.takes_c() && module.source.is_none() => Reach::Composites,
+            true => Reach::Llvm,
+            false => Reach::Scalars,
+        }
     }
 
     /// Whether the IR that it reads is that of an earlier release of LLVM.
     pub(crate) fn predates(&self, release: u32) -> bool {
-        self.subject.dialect(&self.setup) < Dialect::llvm(release)
+        !self.takes_c() && self.subject.dialect(&self.setup) < Dialect::llvm(release)
     }
 
     /// The setup for modules whose target in effect is `target`.

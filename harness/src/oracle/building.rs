@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use std::time::Instant;
 
 use foldcheck_arch::Target;
-use foldcheck_emu::Machine;
+use foldcheck_emu::{self as emu, Machine};
 use foldcheck_ir::Module;
 use foldcheck_toolchain::{BuildError, Built, Subject, time_factor};
 
@@ -107,15 +107,42 @@ impl Oracle {
     ) -> Result<Result<(), BuildError>, Error> {
         match self.machines.get(target, pace)?.load_with(object, &build.runtime) {
             Ok(()) => Ok(Ok(())),
-            Err(error @ foldcheck_emu::Error::Engine(_)) => Err(error.into()),
-            Err(
-                error @ (foldcheck_emu::Error::TooLarge { .. }
-                | foldcheck_emu::Error::UnusableRuntime { .. }),
-            ) => Ok(Err(BuildError::Unsupported(error.to_string()))),
+            Err(error @ emu::Error::Engine(_)) => Err(error.into()),
+            Err(error @ (emu::Error::TooLarge { .. } | emu::Error::UnusableRuntime { .. })) => {
+                Ok(Err(BuildError::Unsupported(error.to_string())))
+            }
             Err(error) => {
                 Ok(Err(BuildError::crash(format!("wrote an unusable object: {error}"), "")))
             }
         }
+    }
+
+    /// Whether the `main` of a whole program returns, unless it cannot be built or run. It has the
+    /// globals of `test`.
+    pub(crate) fn main_succeeds(
+        &mut self,
+        build: &Build,
+        module: &Module,
+        test: &PreparedTest<'_>,
+    ) -> Result<Option<bool>, Error> {
+        let Ok(object) = build.compile(module, test.target)? else { return Ok(None) };
+        if self.load(build, &object, test.target, Pace::Careful)?.is_err() {
+            return Ok(None);
+        }
+        let main = emu::Function {
+            globals: test.emulation.function.globals.clone(),
+            watching: emu::Watching::Never,
+            has_private_data: true,
+            ..emu::Function::new("main", emu::Signature::new([], None))
+        };
+        let budget = test.test.cases.first().map_or(0, |case| case.expected.steps.into());
+        let input = emu::Input { budget, ..emu::Input::new([]) };
+        let ran =
+            self.machines.get(test.target, Pace::Careful)?.run(&main, &[input], &mut self.outcomes);
+        Ok(ran.ok().and_then(|()| match self.outcomes.get(0)?.result() {
+            Err(emu::Failure::Unsupported(_)) => None,
+            result => Some(result.is_ok()),
+        }))
     }
 
     /// Runs a test of the object that is loaded.
@@ -128,8 +155,8 @@ impl Oracle {
         };
         match ran.and_then(|()| explained(judge(test, outcomes), test, machine)) {
             Ok(verdict) => Ok(test.about_original(verdict)),
-            Err(error @ foldcheck_emu::Error::Engine(_)) => Err(error.into()),
-            Err(foldcheck_emu::Error::NoSuchFunction(_)) => {
+            Err(error @ emu::Error::Engine(_)) => Err(error.into()),
+            Err(emu::Error::NoSuchFunction(_)) if test.source.module.source.is_none() => {
                 Ok(BuildError::crash("wrote an object without the function", "").into())
             }
             Err(other) => Ok(Verdict::Unrunnable(other.to_string())),
@@ -142,7 +169,7 @@ fn explained(
     mut verdict: Verdict,
     test: &PreparedTest<'_>,
     machine: &mut Machine,
-) -> Result<Verdict, foldcheck_emu::Error> {
+) -> Result<Verdict, emu::Error> {
     if let Verdict::Wrong(Some(index), symptom) = &mut verdict {
         let case = &test.test.cases[*index];
         let occasion =

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use foldcheck_arch::Target;
-use foldcheck_ir::{Func, Linkage, Linker, Module, Program, Signature};
+use foldcheck_ir::{CSource, Func, Linkage, Linker, Module, Program, Signature};
 
 use super::{Build, abi, wrapper};
 use crate::finding::ENTRY;
@@ -37,7 +37,12 @@ impl CompilerInput {
         target: Target,
     ) -> Self {
         let mut module = program.module.clone();
-        let is_wrapped = abi::lower(program.function(), target, build.entry_reach()).is_err();
+        if module.source.is_some() {
+            // The user's text is not changed.
+            return Self { module, entry: program.entry, is_wrapped: false, suffix: String::new() };
+        }
+        let is_wrapped =
+            abi::lower(program.function(), target, build.entry_reach(&module)).is_err();
         let entry =
             if is_wrapped { wrapper::wrap(&mut module, program.entry) } else { program.entry };
         build.add_attributes(&mut module);
@@ -47,6 +52,16 @@ impl CompilerInput {
             names.apply(&mut module, &program.module, file);
         }
         Self { module, entry, is_wrapped, suffix }
+    }
+
+    /// That of the function that the emulator calls.
+    pub(super) fn symbol(&self) -> String {
+        let entry = &self.module.functions[self.entry];
+        if entry.linkage == Linkage::Internal {
+            CSource::alias(&entry.name)
+        } else {
+            entry.name.clone()
+        }
     }
 
     /// `program`, from which it was made, under the same names for globals and declarations.
@@ -83,10 +98,12 @@ pub(crate) fn joined<'a>(parts: impl IntoIterator<Item = &'a Module>) -> Module 
 }
 
 /// The program under neutral names, so that no compiler takes a function for one of libc's, and
-/// with everything that is compared visible from outside.
+/// with everything that is compared visible from outside. One that stands for a C file stays as it is.
 pub(crate) fn canonical(program: &Program) -> Program {
     let mut program = program.clone();
-    rename(&mut program.module, program.entry, "");
+    if program.module.source.is_none() {
+        rename(&mut program.module, program.entry, "");
+    }
     program
 }
 

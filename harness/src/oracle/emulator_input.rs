@@ -40,14 +40,15 @@ impl EmulatorInput {
     ) -> Result<Self, String> {
         let module = &source.module;
         let lower = |func: Func| {
-            abi::lower(&module.functions[func], target, build.callee_reach()).map_err(|ty| {
+            abi::lower(&module.functions[func], target, build.callee_reach(module)).map_err(|ty| {
                 let name = test.program.module.functions.get(func).map_or("", |it| &it.name);
                 format!("the AAPCS does not say how to pass {ty} to or from @{name} on this target")
             })
         };
         let entry = lower(source.entry)?;
-        let mut function =
-            emu::Function::new(&module.functions[source.entry].name, entry.signature.clone());
+        let mut function = emu::Function::new(source.symbol(), entry.signature.clone());
+        function.has_private_data =
+            module.globals.values().any(|it| !it.read_only && !module.is_observable(it));
         // A campaign gains more from further programs. A user's file and a hit have no others.
         if test.file.is_none() && test.cases.len() > 1 {
             function.watching = emu::Watching::Sampled;
@@ -56,7 +57,7 @@ impl EmulatorInput {
             function.globals.push(emu::Global {
                 symbol: variable.name.clone(),
                 size: variable.layout.size(),
-                writable: !variable.read_only,
+                writable: module.is_observable(variable),
                 is_thread_local: variable.attributes.get("thread_local").is_some(),
             });
         }

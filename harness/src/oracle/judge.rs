@@ -260,9 +260,11 @@ fn compare_memory(
     actual: &emu::Snapshot<'_>,
 ) -> Comparison {
     let mut start = 0;
-    for ((global, variable), bytes) in prepared.source.module.globals.iter().zip(actual.globals()) {
-        if !variable.read_only {
-            compare_bytes(&format_args!("@{global}{when}"), expected, start, &bytes)?;
+    let module = &prepared.source.module;
+    for ((global, variable), bytes) in module.globals.iter().zip(actual.globals()) {
+        if module.is_observable(variable) {
+            let name: &dyn Display = if module.source.is_some() { &variable.name } else { &global };
+            compare_bytes(&format_args!("@{name}{when}"), expected, start, &bytes)?;
             start += bytes.len();
         }
     }

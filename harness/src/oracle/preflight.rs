@@ -85,7 +85,8 @@ impl Oracle {
         // A fault that is planted in the built-in compiler's ABI is there to be found.
         if !subject.is_in_process() {
             self.check_abi(&mut build, types, &stated)?;
-            build.lacks_extensions = types.extensions && fails_on_extensions(&build)?;
+            build.lacks_extensions =
+                types.extensions && !build.takes_c() && fails_on_extensions(&build)?;
         }
         Ok(build)
     }

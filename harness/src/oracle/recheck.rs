@@ -1,7 +1,7 @@
 //! Explains a wrong verdict of a batch that the test alone does not get.
 
 use foldcheck_ir::Program;
-use foldcheck_toolchain::{Judgement, module_text};
+use foldcheck_toolchain::Judgement;
 
 use super::batch::{Judged, Prepared};
 use super::compiler_input::joined;
@@ -32,7 +32,7 @@ impl<'a> BatchHit<'a> {
     pub(crate) fn module_text(&self) -> String {
         let tests = self.tests(&self.judged.compilation.members);
         let module = joined(tests.map(|(_, test)| &test.source.module));
-        module_text(&module, self.build.setup.target, self.build.subject.dialect(&self.build.setup))
+        self.build.subject.input_text(&module, &self.build.setup).unwrap_or_default()
     }
 }
 

@@ -15,6 +15,14 @@ pub(crate) fn judge_ir(prepared: &PreparedTest<'_>, text: &str) -> Judgement {
         let (case, given) = (prepared.test.cases.first()?, &prepared.source.module);
         let module = foldcheck_ir::parse(text).ok()?.module;
         let entry = module.function_named(&given.functions[prepared.test.program.entry].name)?;
+        // A front end may have given it other types.
+        let types = |function: &foldcheck_ir::Function| {
+            let signature = function.signature();
+            Vec::from_iter(signature.params.iter().chain([&signature.result]).map(|it| it.ty))
+        };
+        (given.source.is_none()
+            && types(&module.functions[entry]) == types(prepared.test.program.function()))
+        .then_some(())?;
         let input = renumbered(&case.input, given, &module)?;
         let program = Program::new(module, entry);
         (!program.function().is_declaration()).then(|| compare(&case.expected, &program, &input))

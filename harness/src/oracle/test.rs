@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use std::fmt::Display;
 
 use foldcheck_arch::Target;
-use foldcheck_ir::{Case, Function, Input, Interpreter, Op, Program, Signature};
-use foldcheck_toolchain::byte_order;
+use foldcheck_ir::{CSource, Case, Function, Input, Interpreter, Op, Program, Signature};
+use foldcheck_toolchain::{InputLanguage, byte_order};
 
 use super::compiler_input::{CompilerInput, SharedNames, Slot, canonical};
 use super::emulator_input::EmulatorInput;
 use super::{Build, Verdict};
-use crate::finding::{Example, Symptom};
+use crate::finding::{CFunction, Example, Symptom};
 
 /// A program with its inputs.
 #[derive(Clone, Debug)]
@@ -42,9 +42,20 @@ impl Test {
         Example {
             origin: origin.to_string(),
             program: canonical(&self.program).to_string(),
+            source: self.program.module.source.as_deref().map(|file| CFunction {
+                function: self.program.function().name.clone(),
+                file: file.clone(),
+            }),
             input: self.cases.first().map(self_contained),
             symptom,
         }
+    }
+
+    /// The same, where compilers get this C file.
+    pub(crate) fn with_source(&self, source: CSource) -> Self {
+        let mut test = self.clone();
+        test.program.module.source = Some(source.into());
+        test
     }
 
     /// The same program on one of its inputs.
@@ -76,8 +87,13 @@ impl<'a> PreparedTest<'a> {
         build: &Build,
     ) -> Result<Self, String> {
         let (mut test, mut case_numbers) = (Cow::Borrowed(test), None);
-        if build.attributes.changes_meaning() {
+        let is_c = build.language_of(&test.program.module) == InputLanguage::C;
+        if is_c && !build.subject.languages().contains(&InputLanguage::C) {
+            return Err("it is C, which the compiler does not take".to_owned());
+        }
+        if build.attributes.changes_meaning() || (is_c && !test.program.module.is_strict) {
             let mut program = test.program.clone();
+            program.module.is_strict |= is_c;
             build.add_attributes(&mut program.module);
             let mut interpreter = Interpreter::new(&program);
             let again =
@@ -99,6 +115,10 @@ impl<'a> PreparedTest<'a> {
         require_known_intrinsics(&test.program, build)?;
         let target = build.target_for(&test.program.module)?;
         let source = CompilerInput::new(&test.program, slot, build, target);
+        if is_c && source.module.source.is_none() {
+            // Here, so that it does not spoil its batch.
+            source.module.to_c(build.setup.c_dialect).map_err(|why| why.to_string())?;
+        }
         let emulation = EmulatorInput::new(&test, &source, build, target)?;
         Ok(Self { test, case_numbers, target, source, emulation })
     }
@@ -144,7 +164,13 @@ fn self_contained(case: &Case) -> Input {
 }
 
 fn require_known_intrinsics(program: &Program, build: &Build) -> Result<(), String> {
-    for (_, op) in program.module.functions.values().flat_map(Function::all_ops) {
+    for (_, op) in program
+        .module
+        .functions
+        .values()
+        .filter(|_| program.module.source.is_none())
+        .flat_map(Function::all_ops)
+    {
         if let Op::Intrinsic { intrinsic, .. } = *op
             && intrinsic.first_release() > 0
             && build.predates(intrinsic.first_release())

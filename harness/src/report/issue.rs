@@ -1,14 +1,20 @@
 //! A finding's `report.md`: a bug report that can be pasted into an issue tracker as it is.
 
+use foldcheck_toolchain::{InputLanguage, Subject};
+
 use super::markdown::{code, fenced, prose, table};
 use super::text::{clip, counted};
-use super::{title, wording};
-use crate::finding::{Confirmation, ENTRY, Finding};
+use super::{bugzilla, title, wording};
+use crate::finding::{Confirmation, Finding};
+use crate::reproducer::repro_name;
 
 /// GitHub refuses an issue of more than 65,536 characters.
 const MAX_LISTING_CHARACTERS: usize = 16_000;
 
 pub(crate) fn issue_text(finding: &Finding) -> String {
+    if Subject::is_gcc(&finding.subject) && finding.is_triaged() {
+        return bugzilla::text(finding);
+    }
     let blocks = [opening(finding), reproducer(finding), diagnosis(finding), listings(finding)];
     let footer = format!(
         "Found by foldcheck {}; finding {}, {}.",
@@ -59,9 +65,9 @@ fn reproducer(finding: &Finding) -> Vec<String> {
     let (example, evidence) = (finding.reproducer(), &finding.evidence);
     let mut blocks = vec![
         "## Reproducer".to_owned(),
-        "Save this as `repro.ll`:".to_owned(),
+        format!("Save this as `{}`:", repro_name(finding.language)),
         fenced(
-            "llvm",
+            if finding.language == InputLanguage::C { "c" } else { "llvm" },
             if evidence.module.is_empty() { &example.program } else { &evidence.module },
         ),
     ];
@@ -76,19 +82,10 @@ fn reproducer(finding: &Finding) -> Vec<String> {
             code(&format!("@{inner}"))
         )
     }));
-    let mut lines = example.input_lines_for(inner.as_deref().unwrap_or(ENTRY));
-    for (index, line) in lines.iter_mut().enumerate() {
-        line.insert_str(0, if index == 0 { "input:    " } else { "          " });
-    }
-    let [expected, actual] = example.symptom.values();
-    lines.extend([
-        format!("wrong:    {}", example.symptom.place),
-        format!("expected: {expected}"),
-        format!("actual:   {actual}"),
+    blocks.extend([
+        "## What goes wrong".to_owned(),
+        fenced("text", &wording::what_goes_wrong(finding)),
     ]);
-    let reasons = example.symptom.reasons().into_iter();
-    lines.extend(reasons.map(|(label, text)| format!("{label}:     {text}")));
-    blocks.extend(["## What goes wrong".to_owned(), fenced("text", &lines.join("\n"))]);
     if example.symptom.expected.contains('?') {
         blocks.push("A `?` is a digit that may be anything.".to_owned());
     }

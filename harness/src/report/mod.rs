@@ -4,6 +4,7 @@
 //! which escape every value; the Markdown is put together from the parts in [`markdown`].
 
 mod align;
+mod bugzilla;
 mod chart;
 mod issue;
 mod junit;

@@ -6,6 +6,8 @@ use std::path::Path;
 use super::{title, wording};
 use crate::finding::{Confirmation, Finding, Party};
 
+const MAX_C_LINES: usize = 60;
+
 /// A finding, and the folder that it is saved in.
 pub fn describe(finding: &Finding, folder: &Path) -> impl Display {
     fmt::from_fn(move |out| {
@@ -45,7 +47,10 @@ fn write_finding(out: &mut fmt::Formatter<'_>, finding: &Finding) -> fmt::Result
         (Some(baseline), _) => writeln!(out, "  right:    `{baseline}`")?,
         (None, _) => {}
     }
-    writeln!(out, "\n{}", example.program)?;
+    // A user's file ends with its own code, after its headers.
+    let lines = Vec::from_iter(finding.shown_program().lines().map(printable));
+    let start = if example.source.is_some() { lines.len().saturating_sub(MAX_C_LINES) } else { 0 };
+    writeln!(out, "\n{}{}\n", if start > 0 { "...\n" } else { "" }, lines[start..].join("\n"))?;
     for (index, line) in example.input_lines().iter().enumerate() {
         writeln!(out, "  {:9} {line}", if index == 0 { "input:" } else { "" })?;
     }

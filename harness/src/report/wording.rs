@@ -52,7 +52,7 @@ pub(super) fn verdicts(finding: &Finding) -> Vec<(&str, &'static str)> {
 
 /// What a finding that is not repeatable has in place of a reproducer.
 pub(super) const NOT_REPEATABLE: &str = "It happened once, and not again from the stored program. \
-    The folder has the whole module as batch.ll, and as batch.o the object if there was one.";
+    The folder has the whole module as batch.ll or batch.c, and as batch.o the object if there was one.";
 
 pub(super) fn is_doubted(finding: &Finding) -> bool {
     finding.evidence.qemu == Confirmation::NotConfirmed
@@ -90,4 +90,22 @@ pub(super) fn explanation(finding: &Finding) -> &str {
 
 pub(super) fn output(finding: &Finding) -> String {
     clip(finding.reproducer().symptom.output.trim_end(), MAX_OUTPUT_CHARACTERS)
+}
+
+/// The input, the wrong value and the rule, as lines with labels.
+pub(super) fn what_goes_wrong(finding: &Finding) -> String {
+    let (example, inner) = (finding.reproducer(), finding.wrapped_function());
+    let mut lines = example.input_lines_for(inner.as_deref().unwrap_or(example.entry_name()));
+    for (index, line) in lines.iter_mut().enumerate() {
+        line.insert_str(0, if index == 0 { "input:    " } else { "          " });
+    }
+    let [expected, actual] = example.symptom.values();
+    lines.extend([
+        format!("wrong:    {}", example.symptom.place),
+        format!("expected: {expected}"),
+        format!("actual:   {actual}"),
+    ]);
+    let reasons = example.symptom.reasons().into_iter();
+    lines.extend(reasons.map(|(label, text)| format!("{label}:     {text}")));
+    lines.join("\n")
 }

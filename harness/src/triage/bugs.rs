@@ -68,8 +68,7 @@ impl Bug {
         }
         let mut renewed = || {
             Trust::Familiar.check(finding)?;
-            let dialect = if finding.typed_pointers { Dialect::TYPED } else { Dialect::LATEST };
-            let setup = Setup { target: finding.target, dialect, ..setup.clone() };
+            let setup = finding.setup(&Setup { dialect: Dialect::LATEST, ..setup.clone() });
             let build = Build::new(&Subject::new(&finding.subject)?, &setup)?;
             let Some(test) = self.failing_test(oracle, &build)? else { return Ok(None) };
             let releases = finding.triage.iter().flat_map(|it| it.releases.clone()).collect();

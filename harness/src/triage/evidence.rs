@@ -1,13 +1,15 @@
 //! What a finding's folder holds beside its JSON, and what a report shows of its builds.
 
 use foldcheck_toolchain::process::scratch_folder;
-use foldcheck_toolchain::{Contrast, Judgement};
+use foldcheck_toolchain::{Contrast, InputLanguage, Judgement};
 
 use super::{Accused, inquire, releases};
 use crate::error::Error;
 use crate::finding::{Confirmation, Finding, Kind, Listing};
 use crate::oracle::{Build, Oracle, PreparedTest, SymptomClass, Test};
-use crate::reproducer::{REPRO, TextFile, disassembly, lit_test, plain_files, standalone};
+use crate::reproducer::{
+    DG_TEST, REPRO, TextFile, dg_test, disassembly, lit_test, plain_files, standalone,
+};
 
 /// Fills in a triaged finding's evidence but for qemu's, and gives all the files of its folder.
 pub(super) fn document(
@@ -24,6 +26,10 @@ pub(super) fn document(
     if let Some((other, judgement)) = &reference {
         finding.evidence.reference = listing(other, &test, *judgement)?;
     }
+    if let Some(text) = dg_test(oracle, build, &prepared, finding)? {
+        files.push((DG_TEST, text.clone()));
+        finding.evidence.dg_test = text;
+    }
     // Poison is a value like any other in a binary.
     if test.cases.is_empty() || finding.kind == Kind::MorePoison {
         return Ok(files);
@@ -32,7 +38,7 @@ pub(super) fn document(
 
     let assembly = |listing: &Option<Listing>| listing.as_ref().map(|it| it.assembly.clone());
     let (wrong, other) = (assembly(&finding.evidence.wrong), assembly(&finding.evidence.reference));
-    if let Some(wrong) = &wrong {
+    if let Some(wrong) = wrong.as_ref().filter(|_| finding.language == InputLanguage::Ir) {
         let right = reference.as_ref().filter(|(_, it)| has_same_flags && *it == Judgement::Right);
         let right = right.map(|(build, _)| &build.subject).zip(other.as_deref());
         let contrast = Contrast { wrong, culprit: finding.guilty_opcode(), right };

@@ -3,6 +3,7 @@
 
 mod answers;
 mod bugs;
+mod cut;
 mod diagnose;
 mod evidence;
 mod hang;

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use foldcheck_arch::Target;
-use foldcheck_ir::Dialect;
-use foldcheck_toolchain::{Judgement, Setup, Subject};
+use foldcheck_ir::{CDialect, Dialect};
+use foldcheck_toolchain::{InputLanguage, Judgement, Setup, Subject};
 use serde::Serialize;
 
 use super::evidence::document;
@@ -44,7 +44,7 @@ pub enum Reduced {
 }
 
 /// A SPEC, and all else that its preflight depends on.
-type BuildKey = (String, Target, Dialect, TypesInUse, Vec<PathBuf>);
+type BuildKey = (String, Target, Dialect, (InputLanguage, CDialect), TypesInUse, Vec<PathBuf>);
 
 /// Runs stored findings, with the compilers that they name.
 pub struct Revisit {
@@ -58,7 +58,7 @@ pub struct Revisit {
 }
 
 impl Revisit {
-    /// The target and the dialect of `setup` give way to each finding's own. Its runtime, if it has
+    /// The target, the language and the dialect of `setup` give way to each finding's own. Its runtime, if it has
     /// one, replaces theirs.
     pub fn new(setup: Setup, trust: Trust) -> Result<Self, Error> {
         // One message, and not one for each finding.
@@ -97,11 +97,13 @@ impl Revisit {
         let types = TypesInUse::of(program.iter().map(|program| &program.module));
         let given = &self.setup.runtime;
         let runtime = if given.is_empty() { &finding.runtime } else { given }.clone();
-        let key = (spec.to_owned(), finding.target, dialect, types, runtime.clone());
+        let setup = Setup { dialect, runtime, ..finding.setup(&self.setup) };
+        let language = (setup.language, setup.c_dialect);
+        let key =
+            (spec.to_owned(), finding.target, dialect, language, types, setup.runtime.clone());
         if let Some((_, build)) = self.tried.iter().find(|(tried, _)| *tried == key) {
             return Ok(build.clone());
         }
-        let setup = Setup { target: finding.target, dialect, runtime, ..self.setup.clone() };
         let build = self.oracle.preflight(&Subject::new(spec)?, &setup, types)?;
         self.tried.push((key, build.clone()));
         Ok(build)

@@ -206,6 +206,11 @@ pub(crate) fn shrink(
     forms: &[String],
 ) -> Result<Shrunk, Error> {
     let before = releases::judgements(oracle, subject, builds, class, test)?;
+    if test.program.module.source.is_some() {
+        let cut = super::cut::to_what_it_needs(oracle, subject, class, test)?;
+        let after = releases::judgements(oracle, subject, builds, class, &cut)?;
+        return Ok(Shrunk::Done(cut, after));
+    }
     let max_steps = if *class == SymptomClass::Other(Kind::CompilerTimeout) {
         MAX_STEPS_FOR_A_TIMEOUT
     } else {

@@ -3,7 +3,7 @@
 use foldcheck_gen::{Features, InputSearch, Inputs};
 use foldcheck_ir::{Func, Function, Input, Interpreter, Op, Program};
 
-use super::{FileTarget, Source, Takers, values};
+use super::{FileTarget, Latitude, Source, Takers, values};
 use crate::error::Error;
 use crate::finding::Origin;
 use crate::oracle::TypesInUse;
@@ -42,9 +42,13 @@ impl Files {
     /// All the functions of these files.
     pub fn new(sources: Vec<Source>) -> Self {
         let mut entries = Vec::new();
-        for (source, Source { parsed, .. }) in sources.iter().enumerate() {
-            let defined =
-                parsed.module.functions.iter().filter(|(_, function)| !function.is_declaration());
+        for (source, Source { parsed, c, .. }) in sources.iter().enumerate() {
+            let is_own = |function: &Function| c.as_ref().is_none_or(|file| file.defines(function));
+            let defined = parsed
+                .module
+                .functions
+                .iter()
+                .filter(|(_, function)| !function.is_declaration() && is_own(function));
             entries.extend(defined.map(|(func, function)| Entry {
                 source,
                 name: function.name.clone(),
@@ -87,6 +91,20 @@ impl Files {
         TypesInUse::of(self.sources.iter().map(|source| &source.parsed.module))
     }
 
+    pub(super) fn has_c(&self) -> bool {
+        self.sources.iter().any(|source| source.c.is_some())
+    }
+
+    pub(super) fn latitudes(&self, position: u64, program: &Program) -> Vec<Latitude> {
+        let permissions = program.removed().into_iter().filter(|removed| removed.is_permission);
+        let lost = permissions.map(|it| {
+            Latitude::total(format!("{} was removed from it and may allow that", it.name))
+        });
+        let of_c =
+            self.sources[self.file(position)].c.iter().flat_map(|file| file.latitudes(program));
+        lost.chain(of_c).collect()
+    }
+
     pub(super) fn file(&self, position: u64) -> usize {
         self.entries[position as usize].source
     }
@@ -122,7 +140,11 @@ impl Files {
 
     pub(super) fn program(&self, position: u64) -> Result<Program, String> {
         let entry = &self.entries[position as usize];
-        let (program, _) = self.sources[entry.source].parsed.module.extract(entry.func.clone()?);
+        let source = &self.sources[entry.source];
+        let (mut program, _) = source.parsed.module.extract(entry.func.clone()?);
+        if let Some(file) = &source.c {
+            program.module.source = Some(file.source_for(program.function())?);
+        }
         if memory_needed(&program) >= Interpreter::MAX_MEMORY_BYTES as u64 {
             return Err(format!(
                 "its globals and allocas exceed the limit of {} KiB",

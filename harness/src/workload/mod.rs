@@ -1,8 +1,10 @@
 //! What a campaign tests: a numbered list of programs, any of which any worker can make.
 
+mod c;
 mod files;
 mod fuzzed;
 mod generated;
+mod latitude;
 mod listing;
 mod shard;
 mod source;
@@ -12,8 +14,11 @@ mod values;
 use foldcheck_gen::{Feature, Inputs};
 use foldcheck_ir::Program;
 
+pub use self::c::CReader;
+pub(crate) use self::c::Declarations;
 pub use self::files::Files;
 pub use self::generated::Generated;
+pub(crate) use self::latitude::Latitude;
 pub use self::shard::Shard;
 pub(crate) use self::source::FileTarget;
 pub use self::source::Source;
@@ -103,6 +108,19 @@ impl Workload {
         match self {
             Self::Generated(generated) => generated.origin(position),
             Self::Files(files) => files.origin(position),
+        }
+    }
+
+    /// Whether some programs stand for C files.
+    pub(crate) fn has_c_files(&self) -> bool {
+        matches!(self, Self::Files(files) if files.has_c())
+    }
+
+    /// The ways in which right code may differ from a program.
+    pub(crate) fn latitudes(&self, position: u64, program: &Program) -> Vec<Latitude> {
+        match self {
+            Self::Generated(_) => Vec::new(),
+            Self::Files(files) => files.latitudes(position, program),
         }
     }
 

@@ -1,4 +1,4 @@
-//! The user's `.ll` files.
+//! The user's files: how they are found, and how those of IR are read.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -7,6 +7,7 @@ use foldcheck_arch::Target;
 use foldcheck_ir::{Function, MAX_SOURCE_BYTES, Parsed, SkippedFunction};
 use foldcheck_toolchain::Subject;
 
+use super::c::CFile;
 use crate::error::Error;
 
 /// Bare and wrapped LLVM bitcode.
@@ -51,17 +52,23 @@ impl FileTarget {
     }
 }
 
-/// A parsed `.ll` file.
+/// A parsed `.ll` file, or the reference IR of a C file.
 #[derive(Debug)]
 pub struct Source {
     pub(crate) path: PathBuf,
     pub(crate) parsed: Parsed,
     pub(crate) target: FileTarget,
+    pub(super) c: Option<CFile>,
 }
 
 impl Source {
     pub(crate) fn new(path: &Path, parsed: Parsed) -> Self {
-        Self { path: path.to_owned(), target: FileTarget::new(parsed.triple.as_deref()), parsed }
+        Self {
+            path: path.to_owned(),
+            target: FileTarget::new(parsed.triple.as_deref()),
+            parsed,
+            c: None,
+        }
     }
 
     /// Leaves only a declaration of each function that a subject would decline.
@@ -118,26 +125,30 @@ impl Source {
 
     /// Reads each file, and every `.ll` file below each folder. One bad file spoils no other.
     pub fn read_all(paths: &[PathBuf]) -> Vec<Result<Self, Error>> {
-        let mut sources = Vec::new();
-        for path in paths {
+        Self::find(paths, &["ll"]).into_iter().map(|path| Self::read(&path?)).collect()
+    }
+
+    /// Each file, and those below each folder that have the first of `endings` which occurs there.
+    pub fn find(paths: &[PathBuf], endings: &[&str]) -> Vec<Result<PathBuf, Error>> {
+        let below = |folder: &PathBuf, ending: &str| {
+            let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
+            let found = entries.map(|it| {
+                it.map(|it| it.into_path()).map_err(|error| Error::content(folder, error))
+            });
+            let is_wanted =
+                |path: &PathBuf| !path.is_dir() && path.extension().is_some_and(|it| it == ending);
+            Vec::from_iter(found.filter(|path| path.as_ref().ok().is_none_or(is_wanted)))
+        };
+        let files = |path: &PathBuf| {
             if !path.is_dir() {
-                sources.push(Self::read(path));
-                continue;
+                return vec![Ok(path.clone())];
             }
-            let before = sources.len();
-            for entry in walkdir::WalkDir::new(path).sort_by_file_name() {
-                match entry {
-                    Ok(entry)
-                        if entry.path().is_dir()
-                            || entry.path().extension().is_none_or(|ending| ending != "ll") => {}
-                    Ok(entry) => sources.push(Self::read(entry.path())),
-                    Err(error) => sources.push(Err(Error::content(path, error))),
-                }
-            }
-            if sources.len() == before {
-                sources.push(Err(Error::content(path, "there is no .ll file in this folder")));
-            }
-        }
-        sources
+            let none =
+                || format!("there is no .{} file in this folder", endings.join(" file or ."));
+            let found =
+                endings.iter().map(|ending| below(path, ending)).find(|found| !found.is_empty());
+            found.unwrap_or_else(|| vec![Err(Error::content(path, none()))])
+        };
+        paths.iter().flat_map(files).collect()
     }
 }

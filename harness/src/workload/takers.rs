@@ -16,6 +16,8 @@ pub(crate) struct Takers {
     /// What some of them lack.
     left_out: Vec<Part>,
     byte_order: ByteOrder,
+    /// Whether some of them are given C.
+    pub(super) take_c: bool,
     /// Whether only QEMU runs their code, where an input costs as much as twenty in Unicorn.
     pub(super) need_qemu: bool,
     /// Who gives the values of ARM intrinsics and inline assembly.
@@ -27,6 +29,7 @@ impl Takers {
     pub(crate) const ANY: &Self = &Self {
         left_out: Vec::new(),
         byte_order: ByteOrder::Little,
+        take_c: false,
         need_qemu: false,
         reference: None,
     };
@@ -52,7 +55,7 @@ impl Takers {
         ];
         let left_out = available.into_iter().filter(|it| !it.1).map(|it| it.0.into()).collect();
         let need_qemu = engine_for(Target { engine: None, ..target }) == Ok(Engine::Qemu);
-        Self { left_out, byte_order: byte_order(target), need_qemu, reference: None }
+        Self { left_out, byte_order: byte_order(target), take_c: false, need_qemu, reference: None }
     }
 
     pub(crate) fn of<'a>(builds: impl IntoIterator<Item = &'a Build>) -> Self {
@@ -73,6 +76,7 @@ impl Takers {
                 (Feature::ExecuteOnly, !adds_features),
             ];
             takers.byte_order = byte_order;
+            takers.take_c |= build.takes_c();
             takers.need_qemu |= need_qemu;
             takers.left_out.extend(left_out);
             takers.left_out.extend(lacks.into_iter().filter(|it| it.1).map(|it| Part::from(it.0)));
@@ -84,12 +88,14 @@ impl Takers {
 
     /// Those of the features that all of them take.
     pub(super) fn narrow(&self, features: Features) -> Features {
-        self.left_out.iter().copied().fold(features, Features::without)
+        let features = self.left_out.iter().copied().fold(features, Features::without);
+        if self.take_c { features.for_c() } else { features }
     }
 
-    /// Gives a program their byte order and their reference.
+    /// Gives a program their byte order, their rules and their reference.
     pub(super) fn adopt(&self, program: &mut Program) {
         program.module.byte_order = self.byte_order;
+        program.module.is_strict |= self.take_c;
         if let Some(reference) =
             self.reference.as_ref().filter(|_| program.module.needs_reference())
         {

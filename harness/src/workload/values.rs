@@ -44,7 +44,8 @@ pub(super) fn read(text: &str, program: &Program, seed: u64) -> Result<Input, St
 /// `NAME` or `NAME+OFFSET`.
 fn place_in_global(text: &str, module: &Module) -> Option<u128> {
     let (name, offset) = text.split_once('+').unwrap_or((text, "0"));
-    let (global, _) = module.globals.iter().find(|(_, it)| it.name == name && !it.read_only)?;
+    let (global, _) =
+        module.globals.iter().find(|(_, it)| it.name == name && module.is_observable(it))?;
     Some(Input::global_address(global, lane(offset, Scalar::I32)? as u32))
 }
 

@@ -92,7 +92,7 @@ const ROWS: &[(Position, Fate, Values, &str)] = {
         (Quoted, Passed, OneOf(&["", "true", "false"]), "branch-target-enforcement"),
         (Quoted, Passed, OneOf(&["all", "non-leaf", "none"]), "sign-return-address"),
         (Quoted, Passed, OneOf(&["a_key", "b_key"]), "sign-return-address-key"),
-        (Quoted, Passed, Number, "min-legal-vector-width stack-protector-buffer-size"),
+        (Quoted, Passed, Number, "c-spelling min-legal-vector-width stack-protector-buffer-size"),
         (Quoted, Passed, BOOL, "disable-tail-calls no-jump-tables no-trapping-math"),
         (Quoted, Passed, NONE, "no-builtins stackrealign"),
         (Quoted, PassedOnArm, Any, "target-cpu target-features tune-cpu"),

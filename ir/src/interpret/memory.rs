@@ -32,6 +32,8 @@ struct Object {
     address: Option<u32>,
     align: Align,
     read_only: bool,
+    /// Whether it is a buffer or an [observable](Module::is_observable) global.
+    is_observable: bool,
     live: bool,
     /// Whether `llvm.stackrestore` frees it.
     is_dynamic: bool,
@@ -87,7 +89,8 @@ impl Memory {
         }
         for (global, variable) in module.globals.iter() {
             let object = &mut memory.objects[global.index()];
-            object.read_only = variable.read_only;
+            (object.read_only, object.is_observable) =
+                (variable.read_only, module.is_observable(variable));
             let start = object.cells.start;
             variable.initializer.for_each_leaf(&variable.layout, &mut |offset, ty, constant| {
                 let lanes: Lanes = memory.constant(ty, constant).collect();
@@ -126,7 +129,7 @@ impl Memory {
         for (object, bytes) in
             self.objects.iter().zip(&input.globals).filter(|(_, bytes)| !bytes.is_empty())
         {
-            if object.read_only || bytes.len() != object.cells.len() {
+            if !object.is_observable || bytes.len() != object.cells.len() {
                 return Err(Dropped::WrongInput);
             }
             cells::write_bytes(&mut self.cells[object.cells.clone()], bytes);
@@ -143,6 +146,7 @@ impl Memory {
                 address,
                 align: Align::BYTE,
                 read_only: false,
+                is_observable: true,
                 live: true,
                 is_dynamic: false,
             });
@@ -165,6 +169,7 @@ impl Memory {
             address: None,
             align,
             read_only: false,
+            is_observable: false,
             live,
             is_dynamic: false,
         });
@@ -291,7 +296,7 @@ impl Memory {
             return Ok(self.with_object(Lane::exact(bits)));
         };
         let object = self.objects[..self.globals].get(global.index());
-        object.filter(|object| !object.read_only).ok_or(Dropped::WrongInput)?;
+        object.filter(|object| object.is_observable).ok_or(Dropped::WrongInput)?;
         Ok(self.pointer(global.index(), offset))
     }
 
@@ -380,12 +385,13 @@ impl Memory {
     pub(super) fn compared(&self) -> impl Iterator<Item = (ObjectId, Range<usize>)> {
         let objects = (0..).map(ObjectId).zip(&self.objects[..self.visible]);
         objects
-            .filter(|(_, object)| !object.read_only)
+            .filter(|(_, object)| object.is_observable)
             .map(|(id, object)| (id, object.cells.clone()))
     }
 
     pub(super) fn initial_bytes(&self, global: Global) -> Option<Vec<u8>> {
-        let object = self.objects[..self.globals].get(global.index()).filter(|it| !it.read_only)?;
+        let object =
+            self.objects[..self.globals].get(global.index()).filter(|it| it.is_observable)?;
         let cells = &self.initial[object.cells.clone()];
         cells
             .iter()
@@ -401,7 +407,7 @@ impl Memory {
     pub(super) fn writable_globals(&self) -> impl Iterator<Item = (Global, u32)> {
         let globals = self.objects[..self.globals].iter().enumerate();
         globals
-            .filter(|(_, object)| !object.read_only)
+            .filter(|(_, object)| object.is_observable)
             .map(|(index, object)| (Global::new(index), object.cells.len() as u32))
     }
 
@@ -409,7 +415,8 @@ impl Memory {
     pub(super) fn extent(&self, cells: &Range<usize>) -> Option<Extent> {
         let visible = &self.objects[..self.visible];
         let index = visible.partition_point(|object| object.cells.end <= cells.start);
-        let found = visible.get(index).filter(|object| !object.read_only && !cells.is_empty())?;
+        let found =
+            visible.get(index).filter(|object| object.is_observable && !cells.is_empty())?;
         let object = match index.checked_sub(self.globals) {
             Some(buffer) => footprint::Object::Buffer(buffer),
             None => footprint::Object::Global(Global::new(index)),
@@ -430,7 +437,8 @@ impl Memory {
         let pointer = self.with_object(pointer);
         let id = self.object_of(pointer)?;
         let (object, offset) = self.locate(pointer)?;
-        (usize::from(id.0) < self.visible && !object.read_only).then(|| self.place_in(id, offset))
+        (usize::from(id.0) < self.visible && object.is_observable)
+            .then(|| self.place_in(id, offset))
     }
 
     /// Nothing is expected of the objects whose cells are `hidden`.

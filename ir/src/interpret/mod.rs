@@ -29,6 +29,7 @@ mod snapshot;
 mod speculation;
 mod stateful;
 mod step;
+mod strict;
 mod trace;
 mod variadic;
 mod volatile;
@@ -48,6 +49,7 @@ use self::noalias::Scopes;
 use self::plan::{Plan, Slot};
 use self::snapshot::Recorder;
 pub use self::snapshot::{ExpectedByte, Snapshot};
+use self::strict::Strictness;
 pub use self::trace::{Read, Source, Trace};
 use self::volatile::Volatiles;
 pub use self::volatile::{VolatileAccess, VolatileEffect, VolatilePlace};
@@ -264,7 +266,12 @@ impl<'a> Interpreter<'a> {
         let extra =
             Vec::from_iter(signature.params[signature.fixed().len()..].iter().map(|it| it.ty));
         let args = state.gather(signature, lanes, &extra)?;
-        match (Machine { plans: &self.plans, watch }).function(state, self.program.entry, args) {
+        let strictness = Strictness::of(&self.program.module);
+        match (Machine { plans: &self.plans, watch, strictness }).function(
+            state,
+            self.program.entry,
+            args,
+        ) {
             Err(_) if state.exits => Ok(Lanes::new()),
             outcome => outcome,
         }
@@ -321,6 +328,7 @@ impl<'a> Interpreter<'a> {
 struct Machine<'a> {
     plans: &'a PrimaryMap<Func, Plan<'a>>,
     watch: Option<Watch<'a>>,
+    strictness: Option<Strictness>,
 }
 
 impl Machine<'_> {
@@ -345,6 +353,9 @@ impl Machine<'_> {
                 {
                     self.step(state, plan, step)?;
                 }
+            }
+            if let Some(strictness) = self.strictness {
+                steps.iter().try_for_each(|step| strictness.check(state, step))?;
             }
             if let Some(watch) = self.watch {
                 for step in steps {

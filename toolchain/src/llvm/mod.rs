@@ -2,7 +2,6 @@
 
 mod blame;
 mod flags;
-mod harmless;
 mod implied;
 mod releases;
 mod stage;
@@ -15,14 +14,13 @@ use std::path::PathBuf;
 use foldcheck_arch::Target;
 use foldcheck_ir::{Dialect, Module};
 
-pub(crate) use self::harmless::is_harmless;
 use self::stage::Stage;
 use self::tool::Tool;
 use crate::pipeline::{self, Output};
 use crate::spec::Words;
 use crate::{
-    Blame, Built, Contrast, Error, FileNames, Implied, Inquiry, LitTest, Setup, Step, Subject,
-    Toolchain, spec,
+    Blame, Built, CDriver, Contrast, Error, FileNames, Implied, InputLanguage, Inquiry, LitTest,
+    Setup, Step, Subject, Toolchain, c, spec,
 };
 
 #[derive(Clone, Debug)]
@@ -78,6 +76,11 @@ impl Toolchain for Llvm {
     }
 
     fn final_ir(&self, module: &Module, setup: &Setup) -> Built<String> {
+        if self.stages.len() == 1
+            && (module.source.is_some() || self.language(setup) == InputLanguage::C)
+        {
+            return Ok(pipeline::run(self, module, setup, Output::Ir)?.text());
+        }
         let setup = Setup { dialect: self.dialect(setup), ..setup.clone() };
         Ok(pipeline::run(&self.front(self.last()), module, &setup, Output::Ir)?.text())
     }
@@ -89,7 +92,11 @@ impl Toolchain for Llvm {
             if is_between_tools { "bc" } else { "ll" }
         };
         let words = |index: usize, input: &str, output: &str| {
-            self.stages[index].command_on(target, input, output)
+            let mut words = self.stages[index].command_on(target, input, output);
+            if files.is_c() && self.stages[index].tool() == Some(Tool::Clang) {
+                c::add_flags(&mut words, files.flags);
+            }
+            words
         };
         files.chain(self.stages.len(), ending, words)
     }
@@ -100,6 +107,18 @@ impl Toolchain for Llvm {
 
     fn files(&self) -> Vec<PathBuf> {
         self.stages.iter().flat_map(|stage| stage.words.files()).collect()
+    }
+
+    fn languages(&self) -> &'static [InputLanguage] {
+        match self.stages.first().map(Stage::tool) {
+            Some(Some(Tool::Clang) | None) => &[InputLanguage::Ir, InputLanguage::C],
+            Some(Some(Tool::Opt | Tool::Llc)) | None => &[InputLanguage::Ir],
+        }
+    }
+
+    fn c_driver(&self, target: Target) -> Option<CDriver> {
+        let clang = self.stages.first().filter(|stage| stage.tool() == Some(Tool::Clang))?;
+        Some(CDriver { command: clang.command(target), defaults: Vec::new() })
     }
 
     fn blame(&self, inquiry: &mut Inquiry<'_>) -> Result<Blame, Error> {
@@ -124,7 +143,13 @@ impl Toolchain for Llvm {
     }
 
     fn implied_attributes(&self, setup: &Setup) -> Result<Implied, Error> {
-        implied::attributes(&self.stages, setup)
+        let mut implied = implied::attributes(&self.stages, setup)?;
+        if self.language(setup) == InputLanguage::C {
+            // The front end sees the flags itself.
+            implied.left_out.clear();
+            implied.attributes.remove("minsize");
+        }
+        Ok(implied)
     }
 
     fn without_flags(&self) -> Vec<(String, Subject)> {

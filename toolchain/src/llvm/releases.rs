@@ -1,24 +1,12 @@
 //! The same build with every other installed release of LLVM.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
 use super::Llvm;
 use super::stage::Stage;
 use super::tool::Installed;
+use crate::installed::ON_PATH;
 use crate::spec::Words;
-
-/// Every `NAME-N` on the `PATH`, as Debian and apt.llvm.org install their releases side by side.
-static ON_PATH: LazyLock<BTreeSet<(u32, String)>> = LazyLock::new(|| {
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let folders = std::env::split_paths(&path).filter_map(|folder| folder.read_dir().ok());
-    let versioned = folders.flatten().flatten().filter_map(|entry| {
-        let name = entry.file_name().into_string().ok()?;
-        let (tool, release) = name.rsplit_once('-')?;
-        Some((release.parse().ok()?, tool.to_owned()))
-    });
-    versioned.collect()
-});
 
 /// In its own release a pipeline is itself, wherever its tools are.
 pub(super) fn builds(llvm: &Llvm) -> Vec<(u32, Llvm)> {

@@ -43,13 +43,14 @@ const RUNTIME: &str = concat!(
     include_str!("asm/float.s"),
     include_str!("asm/exact.s"),
     include_str!("asm/string.s"),
-    include_str!("asm/thread.s")
+    include_str!("asm/thread.s"),
+    include_str!("asm/switch.s")
 );
 
 /// What assembling, linking and running may take, beside the compiler's own limit.
 const TIME_LIMIT: Duration = Duration::from_secs(60);
 
-/// The files to put beside `repro.ll`, for a test that is prepared alone with one case.
+/// The files to put beside the reproducer, for a test that is prepared alone with one case.
 ///
 /// This compiles and emulates the test, to learn how closely the driver must look, and whether it
 /// may still miss the bug.
@@ -63,7 +64,8 @@ pub(crate) fn files(
     let sighting = Sighting::of(prepared, subject, setup);
     let scrutiny = Scrutiny::new(input, sighting.as_ref(), setup.target);
     let blind_spot = sighting.and_then(|sighting| blind_spot::find(&sighting, setup.target));
-    let script = script::text(subject, setup, scrutiny.processor, blind_spot);
+    let script =
+        script::text(subject, setup, &prepared.source.module, scrutiny.processor, blind_spot);
     let driver =
         driver::source(prepared, &prepared.test.cases[0], input, setup.target, scrutiny.watch);
     vec![
@@ -75,7 +77,7 @@ pub(crate) fn files(
     ]
 }
 
-/// Runs the script in a folder that holds [`files`] and `repro.ll`, and leaves nothing there.
+/// Runs the script in a folder that holds [`files`] and the reproducer, and leaves nothing there.
 pub(crate) fn confirm(
     folder: &Path,
     subject: &Subject,

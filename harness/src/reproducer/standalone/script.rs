@@ -6,12 +6,13 @@
 use std::path::Path;
 
 use foldcheck_arch::ByteOrder;
-use foldcheck_toolchain::{FileNames, Setup, Subject, join};
+use foldcheck_ir::Module;
+use foldcheck_toolchain::{FileNames, InputLanguage, Setup, Subject, join};
 
-use super::REPRO;
 use super::blind_spot::BlindSpot;
 use super::processor::Processor;
 use crate::oracle::runtime_paths;
+use crate::reproducer::{REPRO, repro_name};
 
 const TEMPLATE: &str = include_str!("run.sh");
 const LISTING: &str = include_str!("listing.sh");
@@ -21,20 +22,21 @@ pub(super) const WRONG: &str = "the code is wrong";
 /// Stands for the folder of a file within a word. No word that can be run contains it.
 const FOLDER: &str = "\0";
 
-/// The shell command that compiles `repro.ll` to `repro.o` as the subject does.
-pub(crate) fn compile_command(subject: &Subject, setup: &Setup) -> String {
+/// The shell command that compiles the reproducer to `repro.o` as the subject does.
+pub(crate) fn compile_command(subject: &Subject, setup: &Setup, module: &Module) -> String {
     let commands: Vec<String> =
-        commands(subject, setup).iter().map(|words| shell_words(words, "")).collect();
+        commands(subject, setup, module).iter().map(|words| shell_words(words, "")).collect();
     commands.join(" && ")
 }
 
 pub(super) fn text(
     subject: &Subject,
     setup: &Setup,
+    module: &Module,
     processor: Processor,
     blind_spot: Option<BlindSpot>,
 ) -> String {
-    let commands = commands(subject, setup);
+    let commands = commands(subject, setup, module);
     let in_tmp = |words: &[String]| shell_words(words, r#""$tmp"/"#);
     let mut steps = Vec::new();
     if subject.is_in_process() {
@@ -90,14 +92,24 @@ pub(super) fn text(
         "@LISTING@" => "\n".to_owned(),
         "model=@MODEL@" => format!("model={}\n", processor.model),
         "echo @RIGHT@" => format!("    echo {}\n", quoted(&right)),
-        _ => format!("{line}\n"),
+        _ => format!("{}\n", line.replace(REPRO, input_name(subject, setup, module))),
     });
     lines.collect()
 }
 
+fn input_name(subject: &Subject, setup: &Setup, module: &Module) -> &'static str {
+    repro_name(if module.source.is_some() { InputLanguage::C } else { subject.language(setup) })
+}
+
 /// The words of each command, with [`FOLDER`] before each file's name.
-fn commands(subject: &Subject, setup: &Setup) -> Vec<Vec<String>> {
-    let files = FileNames { folder: FOLDER, input: REPRO, output: "repro.o" };
+fn commands(subject: &Subject, setup: &Setup, module: &Module) -> Vec<Vec<String>> {
+    let flags = module.source.as_ref().map_or(&[][..], |source| &source.flags);
+    let files = FileNames {
+        folder: FOLDER,
+        input: input_name(subject, setup, module),
+        flags,
+        output: "repro.o",
+    };
     subject.steps(setup.target, &files).into_iter().map(|step| step.words).collect()
 }
 

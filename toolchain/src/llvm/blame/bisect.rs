@@ -1,5 +1,6 @@
 //! Runs one tool of a pipeline with only its first passes, or the first steps of a pass.
 
+use crate::bisection::first_wrong;
 use crate::listing::Language;
 use crate::llvm::Llvm;
 use crate::llvm::tool::Tool;
@@ -54,22 +55,6 @@ impl Limited {
         let [before, after] = dumps?;
         Rewrite::between(&self.name, Language::Ir, [before, after])
     }
-}
-
-/// The least count up to `most` that is wrong, given that 0 is not and `most` is.
-fn first_wrong(
-    most: usize,
-    mut judge: impl FnMut(usize) -> Result<Judgement, Error>,
-) -> Result<usize, Error> {
-    let (mut right, mut wrong) = (0, most);
-    while wrong - right > 1 {
-        let middle = right.midpoint(wrong);
-        match judge(middle)? {
-            Judgement::Wrong => wrong = middle,
-            Judgement::Right | Judgement::Unknown => right = middle,
-        }
-    }
-    Ok(wrong)
 }
 
 impl<'a> Suspect<'a> {

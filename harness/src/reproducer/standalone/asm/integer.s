@@ -400,6 +400,21 @@ sdivide64:
         addeq r0, r0, #32
         bx lr
 
+        libc si, si, __clrsbsi2
+9:      eor r0, r0, r0, asr #31
+        clz r0, r0
+        sub r0, r0, #1
+        bx lr
+
+        libc di, si, __clrsbdi2
+9:      eor r0, r0, r1, asr #31
+        eors r1, r1, r1, asr #31
+        clzne r0, r1
+        clzeq r0, r0
+        addeq r0, r0, #32
+        sub r0, r0, #1
+        bx lr
+
         libc si, si, __ctzsi2
 9:      mov r1, #0
         b 9f

@@ -40,7 +40,9 @@ pub(super) fn source(
     let entry = Entry::new(&prepared.emulation.function.signature, target, input);
     let mut driver =
         Driver { prepared, case, input, abi, order: target.byte_order, text: String::new() };
-    driver.label("@ Calls the function of repro.ll on one input. checks.s defines the macros.\n");
+    driver.label(
+        "@ Calls the function of the reproducer on one input. checks.s defines the macros.\n",
+    );
     driver.settings(target, &entry);
     driver.label("\nmain:");
     driver.set_up(&entry);

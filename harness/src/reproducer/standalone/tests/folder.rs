@@ -45,7 +45,13 @@ impl Folder {
         let (case, input) = (&prepared.test.cases[0], &prepared.emulator_inputs()[0]);
         let driver = driver::source(&prepared, case, input, setup.target, Watch::Everything);
         std::fs::write(dir.path().join("driver.s"), driver).unwrap();
-        let script = script::text(subject, setup, Processor::smallest(setup.target), None);
+        let script = script::text(
+            subject,
+            setup,
+            &prepared.source.module,
+            Processor::smallest(setup.target),
+            None,
+        );
         std::fs::write(dir.path().join(SCRIPT), script).unwrap();
         folder
     }

@@ -5,6 +5,15 @@
 
 use crate::spec::{Words, flag_name};
 
+const TOOLS: [&str; 6] = [
+    "llc",
+    "opt",
+    "clang",
+    "arm-none-eabi-gcc",
+    "arm-linux-gnueabi-gcc",
+    "arm-linux-gnueabihf-gcc",
+];
+
 const FLAGS: &str = "O0 O1 O2 O3 Os Oz Og passes mcpu mtune mattr march mfpu mfloat-abi float-abi \
     mthumb marm mexecute-only mbranch-protection mno-unaligned-access munaligned-access \
     mrestrict-it arm-restrict-it relocation-model frame-pointer fast-isel global-isel \
@@ -15,16 +24,17 @@ const FLAGS: &str = "O0 O1 O2 O3 Os Oz Og passes mcpu mtune mattr march mfpu mfl
     function-sections data-sections ffunction-sections fdata-sections fPIC fpic fPIE fpie fno-pic \
     fomit-frame-pointer fno-omit-frame-pointer fstack-protector fstack-protector-strong \
     fstack-protector-all funroll-loops fno-unroll-loops fvectorize fno-vectorize fslp-vectorize \
-    fno-slp-vectorize fno-inline fno-builtin ffreestanding g S";
+    fno-slp-vectorize fno-inline fno-builtin ffreestanding g S fwrapv fstrict-aliasing fno-strict-aliasing std \
+    fshort-enums fno-short-enums mpure-code mslow-flash-data funroll-all-loops ftree-vectorize \
+    fno-tree-vectorize fvect-cost-model";
 
 /// Passes that write files or start a viewer have one of these in their name.
 const PASSES_WITH_EFFECTS: [&str; 7] = ["dot", "view", "print", "gcov", "file", "dump", "export"];
 
-/// Whether a command is one of LLVM's tools, by a name for the `PATH`, with plain flags.
+/// Whether a command is one of LLVM's tools or a GCC for ARM, by a name for the `PATH`, with plain flags.
 pub(crate) fn is_harmless(words: &Words) -> bool {
-    let (tool, release) = words.program().split_once('-').unwrap_or((words.program(), "0"));
-    ["llc", "opt", "clang"].contains(&tool)
-        && release.parse::<u32>().is_ok()
+    let versioned = words.program().rsplit_once('-').filter(|(_, it)| it.parse::<u32>().is_ok());
+    TOOLS.contains(&versioned.map_or(words.program(), |(tool, _)| tool))
         && words[1..].iter().all(|word| is_plain(word))
 }
 
@@ -49,6 +59,7 @@ mod tests {
             "llc-22 -O0 -global-isel -global-isel-abort=0",
             "opt-22 -passes='default<O2>' | llc -O2 -mattr=+neon,-d32",
             "clang -Oz -fstack-protector-strong",
+            "arm-linux-gnueabihf-gcc-11 -O3 -mfpu=neon",
         ] {
             assert!(Subject::is_harmless(harmless), "{harmless}");
         }
@@ -62,6 +73,8 @@ mod tests {
             "clang -Xclang -load",
             "clang -fplugin=x.so",
             "clang -B. -O2",
+            "arm-none-eabi-gcc -wrapper sh",
+            "arm-none-eabi-gcc -specs=x",
             "opt -passes=view-cfg | llc",
             "opt -O2 | sh {in} {out}",
             "builtin {in} {out} | llc",
