@@ -86,6 +86,16 @@ impl Module {
         !variable.read_only && (self.source.is_none() || variable.linkage != Linkage::Internal)
     }
 
+    /// The functions that lie outside it. Calls to a variadic definition leave declarations too.
+    pub fn external_functions(&self) -> impl Iterator<Item = (Func, &Function)> {
+        let is_defined =
+            |name: &str| self.functions.values().any(|it| !it.is_declaration() && it.name == name);
+        self.functions.iter().filter(move |(_, it)| {
+            it.is_declaration()
+                && (it.signature().variadic_after.is_none() || !is_defined(&it.name))
+        })
+    }
+
     /// The function of that name.
     pub fn function_named(&self, name: &str) -> Option<Func> {
         let mut functions = self.functions.iter();

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use foldcheck_arch::{Engine, Target};
 use foldcheck_emu::engine_for;
 use foldcheck_gen::Inputs;
-use foldcheck_ir::Cfg;
+use foldcheck_ir::{Block, Cfg, Op, Program, Terminator};
 
 use super::builds::{Builds, qemu_note};
 use crate::finding::{BlockCoverage, Reach, Summary};
@@ -36,6 +36,20 @@ fn why_incomparable(inputs: &Inputs) -> Option<String> {
         }
         _ => "it gives no defined bit and makes no call or volatile access".to_owned(),
     })
+}
+
+/// Those of its entry that can be reached. In C, the traps at undefined behaviour do not count.
+fn blocks_to_cover(program: &Program) -> usize {
+    let function = program.function();
+    let is_trap = |&block: &Block| {
+        *function.terminator(block) == Terminator::Unreachable
+            && !matches!(function.ops(block).next_back(), Some((_, Op::Call { .. })))
+    };
+    let cfg = Cfg::new(function);
+    cfg.reverse_postorder()
+        .iter()
+        .filter(|it| program.module.source.is_none() || !is_trap(it))
+        .count()
 }
 
 fn count_inputs(counts: &mut Summary, inputs: &Inputs) {
@@ -154,7 +168,7 @@ impl Entry {
         }
         counts.programs += u64::from(was_compared);
         if was_compared && workload.is_of_files() {
-            let blocks = Cfg::new(self.test.program.function()).reverse_postorder().len();
+            let blocks = blocks_to_cover(&self.test.program);
             counts.coverage.push(BlockCoverage::new(
                 workload.origin(self.position),
                 self.executed_blocks,

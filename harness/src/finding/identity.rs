@@ -55,6 +55,8 @@ pub(crate) struct Traits {
     releases: Vec<Release>,
     /// Its SPEC's words, if nothing is known of the compiler's passes and releases.
     commands: Option<Vec<String>>,
+    /// Whether it is a user's C, of which the unoptimized IR looks like any other's.
+    is_unreduced_c: bool,
     features: Features,
     /// See [`form`].
     pub(crate) form: String,
@@ -130,6 +132,7 @@ impl Traits {
             step: rewrite.map(opcodes),
             step_language: rewrite.map(|rewrite| rewrite.language),
             releases,
+            is_unreduced_c: example.source.is_some(),
             commands: is_opaque.then(|| without_levels(&finding.subject)),
             features: program
                 .as_ref()
@@ -187,7 +190,9 @@ impl Traits {
             _ if self.step_language == Some(Language::Machine) => {
                 (&self.blame, &self.step) == (&other.blame, &other.step)
             }
-            _ if self.is_opaque() => self.form == other.form,
+            _ if self.is_opaque() || self.is_unreduced_c || other.is_unreduced_c => {
+                self.form == other.form
+            }
             _ => self.needed_overlap(other).is_some_and(|needed| self.likeness(other) >= needed),
         }
     }

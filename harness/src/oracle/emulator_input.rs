@@ -62,8 +62,7 @@ impl EmulatorInput {
             });
         }
         let mut callees = Vec::new();
-        for (func, callee) in module.functions.iter().filter(|(_, callee)| callee.is_declaration())
-        {
+        for (func, callee) in module.external_functions() {
             // One that no input calls must not be called, whatever its arguments are.
             let is_called = || {
                 test.cases.iter().flat_map(|it| &it.expected.calls).any(|call| call.callee == func)

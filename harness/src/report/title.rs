@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::num::FpCategory;
 
-use foldcheck_ir::{Op, Value};
+use foldcheck_ir::{Op, SPELLING_ATTRIBUTE, Value};
 use foldcheck_toolchain::{Rewrite, distinctive_crash_message};
 
 use crate::finding::{Finding, Kind, Proof, Rule, Symptom, telling_type, weight};
@@ -94,6 +94,9 @@ fn wrong_value(symptom: &Symptom) -> &'static str {
 /// The reproducer's most telling instructions, the type of the first, and what else it needs.
 fn source(finding: &Finding) -> String {
     let example = finding.reproducer();
+    if let Some(source) = &example.source {
+        return format!("the C function `{}`", source.function);
+    }
     let Ok(program) = example.parse() else { return "a function".to_owned() };
     let mut ops = Vec::from_iter(program.module.functions.values().flat_map(|function| {
         let describe = move |(inst, op): (Value, &Op)| {
@@ -103,10 +106,11 @@ fn source(finding: &Finding) -> String {
         function.all_ops().map(describe)
     }));
     ops.sort_by_key(|&(weight, ..)| Reverse(weight));
-    let under = match list(program.function().attributes.keys()) {
-        attributes if attributes.is_empty() => attributes,
-        attributes => format!(" under {attributes}"),
-    };
+    let under =
+        match list(program.function().attributes.keys().filter(|&it| it != SPELLING_ATTRIBUTE)) {
+            attributes if attributes.is_empty() => attributes,
+            attributes => format!(" under {attributes}"),
+        };
     let Some(&(most, _, ty)) = ops.first() else {
         return format!("a `ret` of `{}`{under}", program.function().signature().result.ty);
     };

@@ -52,11 +52,16 @@ fn write_note(folder: &Path, note: &Note) -> io::Result<()> {
     replace(&folder.join(NOTE_FILE), &toml::to_string(note).map_err(io::Error::other)?)
 }
 
+/// A script can be run as it is, which C-Vise needs.
+fn mode_of(path: &Path) -> u32 {
+    if path.extension().is_some_and(|ending| ending == "sh") { 0o777 } else { 0o666 }
+}
+
 /// Writes a file so that a reader sees either the old one or the new one.
 fn replace(path: &Path, text: &str) -> io::Result<()> {
     let folder = path.parent().unwrap_or(Path::new("."));
     let mut file = tempfile::Builder::new()
-        .permissions(fs::Permissions::from_mode(0o666))
+        .permissions(fs::Permissions::from_mode(mode_of(path)))
         .tempfile_in(folder)?;
     file.write_all(text.as_bytes())?;
     Ok(file.persist(path).map(drop)?)
@@ -114,7 +119,7 @@ impl Store {
                 .permissions(fs::Permissions::from_mode(0o777))
                 .tempdir_in(&self.root)?;
             for (name, text) in files.iter().chain(&derived_files(finding)?) {
-                fs::write(draft.path().join(name), text)?;
+                replace(&draft.path().join(name), text)?;
             }
             write_note(draft.path(), &finding.note)?;
             for (name, bytes) in attachments {

@@ -64,7 +64,9 @@ fn is_neon_flush(oracle: &mut Oracle, build: &Build, test: &Test) -> Result<bool
         tried.push(program.to_string());
         if is_other && let Ok(case) = Case::new(&mut Interpreter::new(&program), case.input.clone())
         {
-            let reread = Test::new(test.program.clone(), vec![case]);
+            let mut reread = Test::new(test.program.clone(), vec![case]);
+            // Else the case would be made again, as the program has it.
+            reread.program.module.is_strict |= build.takes_c();
             if matches!(oracle.judge_alone(build, &reread)?, Verdict::Right) {
                 return Ok(true);
             }

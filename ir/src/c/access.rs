@@ -187,6 +187,8 @@ impl Body<'_, '_> {
         let value = match self.dereference(&pointer, ty, align, volatile)? {
             // What it reads may have changed, and so may what else waits to be read.
             Some(place) if volatile => self.settle().and_then(|()| self.bind(place))?,
+            // GCC takes a vector that may alias for another type.
+            Some(place) if ir.is_vector() => self.prelude().cast(&place, ty)?,
             Some(place) => place,
             None => {
                 let variable = self.new_variable(ty)?;

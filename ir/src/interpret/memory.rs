@@ -271,6 +271,12 @@ impl Memory {
         self.frame = caller;
     }
 
+    /// Whether a pointer belongs to an alloca of the running function.
+    pub(super) fn is_in_frame(&self, pointer: Lane) -> bool {
+        self.object_of(pointer)
+            .is_some_and(|ObjectId(index)| usize::from(index) >= self.frame.objects)
+    }
+
     /// Makes the frame's allocas inaccessible, as they are to a `tail` callee.
     pub(super) fn hide_frame(&mut self) -> Vec<usize> {
         let frame = self.frame.objects..self.objects.len();

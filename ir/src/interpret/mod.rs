@@ -365,6 +365,13 @@ impl Machine<'_> {
             let next = match plan.function.terminator(block) {
                 Terminator::Return(value) => {
                     state.active.pop();
+                    if let Some(value) = value.filter(|_| self.strictness.is_some()) {
+                        strict::check_result(
+                            state,
+                            plan.function.ty(value),
+                            state.lanes(plan, value),
+                        )?;
+                    }
                     return Ok(value.map_or_else(Lanes::new, |value| {
                         Lanes::from_slice(state.lanes(plan, value))
                     }));

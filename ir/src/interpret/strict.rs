@@ -3,7 +3,7 @@
 
 use super::plan::Step;
 use super::{Dropped, Lane, Run, State};
-use crate::{Module, Op};
+use crate::{Module, Op, Scalar, Type};
 
 #[derive(Clone, Copy)]
 pub(super) struct Strictness {
@@ -34,4 +34,13 @@ impl Strictness {
         }
         Ok(())
     }
+}
+
+/// A pointer is indeterminate once its object is gone. GCC returns null in its place.
+pub(super) fn check_result(state: &State, ty: Type, lanes: &[Lane]) -> Run<()> {
+    let dangles = |(scalar, &lane)| scalar == Scalar::Ptr && state.memory.is_in_frame(lane);
+    if ty.lanes().zip(lanes).any(dangles) {
+        return Err(Dropped::Undefined("it returns the address of a local variable"));
+    }
+    Ok(())
 }

@@ -38,7 +38,7 @@ pub(crate) fn dg_test(
     if finding.has_no_code() {
         return Ok(Some(test("assemble", "")));
     }
-    let Some(text) = run::caller(prepared).map(|caller| test("run", &caller)) else {
+    let Some(text) = run::caller(prepared, finding.kind).map(|caller| test("run", &caller)) else {
         return Ok(None);
     };
     // The bug may need the junk that foldcheck's own caller leaves.

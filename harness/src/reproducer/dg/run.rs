@@ -1,8 +1,9 @@
 //! The `main` of a run test, which calls the function on one input, and the functions that that calls.
 
-use foldcheck_ir::{Behaviour, Call, Case, Func, Input, Module, Passing, Place, Type};
+use foldcheck_ir::{Behaviour, Call, Case, Func, Input, Linkage, Module, Passing, Place, Type};
 
 use super::values::{Speller, bytes};
+use crate::finding::Kind;
 use crate::oracle::PreparedTest;
 
 const COMPARE: &str = "
@@ -132,7 +133,7 @@ impl Speller<'_> {
 }
 
 /// What follows the program, unless its input needs what only foldcheck can give.
-pub(super) fn caller(prepared: &PreparedTest<'_>) -> Option<String> {
+pub(super) fn caller(prepared: &PreparedTest<'_>, kind: Kind) -> Option<String> {
     let Case { input, expected } = prepared.test.cases.first()?;
     let module = &prepared.source.module;
     if expected.exits
@@ -142,10 +143,9 @@ pub(super) fn caller(prepared: &PreparedTest<'_>) -> Option<String> {
         return None;
     }
     let mut speller = Speller { module, input, types: Vec::new() };
-    let mut declared =
-        Vec::from_iter(module.functions.iter().filter(|(_, it)| {
-            it.is_declaration() && it.linkage != foldcheck_ir::Linkage::Prototype
-        }));
+    let mut declared = Vec::from_iter(
+        module.external_functions().filter(|(_, it)| it.linkage != Linkage::Prototype),
+    );
     declared.sort_by_key(|(_, it)| &it.name);
     declared.dedup_by_key(|(_, it)| &it.name);
     let stand_ins = declared
@@ -187,7 +187,8 @@ pub(super) fn caller(prepared: &PreparedTest<'_>) -> Option<String> {
     };
     main.push(format!("{assignment}call({});", args.join(", ")));
     main.extend(speller.checks("result", signature.result.ty, &mut &expected.result[..])?);
-    let memory_checks = speller.memory_checks(expected);
+    let memory_checks =
+        if kind == Kind::WrongValue { Vec::new() } else { speller.memory_checks(expected) };
     let compare = if memory_checks.is_empty() { "" } else { COMPARE };
     main.extend(memory_checks);
     main.extend(

@@ -144,8 +144,13 @@ impl CReader {
 
 /// The flags that keep a compiler from replacing or dropping the calls of a module.
 fn no_builtins(module: &Module, except: &[&str]) -> Vec<String> {
-    let functions = module.functions.values().filter(|it| it.linkage == Linkage::External);
-    let named = functions.filter(|it| !it.is_declaration() || !except.contains(&&*it.name));
+    let ops = module.functions.values().flat_map(Function::all_ops);
+    let called = ops.filter_map(|(_, op)| {
+        if let Op::Call { callee, .. } = op { Some(&module.functions[*callee]) } else { None }
+    });
+    let named = called.filter(|it| {
+        it.linkage == Linkage::External && (!it.is_declaration() || !except.contains(&&*it.name))
+    });
     let mut flags = Vec::from_iter(
         named.map(|it| format!("-fno-builtin-{}", it.name)).filter(|it| is_meaning_flag(it)),
     );
