@@ -66,7 +66,7 @@ fuzz: $(BINARY)
 	scripts/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 
 nightly: $(BINARY)
-	$(if $(NIGHTLY_MATRIX),,scripts/install-packages llvm-22)
+	$(if $(NIGHTLY_MATRIX),,scripts/install-packages llvm-22 && scripts/install-packages gcc)
 	scripts/nightly
 
 build-packages:

@@ -50,7 +50,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
         with: { name: foldcheck }
-      - run: tar -xf foldcheck.tar && scripts/install-packages llvm-22 && scripts/install-packages all-llvm
+      - run: tar -xf foldcheck.tar && for what in llvm-22 all-llvm gcc; do scripts/install-packages "$what"; done
       - run: scripts/nightly shard "$NAME" "$INDEX"
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4
@@ -92,7 +92,7 @@ jobs:
         with: { name: foldcheck }
       - uses: actions/download-artifact@v4
         with: { pattern: "results-*", path: results/nightly, merge-multiple: true }
-      - run: tar -xf foldcheck.tar && scripts/install-packages llvm-22 && scripts/install-packages all-llvm
+      - run: tar -xf foldcheck.tar && for what in llvm-22 all-llvm gcc; do scripts/install-packages "$what"; done
       - run: scripts/nightly merge
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4

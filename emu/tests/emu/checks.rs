@@ -1,6 +1,6 @@
 //! Each check can fail, is pinned on its input, and leaves the machine fit for the next one.
 
-use foldcheck_arch::{Cpu, Features, Requirement};
+use foldcheck_arch::{Cpu, Requirement};
 use foldcheck_emu::{
     AbiViolation, BUFFER_BASE, Culprit, Failure, Function, Input, MAX_BUFFER_SIZE, MAX_BUFFERS,
     Machine, Region, Target, TrapKind, buffer_address,

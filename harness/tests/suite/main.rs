@@ -1,5 +1,6 @@
 //! The `foldcheck` command and library, as users meet them.
 
+mod c_files;
 mod campaign;
 mod check;
 mod common;
@@ -9,6 +10,7 @@ mod declining;
 mod extensions;
 mod folds;
 mod fuzz;
+mod gcc;
 mod groups;
 mod known;
 mod layout;

@@ -6,7 +6,7 @@ mod runtime;
 
 use foldcheck_arch::Target;
 use foldcheck_gen::{Feature, Features};
-use foldcheck_ir::{Case, Element, Lane, VolatilePlace};
+use foldcheck_ir::{Case, Element, Lane, Module, VolatilePlace};
 use foldcheck_toolchain::join;
 
 use self::folder::{Folder, assembler, first_case, is_installed, newest_llvm, test_of};
@@ -229,7 +229,8 @@ fn a_compiler_may_have_an_equals_sign_in_its_path() {
     let arguments = r#"-c 'llc-14 -filetype=obj "$0" -o "$1"' {in} {out}"#;
     let spec = format!("{} {arguments}", compiler.display());
     Folder::new(&test, &spec, Target::default()).expect(0, script::RIGHT);
-    let command = compile_command(&Subject::new(&spec).unwrap(), &Setup::default());
+    let command =
+        compile_command(&Subject::new(&spec).unwrap(), &Setup::default(), &Module::default());
     assert!(command.starts_with(&format!("'{}' ", compiler.display())), "{command}");
 }
 
@@ -267,7 +268,8 @@ fn the_built_in_compiler_needs_no_executable() {
 
 #[test]
 fn the_compile_command_has_every_stage() {
-    let command = |spec| compile_command(&Subject::new(spec).unwrap(), &Setup::default());
+    let command =
+        |spec| compile_command(&Subject::new(spec).unwrap(), &Setup::default(), &Module::default());
     assert_eq!(
         command("builtin --no-fold"),
         "foldcheck compile repro.ll --subject 'builtin --no-fold' --emit obj -o repro.o"
