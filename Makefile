@@ -12,7 +12,7 @@ FUZZ_SECONDS ?= 60
 FUZZ_TARGETS ?=
 export NIGHTLY_FUZZ_SECONDS ?= 60
 
-.PHONY: run release test test-llvm test-slurm test-install lint bench bench-triage real-code planted-faults fuzz nightly build-packages test-packages
+.PHONY: run release test test-llvm test-slurm test-install lint bench bench-triage real-code planted-faults code-shapes mnemonics growth fuzz nightly build-packages test-packages
 
 run: $(BINARY)
 	"$$FOLDCHECK" run --time 10s
@@ -39,7 +39,7 @@ lint:
 	@scripts/install-packages lint
 	cargo fmt --all --check
 	cargo clippy --workspace --all-targets --all-features --locked -- -D warnings
-	shellcheck .ci/run harness/tests/stand-in.sh $$(find scripts -type f)
+	shellcheck .ci/run harness/tests/stand-in.sh $$(find scripts -type f ! -name '*.txt')
 	scripts/check-licences
 
 # Prints the table of docs/performance.md. Nothing else should be running.
@@ -61,6 +61,15 @@ real-code: $(BINARY)
 
 planted-faults: $(BINARY)
 	scripts/planted-faults
+
+code-shapes: $(BINARY)
+	scripts/code-shapes
+
+mnemonics: $(BINARY)
+	for cpu in neon m4 m55; do scripts/mnemonics $$cpu || exit; done
+
+growth: $(BINARY)
+	scripts/growth
 
 fuzz: $(BINARY)
 	scripts/fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)

@@ -51,6 +51,11 @@ jobs:
       - uses: actions/download-artifact@v4
         with: { name: foldcheck }
       - run: tar -xf foldcheck.tar && for what in llvm-22 all-llvm gcc; do scripts/install-packages "$what"; done
+      - uses: actions/cache@v4
+        with:
+          path: results/nightly.corpus
+          key: grown/${{ matrix.name }}/${{ matrix.index }}/${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: grown/${{ matrix.name }}/${{ matrix.index }}/
       - run: scripts/nightly shard "$NAME" "$INDEX"
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v4

@@ -41,6 +41,7 @@ mod engine;
 mod entry;
 mod error;
 mod failure;
+mod fingerprint;
 mod function;
 mod helpers;
 mod input;
@@ -67,6 +68,7 @@ pub use engine::{CHECKS_OFF_IN_QEMU, check_target, engine_for};
 pub use entry::Entry;
 pub use error::Error;
 pub use failure::{AbiViolation, Culprit, Failure, Misuse, Region, Site, TrapKind, Unsupported};
+pub use fingerprint::{Fingerprint, Fingerprinter};
 pub use function::{Callee, Function, Global, Watching};
 pub use input::{Extent, Footprint, GlobalPointer, Input, Object, Peek, Place, Reply, Word, Write};
 pub use layout::{

@@ -10,7 +10,7 @@ use crate::layout::DRIVER;
 use crate::liberty::Allowance;
 use crate::link::{Image, link};
 use crate::memory::Memory;
-use crate::profile::BlockCounts;
+use crate::profile::{BlockCounts, DecodedImage};
 use crate::run::{Completion, Extras, Plan, Run};
 use crate::{Error, Function, Input, Occasion, Outcome, Outcomes, Profile, Runtime};
 
@@ -29,6 +29,8 @@ pub struct Machine {
     memory: Memory,
     blocks: Blocks,
     image: Option<Image>,
+    /// Made for the first profile of an image.
+    decoded: Option<DecodedImage>,
     is_careful: bool,
     runs: u64,
     runs_since_flush: u32,
@@ -55,6 +57,7 @@ impl Machine {
             memory,
             blocks: Blocks::new(target),
             image: None,
+            decoded: None,
             is_careful,
             runs: 0,
             runs_since_flush: 0,
@@ -84,7 +87,7 @@ impl Machine {
     /// The same, with what the object needs of `runtime`, whose definitions win over the built-in
     /// helpers. Its variables start afresh for each input.
     pub fn load_with(&mut self, object: &[u8], runtime: &Runtime) -> Result<(), Error> {
-        self.image = None;
+        (self.image, self.decoded) = (None, None);
         runtime.check(self.target)?;
         let mut object = Object::parse(object)?;
         runtime.link_into(&mut object)?;
@@ -134,7 +137,13 @@ impl Machine {
         let extras = Extras { counts: Some(&mut blocks), allowance: None };
         self.run_with(function, inputs, outcomes, extras)?;
         let blocks = self.engine.take_counts()?.unwrap_or(blocks);
-        profile.add(&blocks, self.image.as_ref().ok_or(Error::NothingLoaded)?, self.target)
+        let image = self.image.as_ref().ok_or(Error::NothingLoaded)?;
+        let decoded = match &mut self.decoded {
+            Some(decoded) => decoded,
+            none => none.insert(DecodedImage::new(image, self.target)?),
+        };
+        profile.add(&blocks, decoded);
+        Ok(())
     }
 
     /// The [liberty](crate::Liberty) that makes an input go wrong, if it is right without any.

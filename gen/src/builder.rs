@@ -103,6 +103,10 @@ pub(crate) struct Builder<'a> {
     pub(crate) statement_depth: u32,
     /// Whether what is built now must be neither poison nor unspecified.
     pub(crate) must_be_defined: bool,
+    /// How many more large statements the program may have.
+    pub(crate) large_statements: u32,
+    /// How many more bytes of padding the statement at hand is to have.
+    pub(crate) padding_bytes: u32,
 }
 
 impl<'a> Builder<'a> {
@@ -119,6 +123,8 @@ impl<'a> Builder<'a> {
             expression_depth: 0,
             statement_depth: 0,
             must_be_defined: false,
+            large_statements: 0,
+            padding_bytes: 0,
         }
     }
 
@@ -289,6 +295,15 @@ impl<'a> Builder<'a> {
     pub(crate) fn leave(&mut self, scope: Scope) {
         self.frame.pool.truncate(scope.values);
         self.frame.addresses.truncate(scope.addresses);
+    }
+
+    /// Builds something whose inner statements never run out, and all depend on the current record.
+    pub(crate) fn with_endless_records<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
+        let supply = self.choices.rng();
+        let earlier = self.choices.replace_supply(Some(supply));
+        let built = build(self);
+        self.choices.replace_supply(earlier);
+        built
     }
 
     /// Builds something on which a branch, an address or a divisor will depend.

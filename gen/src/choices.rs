@@ -16,6 +16,8 @@ pub(crate) const RECORD_BYTES: usize = 48;
 pub(crate) struct Choices<'a> {
     rest: &'a [u8],
     current: Record<'a>,
+    /// While it is set, it seeds each next record, and no bytes are taken.
+    supply: Option<Rng>,
 }
 
 #[derive(Clone)]
@@ -35,17 +37,30 @@ impl<'a> Record<'a> {
 impl<'a> Choices<'a> {
     /// Takes all the bytes, and starts on the first record.
     pub(crate) fn new(bytes: &mut Unstructured<'a>) -> Self {
-        let mut choices =
-            Self { rest: bytes.bytes(bytes.len()).unwrap_or_default(), current: Record::new(&[]) };
+        let rest = bytes.bytes(bytes.len()).unwrap_or_default();
+        let mut choices = Self { rest, current: Record::new(&[]), supply: None };
         choices.next_record();
         choices
     }
 
     /// Moves to the next record, if there is one, and gives the current one back for later.
     pub(crate) fn next_record(&mut self) -> Option<Record<'a>> {
+        if let Some(supply) = &mut self.supply {
+            let record = Record { bytes: &[], overflow: Rng::new(supply.bits()) };
+            return Some(std::mem::replace(&mut self.current, record));
+        }
         let (record, rest) = self.rest.split_at(self.rest.len().min(RECORD_BYTES));
         self.rest = rest;
         (!record.is_empty()).then(|| std::mem::replace(&mut self.current, Record::new(record)))
+    }
+
+    /// Sets where records come from in place of the bytes, and gives what was set before.
+    pub(crate) fn replace_supply(&mut self, supply: Option<Rng>) -> Option<Rng> {
+        std::mem::replace(&mut self.supply, supply)
+    }
+
+    pub(crate) fn is_supplied(&self) -> bool {
+        self.supply.is_some()
     }
 
     pub(crate) fn resume(&mut self, record: Record<'a>) {

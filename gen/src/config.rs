@@ -43,10 +43,22 @@ pub struct Config {
     pub extension_percent: u8,
     /// The most extensions of one program.
     pub max_extensions: u32,
-    /// How many programs in 100 have [array loops](Feature::ArrayLoops), beside their other extensions.
-    pub array_loop_percent: u8,
-    /// The most trips of such a loop: a power of two.
+    /// How many programs in 100 have each of these, beside their other extensions.
+    pub favoured_extensions: [(Feature, u8); 3],
+    /// The most trips of an [array loop](Feature::ArrayLoops): a power of two.
     pub max_array_trips: u32,
+    /// The most instructions in the body of a [large function](Feature::LargeFunctions). Most get far fewer.
+    pub max_body_instructions: u32,
+    /// The most arms of a `switch` in one.
+    pub max_long_switch_arms: u32,
+    /// The most loops that it nests.
+    pub max_loop_nest: u32,
+    /// The most unused words in one of its allocas.
+    pub max_large_alloca_words: u32,
+    /// The most values of one type that it keeps live at once.
+    pub max_pressure: u32,
+    /// The most [similar functions](Feature::SimilarFunctions) that are made of one.
+    pub max_twins: u32,
     /// How many programs in 100 get attributes, if that feature is allowed.
     pub attribute_percent: u8,
     /// The most statements of a seeded program. Most get far fewer.
@@ -106,8 +118,18 @@ impl Default for Config {
             feature_percents: FEATURE_PERCENTS,
             extension_percent: 50,
             max_extensions: 3,
-            array_loop_percent: 20,
+            favoured_extensions: [
+                (Feature::ArrayLoops, 20),
+                (Feature::LargeFunctions, 2),
+                (Feature::DspIdioms, 8),
+            ],
             max_array_trips: 64,
+            max_body_instructions: 2500,
+            max_long_switch_arms: 48,
+            max_loop_nest: 5,
+            max_large_alloca_words: 1 << 14,
+            max_pressure: 40,
+            max_twins: 3,
             attribute_percent: 20,
             seeded_statements: 16,
             max_statements: 64,
@@ -174,6 +196,12 @@ impl Config {
             max_trips: self.max_trips.clamp(1, 1024),
             max_nested_trips: self.max_nested_trips.clamp(1, 1024),
             max_array_trips: self.max_array_trips.clamp(2, 128).next_power_of_two(),
+            max_body_instructions: self.max_body_instructions.min(20_000),
+            max_long_switch_arms: self.max_long_switch_arms.clamp(8, 256),
+            max_loop_nest: self.max_loop_nest.clamp(3, 8),
+            max_large_alloca_words: self.max_large_alloca_words.min(1 << 14),
+            max_pressure: self.max_pressure.clamp(12, 128),
+            max_twins: self.max_twins.clamp(1, 16),
             max_switch_arms: self.max_switch_arms.clamp(1, 64),
             max_params: self.max_params.clamp(1, 64),
             max_long_signature: self.max_long_signature.clamp(5, 64),

@@ -68,8 +68,12 @@ fn uses(func: Func, function: &Function, feature: Feature) -> bool {
     match feature {
         // Switching it off switches off each of its members.
         Feature::Extensions | Feature::ThreadLocals => false,
-        // It is about how a program is written.
-        Feature::GnuExtensions => false,
+        // They are about how a program is put together or written.
+        Feature::GnuExtensions
+        | Feature::LargeFunctions
+        | Feature::MegabyteBranches
+        | Feature::SimilarFunctions
+        | Feature::DspIdioms => false,
         Feature::I128 => any_lane(|lane| lane.is_int() && lane.width().bits() > 64),
         Feature::Half => any_lane(|lane| lane == Scalar::Half),
         Feature::Bfloat => any_lane(|lane| lane == Scalar::BFloat),
@@ -106,7 +110,8 @@ fn uses(func: Func, function: &Function, feature: Feature) -> bool {
         Feature::Math => any_of_family(Family::Math),
         Feature::FixedPoint => any_of_family(Family::FixedPoint),
         Feature::Masks => any_of_family(Family::Masks) || any_named(&["masked"]),
-        Feature::Neon => any_named(&["arm.neon"]),
+        Feature::Neon => any_named(&["arm.neon.v"]),
+        Feature::Crypto => any_named(&["arm.crc32", "arm.neon.aes", "arm.neon.sha"]),
         Feature::Mve => any_named(&["arm.mve"]),
         Feature::MveFloats => any_op(&|op| {
             matches!(op, Op::Opaque { opaque, .. } if matches!(opaque.callee(),

@@ -125,6 +125,16 @@ pub enum Feature {
     ThreadLocals,
     /// Loops over arrays, as vectorizers want them and as they leave them.
     ArrayLoops,
+    /// Long bodies, switches and branches, large frames, and deep loop nests.
+    LargeFunctions,
+    /// Among those, branches over a megabyte.
+    MegabyteBranches,
+    /// Functions that resemble and call each other.
+    SimilarFunctions,
+    /// The arithmetic of signal processing and cryptography, without intrinsics of the target.
+    DspIdioms,
+    /// The intrinsics of ARMv8 for CRC, AES and SHA.
+    Crypto,
 }
 
 impl Feature {
@@ -190,7 +200,13 @@ impl Feature {
             Self::Simd32 => &[Self::Extensions, Self::Intrinsics, Self::Dsp],
             Self::ArrayLoops => &[Self::Extensions, Self::Memory, Self::Branches, Self::Loops],
             Self::Barriers => &[Self::Extensions, Self::Memory, Self::Intrinsics],
-            Self::InlineAsm => &[Self::Extensions],
+            Self::InlineAsm | Self::DspIdioms => &[Self::Extensions],
+            Self::LargeFunctions => &[Self::Extensions, Self::Branches],
+            Self::MegabyteBranches => &[Self::LargeFunctions, Self::InlineAsm],
+            Self::SimilarFunctions => &[Self::Extensions, Self::Calls],
+            Self::Crypto => {
+                &[Self::Extensions, Self::Vectors, Self::Intrinsics, Self::WideIntegers]
+            }
             Self::ThreadLocals => &[Self::Extensions, Self::Memory],
             Self::Extensions
             | Self::Floats
@@ -288,7 +304,15 @@ impl Features {
     /// Those that C has, for programs that are to be written as C.
     pub fn for_c(self) -> Self {
         use Feature::*;
-        let kept = [Aggregates, Recursion, IndirectCalls, ArrayLoops];
+        let kept = [
+            Aggregates,
+            Recursion,
+            IndirectCalls,
+            ArrayLoops,
+            LargeFunctions,
+            SimilarFunctions,
+            DspIdioms,
+        ];
         let extensions = Feature::extensions().filter(|it| !kept.contains(it));
         let gnu =
             [Vectors, Volatile, IndirectCalls].into_iter().filter(|_| !self.has(GnuExtensions));

@@ -38,11 +38,12 @@ fn with_some_extensions(features: Features, config: &Config, rng: &mut Rng) -> F
     let allowed = Vec::from_iter(Feature::extensions().filter(|&it| config.features.has(it)));
     let has_some = rng.below(100) < config.extension_percent.into();
     let count = if has_some { 1 + rng.below(config.max_extensions as usize) } else { 0 };
-    let has_loops =
-        rng.below(100) < config.array_loop_percent.into() && allowed.contains(&Feature::ArrayLoops);
+    let favoured = config.favoured_extensions.map(|(feature, percent)| {
+        (rng.below(100) < percent.into() && allowed.contains(&feature)).then_some(feature)
+    });
     let drawn = (0..count).filter_map(|_| rng.pick(&allowed).copied());
     drawn
-        .chain(has_loops.then_some(Feature::ArrayLoops))
+        .chain(favoured.into_iter().flatten())
         .fold(features.without(Feature::Extensions), Features::with)
 }
 

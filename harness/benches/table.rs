@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use foldcheck::stages::Sample;
-use foldcheck::{Campaign, Generated, Subject, Summary};
+use foldcheck::{Campaign, Feature, Features, Generated, Subject, Summary};
 use foldcheck_emu::{Machine, Target};
 
 #[global_allocator]
@@ -21,7 +21,10 @@ const FLOOR_BATCH: usize = 32;
 const ROUNDS: usize = 5;
 const LLC: &str = "llc-22 -O2";
 const LLC_PROGRAMS: u64 = 2000;
-const LLC_BATCHES: [usize; 4] = [100, 200, 500, 1000];
+const OLD_LLC: &str = "llc-19 -O2";
+const GCC: &str = "arm-none-eabi-gcc -O2";
+const GCC_PROGRAMS: u64 = 600;
+const CORTEX_M55: &str = "thumbv8.1m.main-none-eabihf";
 const CSMITH_PROGRAMS: u32 = 30;
 
 /// Seconds of CPU time.
@@ -56,31 +59,66 @@ impl Cpu {
     }
 }
 
-fn row(what: &str, size: &str, inputs: &str, rate: f64) {
-    println!("| {what} | {size} | {inputs} | {rate:.*} |", if rate < 10.0 { 2 } else { 0 });
+/// `size` is the instructions of a program, if that is known.
+fn row(what: &str, size: Option<u64>, inputs: &str, rate: f64, in_children: Option<f64>) {
+    let digits = if rate < 10.0 { 2 } else { 0 };
+    let instructions = size.map(|size| format!("{:.0}", size as f64 * rate)).unwrap_or_default();
+    let size = size.map(|size| size.to_string()).unwrap_or_default();
+    let share = in_children.map(|share| format!("{:.0}%", 100.0 * share)).unwrap_or_default();
+    println!("| {what} | {size} | {inputs} | {rate:.digits$} | {instructions} | {share} |");
 }
 
-/// A campaign's CPU time, wall time and counts.
-fn campaign(
-    spec: &str,
-    count: u64,
-    jobs: usize,
-    batch: Option<usize>,
-) -> Result<(Cpu, f64, Summary)> {
-    let out = tempfile::tempdir()?;
-    let mut campaign = Campaign::new(Subject::new(spec)?, out.path());
-    campaign.jobs = NonZeroUsize::try_from(jobs)?;
-    (campaign.batch, campaign.reduce) = (batch.and_then(NonZeroUsize::new), false);
-    let mut programs = Generated::new(1);
-    programs.count = Some(count);
-    let start = Instant::now();
-    let (cpu, summary) = Cpu::of(|| Ok(campaign.run(&programs.into(), &())?))?;
-    Ok((cpu, start.elapsed().as_secs_f64(), summary))
+/// A campaign that has run.
+struct Timed {
+    cpu: Cpu,
+    seconds: f64,
+    summary: Summary,
+    builds: u64,
 }
 
-fn campaign_row(what: &str, summary: &Summary, rate: f64) {
-    let size = format!("{} instructions", summary.instructions / summary.attempted);
-    row(what, &size, &(summary.executions / 2 / summary.attempted).to_string(), rate);
+impl Timed {
+    /// One job, unless `adjust` says otherwise.
+    fn campaign(spec: &str, count: u64, adjust: impl FnOnce(&mut Campaign)) -> Result<Self> {
+        let out = tempfile::tempdir()?;
+        let mut campaign = Campaign::new(Subject::new(spec)?, out.path());
+        (campaign.jobs, campaign.reduce) = (NonZeroUsize::MIN, false);
+        adjust(&mut campaign);
+        let mut programs = Generated::new(1);
+        // The hits of a known bug would take time.
+        (programs.count, programs.features) =
+            (Some(count), Features::ALL.without(Feature::Subnormals));
+        let start = Instant::now();
+        let (cpu, summary) = Cpu::of(|| Ok(campaign.run(&programs.into(), &())?))?;
+        Ok(Self {
+            cpu,
+            seconds: start.elapsed().as_secs_f64(),
+            summary,
+            builds: 2 - u64::from(campaign.only_new),
+        })
+    }
+
+    fn rate(&self) -> f64 {
+        self.summary.programs as f64 / self.cpu.total()
+    }
+
+    fn size(&self) -> Option<u64> {
+        Some(self.summary.instructions / self.summary.attempted)
+    }
+
+    fn inputs(&self) -> String {
+        (self.summary.executions / self.builds / self.summary.programs).to_string()
+    }
+
+    fn print(&self, what: &str) -> f64 {
+        row(
+            what,
+            self.size(),
+            &self.inputs(),
+            self.rate(),
+            Some(self.cpu.children / self.cpu.total()),
+        );
+        self.rate()
+    }
 }
 
 /// Programs a CPU-second for the two builds alone, and for Unicorn running each function once.
@@ -111,8 +149,7 @@ fn alone(spec: &str, count: u64, batch: usize) -> Result<(f64, f64)> {
 
 /// One measurement of the built-in compiler. The rates are programs a CPU-second.
 struct Round {
-    summary: Summary,
-    campaign: f64,
+    campaign: Timed,
     compiler: f64,
     floor: f64,
     /// Of two jobs over one, in wall time.
@@ -121,32 +158,34 @@ struct Round {
 
 impl Round {
     fn measure() -> Result<Self> {
-        let (cpu, one_job, summary) = campaign("builtin", BUILTIN_PROGRAMS, 1, None)?;
+        let campaign = Timed::campaign("builtin", BUILTIN_PROGRAMS, |_| {})?;
         let (compiler, floor) = alone("builtin", BUILTIN_PROGRAMS, FLOOR_BATCH)?;
-        let (_, two_jobs, _) = campaign("builtin", BUILTIN_PROGRAMS, 2, None)?;
-        let campaign = summary.programs as f64 / cpu.total();
-        Ok(Self { summary, campaign, compiler, floor, speedup: one_job / two_jobs })
+        let two_jobs =
+            Timed::campaign("builtin", BUILTIN_PROGRAMS, |it| it.jobs = it.jobs.saturating_add(1))?;
+        Ok(Self { speedup: campaign.seconds / two_jobs.seconds, campaign, compiler, floor })
     }
 }
 
-/// Csmith's programs a CPU-second, and their mean number of lines.
-fn csmith() -> Result<(f64, usize)> {
+/// Csmith's programs a CPU-second, and their mean number of instructions in clang's unoptimized IR.
+fn csmith() -> Result<(f64, u64)> {
     let folder = tempfile::tempdir()?;
     let run = |line: &str| -> Result<bool> {
         let words: Vec<&str> = line.split(' ').collect();
         let mut command = Command::new(words[0]);
         Ok(command.args(&words[1..]).current_dir(&folder).stdout(Stdio::null()).status()?.success())
     };
-    let (mut lines, mut compared) = (0, 0);
+    let flags = "--target=arm-linux-gnueabihf -w -I/usr/include/csmith";
+    let mut compared = 0;
     let (cpu, ()) = Cpu::of(|| {
         for seed in 1..=CSMITH_PROGRAMS {
-            let mut has_ended = run(&format!("csmith --seed {seed} --output test.c"))?;
-            lines += std::fs::read_to_string(folder.path().join("test.c"))?.lines().count();
+            let mut has_ended = run(&format!("csmith --seed {seed} --output {seed}.c"))?;
             for level in [0, 2] {
-                let flags =
-                    "--target=arm-linux-gnueabihf -w -static -fuse-ld=lld -I/usr/include/csmith";
                 // Some of its programs never end, and are given up at the first build.
-                if has_ended && !run(&format!("clang-22 {flags} -O{level} test.c -o test"))? {
+                if has_ended
+                    && !run(&format!(
+                        "clang-22 {flags} -static -fuse-ld=lld -O{level} {seed}.c -o test"
+                    ))?
+                {
                     return Err("clang cannot build a Csmith program".into());
                 }
                 has_ended = has_ended && run("timeout 1 qemu-arm test")?;
@@ -155,45 +194,60 @@ fn csmith() -> Result<(f64, usize)> {
         }
         Ok(())
     })?;
-    Ok((f64::from(compared) / cpu.total(), lines / CSMITH_PROGRAMS as usize))
+    let mut instructions = 0;
+    for seed in 1..=CSMITH_PROGRAMS {
+        run(&format!("clang-22 {flags} -S -emit-llvm {seed}.c -o test.ll"))?;
+        let ir = std::fs::read_to_string(folder.path().join("test.ll"))?;
+        instructions +=
+            ir.lines().filter(|line| line.starts_with("  ") && !line.starts_with("  br ")).count()
+                as u64;
+    }
+    Ok((f64::from(compared) / cpu.total(), instructions / u64::from(CSMITH_PROGRAMS)))
 }
 
 fn main() -> Result<()> {
-    println!("| What | Program size | Inputs | Programs a CPU-second |\n|---|--:|--:|--:|");
+    println!(
+        "| What | Instructions in a program | Inputs | Programs a CPU-second | Instructions a CPU-second | In child processes |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|");
     let rounds = (0..ROUNDS).map(|_| Round::measure()).collect::<Result<Vec<_>>>()?;
     let median = |figure: fn(&Round) -> f64| {
         let mut figures: Vec<f64> = rounds.iter().map(figure).collect();
         figures.sort_by(f64::total_cmp);
         figures[ROUNDS / 2]
     };
-    let builtin = median(|round| round.campaign);
-    let (compiler, floor) = (median(|round| round.compiler), median(|round| round.floor));
-    campaign_row("The built-in campaign", &rounds[0].summary, builtin);
-    row("The floor: Unicorn translates and runs both builds once", "The same", "1", floor);
-    row("The built-in compiler alone, both builds", "The same", "", compiler);
-    let mut best = (0.0, 0, 0.0);
-    for batch in LLC_BATCHES {
-        let (cpu, _, summary) = campaign(LLC, LLC_PROGRAMS, 1, Some(batch))?;
-        let rate = summary.programs as f64 / cpu.total();
-        campaign_row(&format!("`{LLC}` and `-O0`, `--batch {batch}`"), &summary, rate);
-        if rate > best.0 {
-            best = (rate, batch, cpu.children / cpu.total());
-        }
-    }
-    let (_, batch, share) = best;
+    let (builtin, floor) = (median(|round| round.campaign.rate()), median(|round| round.floor));
+    let first = &rounds[0].campaign;
+    row("The built-in campaign", first.size(), &first.inputs(), builtin, None);
+    row("The floor: Unicorn translates and runs both builds once", first.size(), "1", floor, None);
     row(
-        &format!("llc alone, both builds, {batch} at once"),
-        "The same",
+        "The built-in compiler alone, both builds",
+        first.size(),
         "",
-        alone(LLC, LLC_PROGRAMS, batch)?.0,
+        median(|round| round.compiler),
+        None,
     );
-    let (peer, lines) = csmith()?;
-    row("Csmith, clang-22 at `-O0` and `-O2`, qemu-arm", &format!("{lines} lines"), "1", peer);
 
-    println!("\n| Ratio | |\n|---|--:|");
+    Timed::campaign(LLC, LLC_PROGRAMS, |_| {})?.print(&format!("`{LLC}` and `-O0`"));
+    let old = Some(Subject::new(OLD_LLC)?);
+    let against_old = |only_new| {
+        Timed::campaign(LLC, LLC_PROGRAMS, |it| {
+            (it.baseline, it.only_new) = (old.clone(), only_new)
+        })
+    };
+    let both = against_old(false)?.print(&format!("`{LLC}` and `{OLD_LLC}`"));
+    let only_new = against_old(true)?.print("The same with `--only-new`");
+    let m55: Target = CORTEX_M55.parse()?;
+    Timed::campaign(LLC, LLC_PROGRAMS, |it| it.setup.target = m55)?
+        .print(&format!("`{LLC}` and `-O0` for a Cortex-M55, in QEMU"));
+    Timed::campaign(GCC, GCC_PROGRAMS, |_| {})?.print(&format!("`{GCC}` and `-O0`"));
+    let (peer, size) = csmith()?;
+    row("Csmith, clang-22 at `-O0` and `-O2`, qemu-arm", Some(size), "1", peer, None);
+
+    println!("\n| Ratio of programs a CPU-second | |\n|---|--:|");
     println!("| The built-in campaign to the floor | {:.2} |", builtin / floor);
     println!("| The built-in campaign to Csmith | {:.0} |", builtin / peer);
-    println!("| CPU time inside llc, at `--batch {batch}` | {:.0}% |", 100.0 * share);
-    println!("| Two jobs to one | {:.2} |", median(|round| round.speedup));
+    println!("| With `--only-new` to without | {:.2} |", only_new / both);
+    println!("| Two jobs to one, in wall time | {:.2} |", median(|round| round.speedup));
     Ok(())
 }

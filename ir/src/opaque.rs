@@ -42,6 +42,14 @@ pub enum OpaqueCallee {
     },
 }
 
+impl OpaqueCallee {
+    /// Assembly that jumps over so many bytes. It makes code long, and does nothing.
+    pub fn padding(bytes: u32) -> Self {
+        let text = format!("b 1f\n.space {bytes}\n1:").into();
+        Self::Assembly { text, constraints: "".into(), has_side_effects: true }
+    }
+}
+
 /// What an instruction of a barrier does with the mask of a Cortex-M's interrupts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum MaskAccess {
@@ -162,6 +170,11 @@ fn assembly_role(text: &str, constraints: &str, has_result: bool) -> Option<Role
         Vec::from_iter(statement.split([' ', '\t', ',']).filter(|word| !word.is_empty()))
     });
     let statements = Vec::from_iter(statements.filter(|words| !words.is_empty()));
+    if let [jump, space, label] = &statements[..]
+        && let (["b", "1f"], [".space", _], ["1:"]) = (&jump[..], &space[..], &label[..])
+    {
+        return (!has_result).then(|| Role::Barrier(Vec::new()));
+    }
     let accesses: Option<Vec<_>> =
         statements.iter().map(|words| barrier_statement(words)).collect();
     let reads_state = statements.iter().any(|words| words[0] == "mrs");

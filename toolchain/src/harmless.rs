@@ -3,6 +3,7 @@
 //! These are lists of what is allowed. The tools have many flags that load a plugin, run a program
 //! or write a file, and each release adds some.
 
+use crate::Variations;
 use crate::spec::{Words, flag_name};
 
 const TOOLS: [&str; 6] = [
@@ -35,7 +36,7 @@ const PASSES_WITH_EFFECTS: [&str; 7] = ["dot", "view", "print", "gcov", "file", 
 pub(crate) fn is_harmless(words: &Words) -> bool {
     let versioned = words.program().rsplit_once('-').filter(|(_, it)| it.parse::<u32>().is_ok());
     TOOLS.contains(&versioned.map_or(words.program(), |(tool, _)| tool))
-        && words[1..].iter().all(|word| is_plain(word))
+        && words[1..].iter().all(|word| is_plain(word) || Variations::could_give(word))
 }
 
 fn is_plain(word: &str) -> bool {

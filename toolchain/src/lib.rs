@@ -36,6 +36,7 @@ mod setup;
 mod spec;
 mod subject;
 mod toolchain;
+mod variation;
 
 pub use foldcheck_compiler::{Fault, RuleCounts};
 
@@ -54,3 +55,4 @@ pub use crate::setup::{InputLanguage, Setup, byte_order, module_header, module_t
 pub use crate::spec::join;
 pub use crate::subject::Subject;
 pub use crate::toolchain::{Implied, Toolchain};
+pub use crate::variation::Variations;

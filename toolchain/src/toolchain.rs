@@ -10,7 +10,7 @@ use foldcheck_ir::{Attributes, Dialect, Function, Module};
 
 use crate::{
     Blame, Built, CDriver, Contrast, Error, FileNames, InputLanguage, Inquiry, IrPass, Isolated,
-    LitTest, Setup, Step, Subject,
+    LitTest, Setup, Step, Subject, Variations,
 };
 
 /// What a compiler's flags stand for.
@@ -117,6 +117,11 @@ pub trait Toolchain: Any + Debug + Display + Send + Sync {
     /// Each flag that might relax floating point or change the ABI, with the build that lacks it and those before it.
     fn without_flags(&self) -> Vec<(String, Subject)> {
         Vec::new()
+    }
+
+    /// The options that may be added at the end of its SPEC, for other code with the same meaning.
+    fn variations(&self, _target: Target) -> Variations {
+        Variations::default()
     }
 
     /// Builds a trivial module, and makes an error of a flag that the compiler only warns of.

@@ -9,6 +9,7 @@ mod availability;
 mod barrier;
 mod interworking;
 mod pattern;
+mod relative;
 mod requirement;
 mod stack;
 mod system;

@@ -8,4 +8,5 @@ mod corpus;
 mod cpus;
 mod interworking;
 mod llvm;
+mod relative;
 mod stack;

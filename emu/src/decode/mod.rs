@@ -3,6 +3,7 @@
 //! It knows nothing later than ARMv8.0, and reads `csel` and `lsll` as `orrs`. So it gets a `nop` in
 //! place of each later instruction, whose text comes from [LLVM](llvm_mc), or else is an `.inst`.
 
+mod form;
 mod llvm_mc;
 
 use std::fmt;
@@ -134,30 +135,46 @@ impl Decoder {
         address: u32,
         encoding: Encoding,
     ) -> Result<Vec<Instruction>, Error> {
+        self.decode_all([(bytes, address)], encoding)
+    }
+
+    /// The same for several stretches of code, each with its address. LLVM is asked only once.
+    pub(crate) fn decode_all<'a>(
+        &self,
+        stretches: impl IntoIterator<Item = (&'a [u8], u32)>,
+        encoding: Encoding,
+    ) -> Result<Vec<Instruction>, Error> {
         let (capstone, set, nop) = match encoding {
             Encoding::Arm => (&self.arm, InstructionSet::Arm, 0xe320_f000_u32),
             Encoding::Thumb => (&self.thumb, InstructionSet::Thumb, 0x8000_f3af),
             Encoding::Data => return Ok(Vec::new()),
         };
-        let later = self.later_instructions(capstone, bytes, set);
-        let mut masked = bytes.to_vec();
-        later.iter().for_each(|range| masked[range.clone()].copy_from_slice(&nop.to_le_bytes()));
-        let decoded = capstone.disasm_all(&masked, address.into()).map_err(Error::engine)?;
-        let mut decoded: Vec<_> =
-            decoded.iter().map(|insn| describe(capstone, insn)).collect::<Result<_, _>>()?;
-        if later.is_empty() {
+        let (mut decoded, mut encodings, mut later_ones) = (Vec::new(), Vec::new(), Vec::new());
+        for (bytes, address) in stretches {
+            let later = self.later_instructions(capstone, bytes, set);
+            let mut masked = bytes.to_vec();
+            later
+                .iter()
+                .for_each(|range| masked[range.clone()].copy_from_slice(&nop.to_le_bytes()));
+            for insn in capstone.disasm_all(&masked, address.into()).map_err(Error::engine)?.iter()
+            {
+                let start = (insn.address() as u32 - address) as usize;
+                if later.binary_search_by_key(&start, |it| it.start).is_ok() {
+                    later_ones.push(decoded.len());
+                }
+                encodings.push(&bytes[start..start + insn.len()]);
+                decoded.push(describe(capstone, insn)?);
+            }
+        }
+        if later_ones.is_empty() {
             return Ok(decoded);
         }
-        let range = |it: &Instruction| {
-            (it.address - address) as usize..(it.address - address + it.size) as usize
-        };
-        let all = Vec::from_iter(decoded.iter().map(|it| &bytes[range(it)]));
-        let texts = llvm_mc::disassemble(&all, set, self.target).unwrap_or_default();
-        for (index, instruction) in decoded.iter_mut().enumerate() {
-            if later.binary_search_by_key(&range(instruction).start, |it| it.start).is_ok() {
-                let text = texts.get(index).cloned().flatten();
-                instruction.rewrite(text.unwrap_or_else(|| directive(all[index], set)));
-            }
+        let texts = llvm_mc::disassemble(&encodings, set, self.target).unwrap_or_default();
+        let mut predicated = 0;
+        for index in later_ones {
+            let text = texts.get(index).cloned().flatten();
+            decoded[index].rewrite(text.unwrap_or_else(|| directive(encodings[index], set)));
+            predicated = decoded[index].drop_predicate(predicated);
         }
         Ok(decoded)
     }
@@ -204,6 +221,18 @@ impl Instruction {
         }
         self.text = text;
     }
+
+    /// Takes the letters of a VPT block off its name. It is given how many instructions of such a
+    /// block are left, and gives that for the next one.
+    fn drop_predicate(&mut self, left: usize) -> usize {
+        if let Some(opener) = ["vpt", "vpst"].into_iter().find(|it| self.name.starts_with(it)) {
+            return 1 + self.name.split_off(opener.len()).len();
+        }
+        if left > 0 {
+            self.name.pop();
+        }
+        left.saturating_sub(1)
+    }
 }
 
 /// The first instruction of `bytes` as a number.
@@ -247,6 +276,15 @@ pub(crate) fn name_instruction(
     texts.find(|text| !text.starts_with('.')).unwrap_or_else(|| directive(&word, set))
 }
 
+/// Capstone has older names for some instructions, and one name for `mov` and `movw`.
+fn usual_name(name: String, text: &str) -> String {
+    let is_old = name.starts_with(['f', 'h']);
+    let usual = ["movw", "addw", "subw", "rrx"]
+        .iter()
+        .chain(["vmov", "vmrs", "nop"].iter().filter(|_| is_old));
+    usual.into_iter().find(|it| text.starts_with(**it)).map_or(name, |&it| it.to_owned())
+}
+
 fn describe(capstone: &Capstone, insn: &Insn<'_>) -> Result<Instruction, Error> {
     let detail = capstone.insn_detail(insn).map_err(Error::engine)?;
     let arch = detail.arch_detail();
@@ -260,7 +298,7 @@ fn describe(capstone: &Capstone, insn: &Insn<'_>) -> Result<Instruction, Error> 
     Ok(Instruction {
         address: insn.address() as u32,
         size: insn.len() as u32,
-        name: capstone.insn_name(insn.id()).unwrap_or_default(),
+        name: usual_name(capstone.insn_name(insn.id()).unwrap_or_default(), &text),
         condition: Condition::from_capstone(arm.cc()),
         text: text.trim_end().into(),
         destination,

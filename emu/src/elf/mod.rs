@@ -54,7 +54,7 @@ pub(crate) struct Section<'a> {
     pub(crate) is_runtime: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Relocation {
     /// Within the section; the field that starts there need not be.
     pub(crate) offset: u32,

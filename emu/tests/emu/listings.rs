@@ -94,3 +94,20 @@ fn a_profile_counts_by_mnemonic_and_condition() {
         assert_eq!(profile.total(), if it.is_some() { 18 } else { 14 });
     }
 }
+
+#[test]
+fn a_profile_has_the_forms_and_the_neighbours_that_ran() {
+    let source = "fn f; push {r4-r7, lr}; add r0, r0, r1, lsl #2; vadd.i16 q0, q1, q2
+        pop {r4-r7, pc}; mul r0, r1, r2";
+    let (mut outcomes, mut profile) = (Outcomes::default(), Profile::default());
+    let f = Function::new("f", words(2));
+    ARM.load_assembly(source)
+        .run_profiled(&f, &[Input::new([1, 2])], &mut outcomes, &mut profile)
+        .unwrap();
+    assert_eq!(
+        Vec::from_iter(profile.forms()),
+        ["add r, r, r, lsl #", "pop {r, pc}", "push {r, r}", "vadd.i16 q, q, q"]
+    );
+    assert_eq!(Vec::from_iter(profile.pairs()), ["add vadd", "push add", "vadd pop"]);
+    assert_eq!(Vec::from_iter(profile.typed_names()), ["vadd.i16"]);
+}

@@ -8,6 +8,7 @@ mod callees;
 mod checks;
 mod conventions;
 mod cortex_m33;
+mod fingerprints;
 mod helpers;
 mod hostility;
 mod linking;

@@ -149,7 +149,9 @@ impl InputSearch {
         let count = if sampler.has_one_input() { self.count.min(4) } else { self.count };
         let mut found = Inputs { cases: Vec::with_capacity(count), ..Inputs::default() };
         let (mut steps, mut bytes, mut steered) = (0, 0, None);
-        while found.tried < self.max_runs
+        // A large program has more conditions to solve.
+        let max_runs = self.max_runs.max(program.module.instruction_count() as u32 / 2);
+        while found.tried < max_runs
             && steps < self.max_steps
             // What is left is for the explorer, which also does better where nearly all is dropped.
             && bytes < MAX_CASE_BYTES / (1 + usize::from(self.explores))

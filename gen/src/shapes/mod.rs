@@ -6,6 +6,8 @@
 mod arithmetic;
 mod bits;
 mod boolean;
+mod cryptography;
+mod dsp;
 mod float;
 mod math;
 mod operator_tree;
@@ -16,6 +18,7 @@ mod vector;
 use foldcheck_ir::{Scalar, Type, Value};
 
 pub(crate) use self::boolean::tree;
+pub(crate) use self::dsp::dsp;
 pub(crate) use self::math::{fixed_point, math};
 use crate::Feature;
 use crate::builder::Builder;

@@ -27,7 +27,7 @@ impl Builder<'_> {
     }
 
     /// What a front end puts where no lane is read.
-    fn unused_vector(&mut self, ty: Type) -> Value {
+    pub(crate) fn unused_vector(&mut self, ty: Type) -> Value {
         let constant = if self.has(Feature::Undef) { Constant::POISON } else { Constant::ZERO };
         self.frame.function.constant(ty, constant)
     }

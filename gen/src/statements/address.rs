@@ -1,8 +1,8 @@
 //! Buffers, globals and allocas, and the many ways to address them.
 
 use foldcheck_ir::{
-    Align, BinaryOp, CastOp, Constant, Flags, Initializer, IntPredicate, Layout, Op, Scalar, Type,
-    Value, Variable,
+    Align, BinaryOp, CastOp, Constant, Flags, Initializer, Input, IntPredicate, Layout, Op, Scalar,
+    Type, Value, Variable,
 };
 
 use crate::Feature;
@@ -21,9 +21,12 @@ impl Builder<'_> {
     fn new_region(&mut self, writable: bool) -> Address {
         let (size, align) = (self.config.region_bytes, self.region_align());
         let region = |pointer| Address { pointer, size, align, writable: true };
+        // An input has only so many buffers.
+        let may_take_buffer =
+            self.frame.is_entry && self.frame.function.params().len() < Input::MAX_BUFFERS / 2;
         let address = match self.choices.below(8) {
             ..6 if self.has(Feature::ThreadLocals) => region(self.new_global(false, align)),
-            0..4 if self.frame.is_entry => region(self.add_param(Type::PTR)),
+            0..4 if may_take_buffer => region(self.add_param(Type::PTR)),
             4 | 5 => self.new_alloca(align),
             choice => {
                 let read_only = choice == 7 && !writable;
@@ -57,8 +60,13 @@ impl Builder<'_> {
 
     /// Some are large, so that the frame outgrows the offsets that one instruction can hold.
     pub(super) fn new_alloca(&mut self, least: Align) -> Address {
-        let (size, most) = (self.config.region_bytes, self.config.max_alloca_padding_words);
+        let most = self.config.max_alloca_padding_words;
         let unused_words = self.choices.pick([0, 0, 0, 0, 0, 2, 62, 254, 1022, most]).min(most);
+        self.padded_alloca(least, unused_words)
+    }
+
+    pub(super) fn padded_alloca(&mut self, least: Align, unused_words: u32) -> Address {
+        let size = self.config.region_bytes;
         let align = Align::new(self.choices.pick([1, 1, 1, 1, 16, 32])).unwrap_or(least).max(least);
         let layout = Layout::array(unused_words + size / 4, Scalar::I32);
         let function = &mut self.frame.function;

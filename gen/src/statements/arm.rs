@@ -17,7 +17,7 @@ const ASSEMBLY: [(&str, &str, usize); 5] = [
 ];
 
 impl Builder<'_> {
-    fn opaque(&mut self, callee: OpaqueCallee, ty: Type, count: usize) {
+    pub(super) fn opaque(&mut self, callee: OpaqueCallee, ty: Type, count: usize) {
         let Some(opaque) = Opaque::new(callee, ty != Type::Void) else { return };
         let args = (0..count).map(|_| self.without_poison(|b| b.operand_or_constant(ty))).collect();
         self.emit(ty, Op::Opaque { opaque: opaque.into(), args });

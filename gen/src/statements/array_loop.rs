@@ -6,8 +6,8 @@ use foldcheck_ir::{
     Terminator, Type, Value, Variable,
 };
 
-use crate::Feature;
 use crate::builder::Builder;
+use crate::{Feature, shapes};
 
 /// How far a stream may start into its array.
 const MAX_OFFSET: u32 = 7;
@@ -242,11 +242,16 @@ impl Loop {
 
     /// Something computed from the elements that a trip has loaded.
     fn value(&self, b: &mut Builder<'_>, loaded: &[Value]) -> Value {
+        let has_idioms = self.ty.is_int() && b.config.features.has(Feature::DspIdioms);
         b.in_kernel(self.ty, |b| {
             let mut value = match (b.choices.below(6), loaded) {
                 (0, &[only, ..]) => only,
                 (0, []) => b.operand_or_constant(self.ty),
                 (1, &[x, y, ..]) if self.ty.is_int() => b.binary(BinaryOp::Mul, x, y),
+                (2, _) if has_idioms => {
+                    let value = shapes::dsp(b, self.ty);
+                    b.convert(value, self.ty)
+                }
                 _ => b.expression(self.ty),
             };
             for &other in loaded {

@@ -130,6 +130,22 @@ pub(super) fn defined(b: &mut Builder<'_>) {
 /// Many values that are all live at once, perhaps across a call.
 pub(super) fn register_pressure(b: &mut Builder<'_>) {
     let ty = b.type_where(|ty| ty.lane_count() <= 4 && ty.element() != Scalar::I1);
+    let most = if ty.is_float() { b.config.max_live_floats } else { b.config.max_live_integers };
+    let count = b.choices.between(6, most);
+    under_pressure(b, ty, count, |b| {
+        if b.has(Feature::Calls) && !b.choices.one_in(4) {
+            b.call_declared(&[], Type::Void);
+        }
+    });
+}
+
+/// Keeps `count` values of a type live across `body`.
+pub(super) fn under_pressure(
+    b: &mut Builder<'_>,
+    ty: Type,
+    count: u32,
+    body: impl FnOnce(&mut Builder<'_>),
+) {
     let (mut previous, mut live) = (b.operand(ty), Vec::new());
     let mut other = b.operand_besides(previous);
     let ops = if ty.is_float() {
@@ -137,15 +153,11 @@ pub(super) fn register_pressure(b: &mut Builder<'_>) {
     } else {
         [BinaryOp::Add, BinaryOp::Xor]
     };
-    let most = if ty.is_float() { b.config.max_live_floats } else { b.config.max_live_integers };
-    let count = b.choices.between(6, most) as usize;
-    for index in 0..count {
+    for index in 0..count as usize {
         (previous, other) = (b.emit(ty, Op::binary(ops[index % 2], previous, other)), previous);
         live.push(previous);
     }
-    if b.has(Feature::Calls) && !b.choices.one_in(4) {
-        b.call_declared(&[], Type::Void);
-    }
+    body(b);
     for (index, value) in live.into_iter().rev().skip(1).enumerate() {
         previous = b.emit(ty, Op::binary(ops[index / 2 % 2], previous, value));
     }

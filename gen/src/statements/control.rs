@@ -60,7 +60,9 @@ impl Join {
             _ => b.summarize(scope, Some(self.types[0])),
         };
         self.model.get_or_insert(summary);
-        if falls_into.is_none() && !self.edges.is_empty() && b.choices.one_in(6) {
+        // Few inputs would get past all the early exits of a large function.
+        let may_exit = falls_into.is_none() && !self.edges.is_empty() && !b.choices.is_supplied();
+        if may_exit && b.choices.one_in(6) {
             b.frame.exits.push((b.frame.block, summary));
         } else {
             self.add_edge(b, Some(summary));
@@ -122,19 +124,23 @@ pub(super) fn branch(b: &mut Builder<'_>) {
 pub(super) fn switch(b: &mut Builder<'_>) {
     let ty = b.scalar_int_type();
     let value = b.without_poison(|b| b.operand(ty));
-    let mut join = Join::new(b);
-    let arms: Vec<Block> = (0..b.choices.between(1, b.config.max_switch_arms))
-        .map(|_| b.frame.function.add_block())
-        .collect();
+    let arms = b.choices.between(1, b.config.max_switch_arms) as usize;
     let (start, stride) =
         (if b.choices.one_in(2) { b.integer(ty) } else { 0 }, b.choices.pick([1, 1, 1, 2, 16, 0]));
+    let count = arms + b.choices.pick([0, 0, 2, 6]);
+    let cases = Vec::from_iter((0..count).map(|index| match stride {
+        0 => b.integer(ty),
+        _ => start.wrapping_add(stride * index as u128) & ty.width().mask(),
+    }));
+    switch_on(b, value, &cases, arms);
+}
+
+/// The first cases get an arm each, and the others share those.
+pub(super) fn switch_on(b: &mut Builder<'_>, value: Value, numbers: &[u128], arms: usize) {
+    let mut join = Join::new(b);
+    let arms = Vec::from_iter((0..arms).map(|_| b.frame.function.add_block()));
     let mut cases: Vec<(u128, Block)> = Vec::new();
-    for index in 0..arms.len() + b.choices.pick([0, 0, 2, 6]) {
-        let case = if stride == 0 {
-            b.integer(ty)
-        } else {
-            start.wrapping_add(stride * index as u128) & ty.width().mask()
-        };
+    for (index, &case) in numbers.iter().enumerate() {
         let target = arms.get(index).copied().unwrap_or_else(|| b.choices.among(&arms));
         if cases.iter().all(|(earlier, _)| *earlier != case) {
             cases.push((case, target));

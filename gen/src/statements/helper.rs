@@ -10,7 +10,7 @@ use crate::Feature;
 use crate::builder::{Builder, Frame, Scope};
 
 impl Builder<'_> {
-    fn draw_signature(&mut self, most: u32) -> Signature {
+    pub(super) fn draw_signature(&mut self, most: u32) -> Signature {
         let param = |b: &mut Self| {
             let ty = b.argument_type();
             b.extended(ty)
@@ -19,10 +19,18 @@ impl Builder<'_> {
         Signature::new(params, param(self))
     }
 
+    pub(super) fn next_settled_name(&self) -> String {
+        let defined = self.module.functions.values().filter(|it| !it.is_declaration());
+        format!("settled{}", defined.count())
+    }
+
     /// Defines a function. `body` gives the result at the end of its last block.
-    fn define(&mut self, signature: &Signature, body: impl FnOnce(&mut Self) -> Value) -> Func {
-        let number = self.module.functions.values().filter(|it| !it.is_declaration()).count();
-        let mut frame = Frame::new(format!("settled{number}"), false);
+    pub(super) fn define(
+        &mut self,
+        signature: &Signature,
+        body: impl FnOnce(&mut Self) -> Value,
+    ) -> Func {
+        let mut frame = Frame::new(self.next_settled_name(), false);
         frame.is_closed = true;
         signature.params.iter().for_each(|&param| _ = frame.function.add_param(param));
         signature.variadic_after.into_iter().for_each(|fixed| frame.function.set_variadic(fixed));
@@ -42,7 +50,7 @@ impl Builder<'_> {
     }
 
     /// Some statements, and a value of this type that depends on them and on the parameters.
-    fn computation(&mut self, ty: Type) -> Value {
+    pub(super) fn computation(&mut self, ty: Type) -> Value {
         let count = self.choices.between(0, 1);
         self.statements(count);
         let unused =
@@ -51,7 +59,7 @@ impl Builder<'_> {
         self.summarize(Scope::default(), Some(ty))
     }
 
-    fn arguments_for(&mut self, params: &[Param]) -> Values {
+    pub(super) fn arguments_for(&mut self, params: &[Param]) -> Values {
         params
             .iter()
             .map(|param| self.without_poison(|b| b.operand_or_constant(param.ty)))

@@ -80,18 +80,29 @@ fn next_value(b: &mut Builder<'_>, phi: Value) -> Value {
     }
 }
 
-/// A loop that tests at its end, so that all it computes is there afterwards.
 pub(super) fn counted_loop(b: &mut Builder<'_>) {
-    // The counter must hold the longest span as a signed number.
-    let longest_span = MAX_STRIDE * u128::from(b.config.max_trips.max(b.config.max_nested_trips));
-    let least_bits = (longest_span.ilog2() + 2).max(8);
-    let ty = b.type_where(|ty| ty.is_scalar() && ty.is_int() && ty.width().bits() >= least_bits);
-    let ty = if ty.width().bits() >= least_bits { ty } else { Type::I32 };
     let most_trips = if b.statement_depth > 1 {
         b.config.max_nested_trips
     } else {
         b.choices.up_to(b.config.max_trips, [2, 4, 4, 8])
     };
+    loop_around(b, most_trips, |b| {
+        let statements = b.choices.between(1, 2);
+        b.statements(statements);
+    });
+}
+
+/// A loop that tests at its end, so that all it computes is there afterwards.
+pub(super) fn loop_around(
+    b: &mut Builder<'_>,
+    most_trips: u32,
+    body: impl FnOnce(&mut Builder<'_>),
+) {
+    // The counter must hold the longest span as a signed number.
+    let longest_span = MAX_STRIDE * u128::from(b.config.max_trips.max(b.config.max_nested_trips));
+    let least_bits = (longest_span.ilog2() + 2).max(8);
+    let ty = b.type_where(|ty| ty.is_scalar() && ty.is_int() && ty.width().bits() >= least_bits);
+    let ty = if ty.width().bits() >= least_bits { ty } else { Type::I32 };
     let counter = Counter::new(b, ty, most_trips.into());
     let starts: Vec<Value> = (0..b.choices.between(1, 2)).map(|_| start(b)).collect();
     let may_walk = b.has(Feature::Memory) && most_trips <= b.config.region_bytes;
@@ -105,8 +116,7 @@ pub(super) fn counted_loop(b: &mut Builder<'_>) {
     let carried: Vec<Value> = starts.into_iter().map(&mut phi).collect();
     let cursor = walk.map(|walk| (phi(walk.pointer), walk));
     let advanced = cursor.map(|(cursor, walk)| (cursor, b.step_walk(cursor, walk)));
-    let statements = b.choices.between(1, 2);
-    b.statements(statements);
+    body(b);
 
     let mut back_edges: Vec<(Value, Value)> = advanced.into_iter().collect();
     back_edges.extend(carried.into_iter().map(|phi| (phi, next_value(b, phi))));

@@ -281,25 +281,50 @@ pub(super) fn dot_product(b: &mut Builder<'_>) {
     }
 }
 
-/// The even and odd lanes of one wide access, swapped or combined: what becomes `vld2` and `vst2`.
+/// Every second, third or fourth lane of one wide access, swapped or combined: what becomes `vld2`
+/// to `vst4`.
 pub(super) fn interleaved(b: &mut Builder<'_>) {
-    let half = b.type_where(|ty| ty.is_vector() && matches!(ty.total_bits(), 64 | 128));
-    let Type::Vector(count, lane) = half else { return };
-    let whole = Type::Vector(2 * count, lane);
-    if b.loadable(whole) != whole {
+    let part = b.type_where(|ty| ty.is_vector() && matches!(ty.total_bits(), 64 | 128));
+    let Type::Vector(count, lane) = part else { return };
+    let factor = b.choices.pick([2, 2, 3, 4]);
+    if lane.width().bits() < 8 || !lane.width().bits().is_power_of_two() || factor * count > 32 {
         return;
     }
-    let at = b.address(whole.store_size(), true);
-    let loaded = b.load_at(whole, at);
-    let [even, odd] = [0, 1].map(|start| {
-        let mask = (0..count).map(|index| Some(2 * index + start)).collect();
-        b.emit(half, Op::Shuffle { lhs: loaded, rhs: loaded, mask })
-    });
-    let op = b.total_op(half);
-    let combined = b.without_poison(|b| b.binary(op, even, odd));
+    let whole = Type::Vector(factor * count, lane);
+    let at = if b.loadable(whole) == whole {
+        b.address(whole.store_size(), true)
+    } else {
+        let variable = Variable::new(
+            format!("g{}", b.module.globals.len()),
+            Layout::array((factor * count).into(), lane),
+        );
+        let (align, global) = (variable.align, b.module.globals.push(variable));
+        let pointer = b.frame.function.constant(Type::PTR, Constant::Address { global, offset: 0 });
+        Address { pointer, size: whole.store_size(), align, writable: true }
+    };
+    let (loaded, unused) = (b.load_at(whole, at), b.unused_vector(whole));
+    let mut parts = Vec::from_iter((0..factor).map(|start| {
+        let mask = (0..count).map(|index| Some(factor * index + start)).collect();
+        b.emit_guarded(part, Op::Shuffle { lhs: loaded, rhs: unused, mask })
+    }));
+    let op = b.total_op(part);
+    parts[0] = b.without_poison(|b| b.binary(op, parts[0], parts[1]));
     if b.choices.one_in(2) {
-        let mask = (0..2 * count).map(|index| Some(index / 2 + index % 2 * count)).collect();
-        let merged = b.emit(whole, Op::Shuffle { lhs: odd, rhs: combined, mask });
+        parts.rotate_left(1);
+        let [lhs, rhs] = [0, 1].map(|half| match factor {
+            2 => parts[half],
+            _ => {
+                let (lhs, rhs) = (parts[2 * half], parts[(2 * half + 1) % parts.len()]);
+                b.emit(
+                    Type::Vector(2 * count, lane),
+                    Op::Shuffle { lhs, rhs, mask: (0..2 * count).map(Some).collect() },
+                )
+            }
+        });
+        let mask = (0..factor * count)
+            .map(|index| Some(index / factor + index % factor * count))
+            .collect();
+        let merged = b.emit(whole, Op::Shuffle { lhs, rhs, mask });
         b.store_at(merged, at);
     }
 }

@@ -13,9 +13,11 @@ mod frame;
 mod helper;
 mod intrinsics;
 mod lanes;
+mod large;
 mod loops;
 mod memory;
 mod observe;
+mod similar;
 mod volatile;
 
 use foldcheck_ir::{Func, Param, Program, Scalar, Type, Value};
@@ -83,6 +85,15 @@ const STATEMENTS: &[(u16, Applies, Build)] = &[
     (30, |b| b.has(Feature::Math), |b| shaped(b, Type::is_float, shapes::math)),
     (30, |b| b.has(Feature::FixedPoint), |b| shaped(b, Type::is_int, shapes::fixed_point)),
     (8, |b| b.has(Feature::Memory) && b.config.features.is_for_c, bit_field::accesses),
+    (300, |b| b.large_statements > 0 && b.statement_depth == 1, large::build),
+    (200, |b| b.padding_bytes > 0 && b.statement_depth > 1, large::padding),
+    (
+        40,
+        |b| may_nest(b, Feature::SimilarFunctions) && b.frame.is_entry && !b.choices.is_supplied(),
+        similar::functions,
+    ),
+    (90, |b| b.has(Feature::DspIdioms), dsp_idiom),
+    (60, |b| b.has(Feature::Crypto), |b| intrinsics::call(b, intrinsics::CRYPTO)),
 ];
 
 fn value(b: &mut Builder<'_>) {
@@ -99,6 +110,23 @@ fn shaped(
     let ty = b.type_where(takes);
     if takes(ty) {
         shape(b, ty);
+    }
+}
+
+/// On the types that ARM has instructions for, whatever the program's are.
+fn dsp_idiom(b: &mut Builder<'_>) {
+    let features = b.config.features;
+    let lane = b.choices.pick([Scalar::I8, Scalar::I16, Scalar::I16, Scalar::I32]);
+    let has_unit = features.has(Feature::Neon) || features.has(Feature::Mve);
+    let ty = if features.has(Feature::Vectors) && b.choices.percent(if has_unit { 65 } else { 15 })
+    {
+        let bits = if b.config.is_for_mve() { 128 } else { b.choices.pick([64, 128]) };
+        Type::Vector((bits / lane.width().bits()) as u8, lane)
+    } else {
+        b.choices.pick([lane, Scalar::I32]).into()
+    };
+    if features.allows_type(ty) {
+        shapes::dsp(b, ty);
     }
 }
 
@@ -124,6 +152,9 @@ impl Builder<'_> {
         self.choose_returning();
         if self.choices.one_in(10) {
             self.long_signature();
+        }
+        if may_nest(&self, Feature::LargeFunctions) {
+            self.large_statements = 1 + u32::from(self.choices.one_in(8));
         }
         self.statements(self.config.max_statements);
         let entry = self.finish_function(Frame::new(String::new(), false));

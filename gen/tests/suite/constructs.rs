@@ -61,7 +61,7 @@ fn programs(features: Features, count: u64) -> Vec<Program> {
 #[test]
 fn any_one_construct_can_be_left_out_of_programs_that_stay_large() {
     // These are large, and cannot do without `i1`, `add` or `phi`.
-    let usual = size(&programs(Features::ALL.without(Feature::ArrayLoops), 60));
+    let usual = size(&programs(without("array-loops,large-functions"), 60));
     for name in Construct::all().map(|construct| construct.to_string()) {
         let programs = programs(without(&name), 60);
         for program in &programs {

@@ -10,6 +10,13 @@ pub(crate) fn programs(count: u64, features: Features) -> impl Iterator<Item = P
     (0..count).map(move |index| seeded_program(1, index, features))
 }
 
+/// All but those that need a reference build to run.
+fn without_reference() -> Features {
+    [Feature::Neon, Feature::Mve, Feature::Dsp, Feature::Crypto, Feature::InlineAsm]
+        .into_iter()
+        .fold(Features::ALL, Features::without)
+}
+
 fn assert_valid_and_finite(program: &Program) {
     verify(&program.module).unwrap_or_else(|error| panic!("{error}\n{program}"));
     let text = program.to_string();
@@ -38,10 +45,9 @@ fn programs_are_large_enough_and_their_inputs_reach_their_conditions() {
     let (mut instructions, mut booleans, mut tried, mut dropped, mut blind, mut reach) =
         (0, 0, 0, 0, 0, Reach::default());
     const COUNT: usize = 4000;
-    // These need a reference build to run.
-    let features = [Feature::Neon, Feature::Mve, Feature::Dsp, Feature::InlineAsm]
-        .into_iter()
-        .fold(Features::ALL, Features::without);
+    // Their conditions are too many, or are not tuned.
+    let features =
+        without_reference().without(Feature::LargeFunctions).without(Feature::SimilarFunctions);
     for program in programs(COUNT as u64, features) {
         instructions += program.module.instruction_count();
         let function = program.function();
@@ -64,6 +70,20 @@ fn programs_are_large_enough_and_their_inputs_reach_their_conditions() {
     assert!(instructions >= 40 * COUNT && booleans * 4 >= instructions, "{figures}");
     assert!(dropped * 10 < tried && blind * 100 < COUNT, "{figures}");
     assert!(reach.both_ways * 100 >= reach.conditions * 90, "{figures}");
+}
+
+#[test]
+fn most_programs_are_small_and_inputs_reach_most_blocks_of_the_large_ones() {
+    let mut all = Vec::from_iter(programs(3000, without_reference()));
+    let size = |program: &Program| program.module.instruction_count();
+    all.sort_by_key(size);
+    assert!(size(&all[1500]) < 60 && size(&all[2999]) > 2000);
+    let (mut blocks, mut entered) = (0, 0);
+    for program in &all[2970..] {
+        blocks += program.function().blocks().len();
+        entered += InputSearch::new(0).run(program).entered.len();
+    }
+    assert!(entered * 100 >= blocks * 75, "{entered} of {blocks} blocks");
 }
 
 #[test]
@@ -96,7 +116,16 @@ fn uses(program: &Program, feature: Feature) -> bool {
 
 #[test]
 fn each_feature_is_used_unless_it_is_switched_off() {
-    for &feature in Feature::ALL {
+    use Feature::*;
+    // No instruction shows these.
+    let of_structure = [LargeFunctions, MegabyteBranches, SimilarFunctions, DspIdioms];
+    let texts = |features| programs(5000, features).map(|program| program.to_string());
+    for feature in of_structure {
+        assert!(texts(Features::ALL).ne(texts(Features::ALL.without(feature))), "{feature}");
+    }
+    for &feature in
+        Feature::ALL.iter().filter(|it| !of_structure.contains(it) && **it != GnuExtensions)
+    {
         assert!(
             programs(3000, Features::ALL).any(|program| uses(&program, feature)),
             "{feature} is never used"

@@ -12,10 +12,12 @@ use super::builds::{Pair, suspects};
 use super::entry::Entry;
 use super::excuse::excuse;
 use super::suspect::{Outcome, Suspect};
-use super::{Builds, Campaign};
+use super::{Builds, Campaign, feedback};
 use crate::error::Error;
 use crate::finding::{Finding, Kind, Party, Summary};
-use crate::oracle::{BatchHit, Judged, Oracle, Prepared, PreparedTest, Statistics, Test, Verdict};
+use crate::oracle::{
+    BatchHit, Build, Judged, Oracle, Prepared, PreparedTest, Statistics, Test, Verdict,
+};
 use crate::store::Attachment;
 use crate::workload::Workload;
 
@@ -29,6 +31,8 @@ pub(crate) struct Hit {
     pub(super) position: u64,
     /// The index of the build that is wrong.
     pub(super) build: usize,
+    /// That build with the options that were drawn for it, if any were.
+    pub(super) varied: Option<Box<Build>>,
     pub(super) finding: Finding,
     pub(super) attachments: Vec<Attachment>,
 }
@@ -45,6 +49,8 @@ struct Batch<'a> {
     oracle: &'a mut Oracle,
     campaign: &'a Campaign,
     builds: &'a Builds,
+    /// Those of `builds`, with this batch's options.
+    compilers: &'a [Build],
     workload: &'a Workload,
     counts: Summary,
     hits: Vec<Hit>,
@@ -59,8 +65,16 @@ pub(super) fn run(
     positions: Range<u64>,
 ) -> Result<(Summary, Vec<Hit>), Error> {
     oracle.statistics = Statistics::default();
+    let varied = campaign
+        .vary_flags
+        .then(|| builds.varied(campaign, oracle, workload.batch_seed(positions.start)));
+    let varied = varied.transpose()?;
+    let compilers = varied.as_deref().unwrap_or(&builds.all);
+    let drawn = compilers.iter().flat_map(|build| build.drawn_flags.clone());
+    let drawn_flags = drawn.map(|flag| (flag, positions.end - positions.start)).collect();
+    let counts = Summary { drawn_flags, ..Summary::default() };
     let mut batch =
-        Batch { oracle, campaign, builds, workload, counts: Summary::default(), hits: Vec::new() };
+        Batch { oracle, campaign, builds, compilers, workload, counts, hits: Vec::new() };
     let (mut entries, mut bytes) = (Vec::<Entry>::new(), 0);
     for position in positions {
         campaign.setup.cancel.check()?;
@@ -96,12 +110,15 @@ impl Batch<'_> {
             self.campaign.reduce_all || self.campaign.only_new || self.workload.is_of_files();
         let mut searches = if is_thorough { usize::MAX } else { MAX_GROUP_SEARCHES };
         for (row, entry) in entries.iter().enumerate() {
-            let verdicts =
-                columns.iter().map(|(&build, column)| (build, &column.judged[row].verdict));
-            entry.count(&verdicts.collect(), self.builds, self.workload, &mut self.counts);
-            let is_wrong = |build| columns[&build].judged[row].verdict.symptom().is_some();
+            let judged: BTreeMap<usize, &Judged> =
+                columns.iter().map(|(&build, column)| (build, &column.judged[row])).collect();
+            entry.count(&judged, self.builds, self.workload, &mut self.counts);
+            let all = Vec::from_iter(judged.values().copied());
+            feedback::learn(entry, &all, self.workload.growth(), &mut self.counts)?;
+            let verdict = |build| judged.get(&build).map(|it| &it.verdict);
+            let is_wrong = |build| verdict(build).is_some_and(|it| it.symptom().is_some());
             for (build, other) in suspects(&pairs, is_wrong) {
-                let (all, column) = (&self.builds.all, &columns[&build]);
+                let (all, column) = (self.compilers, &columns[&build]);
                 let suspect = Suspect {
                     hit: BatchHit {
                         build: &all[build],
@@ -109,7 +126,7 @@ impl Batch<'_> {
                         index: row,
                         judged: &column.judged[row],
                     },
-                    other: other.map(|other| (&all[other], &columns[&other].judged[row].verdict)),
+                    other: other.map(|other| (&all[other], verdict(other))),
                     is_subject: self.builds.is_subject(build),
                     wants_only_new: self.campaign.only_new,
                 };
@@ -133,31 +150,29 @@ impl Batch<'_> {
         target: Target,
     ) -> Result<BTreeMap<usize, Column<'e>>, Error> {
         let mut columns = BTreeMap::<usize, Column<'e>>::new();
-        for index in
-            self.builds.pairs(target).flat_map(|pair| [Some(pair.subject), pair.baseline]).flatten()
-        {
+        // Where only the subject's own bugs count, the baseline matters only for hits.
+        let built =
+            |pair: Pair| [Some(pair.subject), pair.baseline.filter(|_| !self.campaign.only_new)];
+        let wants_profile = self.campaign.profile || self.workload.growth().is_some();
+        for index in self.builds.pairs(target).flat_map(built).flatten() {
             if columns.contains_key(&index) {
                 continue;
             }
-            let build = &self.builds.all[index];
+            let build = &self.compilers[index];
             let prepared = match columns
                 .iter()
-                .find(|(other, _)| self.builds.all[**other].takes_same_input(build))
+                .find(|(other, _)| self.compilers[**other].takes_same_input(build))
             {
                 Some((_, column)) => Rc::clone(&column.prepared),
                 None => PreparedTest::all(entries.iter().map(|entry| &entry.test), build).into(),
             };
             self.oracle.statistics.profile =
-                (self.campaign.profile && self.builds.is_subject(index)).then(Profile::default);
+                (wants_profile && self.builds.is_subject(index)).then(Profile::default);
             let has_failed = |row: usize| {
                 columns.values().any(|it| matches!(it.judged[row].verdict, Verdict::Wrong(None, _)))
             };
             let mut judged = self.oracle.judge_batch(build, &prepared, has_failed)?;
-            for (opcode, condition, count) in
-                self.oracle.statistics.profile.take().iter().flat_map(Profile::iter)
-            {
-                self.counts.reach.count_instruction(opcode, condition.to_string(), count);
-            }
+            self.oracle.statistics.profile = None;
             let mut witnesses = BTreeMap::new();
             for (row, (judged, entry)) in judged.iter_mut().zip(entries).enumerate() {
                 witnesses.extend(
@@ -181,9 +196,16 @@ impl Batch<'_> {
             Outcome::Finding(finding, attachments) => {
                 // Whoever checks files wants a verdict on each function, however long that takes.
                 if finding.kind == Kind::CompilerTimeout && !self.workload.is_of_files() {
-                    self.oracle.skip_further_hangs(&self.builds.all[build].subject);
+                    self.oracle.skip_further_hangs(&self.compilers[build]);
                 }
-                self.hits.push(Hit { position, build, finding: *finding, attachments });
+                let varied = Some(&self.compilers[build]).filter(|it| !it.drawn_flags.is_empty());
+                self.hits.push(Hit {
+                    position,
+                    build,
+                    varied: varied.cloned().map(Box::new),
+                    finding: *finding,
+                    attachments,
+                });
             }
         }
     }

@@ -1,16 +1,17 @@
 //! The builds of a campaign. A baseline that several subjects share is built once.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use foldcheck_arch::{Engine, Target};
 use foldcheck_emu::{CHECKS_OFF_IN_QEMU, engine_for};
-use foldcheck_toolchain::{InputLanguage, Setup, Subject, reference_clang};
+use foldcheck_toolchain::{InputLanguage, Setup, Subject, Variations, reference_clang};
 
 use super::Campaign;
 use crate::error::Error;
 use crate::finding::Comparison;
-use crate::oracle::{Build, ReferenceBuild};
+use crate::oracle::{Build, Oracle, ReferenceBuild};
 use crate::workload::{FileTarget, Takers, Workload};
 
 /// A small batch stays in the processor's cache; see docs/performance.md.
@@ -116,7 +117,37 @@ impl Builds {
                 builds.all[baseline].allow_as(&subject);
             }
         }
+        let is_fixed = |pair: &&Pair| {
+            let Build { subject, setup, .. } = &builds.all[pair.subject];
+            subject.variations(setup.target).is_empty()
+        };
+        if let Some(pair) = builds.pairs.iter().find(is_fixed).filter(|_| campaign.vary_flags) {
+            let problem = "has no options that --vary-flags knows; llc, clang and GCC have";
+            return Err(Error::subject(&builds.all[pair.subject], problem));
+        }
         Ok(builds)
+    }
+
+    /// All builds, of which those that the user has named get options drawn from `seed`.
+    pub(super) fn varied(
+        &self,
+        campaign: &Campaign,
+        oracle: &mut Oracle,
+        seed: u64,
+    ) -> Result<Vec<Build>, Error> {
+        let vary = |build: &Build| {
+            if !campaign.subjects.iter().chain(&campaign.baseline).any(|it| *it == build.subject) {
+                return Ok(build.clone());
+            }
+            let flags = build.subject.variations(build.setup.target).draw(seed);
+            // Its release may lack an option, or its own flags may forbid one.
+            match build.with_drawn_flags(&build.to_string(), &flags) {
+                Ok(varied) if oracle.works(&varied)? => Ok(varied),
+                Ok(_) | Err(Error::Subject { .. }) => Ok(build.clone()),
+                Err(error) => Err(error),
+            }
+        };
+        self.all.iter().map(vary).collect()
     }
 
     /// What a file is compiled for, or why it cannot be tested.
@@ -144,11 +175,19 @@ impl Builds {
         self.pairs.iter().any(|pair| pair.subject == build)
     }
 
-    /// The build of this SPEC for the same target as `beside`.
-    pub(super) fn find(&self, spec: &str, beside: &Build) -> Option<&Build> {
-        self.all.iter().find(|build| {
-            build.setup.target.triple == beside.setup.target.triple && build.to_string() == spec
-        })
+    /// The build of this SPEC for the same target as `beside`, if it is one of these with or without drawn options.
+    pub(super) fn find(&self, spec: &str, beside: &Build) -> Result<Option<Cow<'_, Build>>, Error> {
+        let all =
+            || self.all.iter().filter(|it| it.setup.target.triple == beside.setup.target.triple);
+        if let Some(build) = all().find(|build| build.to_string() == spec) {
+            return Ok(Some(Cow::Borrowed(build)));
+        }
+        let varied = all().find_map(|build| {
+            let flags =
+                spec.strip_prefix(&format!("{build} ")).filter(|it| Variations::could_give(it))?;
+            Some(build.with_drawn_flags(&build.to_string(), &[flags.to_owned()]).map(Cow::Owned))
+        });
+        varied.transpose()
     }
 
     /// What is compared with what.

@@ -9,7 +9,7 @@ use foldcheck_ir::{Block, Cfg, Op, Program, Terminator};
 
 use super::builds::{Builds, qemu_note};
 use crate::finding::{BlockCoverage, Reach, Summary};
-use crate::oracle::{Test, Verdict};
+use crate::oracle::{Judged, Test, Verdict};
 use crate::workload::{Latitude, Workload};
 
 pub(super) struct Entry {
@@ -126,20 +126,28 @@ impl Entry {
         })
     }
 
+    /// Whether some input of it gives something to compare.
+    pub(super) fn is_comparable(&self) -> bool {
+        self.why_incomparable.is_none()
+    }
+
     /// Counts it, given each build's verdict.
     pub(super) fn count(
         &self,
-        verdicts: &BTreeMap<usize, &Verdict>,
+        judged: &BTreeMap<usize, &Judged>,
         builds: &Builds,
         workload: &Workload,
         counts: &mut Summary,
     ) {
-        let runs = verdicts.values().filter(|verdict| verdict.has_run()).count();
-        counts.executions += (runs * self.test.cases.len()) as u64;
+        let cases = self.test.cases.len() as u64;
+        for judged in judged.values().filter(|it| it.verdict.has_run()) {
+            counts.executions += cases;
+            counts.spared_executions += if judged.was_spared { cases } else { 0 };
+        }
         let (mut was_compared, mut is_refused, mut skipped) = (false, false, None);
         for pair in builds.pairs(self.target) {
-            let (build, verdict) = (&builds.all[pair.subject], verdicts[&pair.subject]);
-            let is_compared = self.why_incomparable.is_none() && verdict.has_run();
+            let (build, verdict) = (&builds.all[pair.subject], &judged[&pair.subject].verdict);
+            let is_compared = self.is_comparable() && verdict.has_run();
             was_compared |= is_compared;
             *counts.programs_by_subject.entry(build.to_string()).or_default() +=
                 u64::from(is_compared);
@@ -177,7 +185,7 @@ impl Entry {
         }
         if let Some(reason) = skipped {
             skip(counts, workload, self.position, reason.clone(), is_refused);
-        } else if let Some(reason) = verdicts.values().find_map(|verdict| verdict.skip_reason()) {
+        } else if let Some(reason) = judged.values().find_map(|it| it.verdict.skip_reason()) {
             counts.skip(workload.origin(self.position), format!("the baseline alone: {reason}"));
         }
     }

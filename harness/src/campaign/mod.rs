@@ -7,6 +7,7 @@ mod batch;
 mod builds;
 mod entry;
 mod excuse;
+mod feedback;
 mod hits;
 mod probe;
 mod resume;
@@ -59,7 +60,7 @@ pub struct Campaign {
     pub subjects: Vec<Subject>,
     /// What to compare all of them with, instead of each one's default.
     pub baseline: Option<Subject>,
-    /// Whether to leave out what the baseline gets wrong as well.
+    /// Whether to leave out what the baseline gets wrong as well. It then builds only the hits.
     pub only_new: bool,
     /// The target, and how compilers are run.
     pub setup: Setup,
@@ -89,6 +90,8 @@ pub struct Campaign {
     pub known: Vec<PathBuf>,
     /// Whether to count the ARM instructions that are executed, which is slower.
     pub profile: bool,
+    /// Whether each batch is compiled with options that are drawn for it.
+    pub vary_flags: bool,
 }
 
 impl Campaign {
@@ -112,6 +115,7 @@ impl Campaign {
             keep_finished: false,
             known: Vec::new(),
             profile: false,
+            vary_flags: false,
         }
     }
 

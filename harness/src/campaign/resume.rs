@@ -22,7 +22,9 @@ pub(super) fn first_checkpoint(
         let Campaign { setup, only_new, .. } = campaign;
         let specs: Vec<String> = builds.all.iter().map(ToString::to_string).collect();
         let stamps: Vec<_> = builds.all.iter().map(|build| build.subject.stamps()).collect();
-        let settings = format!("{specs:?} {} {:?} {only_new}", setup.target, setup.dialect);
+        let mut settings = format!("{specs:?} {} {:?} {only_new}", setup.target, setup.dialect);
+        settings.extend(campaign.vary_flags.then_some(" varied"));
+        settings.extend(workload.growth().iter().flat_map(|it| &it.aim).map(|it| format!(" {it}")));
         let changed = |path: &PathBuf| path.metadata().and_then(|it| it.modified()).ok();
         let runtime = Vec::from_iter(setup.runtime.iter().map(|path| (path, changed(path))));
         let Shard { index, count } = generated.shard;

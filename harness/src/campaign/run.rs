@@ -11,7 +11,7 @@ use foldcheck_toolchain::Subject;
 use super::batch::Hit;
 use super::builds::Builds;
 use super::hits::{HitTracker, Waiting};
-use super::{Campaign, Observer, batch, resume};
+use super::{Campaign, Observer, batch, feedback, resume};
 use crate::error::Error;
 use crate::finding::{FORMAT, FindingSummary, Kind, Queue, RunRecord, Summary, id_of};
 use crate::oracle::Oracle;
@@ -149,6 +149,7 @@ impl<'a> Run<'a> {
         let mut state = self.state();
         let summary = &mut state.tracker.summary;
         summary.interrupted = self.campaign.setup.cancel.is_cancelled();
+        summary.unmet.extend(feedback::missed_aim(summary).filter(|_| !summary.interrupted));
         if let Workload::Files(files) = self.workload {
             summary.unmet.extend(summary.interrupted.then(|| Error::Interrupted.to_string()));
             summary
@@ -226,7 +227,7 @@ impl<'a> Run<'a> {
 
     /// Stores a hit as it is, so that no kill can lose it.
     fn admit(&self, tracker: &mut HitTracker, hit: Hit) -> Result<(), Error> {
-        let Hit { build, finding: hit, attachments, .. } = hit;
+        let Hit { build, varied, finding: hit, attachments, .. } = hit;
         if self.has_found_enough(tracker) {
             return Ok(());
         }
@@ -242,7 +243,7 @@ impl<'a> Run<'a> {
             tracker.summary.unstored += 1;
             return Ok(());
         }
-        let files = plain_files(hit, &self.builds.all[build]);
+        let files = plain_files(hit, varied.as_deref().unwrap_or(&self.builds.all[build]));
         if !self.index.store.add(hit, &files, &attachments)? {
             self.index.store.count(folder, hit, hit)?;
         }
@@ -270,17 +271,24 @@ impl<'a> Run<'a> {
         state.tracker.take_most_novel(&self.index)
     }
 
+    fn file(&self, oracle: &mut Oracle, waiting: &Waiting, depth: Depth) -> Result<Filed, Error> {
+        let (hit, plain) = (&waiting.hit, &self.builds.all[waiting.build]);
+        // A resumed shard has read the hit from its folder, so no SPEC of it is run.
+        let build = self.builds.find(&hit.subject, plain)?;
+        let baseline =
+            hit.baseline.as_ref().map(|spec| self.builds.find(spec, plain)).transpose()?.flatten();
+        let accused =
+            Accused { build: build.as_deref().unwrap_or(plain), baseline: baseline.as_deref() };
+        self.index.file(oracle, accused, (hit, &waiting.folder), depth)
+    }
+
     fn reduce(&self, oracle: &mut Oracle, waiting: Waiting) -> Result<(), Error> {
         let start = Instant::now();
-        let build = &self.builds.all[waiting.build];
-        // A resumed shard has read the hit from its folder, so no SPEC of it is run.
-        let baseline = waiting.hit.baseline.as_ref().and_then(|spec| self.builds.find(spec, build));
         // Reducing a timeout takes a minute or two, which only a run of some count has to spare.
         let is_slow = waiting.hit.kind == Kind::CompilerTimeout
             && (self.campaign.time.is_some() || self.workload.is_of_files());
         let depth = if is_slow { Depth::Recognize } else { Depth::Reduce };
-        let hit = (&waiting.hit, &*waiting.folder);
-        let filed = self.index.file(oracle, Accused { build, baseline }, hit, depth);
+        let filed = self.file(oracle, &waiting, depth);
         let mut state = self.state();
         state.tracker.hand_back(&waiting);
         state.tracker.reducing += start.elapsed();

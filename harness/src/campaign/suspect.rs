@@ -14,8 +14,8 @@ use crate::store::Attachment;
 /// A build that was wrong in its batch, and the one that it is compared with.
 pub(super) struct Suspect<'a> {
     pub(super) hit: BatchHit<'a>,
-    /// With its verdict in the batch.
-    pub(super) other: Option<(&'a Build, &'a Verdict)>,
+    /// With its verdict in the batch, if it has built that.
+    pub(super) other: Option<(&'a Build, Option<&'a Verdict>)>,
     pub(super) is_subject: bool,
     pub(super) wants_only_new: bool,
 }
@@ -77,8 +77,8 @@ impl Suspect<'_> {
     /// The test on the one input that shows most, in a module of its own.
     fn show(&self, oracle: &mut Oracle, test: &Test) -> Result<Option<Shown>, Error> {
         // Where both are wrong, an input that only the subject gets wrong is the news.
-        if let Some((other, Verdict::Wrong(Some(_), _))) =
-            self.other.filter(|_| self.wants_only_new)
+        if let Some((other, None | Some(Verdict::Wrong(Some(_), _)))) =
+            self.other.filter(|_| self.wants_only_new && self.hit.judged.verdict.has_run())
         {
             let rest = oracle.where_right(other, test)?;
             if let verdict @ Verdict::Wrong(Some(_), _) =
@@ -98,8 +98,10 @@ impl Suspect<'_> {
         shown: &Shown,
     ) -> Result<Option<Judgement>, Error> {
         let Some((build, in_batch)) = self.other else { return Ok(None) };
-        let verdict = match in_batch.symptom() {
-            Some(symptom) if symptom.kind == Kind::CompilerTimeout => in_batch.clone(),
+        let verdict = match in_batch {
+            Some(verdict @ Verdict::Wrong(_, symptom)) if symptom.kind == Kind::CompilerTimeout => {
+                verdict.clone()
+            }
             _ => oracle.judge_alone(build, &shown.test)?,
         };
         Ok(Some(SymptomClass::of(&shown.symptom).judgement(&verdict)))
@@ -129,6 +131,7 @@ impl Suspect<'_> {
             id: id_of(&[subject, &setup.target, &wrong, program, &particulars]),
             kind: symptom.kind,
             subject: subject.to_string(),
+            drawn_flags: self.hit.build.drawn_flags.clone(),
             baseline: baseline.map(|(baseline, _)| baseline.to_string()),
             wrong,
             target: setup.target,

@@ -90,6 +90,15 @@ pub(crate) struct Run {
     /// Test the programs of a cargo-fuzz corpus or crash artifact (repeatable)
     #[arg(long, value_name = "PATH", conflicts_with_all = ["corpus", "exhaustive"])]
     pub(crate) fuzz_input: Vec<PathBuf>,
+    /// Keep the programs whose machine code shows something new in this folder, and mutate those
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["exhaustive", "fuzz_input"])]
+    pub(crate) grow: Option<PathBuf>,
+    /// Mostly mutate the programs whose code executes these opcodes, such as smlad,vqadd.s16
+    #[arg(long, value_name = "OPCODES", value_delimiter = ',', conflicts_with_all = ["exhaustive", "fuzz_input"])]
+    pub(crate) aim: Vec<String>,
+    /// Compile each batch with other options: levels, relocation models, instruction selectors and more
+    #[arg(long)]
+    pub(crate) vary_flags: bool,
     /// Triage every hit at once, however much of the time that takes
     #[arg(long, conflicts_with = "no_reduce")]
     pub(crate) reduce_all: bool,
@@ -158,7 +167,7 @@ pub(crate) struct Comparison {
     /// The build to compare with [default: the subject without folds, or at -O0]
     #[arg(long, value_name = "SPEC")]
     pub(crate) baseline: Option<String>,
-    /// Leave out what the baseline gets wrong as well
+    /// Leave out what the baseline gets wrong as well, and build only hits with it
     #[arg(long)]
     pub(crate) only_new: bool,
     /// What to compile for [default: a file's own ARM triple, or else armv7a-linux-gnueabihf]
@@ -186,7 +195,7 @@ pub(crate) struct Comparison {
     /// Where findings are stored
     #[arg(long, value_name = "DIR", default_value = "results/latest")]
     pub(crate) out: PathBuf,
-    /// Count the findings in this folder without failing for them; `upstream` for LLVM's known bugs (repeatable)
+    /// Count the findings in this folder without failing for them; `upstream` for the known bugs of LLVM and GCC (repeatable)
     #[arg(long, value_name = "DIR")]
     pub(crate) known: Vec<PathBuf>,
     /// Print how often each rule of the built-in compiler fired

@@ -70,7 +70,7 @@ pub(crate) fn run(args: args::Run) -> Result<Status, Error> {
     campaign.time = args.time.or(is_endless.then_some(DEFAULT_TIME));
     campaign.max_findings = args.max_findings;
     (campaign.reduce_all, campaign.resume) = (args.reduce_all, args.shard.is_some());
-    campaign.keep_finished = args.keep_finished;
+    (campaign.keep_finished, campaign.vary_flags) = (args.keep_finished, args.vary_flags);
     let mut programs = programs(args.seed, &args.fuzz_input)?;
     (programs.count, programs.shard) = (args.count, args.shard.unwrap_or_default());
     programs.features = args.comparison.features.features()?;
@@ -91,6 +91,9 @@ pub(crate) fn run(args: args::Run) -> Result<Status, Error> {
             }
         }
         programs.use_corpus(&Files::new(read.into_iter().flatten().collect()))?;
+    }
+    if args.grow.is_some() || !args.aim.is_empty() {
+        programs.grow(args.grow.as_deref(), &args.aim)?;
     }
     compare(&campaign, &programs.into(), &args.comparison)
 }

@@ -188,6 +188,12 @@ pub(crate) fn summary(summary: &Summary, out: &Path) -> String {
         );
     }
     lines.extend(coverage(summary));
+    lines.extend(summary.grown.map(|count| {
+        format!("kept {} whose code showed something new", counted(count, "program"))
+    }));
+    lines.extend(summary.aimed.iter().map(|(opcode, &count)| {
+        format!("{} executed {}", counted(count, "program"), plain(opcode))
+    }));
     let known = summary.known.iter().map(|finding| (finding, "known, "));
     for (finding, mark) in known.chain(summary.findings.iter().map(|finding| (finding, ""))) {
         let (hits, size) =
@@ -205,9 +211,7 @@ pub(crate) fn summary(summary: &Summary, out: &Path) -> String {
     let upstream = summary.findings.iter().filter(|finding| finding.upstream).count();
     if upstream > 0 {
         let bugs = counted(upstream as u64, "known bug");
-        lines.push(format!(
-            "the findings include {bugs} of LLVM, which `--known upstream` sets aside"
-        ));
+        lines.push(format!("the findings include {bugs}, which `--known upstream` sets aside"));
     }
     if summary.untriaged > summary.unstored {
         let (stored, out) = (summary.untriaged - summary.unstored, out.display());
@@ -259,6 +263,11 @@ pub(crate) fn reach_table(summary: &Summary) -> String {
         share(reach.on_boundary, reach.compares, "compares had equal operands"),
         list("opcodes", &reach.opcodes),
         list("condition codes", &reach.condition_codes),
+        format!(
+            "{} operand forms and {} opcode pairs executed\n",
+            reach.operand_forms.len(),
+            reach.opcode_pairs.len()
+        ),
     ]
     .concat()
 }

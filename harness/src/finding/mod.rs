@@ -21,7 +21,7 @@ use std::path::PathBuf;
 use foldcheck_arch::Target;
 use foldcheck_ir::{CDialect, Dialect};
 use foldcheck_toolchain::listing::Language;
-use foldcheck_toolchain::{InputLanguage, Judgement, Setup};
+use foldcheck_toolchain::{InputLanguage, Judgement, Setup, Variations};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -85,6 +85,9 @@ pub struct Finding {
     pub kind: Kind,
     /// The SPEC of the build that is wrong. If only a run's baseline was, it is that.
     pub subject: String,
+    /// The options at the end of that SPEC that `--vary-flags` drew. Triage keeps those that the bug needs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub drawn_flags: Vec<String>,
     /// The SPEC of the build that it was compared with.
     pub baseline: Option<String>,
     /// Which builds of the run were wrong.
@@ -161,6 +164,12 @@ impl Finding {
     /// The smallest example.
     pub(crate) fn reproducer(&self) -> &Example {
         self.reduced.as_ref().unwrap_or(&self.original)
+    }
+
+    /// A SPEC without the drawn options, if it ends in them.
+    pub(crate) fn without_drawn_flags<'a>(&self, spec: &'a str) -> Option<&'a str> {
+        let flags = self.drawn_flags.join(" ");
+        spec.strip_suffix(&flags)?.strip_suffix(' ').filter(|_| Variations::could_give(&flags))
     }
 
     /// `setup`, with the target and the kind of text that its subject had.

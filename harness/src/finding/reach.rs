@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use foldcheck_emu::Profile;
 use serde::{Deserialize, Serialize};
 
 /// What the inputs have reached.
@@ -20,6 +21,12 @@ pub struct Reach {
     pub opcodes: BTreeMap<String, u64>,
     /// The same by condition code.
     pub condition_codes: BTreeMap<String, u64>,
+    /// How many programs executed each form of an instruction, such as `ldr r, [r, #]!`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub operand_forms: BTreeMap<String, u64>,
+    /// How many executed each opcode right after each other one, such as `cmp mov`.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub opcode_pairs: BTreeMap<String, u64>,
 }
 
 pub(super) fn add_counts(
@@ -30,9 +37,14 @@ pub(super) fn add_counts(
 }
 
 impl Reach {
-    pub(crate) fn count_instruction(&mut self, opcode: &str, condition_code: String, count: u64) {
-        add_counts(&mut self.opcodes, [(opcode.to_owned(), count)]);
-        add_counts(&mut self.condition_codes, [(condition_code, count)]);
+    /// Counts what one program has executed.
+    pub(crate) fn count(&mut self, profile: &Profile) {
+        for (opcode, condition, count) in profile.iter() {
+            add_counts(&mut self.opcodes, [(opcode.to_owned(), count)]);
+            add_counts(&mut self.condition_codes, [(condition.to_string(), count)]);
+        }
+        add_counts(&mut self.operand_forms, profile.forms().map(|form| (form.to_owned(), 1)));
+        add_counts(&mut self.opcode_pairs, profile.pairs().map(|pair| (pair, 1)));
     }
 
     pub(crate) fn absorb(&mut self, other: Self) {
@@ -42,5 +54,7 @@ impl Reach {
         self.on_boundary += other.on_boundary;
         add_counts(&mut self.opcodes, other.opcodes);
         add_counts(&mut self.condition_codes, other.condition_codes);
+        add_counts(&mut self.operand_forms, other.operand_forms);
+        add_counts(&mut self.opcode_pairs, other.opcode_pairs);
     }
 }

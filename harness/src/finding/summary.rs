@@ -44,8 +44,19 @@ pub struct Summary {
     /// The programs that were skipped for something in a subject's objects.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub unrunnable_by_subject: BTreeMap<String, u64>,
-    /// The emulated calls, of all builds.
+    /// The calls that were judged, of all builds.
     pub executions: u64,
+    /// Those among them that needed no emulation, since equal code had been right.
+    pub spared_executions: u64,
+    /// The programs that were added to the grown folder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grown: Option<u64>,
+    /// For each opcode that the campaign is aimed at, the programs that executed it.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub aimed: BTreeMap<String, u64>,
+    /// For each option that was drawn, the programs that were compiled with it.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub drawn_flags: BTreeMap<String, u64>,
     /// The time that has passed.
     pub seconds: f64,
     /// The first functions that some subject was not compared on.
@@ -226,6 +237,10 @@ impl Summary {
     pub(crate) fn absorb(&mut self, batch: Self) {
         self.programs += batch.programs;
         self.executions += batch.executions;
+        self.spared_executions += batch.spared_executions;
+        self.grown = batch.grown.map(|added| added + self.grown.unwrap_or(0)).or(self.grown);
+        add_counts(&mut self.aimed, batch.aimed);
+        add_counts(&mut self.drawn_flags, batch.drawn_flags);
         self.attempted += batch.attempted;
         self.instructions += batch.instructions;
         self.inputs += batch.inputs;

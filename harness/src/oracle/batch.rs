@@ -3,6 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use foldcheck_emu::{Fingerprinter, Profile};
 use foldcheck_toolchain::BuildError;
 
 use super::building::Unit;
@@ -27,6 +28,16 @@ pub(crate) struct Compilation {
 pub(crate) struct Judged {
     pub(crate) verdict: Verdict,
     pub(super) compilation: Rc<Compilation>,
+    /// What its code executed, if the oracle's statistics ask for that.
+    pub(crate) profile: Option<Profile>,
+    /// Whether its code was not run, since equal code had been right.
+    pub(crate) was_spared: bool,
+}
+
+impl Judged {
+    fn new(verdict: Verdict, compilation: Rc<Compilation>) -> Self {
+        Self { verdict, compilation, profile: None, was_spared: false }
+    }
 }
 
 /// The judging of one batch by one build.
@@ -89,10 +100,10 @@ impl Oracle {
                 test.and_then(|test| self.unit(build, index, test)).map(|unit| units.push(unit));
             let verdict =
                 early.err().unwrap_or_else(|| Verdict::Skipped("it was not compiled".to_owned()));
-            judged.push(Judged {
+            judged.push(Judged::new(
                 verdict,
-                compilation: Rc::new(Compilation { members: vec![index], object: None }),
-            });
+                Rc::new(Compilation { members: vec![index], object: None }),
+            ));
         }
         let mut judging = Judging { oracle: self, build, judged, retries: RETRIES };
         let mut left: Vec<&Unit<'_>> = units.iter().collect();
@@ -114,7 +125,7 @@ fn compilation(units: &[&Unit<'_>], object: Option<Vec<u8>>) -> Rc<Compilation> 
 
 impl Judging<'_> {
     fn has_stored_hang(&mut self) -> bool {
-        self.oracle.history(&self.build.subject).timeout.has_stored_hang
+        self.oracle.history(self.build).timeout.has_stored_hang
     }
 
     fn longest_wait(&mut self) -> Wait {
@@ -122,7 +133,7 @@ impl Judging<'_> {
     }
 
     fn expects_decline(&mut self, unit: &Unit<'_>) -> bool {
-        self.oracle.history(&self.build.subject).declines.expects_decline(&unit.module)
+        self.oracle.history(self.build).declines.expects_decline(&unit.module)
     }
 
     /// Judges units as one module, or else gives the compiler's failure. A wrong verdict stays.
@@ -132,14 +143,40 @@ impl Judging<'_> {
             Err(error) => return Ok(Some(error)),
         };
         let compilation = compilation(units, Some(object));
+        let code = compilation.object.as_deref().and_then(|it| Fingerprinter::new(it).ok());
         for unit in units {
             self.build.setup.cancel.check()?;
             if self.judged[unit.index].verdict.symptom().is_none() {
-                let verdict = self.oracle.run(unit.prepared, Pace::Fast)?;
-                self.judged[unit.index] = Judged { verdict, compilation: Rc::clone(&compilation) };
+                self.judged[unit.index] = self.run(unit, code.as_ref(), &compilation)?;
             }
         }
         Ok(None)
+    }
+
+    /// Runs a unit of the object that is loaded, unless equal code has been right on its test.
+    fn run(
+        &mut self,
+        unit: &Unit<'_>,
+        code: Option<&Fingerprinter<'_>>,
+        compilation: &Rc<Compilation>,
+    ) -> Result<Judged, Error> {
+        let (test, right) = (unit.prepared, Judged::new(Verdict::Right, Rc::clone(compilation)));
+        // The functions of a C file share its private data.
+        let code =
+            code.filter(|_| unit.module.source.is_none()).and_then(|it| it.of(test.source.names()));
+        let wants_profile = self.oracle.statistics.profile.is_some();
+        if code.is_some() && code == *test.right_code.borrow() && !wants_profile {
+            return Ok(Judged { was_spared: true, ..right });
+        }
+        let verdict = self.oracle.run(test, Pace::Fast)?;
+        if matches!(verdict, Verdict::Right) {
+            test.right_code.replace(code);
+        }
+        Ok(Judged {
+            verdict,
+            profile: self.oracle.statistics.profile.as_mut().map(std::mem::take),
+            ..right
+        })
     }
 
     fn alone(&mut self, unit: &Unit<'_>) -> Result<(), Error> {
@@ -231,7 +268,7 @@ impl Judging<'_> {
         let again = self.together(&survivors, wait)?;
         // A failure that no function explains counts even if it does not come again, unless it is
         // a timeout of a compiler that is slow anyway.
-        let timeout = self.oracle.history(&self.build.subject).timeout;
+        let timeout = self.oracle.history(self.build).timeout;
         let is_slow = |error: &BuildError| {
             matches!(error, BuildError::Timeout { .. }) && timeout.is_near(self.build.setup.timeout)
         };
@@ -244,8 +281,7 @@ impl Judging<'_> {
         };
         let is_free = |unit: &&&Unit<'_>| self.judged[unit.index].verdict.symptom().is_none();
         let index = survivors.iter().find(is_free).unwrap_or(first).index;
-        self.judged[index] =
-            Judged { verdict: error.into(), compilation: compilation(&survivors, None) };
+        self.judged[index] = Judged::new(error.into(), compilation(&survivors, None));
         Ok(())
     }
 }

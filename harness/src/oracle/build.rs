@@ -31,6 +31,10 @@ pub(crate) struct Build {
     pub(crate) left_out: Vec<String>,
     /// Whether it failed on the probes for extensions.
     pub(crate) lacks_extensions: bool,
+    /// Whether it compiled the probe for the instructions of cryptography.
+    pub(crate) has_crypto: bool,
+    /// The options at the end of its SPEC that a campaign has drawn.
+    pub(crate) drawn_flags: Vec<String>,
 }
 
 /// Whether a function chooses a CPU or features.
@@ -60,12 +64,29 @@ impl Build {
             runtime,
             left_out,
             lacks_extensions: false,
+            has_crypto: false,
+            drawn_flags: Vec::new(),
         })
     }
 
     /// A variant of the subject for the same CPU: another release, fewer passes, or no optimization.
     pub(crate) fn variant(&self, subject: Subject) -> Self {
         Self { subject, ..self.clone() }
+    }
+
+    /// The same for `spec` with some [drawn options](foldcheck_toolchain::Variations).
+    pub(crate) fn with_drawn_flags(&self, spec: &str, flags: &[String]) -> Result<Self, Error> {
+        let subject = Subject::new(&format!("{spec} {}", flags.join(" ")))?;
+        let Self { attributes, .. } = Self::new(&subject, &self.setup)?;
+        let mut build = Self { subject, attributes, drawn_flags: flags.to_vec(), ..self.clone() };
+        build.allow_as(self);
+        Ok(build)
+    }
+
+    /// Its SPEC without the drawn options.
+    pub(super) fn given_spec(&self) -> String {
+        let spec = self.to_string();
+        spec.strip_suffix(&self.drawn_flags.join(" ")).unwrap_or(&spec).trim_end().to_owned()
     }
 
     /// Allows it the results that the flags of `subject` allow, since both compile the user's program.

@@ -7,7 +7,7 @@ use std::time::Instant;
 use foldcheck_arch::Target;
 use foldcheck_emu::{self as emu, Machine};
 use foldcheck_ir::Module;
-use foldcheck_toolchain::{BuildError, Built, Subject, time_factor};
+use foldcheck_toolchain::{BuildError, Built, time_factor};
 
 use super::compiler_input::joined;
 use super::declined::DeclinePredictor;
@@ -43,13 +43,13 @@ impl Oracle {
         Ok(Unit { index, prepared, module })
     }
 
-    pub(super) fn history(&mut self, subject: &Subject) -> &mut History {
-        self.histories.entry(subject.to_string()).or_default()
+    pub(super) fn history(&mut self, build: &Build) -> &mut History {
+        self.histories.entry(build.given_spec()).or_default()
     }
 
     /// From now on, a function of a batch on which this compiler is slow is skipped.
-    pub(crate) fn skip_further_hangs(&mut self, subject: &Subject) {
-        self.history(subject).timeout.has_stored_hang = true;
+    pub(crate) fn skip_further_hangs(&mut self, build: &Build) {
+        self.history(build).timeout.has_stored_hang = true;
     }
 
     /// Compiles units, of which there is at least one, and loads the object for each one's CPU.
@@ -63,7 +63,7 @@ impl Oracle {
         let (module, target) =
             (joined(units.iter().map(|unit| &*unit.module)), units[0].prepared.target);
         let built = self.time_compiler(build, &module, target, wait)?;
-        let declines = &mut self.history(&build.subject).declines;
+        let declines = &mut self.history(build).declines;
         match &built {
             Ok(_) => declines.learn_accepted(&module),
             Err(BuildError::Declined(_)) => declines.learn_declined(&module, units.len() == 1),
@@ -87,7 +87,7 @@ impl Oracle {
         target: Target,
         wait: Wait,
     ) -> Built<Vec<u8>> {
-        let timeout = &mut self.history(&build.subject).timeout;
+        let timeout = &mut self.history(build).timeout;
         let mut setup = build.setup_for(target);
         setup.timeout = timeout.limit(wait, setup.timeout);
         let (back_end, start) = (build.subject.back_end(), Instant::now());

@@ -64,6 +64,14 @@ impl CompilerInput {
         }
     }
 
+    /// The names of all that its object may define, its entry first.
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        let others = self.module.functions.iter().filter(|(func, _)| *func != self.entry);
+        let functions =
+            [&self.module.functions[self.entry]].into_iter().chain(others.map(|it| it.1));
+        functions.map(|it| &*it.name).chain(self.module.globals.values().map(|it| &*it.name))
+    }
+
     /// `program`, from which it was made, under the same names for globals and declarations.
     pub(super) fn with_its_names(&self, program: &Program) -> Program {
         let mut program = program.clone();

@@ -1,7 +1,7 @@
 //! A few trivial functions before the real work, so that a broken set-up, another ABI or an unsound
 //! flag gives one message and not a thousand findings.
 
-use foldcheck_arch::{Features as CpuFeatures, Target, VectorPassing};
+use foldcheck_arch::{Architecture, Features as CpuFeatures, Target, VectorPassing};
 use foldcheck_emu::{BuildAttributes, build_attributes, check_target};
 use foldcheck_ir::{Case, Input, Interpreter, Module, Type, parse};
 use foldcheck_toolchain::{Setup, Subject, byte_order};
@@ -22,6 +22,19 @@ const EXTENSIONS: [&str; 3] = [
     "define void @f(ptr %p) {  store i128 1, ptr %p  ret void  }",
     "define i32 @f(ptr byval([4 x i8]) align 4 %p) {  %x = load i32, ptr %p  ret i32 %x  }",
 ];
+/// These instructions are an option of ARMv8-A.
+const CRYPTO: &str = "declare i32 @llvm.arm.crc32w(i32, i32)
+    declare i32 @llvm.arm.neon.sha1h(i32)
+    declare <16 x i8> @llvm.arm.neon.aesmc(<16 x i8>)
+    define i32 @f(i32 %x) {
+      %y = call i32 @llvm.arm.crc32w(i32 %x, i32 %x)
+      %z = call i32 @llvm.arm.neon.sha1h(i32 %y)
+      ret i32 %z
+    }
+    define <16 x i8> @g(<16 x i8> %x) {
+      %y = call <16 x i8> @llvm.arm.neon.aesmc(<16 x i8> %x)
+      ret <16 x i8> %y
+    }";
 const ROUNDING: &str = include_str!("rounding.ll");
 /// Its arguments, in the order of its comments.
 const ROUNDING_INPUT: [u128; 7] =
@@ -80,15 +93,28 @@ impl Oracle {
                 Verdict::Skipped(_) => {}
                 verdict => require_right(&build, verdict, what)?,
             }
-            self.check_rounding(&build)?;
         }
         // A fault that is planted in the built-in compiler's ABI is there to be found.
         if !subject.is_in_process() {
             self.check_abi(&mut build, types, &stated)?;
             build.lacks_extensions =
                 types.extensions && !build.takes_c() && fails_on_extensions(&build)?;
+            let may_have_crypto = types.extensions
+                && !build.takes_c()
+                && build.setup.target.architecture.includes(Architecture::V8a);
+            build.has_crypto = may_have_crypto && compiles(&build, CRYPTO)?;
+        }
+        // After the ABI, since its probe has arguments too.
+        if types.floats {
+            self.check_rounding(&build)?;
         }
         Ok(build)
+    }
+
+    /// Whether a build gets a trivial function right.
+    pub(crate) fn works(&mut self, build: &Build) -> Result<bool, Error> {
+        let integers = probe(build.setup.target, INTEGERS, &[2, 0x4049_0fdb])?;
+        Ok(matches!(self.judge_alone(build, &integers)?, Verdict::Right))
     }
 
     /// Only wrong code counts here. A crash is left for the campaign to find.
@@ -161,12 +187,14 @@ impl Oracle {
     }
 }
 
+fn compiles(build: &Build, source: &str) -> Result<bool, Error> {
+    let mut module = parse(source).map_err(|error| Error::Usage(error.to_string()))?.module;
+    module.byte_order = byte_order(build.setup.target);
+    Ok(build.compile(&module, build.setup.target)?.is_ok())
+}
+
 fn fails_on_extensions(build: &Build) -> Result<bool, Error> {
-    let fails = |source| {
-        let mut module = parse(source).map_err(|error| Error::Usage(error.to_string()))?.module;
-        module.byte_order = byte_order(build.setup.target);
-        Ok::<_, Error>(build.compile(&module, build.setup.target)?.is_err())
-    };
+    let fails = |source| compiles(build, source).map(|it| !it);
     let [first, second, third] = EXTENSIONS;
     let (first, second) = (fails(first)?, fails(second)?);
     if first == second { Ok(first) } else { fails(third) }

@@ -1,10 +1,12 @@
 //! What the oracle is asked: a program with its inputs.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::collections::HashSet;
 use std::fmt::Display;
 
 use foldcheck_arch::Target;
+use foldcheck_emu::Fingerprint;
 use foldcheck_ir::{CSource, Case, Function, Input, Interpreter, Op, Program, Signature};
 use foldcheck_toolchain::{InputLanguage, byte_order};
 
@@ -77,6 +79,8 @@ pub(crate) struct PreparedTest<'a> {
     pub(crate) target: Target,
     pub(crate) source: CompilerInput,
     pub(crate) emulation: EmulatorInput,
+    /// The last code that was right on it.
+    pub(super) right_code: RefCell<Option<Fingerprint>>,
 }
 
 impl<'a> PreparedTest<'a> {
@@ -120,7 +124,7 @@ impl<'a> PreparedTest<'a> {
             source.module.to_c(build.setup.c_dialect).map_err(|why| why.to_string())?;
         }
         let emulation = EmulatorInput::new(&test, &source, build, target)?;
-        Ok(Self { test, case_numbers, target, source, emulation })
+        Ok(Self { test, case_numbers, target, source, emulation, right_code: RefCell::default() })
     }
 
     /// Makes tests ready to share one module.

@@ -64,8 +64,10 @@ impl Trust {
     /// Fails unless every command that a finding names may run.
     pub(crate) fn check(self, finding: &Finding) -> Result<(), Error> {
         let specs = [&finding.subject].into_iter().chain(&finding.baseline);
+        let may_run =
+            |spec| is_familiar(spec) || finding.without_drawn_flags(spec).is_some_and(is_familiar);
         let mut strange: Vec<String> =
-            specs.filter(|spec| self == Self::Familiar && !is_familiar(spec)).cloned().collect();
+            specs.filter(|spec| self == Self::Familiar && !may_run(spec)).cloned().collect();
         strange.dedup();
         if strange.is_empty() { Ok(()) } else { Err(Error::Untrusted(strange)) }
     }

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::bugs::{Bug, Bugs, Standing};
 use super::evidence::{document, second_opinion};
+use super::flags::Plainer;
 use super::{Accused, Depth, OpcodeSet, Triaged, hang, releases, triage};
 use crate::error::Error;
 use crate::finding::{Finding, Results, Stored, id_of};
@@ -91,6 +92,11 @@ impl FindingIndex {
         (hit, hit_folder): (&Finding, &Path),
         depth: Depth,
     ) -> Result<Filed, Error> {
+        if !hit.is_triaged()
+            && let Some(plainer) = Plainer::find(oracle, accused, hit)?
+        {
+            return self.file(oracle, plainer.accused(), (&plainer.hit, hit_folder), depth);
+        }
         let bugs = self.bugs(hit_folder);
         let mut finding = match triage(oracle, accused, hit, &bugs, depth)? {
             Triaged::Done(finding) => finding,
@@ -102,6 +108,13 @@ impl FindingIndex {
                 return Err(Error::Interrupted);
             }
         };
+        // The smaller program may need fewer options still.
+        if !hit.is_triaged()
+            && let Some(mut plainer) = Plainer::find(oracle, accused, &finding)?
+        {
+            plainer.hit.id.clone_from(&hit.id);
+            return self.file(oracle, plainer.accused(), (&plainer.hit, hit_folder), depth);
+        }
         let _filing = lock(&self.filing);
         let bugs = self.bugs(hit_folder);
         // One that people have spoken of stays, whatever else it may be.

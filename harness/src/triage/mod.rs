@@ -6,6 +6,7 @@ mod bugs;
 mod cut;
 mod diagnose;
 mod evidence;
+mod flags;
 mod hang;
 mod index;
 mod inquiry;

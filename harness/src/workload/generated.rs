@@ -1,6 +1,7 @@
 //! The programs of a seed.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use arbitrary::Unstructured;
 use foldcheck_arch::Target;
@@ -9,11 +10,14 @@ use foldcheck_gen::{
 };
 use foldcheck_ir::{Program, Rng};
 
-use super::{Files, Shard, Takers, fuzzed};
+use super::{Files, Growth, Shard, Takers, fuzzed};
 use crate::error::Error;
 use crate::finding::Origin;
 
-/// Program K depends only on the seed, K and the features.
+/// A mutant that is defined on fewer inputs gives way to a fresh program.
+const MIN_MUTANT_CASES: usize = 10;
+
+/// Program K depends only on the seed, K and the features, unless they [grow](Self::grow).
 #[derive(Clone, Debug)]
 pub struct Generated {
     /// Decides every program and input.
@@ -25,6 +29,7 @@ pub struct Generated {
     /// What they may use.
     pub features: Features,
     pub(super) source: ProgramSource,
+    pub(super) growth: Option<Arc<Growth>>,
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +50,7 @@ impl Generated {
             shard: Shard::default(),
             features: Features::ALL,
             source: ProgramSource::Generator,
+            growth: None,
         }
     }
 
@@ -81,6 +87,13 @@ impl Generated {
     /// Takes the program of each of cargo-fuzz's files instead: a corpus, or a crash artifact.
     pub fn use_fuzz_inputs(&mut self, paths: &[PathBuf]) -> Result<(), Error> {
         self.source = ProgramSource::Bytes(fuzzed::read(paths)?);
+        Ok(())
+    }
+
+    /// Keeps the programs whose machine code shows something new, in `folder` or for this campaign
+    /// only, and makes most others from those. It prefers those that execute an opcode of `aim`.
+    pub fn grow(&mut self, folder: Option<&Path>, aim: &[String]) -> Result<(), Error> {
+        self.growth = Some(Growth::open(folder, aim)?.into());
         Ok(())
     }
 
@@ -140,6 +153,9 @@ impl Generated {
     pub(super) fn origin(&self, position: u64) -> Origin {
         let (index, seed) = (self.index(position), self.seed);
         let function = match &self.source {
+            _ if self.growth.is_some() => {
+                format!("program {index} of a growing run with seed {seed}")
+            }
             ProgramSource::Generator => format!("program {index} of seed {seed}"),
             ProgramSource::Corpus(_) => format!("mutant {index} of seed {seed}"),
             ProgramSource::Exhaustive(_) => format!("expression {index}"),
@@ -156,12 +172,24 @@ impl Generated {
             let inputs = Inputs::given(&program, assignments);
             return (program, inputs);
         }
-        let program = self.program(index, takers);
         // A fuzz input has the inputs that it had in the fuzzer, wherever it stands.
         let stream = if matches!(self.source, ProgramSource::Bytes(_)) { 0 } else { index };
         let search = if takers.need_qemu { InputSearch::brief } else { InputSearch::new };
         let mut search = search(Rng::stream(!self.seed, stream).bits());
         search.features = self.features;
+        let mut rng = Rng::stream(self.seed.reverse_bits(), index);
+        let features = takers.narrow(self.features);
+        if let Some(mut mutant) = self.growth.as_ref().and_then(|it| it.mutant(&mut rng, features))
+        {
+            takers.adopt(&mut mutant);
+            let inputs = search.run(&mutant);
+            if inputs.cases.iter().filter(|it| it.expected.is_observable()).count()
+                >= MIN_MUTANT_CASES
+            {
+                return (mutant, inputs);
+            }
+        }
+        let program = self.program(index, takers);
         let inputs = search.run(&program);
         (program, inputs)
     }

@@ -4,6 +4,7 @@ mod c;
 mod files;
 mod fuzzed;
 mod generated;
+mod growth;
 mod latitude;
 mod listing;
 mod shard;
@@ -12,12 +13,13 @@ mod takers;
 mod values;
 
 use foldcheck_gen::{Feature, Inputs};
-use foldcheck_ir::Program;
+use foldcheck_ir::{Program, Rng};
 
 pub use self::c::CReader;
 pub(crate) use self::c::Declarations;
 pub use self::files::Files;
 pub use self::generated::Generated;
+pub(crate) use self::growth::{Growth, opcodes};
 pub(crate) use self::latitude::Latitude;
 pub use self::shard::Shard;
 pub(crate) use self::source::FileTarget;
@@ -49,6 +51,23 @@ impl Workload {
             Self::Generated(generated) => generated.seed,
             Self::Files(files) => files.seed,
         }
+    }
+
+    /// What learns from the machine code of its programs, if anything does.
+    pub(crate) fn growth(&self) -> Option<&Growth> {
+        match self {
+            Self::Generated(generated) => generated.growth.as_deref(),
+            Self::Files(_) => None,
+        }
+    }
+
+    /// A number that no other batch of any shard has, for the one that starts here.
+    pub(crate) fn batch_seed(&self, start: u64) -> u64 {
+        let index = match self {
+            Self::Generated(generated) => generated.index(start),
+            Self::Files(_) => start,
+        };
+        Rng::stream(self.seed().rotate_left(32), index).bits()
     }
 
     pub(crate) fn is_of_files(&self) -> bool {

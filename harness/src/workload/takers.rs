@@ -50,6 +50,8 @@ impl Takers {
             (Feature::Barriers, from(Architecture::V6m) || from(Architecture::V7r)),
             // No branch of Thumb-1 reaches far enough for a tail call.
             (Feature::Musttail, !is_thumb1),
+            (Feature::MegabyteBranches, !is_thumb1),
+            (Feature::Crypto, from(Architecture::V8a) && has(CpuFeatures::NEON)),
             (Feature::BranchProtection, from(Architecture::V8mMain)),
             (Feature::ExecuteOnly, from(Architecture::V7m) || from(Architecture::V8mBase)),
         ];
@@ -74,6 +76,7 @@ impl Takers {
                 (Feature::BranchProtection, lacks_extensions || build.predates(14)),
                 (Feature::FrameChains, !adds_features || build.predates(15)),
                 (Feature::ExecuteOnly, !adds_features),
+                (Feature::Crypto, !build.has_crypto),
             ];
             takers.byte_order = byte_order;
             takers.take_c |= build.takes_c();

@@ -54,7 +54,7 @@ fn a_result_that_may_rightly_differ_is_a_skip_with_its_reason() {
         ),
         (
             "int count; static int next(void) { return ++count; }
-             int f(void) { return count - next(); }",
+             int f(void) { return count + next(); }",
             "the order in which operands are evaluated",
         ),
         ("int f(int *i, short *s) { *i = 1; *s = 2; return *i; }", "aliasing rules"),
@@ -146,6 +146,6 @@ fn compile_takes_c_and_llc_does_not() {
     sandbox.write("case.c", "int lead(unsigned x) { return __builtin_clz(x); }\n");
     let run =
         sandbox.run(&["compile", "case.c", "--subject", GCC, "--target", M4, "--emit", "asm"]);
-    assert!(run.expect(0).stdout.contains("clz\tr0, r0"));
+    assert!(run.expect(0).stdout.contains("clz r0, r0"));
     check(&sandbox, "llc-14 -O2", &["case.c"]).assert_refused("does not take C");
 }

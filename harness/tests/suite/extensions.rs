@@ -75,6 +75,8 @@ fn each_planted_fault_is_found() {
         let limits = [
             if feature.starts_with("mve") {
                 "--target=thumbv8.1m.main-none-eabihf"
+            } else if feature == "crypto" {
+                "--target=armv8a-linux-gnueabihf"
             } else {
                 "--target=armv7a-linux-gnueabihf"
             },

@@ -85,7 +85,7 @@ fn what_cannot_be_judged_is_refused() {
     refused("arm-none-eabi-gcc -Ofast", &[]).assert_refused("floating-point results");
     refused("arm-none-eabi-gcc -O2", &["--language=ir"]).assert_refused("does not take IR");
     refused("arm-none-eabi-gcc -O2 -fno-such-flag", &[]).assert_refused("no-such-flag");
-    refused("arm-none-eabi-gcc -O2 -mabi=apcs-gnu", &[]).assert_refused("ABI");
+    refused("arm-none-eabi-gcc -O2 -mabi=apcs-gnu", &[]).assert_refused("AAPCS");
 }
 
 /// The one finding of `check` in a file that GCC 12 gets wrong and clang gets right.

@@ -214,7 +214,8 @@ fn a_broken_set_up_gives_one_message() {
     for (subject, message) in [
         ("llc-99 -O2", "cannot be run"),
         ("./absent {in} {out}", "cannot be run"),
-        ("gcc -O2", "{in} and {out}"),
+        ("gcc -O2", "a GCC for 32-bit ARM"),
+        ("cc -O2", "{in} and {out}"),
         ("opt-14 -O2", "code generator"),
         ("llc-14 -O2 --no-such-flag", "no-such-flag"),
         ("llc-14 -mcpu=cortex-typo", "cortex-typo"),

@@ -73,6 +73,17 @@ fn a_shard_that_is_missing_or_compared_nothing_fails_the_night() {
 }
 
 #[test]
+fn a_grown_corpus_is_carried_to_the_next_night() {
+    let (sandbox, matrix) = (Sandbox::new(), "row --count 200\nall --exhaustive 1\n");
+    let mut sizes = Vec::new();
+    for _ in 0..2 {
+        script(&sandbox, matrix, &[]).expect(0);
+        sizes.push(sandbox.path("night.corpus/row").read_dir().unwrap().count());
+    }
+    assert!(sizes[0] > 10 && sizes[1] > sizes[0], "{sizes:?}");
+}
+
+#[test]
 fn a_matrix_stays_text_and_a_wrong_one_is_refused() {
     let sandbox = Sandbox::new();
     let trap = format!("row --subject \"$(touch {})\"\n", sandbox.path("ran").display());

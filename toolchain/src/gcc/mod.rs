@@ -16,7 +16,7 @@ use crate::pipeline::{self, Output};
 use crate::spec::{self, Words};
 use crate::{
     Blame, Built, CDriver, Cancel, Error, FileNames, Implied, InputLanguage, Inquiry, Setup, Step,
-    Subject, Toolchain, c, diagnostics, process,
+    Subject, Toolchain, Variations, c, diagnostics, process, variation,
 };
 
 #[derive(Clone, Debug)]
@@ -153,6 +153,10 @@ impl Toolchain for Gcc {
             spec::without_flags(std::slice::from_ref(&self.words), |name| !name.starts_with('O'));
         let build = |mut stages: Vec<Words>| Self { words: stages.remove(0), ..self.clone() };
         fewer.into_iter().map(|(flag, stages)| (flag, build(stages).into())).collect()
+    }
+
+    fn variations(&self, target: Target) -> Variations {
+        Variations::new(variation::GCC, &self.words, target)
     }
 
     /// At `-O0`, for the same machine and the same C.

@@ -20,7 +20,7 @@ use crate::pipeline::{self, Output};
 use crate::spec::Words;
 use crate::{
     Blame, Built, CDriver, Contrast, Error, FileNames, Implied, InputLanguage, Inquiry, LitTest,
-    Setup, Step, Subject, Toolchain, c, spec,
+    Setup, Step, Subject, Toolchain, Variations, c, spec, variation,
 };
 
 #[derive(Clone, Debug)]
@@ -160,6 +160,15 @@ impl Toolchain for Llvm {
         };
         let fewer = spec::without_flags(&words, |name| !flags::is_level(name)).into_iter();
         fewer.map(|(flag, stages)| (flag, build(stages).into())).collect()
+    }
+
+    fn variations(&self, target: Target) -> Variations {
+        let last = &self.stages[self.last()];
+        match last.tool() {
+            Some(Tool::Llc) => Variations::new(variation::LLC, &last.words, target),
+            Some(Tool::Clang) => Variations::new(variation::CLANG, &last.words, target),
+            Some(Tool::Opt) | None => Variations::default(),
+        }
     }
 
     fn trial_build(&self, trivial: &Module, setup: &Setup) -> Built<Vec<u8>> {

@@ -6,7 +6,7 @@ mod tables;
 
 use foldcheck_ir::{Layout, Op, Opaque, OpaqueCallee, Scalar, Type, Value};
 
-pub(super) use self::tables::{DSP, MVE, MVE_FLOATS, NEON, SIMD32};
+pub(super) use self::tables::{CRYPTO, DSP, MVE, MVE_FLOATS, NEON, SIMD32};
 use crate::builder::Builder;
 
 /// The type of an operand or a result, given the one that a call is made for.
@@ -21,6 +21,8 @@ enum Shape {
     Ints,
     /// As many `i1`.
     Mask,
+    /// One lane.
+    Lane,
     Word,
     Long,
 }
@@ -63,6 +65,7 @@ impl Shape {
             Self::Pairs => Type::Vector(ty.lane_count() as u8 / 2, int(2)),
             Self::Ints => ty.with_element(int(1)),
             Self::Mask => ty.with_element(Scalar::I1),
+            Self::Lane => ty.element().into(),
             Self::Word => Type::I32,
             Self::Long => Type::I64,
         }
@@ -124,12 +127,8 @@ pub(super) fn call(b: &mut Builder<'_>, table: &[Row]) {
     }
     let suffix = row.overloads.iter().map(|shape| {
         let ty = shape.of(ty);
-        format!(
-            ".v{}{}{}",
-            ty.lane_count(),
-            if ty.is_float() { 'f' } else { 'i' },
-            ty.width().bits()
-        )
+        let lanes = if ty.is_vector() { format!("v{}", ty.lane_count()) } else { String::new() };
+        format!(".{lanes}{}{}", if ty.is_float() { 'f' } else { 'i' }, ty.width().bits())
     });
     let callee = OpaqueCallee::Intrinsic(format!("arm.{name}{}", String::from_iter(suffix)).into());
     let Some(opaque) = Opaque::new(callee, true) else { return };

@@ -6,7 +6,7 @@ use foldcheck_ir::{Scalar, Type};
 use super::Direction::{Left, Right};
 use super::Operand::{self, Any, Count, Counts, Mode};
 use super::Row;
-use super::Shape::{Ints, Long, Mask, Pairs, Same, Wide, Word};
+use super::Shape::{Ints, Lane, Long, Mask, Pairs, Same, Wide, Word};
 
 macro_rules! rows {
     ($($names:literal $types:ident: $operands:tt -> $results:tt, $overloads:expr;)*) => {
@@ -91,7 +91,7 @@ pub(crate) const NEON: &[Row] = rows! {
     "neon.vbsl" BOTH_8: [X, X, X] -> [Same], [Same];
     "neon.vpadd neon.vpmins neon.vpminu neon.vpmaxs neon.vpmaxu"
         DOUBLES: [X, X] -> [Same], [Same];
-    "neon.vabs neon.vqabs neon.vqneg" BOTH: [X] -> [Same], [Same];
+    "neon.vabs neon.vqabs neon.vqneg neon.vcls" BOTH: [X] -> [Same], [Same];
     "neon.vrecpe neon.vrsqrte" BOTH_32: [X] -> [Same], [Same];
     "neon.vmulls neon.vmullu" DOUBLES: [X, X] -> [Wide], [Wide];
     "neon.vmullp" DOUBLE_8: [X, X] -> [Wide], [Wide];
@@ -112,6 +112,16 @@ pub(crate) const NEON: &[Row] = rows! {
     "neon.vcvtfxs2fp neon.vcvtfxu2fp" BOTH_FLOAT: [Any(Ints), Count(1)] -> [Same], [Same, Ints];
 };
 
+pub(crate) const CRYPTO: &[Row] = rows! {
+    "crc32b crc32h crc32w crc32cb crc32ch crc32cw" WORD: [X, X] -> [Same], [];
+    "neon.aese neon.aesd" QUAD_8: [X, X] -> [Same], [];
+    "neon.aesmc neon.aesimc" QUAD_8: [X] -> [Same], [];
+    "neon.sha1h" WORD: [X] -> [Same], [];
+    "neon.sha1c neon.sha1m neon.sha1p" QUAD_32: [X, R, X] -> [Same], [];
+    "neon.sha1su1 neon.sha256su0" QUAD_32: [X, X] -> [Same], [];
+    "neon.sha1su0 neon.sha256h neon.sha256h2 neon.sha256su1" QUAD_32: [X, X, X] -> [Same], [];
+};
+
 pub(crate) const MVE: &[Row] = rows! {
     "mve.vabd mve.vhadd mve.vrhadd mve.vhsub mve.vmulh mve.vrmulh"
         QUADS: [X, X, FLAG] -> [Same], [Same];
@@ -126,7 +136,10 @@ pub(crate) const MVE: &[Row] = rows! {
     "mve.vabav" QUADS: [FLAG, R, X, X] -> [Word], [Same];
     "mve.vmldava" QUADS: [NO, FLAG, FLAG, R, X, X] -> [Word], [Same];
     "mve.vmldava" QUADS: [YES, NO, NO, R, X, X] -> [Word], [Same];
+    "mve.vmldava" QUADS: [NO, FLAG, FLAG, NO, X, X] -> [Word], [Same];
+    "mve.vmlldava" QUADS_16_32: [NO, FLAG, FLAG, NO, NO, X, X] -> [Word, Word], [Same];
     "mve.vmlldava" QUADS_16_32: [NO, FLAG, FLAG, R, R, X, X] -> [Word, Word], [Same];
+    "mve.vrmlldavha" QUAD_32: [NO, FLAG, FLAG, NO, NO, X, X] -> [Word, Word], [Same];
     "mve.vrmlldavha" QUAD_32: [NO, FLAG, FLAG, R, R, X, X] -> [Word, Word], [Same];
     "mve.vqdmlad" QUADS: [X, X, X, FLAG, FLAG, FLAG] -> [Same], [Same];
     "mve.vqdmlah mve.vqrdmlah mve.vqdmlash mve.vqrdmlash" QUADS: [X, X, R] -> [Same], [Same];
@@ -148,6 +161,7 @@ pub(crate) const MVE: &[Row] = rows! {
     "mve.vbrsr" QUADS: [X, R] -> [Same], [Same];
     "mve.vshlc" QUADS: [X, R, SHIFT] -> [Word, Same], [Same];
     "mve.vidup mve.vddup" QUADS: [R, Mode(&[1, 8])] -> [Same, Word], [Same];
+    "mve.viwdup mve.vdwdup" QUADS: [Mode(&[0, 8]), Mode(&[16, 64]), Mode(&[1, 8])] -> [Same, Word], [Same];
     "mve.vadc mve.vsbc" QUAD_32: [X, X, R] -> [Same, Word], [Same];
     "mve.vadc mve.vsbc" QUAD_32: [X, X, Mode(&[0, 1 << 29])] -> [Same, Word], [Same];
     "mve.vctp8" QUAD_8: [R] -> [Mask], [];
@@ -179,5 +193,6 @@ pub(crate) const MVE_FLOATS: &[Row] = rows! {
     "mve.vcmlaq" QUAD_FLOAT: [Mode(&[0, 1, 2, 3]), X, X, X] -> [Same], [Same];
     "mve.add.predicated mve.sub.predicated mve.mul.predicated"
         QUAD_FLOAT: [X, X, P, X] -> [Same], [Same, Mask];
+    "mve.minnmv mve.maxnmv mve.minnmav mve.maxnmav" QUAD_FLOAT: [Any(Lane), X] -> [Lane], [Lane, Same];
     "mve.vmaxnma.predicated mve.vminnma.predicated" QUAD_FLOAT: [X, X, P] -> [Same], [Same, Mask];
 };

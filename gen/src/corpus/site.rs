@@ -1,76 +1,14 @@
-//! New programs from existing ones, such as a compiler's own tests.
-//!
-//! Such tests contain exactly the patterns that the compiler matches, so a small change gives a
-//! near miss that it must not match. A change that does not verify is undone.
+//! One change at one place of a function.
 
 use foldcheck_ir::{
-    BinaryOp, Block, Constant, FloatPredicate, Function, IntPredicate, Op, Program, Rng, Type,
-    Value, verify,
+    BinaryOp, Block, CastOp, Constant, FloatPredicate, Function, IntPredicate, Op, Rng, Scalar,
+    Type, Value,
 };
 
 use crate::{Config, Feature, numbers};
 
-/// Programs to mutate and splice.
-#[derive(Clone, Debug)]
-pub struct Corpus {
-    programs: Vec<Program>,
-    config: Config,
-}
-
-impl Corpus {
-    /// Keeps the programs that have an instruction and use only the allowed features, if there are any.
-    pub fn new(
-        programs: impl IntoIterator<Item = Program>,
-        config: impl Into<Config>,
-    ) -> Option<Self> {
-        let config = config.into().clamped();
-        let is_usable = |program: &Program| {
-            program.function().instruction_count() > 0 && config.features.allow(program)
-        };
-        let rewritten = programs.into_iter().filter_map(|mut program| {
-            config.features.exclusions.remove_from(&mut program).then_some(program)
-        });
-        let programs: Vec<Program> = rewritten.filter(is_usable).collect();
-        (!programs.is_empty()).then_some(Self { programs, config })
-    }
-
-    /// The programs that it kept, with excluded operations rewritten.
-    pub fn programs(&self) -> &[Program] {
-        &self.programs
-    }
-
-    /// Mutant number `index` of a seed. Successive indices start from successive programs.
-    pub fn mutant(&self, seed: u64, index: u64) -> Program {
-        let mut rng = Rng::stream(seed, index);
-        let mut program = self.programs[(index % self.programs.len() as u64) as usize].clone();
-        let changes = 1 + rng.below(self.config.max_mutations as usize);
-        let (mut made, mut attempts) = (0, 0..8 * changes);
-        while made < changes && attempts.next().is_some() {
-            let mut changed = program.clone();
-            let donor = self.programs[rng.below(self.programs.len())].function();
-            let has_changed = Site::draw(changed.function_mut(), &self.config, &mut rng)
-                .and_then(|site| site.mutate(donor))
-                .is_some();
-            if has_changed
-                && verify(&changed.module).is_ok()
-                && self.config.features.allow(&changed)
-            {
-                (program, made) = (changed, made + 1);
-            }
-        }
-        let attributes = &mut program.function_mut().attributes;
-        if rng.one_in(4) {
-            attributes.add("optsize");
-            if rng.one_in(2) {
-                attributes.add("minsize");
-            }
-        }
-        program
-    }
-}
-
 /// The instruction being changed.
-struct Site<'a> {
+pub(super) struct Site<'a> {
     function: &'a mut Function,
     config: &'a Config,
     rng: &'a mut Rng,
@@ -80,7 +18,11 @@ struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    fn draw(function: &'a mut Function, config: &'a Config, rng: &'a mut Rng) -> Option<Self> {
+    pub(super) fn draw(
+        function: &'a mut Function,
+        config: &'a Config,
+        rng: &'a mut Rng,
+    ) -> Option<Self> {
         let block = *rng.pick(function.blocks())?;
         let position = rng.below(function.insts(block).len());
         (position < function.insts(block).len()).then_some(Self {
@@ -92,7 +34,7 @@ impl<'a> Site<'a> {
         })
     }
 
-    fn mutate(mut self, donor: &Function) -> Option<()> {
+    pub(super) fn mutate(mut self, donor: &Function) -> Option<()> {
         let inst = self.function.insts(self.block)[self.position];
         // Only LLVM knows which operands of an opaque call must stay as they are.
         let before = self.function.op(inst).filter(|op| !matches!(op, Op::Opaque { .. }))?.clone();
@@ -123,8 +65,7 @@ impl<'a> Site<'a> {
             (choice, op) => {
                 let index = self.rng.below(op.operands().count());
                 let operand = op.operands_mut().nth(index)?;
-                let ty =
-                    Some(self.function.ty(*operand)).filter(|ty| ty.is_int() || ty.is_float())?;
+                let ty = Some(self.function.ty(*operand)).filter(|&ty| is_number(ty))?;
                 *operand = match self.function.as_bits(*operand) {
                     Some(bits) if choice < 8 => self.constant(ty, Some(bits)),
                     _ if choice < 5 => self.available(ty),
@@ -133,6 +74,46 @@ impl<'a> Site<'a> {
             }
         }
         (op != before).then(|| self.function.op_mut(inst).map(|old| *old = op))?
+    }
+
+    /// The end of the first block, which every input executes.
+    pub(super) fn in_entry(
+        function: &'a mut Function,
+        config: &'a Config,
+        rng: &'a mut Rng,
+    ) -> Option<Self> {
+        let block = *function.blocks().first()?;
+        // Nothing may follow a `musttail` call.
+        let ends_in_call = matches!(function.ops(block).next_back(), Some((_, Op::Call { .. })));
+        let position = function.insts(block).len() - usize::from(ends_in_call);
+        Some(Self { function, config, rng, block, position })
+    }
+
+    /// Copies an expression of `donor` to here, on the values that are here.
+    pub(super) fn graft(&mut self, donor: &Function) -> Option<Value> {
+        let is_root = |&inst: &Value| is_number(donor.ty(inst)) && copyable(donor, inst).is_some();
+        let roots = Vec::from_iter(donor.all_ops().map(|(inst, _)| inst).filter(is_root));
+        let drawn = [(); 8].map(|()| self.rng.pick(&roots).copied());
+        let root = drawn.into_iter().flatten().max_by_key(|&inst| rarity(donor, inst))?;
+        let is_whole = matches!(donor.op(root), Some(Op::Opaque { .. }));
+        let depth = if is_whole {
+            1
+        } else {
+            1 + self.rng.below(2 * self.config.max_splice_depth as usize)
+        };
+        Some(self.copy(donor, root, depth as u32, &mut None, &mut Vec::new()))
+    }
+
+    /// Adds an instruction here.
+    pub(super) fn insert(&mut self, ty: Type, op: Op) -> Value {
+        let inst = self.function.create(ty, op);
+        self.function.insts_mut(self.block).insert(self.position, inst);
+        self.position += 1;
+        inst
+    }
+
+    pub(super) fn function(&mut self) -> &mut Function {
+        self.function
     }
 
     fn constant(&mut self, ty: Type, near: Option<u128>) -> Value {
@@ -152,11 +133,27 @@ impl<'a> Site<'a> {
             earlier.copied().filter(|&value| self.function.ty(value) == ty).collect();
         match self.rng.pick(&fitting) {
             Some(&value) if !self.rng.one_in(4) => value,
+            _ if !self.config.passes(ty) => {
+                let bytes = self.available(ty.with_element(Scalar::I8));
+                self.insert(ty, Op::cast(CastOp::Trunc, bytes))
+            }
             _ if self.function.params().len() < self.config.max_mutant_params as usize => {
                 self.function.add_param(ty.into())
             }
-            _ => self.constant(ty, None),
+            Some(&value) => value,
+            None => self.reinterpreted(ty).unwrap_or_else(|| self.constant(ty, None)),
         }
+    }
+
+    /// A parameter of the same size, as this type.
+    fn reinterpreted(&mut self, ty: Type) -> Option<Value> {
+        let fits = |&param: &Value| {
+            is_number(self.function.ty(param))
+                && self.function.ty(param).total_bits() == ty.total_bits()
+        };
+        let params = Vec::from_iter(self.function.params().iter().copied().filter(fits));
+        let param = *self.rng.pick(&params).filter(|_| is_number(ty))?;
+        Some(self.insert(ty, Op::cast(CastOp::Bitcast, param)))
     }
 
     /// Copies an expression of `donor` that has the type of `old`, and feeds `old` into it.
@@ -181,19 +178,17 @@ impl<'a> Site<'a> {
             return copy;
         }
         let ty = donor.ty(value);
-        let copy = match (donor.as_constant(value), copyable(donor, value).filter(|_| depth > 0)) {
+        let op = copyable(donor, value).filter(|_| depth > 0 || !is_number(ty));
+        let copy = match (donor.as_constant(value), op) {
             (Some(constant @ (Constant::Splat(_) | Constant::Lanes(_))), _) => {
                 self.function.constant(ty, constant.clone())
             }
             (_, Some(op)) => {
                 let mut op = op.clone();
                 op.operands_mut().for_each(|operand| {
-                    *operand = self.copy(donor, *operand, depth - 1, old, copies)
+                    *operand = self.copy(donor, *operand, depth.saturating_sub(1), old, copies)
                 });
-                let inst = self.function.create(ty, op);
-                self.function.insts_mut(self.block).insert(self.position, inst);
-                self.position += 1;
-                inst
+                self.insert(ty, op)
             }
             _ => old
                 .take_if(|old| self.function.ty(*old) == ty)
@@ -204,11 +199,25 @@ impl<'a> Site<'a> {
     }
 }
 
+fn is_number(ty: Type) -> bool {
+    ty.is_int() || ty.is_float()
+}
+
+/// How likely an instruction is to become one that little else does.
+fn rarity(function: &Function, inst: Value) -> u8 {
+    let of_opcode = match function.op(inst) {
+        Some(&Op::ExtractValue { aggregate, .. }) => return rarity(function, aggregate),
+        Some(Op::Opaque { .. }) => 4,
+        Some(Op::Intrinsic { .. }) => 2,
+        _ => 0,
+    };
+    of_opcode + u8::from(!function.ty(inst).is_scalar() || function.ty(inst).is_float())
+}
+
 /// The instruction, if it computes a value from values wherever it stands.
 fn copyable(function: &Function, value: Value) -> Option<&Op> {
-    let takes_numbers = |op: &Op| {
-        op.operands().all(|operand| function.ty(operand).element() != foldcheck_ir::Scalar::Ptr)
-    };
+    let takes_numbers =
+        |op: &Op| op.operands().all(|operand| function.ty(operand).element() != Scalar::Ptr);
     function.op(value).filter(|op| op.is_pure() && takes_numbers(op))
 }
 
