@@ -49,7 +49,7 @@ pub(crate) const LLC: &[Group] = groups! {
     4 any "-fast-isel|-fast-isel|-global-isel -global-isel-abort=0";
     3 any "-frame-pointer=all|-frame-pointer=non-leaf";
     6 any "-regalloc=basic";
-    5 any "-pre-RA-sched=source|-pre-RA-sched=list-burr|-pre-RA-sched=list-hybrid|-pre-RA-sched=list-ilp";
+    5 any "-pre-RA-sched=source|-pre-RA-sched=list-burr|-pre-RA-sched=list-hybrid";
     5 any "-enable-misched|-post-RA-scheduler";
     5 any "-enable-machine-outliner";
     8 any "-enable-ipra";

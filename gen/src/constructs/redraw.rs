@@ -70,8 +70,8 @@ fn draws(record: &[u8]) -> impl Iterator<Item = Vec<u8>> + use<> {
     })
 }
 
-/// What is left when nearly everything is excluded.
-fn empty() -> Program {
+/// A program that does nothing. It is what is left when nearly everything is excluded.
+pub(crate) fn empty() -> Program {
     let mut function = Function::new("f", Signature::new([], Type::Void.into()));
     let block = function.add_block();
     *function.terminator_mut(block) = Terminator::Return(None);

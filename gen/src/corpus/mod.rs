@@ -10,6 +10,7 @@ use foldcheck_ir::{
 };
 
 use self::site::Site;
+use crate::constructs::redraw;
 use crate::{Config, Feature};
 
 /// The room for what one graft computes.
@@ -62,20 +63,22 @@ impl Corpus {
 }
 
 /// A mutant of `parent` that also computes an expression of each donor, side by side, so that their
-/// machine instructions meet. `None` if the result is not a program of this configuration.
+/// machine instructions meet. Without a parent it computes only those. `None` if the result is not
+/// a program of this configuration.
 pub fn cross(
-    mut parent: Program,
+    parent: Option<Program>,
     donors: &[Program],
     seed: u64,
     config: impl Into<Config>,
 ) -> Option<Program> {
     let (config, mut rng) = (config.into().clamped(), Rng::new(seed));
+    let mut parent = parent.unwrap_or_else(redraw::empty);
     let own = parent.clone();
     let has_grafts = config.features.has(Feature::Memory) && !donors.is_empty();
     if has_grafts {
         graft(&mut parent, donors, &config, &mut rng)?;
     }
-    if !has_grafts || rng.one_in(2) {
+    if !has_grafts || rng.one_in(4) {
         let donor = |rng: &mut Rng| rng.pick(donors).unwrap_or(&own).function();
         mutate(&mut parent, donor, &config, &mut rng);
     }

@@ -32,6 +32,9 @@ use crate::{Config, Features};
 /// A search ends when its cases take this much. Running them takes about as much again.
 const MAX_CASE_BYTES: usize = 64 << 20;
 
+/// What a program gets whose runs are long for its size, so that they cost no more than compiling it.
+const FEW_CASES: usize = 16;
+
 /// What a search found.
 #[derive(Clone, Debug, Default)]
 pub struct Inputs {
@@ -86,6 +89,8 @@ pub struct InputSearch {
     pub(crate) max_runs: u32,
     /// How many instructions all runs together may execute.
     pub(crate) max_steps: u64,
+    /// For each instruction of the program, after how many it makes do with [`FEW_CASES`].
+    pub(crate) steps_per_instruction: u64,
     /// Only the features about inputs matter, such as subnormals.
     pub features: Features,
     /// The size at which buffers start. They grow if nearly every input is dropped.
@@ -107,6 +112,7 @@ impl InputSearch {
             count: 64,
             max_runs: 96,
             max_steps: 1_000_000,
+            steps_per_instruction: 100,
             features,
             buffer_bytes,
             steps: None,
@@ -125,6 +131,7 @@ impl InputSearch {
             count: 1000,
             max_runs: 20_000,
             max_steps: 20_000_000,
+            steps_per_instruction: u64::MAX,
             explores: true,
             ..Self::new(seed)
         }
@@ -150,9 +157,12 @@ impl InputSearch {
         let mut found = Inputs { cases: Vec::with_capacity(count), ..Inputs::default() };
         let (mut steps, mut bytes, mut steered) = (0, 0, None);
         // A large program has more conditions to solve.
-        let max_runs = self.max_runs.max(program.module.instruction_count() as u32 / 2);
+        let size = program.module.instruction_count() as u32;
+        let max_runs = self.max_runs.max(size / 2);
+        let ample_steps = self.steps_per_instruction.saturating_mul(size.max(40).into());
         while found.tried < max_runs
             && steps < self.max_steps
+            && (steps < ample_steps || found.cases.len() < FEW_CASES)
             // What is left is for the explorer, which also does better where nearly all is dropped.
             && bytes < MAX_CASE_BYTES / (1 + usize::from(self.explores))
             && (found.tried < 1000 || found.cases.len() * 16 >= found.tried as usize)
@@ -171,7 +181,7 @@ impl InputSearch {
                         steps += if dropped == Dropped::OutOfFuel {
                             fuel.into()
                         } else {
-                            program.module.instruction_count() as u64
+                            u64::from(size)
                         };
                         *found.dropped.entry(dropped).or_default() += 1;
                         sampler.learn(dropped, &found);

@@ -25,7 +25,7 @@ const HEADER_START: &str = "; foldcheck ";
 const MAX_INSTRUCTIONS: usize = 150;
 /// How many programs are remembered for each opcode: the smallest.
 const MAX_PER_OPCODE: usize = 64;
-const MAX_DONORS: usize = 10;
+const MAX_DONORS: usize = 12;
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -128,14 +128,21 @@ impl Growth {
         if rng.one_in(if is_on_target { 10 } else { 3 }) {
             return None;
         }
-        let parent = index.draw(if aimed.is_empty() { &all } else { &aimed }, rng)?;
-        let count = rng.below(1 + if aimed.is_empty() { MAX_DONORS } else { 3 });
+        // Most of a parent has been seen, so most mutants have none.
+        let (parent, donors) = match (aimed.is_empty(), rng.one_in(4)) {
+            (true, false) => (None, MAX_DONORS / 2 + rng.below(MAX_DONORS / 2 + 1)),
+            (true, true) => (Some(index.draw(&all, rng)?), rng.below(4)),
+            (false, _) => (Some(index.draw(&aimed, rng)?), rng.below(4)),
+        };
         let donor =
             |_| index.draw(if aimed.is_empty() || rng.one_in(2) { &all } else { &aimed }, rng);
-        let donors = Vec::from_iter((0..count).filter_map(donor));
+        let donors = Vec::from_iter((0..donors).filter_map(donor));
         drop(index);
-        let donors = Vec::from_iter(donors.iter().filter_map(|file| read_program(file, features)));
-        cross(read_program(&parent, features)?, &donors, rng.bits(), features)
+        let read = |file: &PathBuf| read_program(file, features);
+        let donors = Vec::from_iter(donors.iter().filter_map(read));
+        let parent = parent.as_ref().and_then(read);
+        (parent.is_some() || !donors.is_empty())
+            .then(|| cross(parent, &donors, rng.bits(), features))?
     }
 
     /// Keeps a program if its code has executed something new, and says whether it has.

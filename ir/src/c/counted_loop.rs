@@ -63,11 +63,9 @@ impl CountedLoop {
                 && function.insts(header).contains(&value)
         };
         let wants_old_phi = |&block: &Block| {
-            let in_ops = function.ops(block).any(|(_, op)| match op {
-                Op::Phi { incoming } => {
-                    incoming.iter().any(|&(from, value)| is_phi(value) && !blocks.contains(&from))
-                }
-                other => other.operands().any(is_phi),
+            let in_ops = function.ops(block).any(|(_, op)| {
+                let Op::Phi { incoming } = op else { return op.operands().any(is_phi) };
+                incoming.iter().any(|&(from, value)| is_phi(value) && !blocks.contains(&from))
             });
             in_ops || function.terminator(block).operand().is_some_and(is_phi)
         };

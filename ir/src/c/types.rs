@@ -26,10 +26,12 @@ impl CType {
 
     /// A vector of `i1` is a *mask*: signed bytes that are 0 or -1.
     pub(super) fn new(ir: Type, sign: Sign) -> Self {
-        match ir {
-            Type::I1 => Self::BOOL,
-            _ if is_mask(ir) => Self { ir: ir.with_element(Scalar::I8), sign: Sign::Signed },
-            _ => Self { ir, sign: if ir.is_int() { sign } else { Sign::Signed } },
+        if ir == Type::I1 {
+            Self::BOOL
+        } else if is_mask(ir) {
+            Self { ir: ir.with_element(Scalar::I8), sign: Sign::Signed }
+        } else {
+            Self { ir, sign: if ir.is_int() { sign } else { Sign::Signed } }
         }
     }
 

@@ -94,10 +94,11 @@ impl Parser<'_> {
                 [_, key, _, value] if self.text(key) == "triple" => {
                     triple = Some(lexer::name(self.text(value)));
                 }
-                [_, key, _, value] if self.text(key) == "datalayout" => {
-                    if lexer::name(self.text(value)).split('-').any(|part| part == "E") {
-                        self.module.byte_order = ByteOrder::Big;
-                    }
+                [_, key, _, value]
+                    if self.text(key) == "datalayout"
+                        && lexer::name(self.text(value)).split('-').any(|part| part == "E") =>
+                {
+                    self.module.byte_order = ByteOrder::Big;
                 }
                 _ => {}
             }

@@ -187,7 +187,8 @@ impl CFile {
         });
         let has_bit_fields = any(&|it| facts.with_bit_fields.contains(&it.name));
         let copies_padding = facts.has_padding && any(&copies_structs);
-        let partial: [(bool, &str, fn(&Symptom) -> bool); 5] = [
+        type Covers = fn(&Symptom) -> bool;
+        let partial: [(bool, &str, Covers); 5] = [
             (copies_padding, "it copies a struct, whose padding may be anything", is_about_bytes),
             (
                 copies_padding && any(&passes_structs),
