@@ -103,6 +103,11 @@ pub trait Toolchain: Any + Debug + Display + Send + Sync {
         false
     }
 
+    /// Whether its flags ask for code or data that can be moved, which execute-only code cannot have.
+    fn is_position_independent(&self) -> bool {
+        false
+    }
+
     /// Whether its flags say that no other thread exists, which lets it add stores.
     fn assumes_one_thread(&self) -> bool {
         false

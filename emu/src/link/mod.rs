@@ -165,7 +165,7 @@ impl Linker<'_> {
                     let section = &self.object.sections[index];
                     match section.area.zip(self.section_addresses[index]) {
                         Some((area, base)) => {
-                            self.define(symbol, area, base + offset, section.size - offset)
+                            self.define(symbol, area, base.wrapping_add(offset), section.size.saturating_sub(offset))
                         }
                         None => Value::Unavailable,
                     }

@@ -49,8 +49,6 @@ struct Batch<'a> {
     oracle: &'a mut Oracle,
     campaign: &'a Campaign,
     builds: &'a Builds,
-    /// Those of `builds`, with this batch's options.
-    compilers: &'a [Build],
     workload: &'a Workload,
     counts: Summary,
     hits: Vec<Hit>,
@@ -69,12 +67,12 @@ pub(super) fn run(
         .vary_flags
         .then(|| builds.varied(campaign, oracle, workload.batch_seed(positions.start)));
     let varied = varied.transpose()?;
-    let compilers = varied.as_deref().unwrap_or(&builds.all);
-    let drawn = compilers.iter().flat_map(|build| build.drawn_flags.clone());
+    let builds = varied.as_ref().unwrap_or(builds);
+    let drawn = builds.all.iter().flat_map(|build| build.drawn_flags.clone());
     let drawn_flags = drawn.map(|flag| (flag, positions.end - positions.start)).collect();
     let counts = Summary { drawn_flags, ..Summary::default() };
     let mut batch =
-        Batch { oracle, campaign, builds, compilers, workload, counts, hits: Vec::new() };
+        Batch { oracle, campaign, builds, workload, counts, hits: Vec::new() };
     let (mut entries, mut bytes) = (Vec::<Entry>::new(), 0);
     for position in positions {
         campaign.setup.cancel.check()?;
@@ -118,7 +116,7 @@ impl Batch<'_> {
             let verdict = |build| judged.get(&build).map(|it| &it.verdict);
             let is_wrong = |build| verdict(build).is_some_and(|it| it.symptom().is_some());
             for (build, other) in suspects(&pairs, is_wrong) {
-                let (all, column) = (self.compilers, &columns[&build]);
+                let (all, column) = (&self.builds.all, &columns[&build]);
                 let suspect = Suspect {
                     hit: BatchHit {
                         build: &all[build],
@@ -158,10 +156,10 @@ impl Batch<'_> {
             if columns.contains_key(&index) {
                 continue;
             }
-            let build = &self.compilers[index];
+            let build = &self.builds.all[index];
             let prepared = match columns
                 .iter()
-                .find(|(other, _)| self.compilers[**other].takes_same_input(build))
+                .find(|(other, _)| self.builds.all[**other].takes_same_input(build))
             {
                 Some((_, column)) => Rc::clone(&column.prepared),
                 None => PreparedTest::all(entries.iter().map(|entry| &entry.test), build).into(),
@@ -196,9 +194,9 @@ impl Batch<'_> {
             Outcome::Finding(finding, attachments) => {
                 // Whoever checks files wants a verdict on each function, however long that takes.
                 if finding.kind == Kind::CompilerTimeout && !self.workload.is_of_files() {
-                    self.oracle.skip_further_hangs(&self.compilers[build]);
+                    self.oracle.skip_further_hangs(&self.builds.all[build]);
                 }
-                let varied = Some(&self.compilers[build]).filter(|it| !it.drawn_flags.is_empty());
+                let varied = Some(&self.builds.all[build]).filter(|it| !it.drawn_flags.is_empty());
                 self.hits.push(Hit {
                     position,
                     build,

@@ -26,6 +26,7 @@ pub(super) struct Pair {
     pub(super) baseline: Option<usize>,
 }
 
+#[derive(Clone)]
 pub(super) struct Builds {
     /// Each subject and baseline, once for each target.
     pub(super) all: Vec<Build>,
@@ -128,13 +129,13 @@ impl Builds {
         Ok(builds)
     }
 
-    /// All builds, of which those that the user has named get options drawn from `seed`.
+    /// These builds, of which those that the user has named get options drawn from `seed`.
     pub(super) fn varied(
         &self,
         campaign: &Campaign,
         oracle: &mut Oracle,
         seed: u64,
-    ) -> Result<Vec<Build>, Error> {
+    ) -> Result<Self, Error> {
         let vary = |build: &Build| {
             if !campaign.subjects.iter().chain(&campaign.baseline).any(|it| *it == build.subject) {
                 return Ok(build.clone());
@@ -147,7 +148,13 @@ impl Builds {
                 Err(error) => Err(error),
             }
         };
-        self.all.iter().map(vary).collect()
+        let mut varied = Self { all: self.all.iter().map(vary).collect::<Result<_, _>>()?, ..self.clone() };
+        for (triple, takers) in &mut varied.takers {
+            let reference = takers.reference.take();
+            *takers = Takers::of(varied.all.iter().filter(|it| it.setup.target.triple == *triple));
+            takers.reference = reference;
+        }
+        Ok(varied)
     }
 
     /// What a file is compiled for, or why it cannot be tested.

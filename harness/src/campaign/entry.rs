@@ -149,10 +149,10 @@ impl Entry {
             let (build, verdict) = (&builds.all[pair.subject], &judged[&pair.subject].verdict);
             let is_compared = self.is_comparable() && verdict.has_run();
             was_compared |= is_compared;
-            *counts.programs_by_subject.entry(build.to_string()).or_default() +=
+            *counts.programs_by_subject.entry(build.given_spec()).or_default() +=
                 u64::from(is_compared);
             if matches!(verdict, Verdict::Unrunnable(_)) {
-                *counts.unrunnable_by_subject.entry(build.to_string()).or_default() += 1;
+                *counts.unrunnable_by_subject.entry(build.given_spec()).or_default() += 1;
             }
             let own = workload.is_of_files().then(|| build.target_for(&self.test.program.module));
             if matches!(own, Some(Ok(target)) if engine_for(target) == Ok(Engine::Qemu)) {

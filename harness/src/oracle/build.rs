@@ -84,7 +84,7 @@ impl Build {
     }
 
     /// Its SPEC without the drawn options.
-    pub(super) fn given_spec(&self) -> String {
+    pub(crate) fn given_spec(&self) -> String {
         let spec = self.to_string();
         spec.strip_suffix(&self.drawn_flags.join(" ")).unwrap_or(&spec).trim_end().to_owned()
     }

@@ -75,7 +75,7 @@ impl Takers {
                 (Feature::Musttail, build.predates(20)),
                 (Feature::BranchProtection, lacks_extensions || build.predates(14)),
                 (Feature::FrameChains, !adds_features || build.predates(15)),
-                (Feature::ExecuteOnly, !adds_features),
+                (Feature::ExecuteOnly, !adds_features || build.subject.is_position_independent()),
                 (Feature::Crypto, !build.has_crypto),
             ];
             takers.byte_order = byte_order;

@@ -56,8 +56,18 @@ fn a_fault_deep_in_firmware_is_found() {
 }
 
 #[test]
+fn some_planted_faults_are_found() {
+    assert_planted_faults_are_found(5);
+}
+
+#[test]
+#[ignore = "takes minutes: make test-llvm"]
 fn each_planted_fault_is_found() {
-    let faults = std::fs::read_to_string(format!("{FOLDER}/planted-faults.txt")).unwrap();
+    assert_planted_faults_are_found(1);
+}
+
+fn assert_planted_faults_are_found(step: usize) {
+    let faults = std::fs::read_to_string(format!("{FOLDER}/planted-faults.txt")).expect("the faults");
     let faults = Vec::from_iter(
         faults.lines().filter(|it| !it.starts_with('#')).filter_map(|it| it.split_once(' ')),
     );
@@ -66,7 +76,7 @@ fn each_planted_fault_is_found() {
     }
     let stand_in =
         |script| format!("sh {FOLDER}/stand-in.sh {} {script} {{in}} {{out}}", newest_llvm());
-    for (feature, script) in faults {
+    for (feature, script) in faults.into_iter().step_by(step) {
         let sandbox = Sandbox::new();
         sandbox.write("fault.sed", script);
         let features =

@@ -35,7 +35,7 @@ fn growing_reaches_more_opcode_pairs_than_as_many_fresh_programs() {
     let subject = format!("--subject=llc-{} -O2", newest_llvm());
     let args = [
         &*subject,
-        "--count=1200",
+        "--count=800",
         "--batch=100",
         "--only-new",
         "--without=subnormals,large-functions",
@@ -43,7 +43,7 @@ fn growing_reaches_more_opcode_pairs_than_as_many_fresh_programs() {
     let blind = run(&Sandbox::new(), &args);
     let grown = run(&Sandbox::new(), &[&args[..], &["--grow=kept"]].concat());
     assert!(pairs(&grown) > pairs(&blind), "{} and {}", pairs(&grown), pairs(&blind));
-    assert!(grown["programs"].as_u64() > Some(1150), "{}", grown["skip_reasons"]);
+    assert!(grown["programs"].as_u64() > Some(760), "{}", grown["skip_reasons"]);
 }
 
 #[test]

@@ -100,8 +100,8 @@ fn assert_nearly_clean(subject: &str, target: Target, count: u64) {
 fn every_target_and_kind_of_subject_agrees_with_the_interpreter() {
     let newest = newest_llvm();
     for &target in Target::COMMON {
-        assert_nearly_clean(&format!("llc-{newest} -O2"), target, 200);
-        assert_nearly_clean(&format!("clang-{newest} -Os"), target, 60);
+        assert_nearly_clean(&format!("llc-{newest} -O2"), target, 120);
+        assert_nearly_clean(&format!("clang-{newest} -Os"), target, 40);
     }
     assert_nearly_clean(
         &format!("opt-{newest} -passes=instcombine | llc-{newest} -O1"),

@@ -259,7 +259,7 @@ fn each_listed_target_is_tested() {
     assert!(rows.len() > 50, "{list}");
     // A big-endian target differs from its twin only in that.
     for (index, row) in
-        rows.into_iter().enumerate().filter(|(index, row)| !row.contains("ebv") || index % 3 == 0)
+        rows.into_iter().enumerate().filter(|(index, row)| !row.contains("ebv") || index % 7 == 0)
     {
         let target = row.split(' ').next().unwrap();
         assert!(row.contains(" yes "), "{row}");

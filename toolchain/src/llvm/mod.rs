@@ -138,6 +138,11 @@ impl Toolchain for Llvm {
         self.stages.last().is_some_and(|stage| stage.tool() == Some(Tool::Llc))
     }
 
+    fn is_position_independent(&self) -> bool {
+        let model = self.stages[self.last()].words.value_of("relocation-model");
+        model.is_some_and(|it| it != "static")
+    }
+
     fn assumes_one_thread(&self) -> bool {
         self.stages.iter().any(|stage| stage.words.assumes_one_thread())
     }
