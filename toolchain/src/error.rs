@@ -69,6 +69,11 @@ impl BuildError {
         Self::Crash { how: how.into(), output: output.into() }
     }
 
+    /// Whether the compiler gave an ordinary error, as it does for an option that it lacks.
+    pub fn is_refusal(&self) -> bool {
+        matches!(self, Self::Crash { how, output } if how.contains("exit status") && !output.contains("PLEASE submit") && !output.contains("internal compiler error"))
+    }
+
     /// What the compiler said.
     pub fn output(&self) -> &str {
         match self {

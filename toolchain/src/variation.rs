@@ -140,6 +140,11 @@ impl Variations {
         (0..).zip(&self.groups).filter_map(draw).filter(|it| !self.given.contains(it)).collect()
     }
 
+    /// Whether a draw can take this option.
+    pub fn offers(&self, option: &str) -> bool {
+        self.groups.iter().flatten().any(|group| group.options.split('|').any(|it| it == option))
+    }
+
     /// Whether each word of a text is one that some draw can give.
     pub fn could_give(text: &str) -> bool {
         let all = || [LLC, CLANG, GCC].into_iter().flatten().flat_map(Group::words);

@@ -265,7 +265,8 @@ fn parse_symbol<'a>(
             let offset = value - u32::from(kind == SymbolKind::Function(Encoding::Thumb));
             let section = sections.get(index.0).filter(|section| {
                 // GCC puts an anchor where its offsets reach furthest, which may be past the end.
-                let is_anchor = kind == SymbolKind::Other && size == 0 && section.area != Some(Area::Code);
+                let is_anchor =
+                    kind == SymbolKind::Other && size == 0 && section.area != Some(Area::Code);
                 section.area.is_none()
                     || is_anchor
                     || offset.checked_add(size).is_some_and(|e| e <= section.size)

@@ -164,9 +164,12 @@ impl Linker<'_> {
                 Home::Section { index, offset } => {
                     let section = &self.object.sections[index];
                     match section.area.zip(self.section_addresses[index]) {
-                        Some((area, base)) => {
-                            self.define(symbol, area, base.wrapping_add(offset), section.size.saturating_sub(offset))
-                        }
+                        Some((area, base)) => self.define(
+                            symbol,
+                            area,
+                            base.wrapping_add(offset),
+                            section.size.saturating_sub(offset),
+                        ),
                         None => Value::Unavailable,
                     }
                 }

@@ -189,7 +189,8 @@ fn a_machine_stays_careful_however_much_it_has_run() {
 
 #[test]
 fn an_anchor_may_lie_past_the_end_of_its_section() {
-    let source = "fn f; movw r0, :lower16:anchor; movt r0, :upper16:anchor; ldr r0, [r0, #-4000]; bx lr
+    let source =
+        "fn f; movw r0, :lower16:anchor; movt r0, :upper16:anchor; ldr r0, [r0, #-4000]; bx lr
         .section .rodata; .align 2; .globl anchor; .set anchor, . + 4000; .word 7";
     let (f, mut outcomes) = (Function::new("f", words(0)), foldcheck_emu::Outcomes::default());
     ARM.load_assembly(source).run(&f, &[Input::new([])], &mut outcomes).unwrap();

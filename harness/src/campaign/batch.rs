@@ -63,16 +63,14 @@ pub(super) fn run(
     positions: Range<u64>,
 ) -> Result<(Summary, Vec<Hit>), Error> {
     oracle.statistics = Statistics::default();
-    let varied = campaign
-        .vary_flags
-        .then(|| builds.varied(campaign, oracle, workload.batch_seed(positions.start)));
-    let varied = varied.transpose()?;
+    let seed = workload.batch_seed(positions.start);
+    let varied = if campaign.vary_flags { builds.varied(campaign, seed)? } else { None };
+    let refused_draws = u64::from(campaign.vary_flags && varied.is_none());
     let builds = varied.as_ref().unwrap_or(builds);
     let drawn = builds.all.iter().flat_map(|build| build.drawn_flags.clone());
     let drawn_flags = drawn.map(|flag| (flag, positions.end - positions.start)).collect();
-    let counts = Summary { drawn_flags, ..Summary::default() };
-    let mut batch =
-        Batch { oracle, campaign, builds, workload, counts, hits: Vec::new() };
+    let counts = Summary { drawn_flags, refused_draws, ..Summary::default() };
+    let mut batch = Batch { oracle, campaign, builds, workload, counts, hits: Vec::new() };
     let (mut entries, mut bytes) = (Vec::<Entry>::new(), 0);
     for position in positions {
         campaign.setup.cancel.check()?;
@@ -190,7 +188,10 @@ impl Batch<'_> {
                 self.counts.unstored += 1;
             }
             Outcome::Finding(finding, _)
-                if self.campaign.only_new && finding.wrong != Party::Subject => {}
+                if self.campaign.only_new && finding.wrong != Party::Subject =>
+            {
+                self.counts.old_hits += 1
+            }
             Outcome::Finding(finding, attachments) => {
                 // Whoever checks files wants a verdict on each function, however long that takes.
                 if finding.kind == Kind::CompilerTimeout && !self.workload.is_of_files() {

@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use foldcheck_arch::{Engine, Target};
 use foldcheck_emu::{CHECKS_OFF_IN_QEMU, engine_for};
-use foldcheck_toolchain::{InputLanguage, Setup, Subject, Variations, reference_clang};
+use foldcheck_ir::Module;
+use foldcheck_toolchain::{InputLanguage, Setup, Subject, Variations, byte_order, reference_clang};
 
 use super::Campaign;
 use crate::error::Error;
 use crate::finding::Comparison;
-use crate::oracle::{Build, Oracle, ReferenceBuild};
+use crate::oracle::{Build, ReferenceBuild};
 use crate::workload::{FileTarget, Takers, Workload};
 
 /// A small batch stays in the processor's cache; see docs/performance.md.
@@ -129,32 +130,30 @@ impl Builds {
         Ok(builds)
     }
 
-    /// These builds, of which those that the user has named get options drawn from `seed`.
-    pub(super) fn varied(
-        &self,
-        campaign: &Campaign,
-        oracle: &mut Oracle,
-        seed: u64,
-    ) -> Result<Self, Error> {
-        let vary = |build: &Build| {
+    /// These builds, of which those that the user has named get options drawn from `seed`. `None` if
+    /// one refuses them: its release may lack an option, or its own flags may forbid one.
+    pub(super) fn varied(&self, campaign: &Campaign, seed: u64) -> Result<Option<Self>, Error> {
+        let mut varied = self.clone();
+        for build in &mut varied.all {
             if !campaign.subjects.iter().chain(&campaign.baseline).any(|it| *it == build.subject) {
-                return Ok(build.clone());
+                continue;
             }
             let flags = build.subject.variations(build.setup.target).draw(seed);
-            // Its release may lack an option, or its own flags may forbid one.
-            match build.with_drawn_flags(&build.to_string(), &flags) {
-                Ok(varied) if oracle.works(&varied)? => Ok(varied),
-                Ok(_) | Err(Error::Subject { .. }) => Ok(build.clone()),
-                Err(error) => Err(error),
+            *build = match build.with_drawn_flags(&build.to_string(), &flags) {
+                Err(Error::Subject { .. }) => return Ok(None),
+                other => other?,
+            };
+            let empty = Module { byte_order: byte_order(build.setup.target), ..Module::default() };
+            if build.compile(&empty, build.setup.target)?.is_err_and(|it| it.is_refusal()) {
+                return Ok(None);
             }
-        };
-        let mut varied = Self { all: self.all.iter().map(vary).collect::<Result<_, _>>()?, ..self.clone() };
+        }
         for (triple, takers) in &mut varied.takers {
             let reference = takers.reference.take();
             *takers = Takers::of(varied.all.iter().filter(|it| it.setup.target.triple == *triple));
             takers.reference = reference;
         }
-        Ok(varied)
+        Ok(Some(varied))
     }
 
     /// What a file is compiled for, or why it cannot be tested.
@@ -213,7 +212,7 @@ impl Builds {
 
     /// A sentence for each triple of the user's files that is not the one tested, and for each
     /// flag that does not reach the code.
-    pub(super) fn notes(&self, workload: &Workload) -> BTreeSet<String> {
+    pub(super) fn notes(&self, campaign: &Campaign, workload: &Workload) -> BTreeSet<String> {
         let note = |file: &FileTarget| {
             let (triple, why) = match file {
                 FileTarget::Unstated => return None,
@@ -245,6 +244,13 @@ impl Builds {
                 "no program has extensions, since `{build}` fails on atomics, `i128` or `byval`"
             )
         });
+        let alone = self.pairs.iter().filter(|pair| campaign.only_new && pair.baseline.is_none());
+        let alone = alone.map(|pair| {
+            format!(
+                "--only-new leaves nothing out for `{}`, which has no other build as its baseline",
+                self.all[pair.subject]
+            )
+        });
         let in_qemu =
             self.all.iter().any(|build| engine_for(build.setup.target) == Ok(Engine::Qemu));
         let selected = workload.is_selected_by_name().then(|| {
@@ -255,6 +261,7 @@ impl Builds {
             .filter_map(note)
             .chain(incomplete)
             .chain(narrow)
+            .chain(alone)
             .chain(in_qemu.then(qemu_note))
             .chain(selected)
             .collect()

@@ -79,7 +79,7 @@ impl<'a> Run<'a> {
             });
         let summary = Summary {
             subjects: builds.comparisons(),
-            notes: builds.notes(workload),
+            notes: builds.notes(campaign, workload),
             min_compared: campaign.min_compared,
             interrupted: false,
             ..std::mem::take(&mut record.summary)
@@ -150,6 +150,9 @@ impl<'a> Run<'a> {
         let summary = &mut state.tracker.summary;
         summary.interrupted = self.campaign.setup.cancel.is_cancelled();
         summary.unmet.extend(feedback::missed_aim(summary).filter(|_| !summary.interrupted));
+        if summary.refused_draws > 0 && summary.drawn_flags.is_empty() {
+            summary.unmet.insert("a compiler refused all that --vary-flags drew".to_owned());
+        }
         if let Workload::Files(files) = self.workload {
             summary.unmet.extend(summary.interrupted.then(|| Error::Interrupted.to_string()));
             summary

@@ -194,6 +194,20 @@ pub(crate) fn summary(summary: &Summary, out: &Path) -> String {
     lines.extend(summary.aimed.iter().map(|(opcode, &count)| {
         format!("{} executed {}", counted(count, "program"), plain(opcode))
     }));
+    let (drawn, refused) = (summary.drawn_flags.len() as u64, summary.refused_draws);
+    if drawn + refused > 0 {
+        lines.push(format!(
+            "tried {}; a compiler refused {}",
+            counted(drawn, "drawn option"),
+            counted(refused, "draw")
+        ));
+    }
+    if summary.old_hits > 0 {
+        lines.push(format!(
+            "left out {} that the baseline shares",
+            counted(summary.old_hits, "hit")
+        ));
+    }
     let known = summary.known.iter().map(|finding| (finding, "known, "));
     for (finding, mark) in known.chain(summary.findings.iter().map(|finding| (finding, ""))) {
         let (hits, size) =

@@ -57,6 +57,10 @@ pub struct Summary {
     /// For each option that was drawn, the programs that were compiled with it.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub drawn_flags: BTreeMap<String, u64>,
+    /// The batches that got no options, since a compiler refused them.
+    pub refused_draws: u64,
+    /// The hits that were left out, since the baseline is wrong on them too.
+    pub old_hits: u64,
     /// The time that has passed.
     pub seconds: f64,
     /// The first functions that some subject was not compared on.
@@ -241,6 +245,8 @@ impl Summary {
         self.grown = batch.grown.map(|added| added + self.grown.unwrap_or(0)).or(self.grown);
         add_counts(&mut self.aimed, batch.aimed);
         add_counts(&mut self.drawn_flags, batch.drawn_flags);
+        self.refused_draws += batch.refused_draws;
+        self.old_hits += batch.old_hits;
         self.attempted += batch.attempted;
         self.instructions += batch.instructions;
         self.inputs += batch.inputs;

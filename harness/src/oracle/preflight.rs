@@ -111,12 +111,6 @@ impl Oracle {
         Ok(build)
     }
 
-    /// Whether a build gets a trivial function right.
-    pub(crate) fn works(&mut self, build: &Build) -> Result<bool, Error> {
-        let integers = probe(build.setup.target, INTEGERS, &[2, 0x4049_0fdb])?;
-        Ok(matches!(self.judge_alone(build, &integers)?, Verdict::Right))
-    }
-
     /// Only wrong code counts here. A crash is left for the campaign to find.
     fn check_abi(
         &mut self,

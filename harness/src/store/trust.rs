@@ -4,11 +4,14 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use foldcheck_toolchain::Subject;
+use foldcheck_toolchain::{Subject, Variations};
 use sha2::{Digest, Sha256};
 
 use crate::error::Error;
 use crate::finding::Finding;
+
+/// A longer SPEC is not searched for the end of its drawn options.
+const MAX_VARIED_BYTES: usize = 2000;
 
 /// Decides whether a stored SPEC may run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,9 +44,16 @@ fn digest(spec: &str) -> String {
     format!("{:x}", Sha256::digest(format!("{words:?} {files:?}")))
 }
 
+/// It may end in options that a campaign has drawn.
 fn is_familiar(spec: &str) -> bool {
     let listed = || list().and_then(|path| std::fs::read_to_string(path).ok()).unwrap_or_default();
-    Subject::is_harmless(spec) || listed().contains(&digest(spec))
+    let is_varied = || {
+        spec.rsplit_once(' ')
+            .is_some_and(|(rest, last)| Variations::could_give(last) && is_familiar(rest))
+    };
+    Subject::is_harmless(spec)
+        || listed().contains(&digest(spec))
+        || (spec.len() < MAX_VARIED_BYTES && is_varied())
 }
 
 impl Trust {
@@ -64,10 +74,8 @@ impl Trust {
     /// Fails unless every command that a finding names may run.
     pub(crate) fn check(self, finding: &Finding) -> Result<(), Error> {
         let specs = [&finding.subject].into_iter().chain(&finding.baseline);
-        let may_run =
-            |spec| is_familiar(spec) || finding.without_drawn_flags(spec).is_some_and(is_familiar);
         let mut strange: Vec<String> =
-            specs.filter(|spec| self == Self::Familiar && !may_run(spec)).cloned().collect();
+            specs.filter(|spec| self == Self::Familiar && !is_familiar(spec)).cloned().collect();
         strange.dedup();
         if strange.is_empty() { Ok(()) } else { Err(Error::Untrusted(strange)) }
     }

@@ -57,6 +57,16 @@ pub struct Revisit {
     indexes: Arc<Mutex<HashMap<PathBuf, Arc<FindingIndex>>>>,
 }
 
+/// Without the drawn options that a bug needs, any compiler would seem to have fixed it.
+fn with_needed_flags(spec: &str, finding: &Finding) -> Result<String, Error> {
+    if finding.drawn_flags.is_empty() {
+        return Ok(spec.to_owned());
+    }
+    let variations = Subject::new(spec)?.variations(finding.target);
+    let offered = finding.drawn_flags.iter().filter(|flag| variations.offers(flag));
+    Ok(offered.fold(spec.to_owned(), |spec, flag| format!("{spec} {flag}")))
+}
+
 impl Revisit {
     /// The target, the language and the dialect of `setup` give way to each finding's own. Its runtime, if it has
     /// one, replaces theirs.
@@ -128,7 +138,7 @@ impl Revisit {
     /// Runs a finding's reproducer with its own subject, or with the one of `spec`.
     pub fn replay(&mut self, finding: &Finding, spec: Option<&str>) -> Result<Replay, Error> {
         let build = match spec {
-            Some(spec) => self.build(finding, spec)?,
+            Some(spec) => self.build(finding, &with_needed_flags(spec, finding)?)?,
             // A baseline is judged by what its subject's flags allow.
             None if finding.wrong == Party::Baseline => self.own_builds(finding)?.0,
             None => {

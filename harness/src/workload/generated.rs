@@ -14,6 +14,8 @@ use super::{Files, Growth, Shard, Takers, fuzzed};
 use crate::error::Error;
 use crate::finding::Origin;
 
+/// How often a corpus is asked for a program that the target and the builds take.
+const CORPUS_DRAWS: u64 = 32;
 /// A mutant that is defined on fewer inputs gives way to a fresh program.
 const MIN_MUTANT_CASES: usize = 10;
 
@@ -120,7 +122,16 @@ impl Generated {
         let features = takers.narrow(self.features);
         let mut program = match &self.source {
             ProgramSource::Generator => seeded_program(self.seed, index, features),
-            ProgramSource::Corpus(corpus) => corpus.mutant(self.seed, index),
+            ProgramSource::Corpus(corpus) => {
+                let others = (1..CORPUS_DRAWS)
+                    .map(|draw| corpus.mutant(self.seed, Rng::stream(index, draw).bits()));
+                let first = corpus.mutant(self.seed, index);
+                if features.allow(&first) {
+                    first
+                } else {
+                    others.into_iter().find(|it| features.allow(it)).unwrap_or(first)
+                }
+            }
             ProgramSource::Exhaustive(all) => all.program(index).0,
             // The bytes must mean what they meant to the fuzzer, whose subject is the built-in compiler.
             ProgramSource::Bytes(inputs) => {
@@ -164,13 +175,13 @@ impl Generated {
         Origin { function, file: None }
     }
 
-    pub(super) fn make(&self, position: u64, takers: &Takers) -> (Program, Inputs) {
+    pub(super) fn make(&self, position: u64, takers: &Takers) -> Result<(Program, Inputs), String> {
         let index = self.index(position);
         if let ProgramSource::Exhaustive(all) = &self.source {
             let (mut program, assignments) = all.program(index);
             takers.adopt(&mut program);
             let inputs = Inputs::given(&program, assignments);
-            return (program, inputs);
+            return Ok((program, inputs));
         }
         // A fuzz input has the inputs that it had in the fuzzer, wherever it stands.
         let stream = if matches!(self.source, ProgramSource::Bytes(_)) { 0 } else { index };
@@ -186,11 +197,14 @@ impl Generated {
             if inputs.cases.iter().filter(|it| it.expected.is_observable()).count()
                 >= MIN_MUTANT_CASES
             {
-                return (mutant, inputs);
+                return Ok((mutant, inputs));
             }
         }
         let program = self.program(index, takers);
+        if matches!(self.source, ProgramSource::Corpus(_)) && !features.allow(&program) {
+            return Err("it has something that the target or a compiler lacks".to_owned());
+        }
         let inputs = search.run(&program);
-        (program, inputs)
+        Ok((program, inputs))
     }
 }

@@ -90,7 +90,7 @@ pub(crate) fn opcodes(profile: &Profile) -> impl Iterator<Item = &str> {
 }
 
 impl Growth {
-    /// Files in the folder that it did not write are left alone.
+    /// Files in the folder that it did not write, or that are damaged, are left alone.
     pub(super) fn open(folder: Option<&Path>, aim: &[String]) -> Result<Self, Error> {
         let (folder, temporary) = match folder {
             Some(folder) => (folder.to_owned(), None),
@@ -99,17 +99,23 @@ impl Growth {
                 (made.path().to_owned(), Some(made))
             }
         };
+        if folder.exists() && !folder.is_dir() {
+            return Err(Error::content(&folder, "this is not a folder"));
+        }
         let mut index = Index::default();
         let files = std::fs::create_dir_all(&folder).and_then(|()| folder.read_dir());
         for file in files.map_err(Error::file(&folder))?.flatten().map(|it| it.path()) {
             if file.extension().is_some_and(|it| it == "ll")
                 && let Some(header) = read_header(&file)
+                && read_program(&file, Features::ALL).is_some()
             {
                 index.add(header, &file);
             }
         }
-        let aim =
-            aim.iter().map(|it| it.trim().to_lowercase()).filter(|it| !it.is_empty()).collect();
+        let aim = BTreeSet::from_iter(aim.iter().map(|it| it.trim().to_lowercase()));
+        if aim.contains("") {
+            return Err(Error::Usage("--aim has an empty opcode".to_owned()));
+        }
         Ok(Self { folder, temporary, aim, index: index.into() })
     }
 

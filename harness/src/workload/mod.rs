@@ -146,7 +146,7 @@ impl Workload {
     /// A program with its inputs, or why it cannot be tested.
     pub(crate) fn make(&self, position: u64, takers: &Takers) -> Result<(Program, Inputs), String> {
         match self {
-            Self::Generated(generated) => Ok(generated.make(position, takers)),
+            Self::Generated(generated) => generated.make(position, takers),
             Self::Files(files) => files.make(position, takers),
         }
     }

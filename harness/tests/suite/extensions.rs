@@ -67,7 +67,8 @@ fn each_planted_fault_is_found() {
 }
 
 fn assert_planted_faults_are_found(step: usize) {
-    let faults = std::fs::read_to_string(format!("{FOLDER}/planted-faults.txt")).expect("the faults");
+    let faults =
+        std::fs::read_to_string(format!("{FOLDER}/planted-faults.txt")).expect("the faults");
     let faults = Vec::from_iter(
         faults.lines().filter(|it| !it.starts_with('#')).filter_map(|it| it.split_once(' ')),
     );

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::common::{Sandbox, newest_llvm};
+use crate::common::{Sandbox, binary, newest_llvm};
 
 fn run(sandbox: &Sandbox, more: &[&str]) -> Value {
     let args = ["run", "--seed=1", "--jobs=1", "--json", "--reach", "--no-reduce"];
@@ -27,7 +27,7 @@ fn a_folder_remembers_what_was_seen_and_is_a_corpus() {
     sandbox.run(&["run", "--count=200", "--seed=1", "--corpus=kept/programs"]).expect(0);
 
     sandbox.write("file", "");
-    sandbox.run(&["run", "--count=1", "--grow=file"]).assert_refused("file: ");
+    sandbox.run(&["run", "--count=1", "--grow=file"]).assert_refused("not a folder");
 }
 
 #[test]
@@ -67,5 +67,21 @@ fn an_aim_that_is_never_executed_is_no_pass() {
     sandbox
         .run(&["run", "--count=50", "--aim=t2SMLAD"])
         .assert_refused("no program executed `t2smlad`");
+    sandbox.run(&["run", "--count=50", "--aim="]).assert_refused("empty opcode");
     assert_eq!(sandbox.path("tmp").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_corpus_gives_a_target_only_what_it_has() {
+    let sandbox = Sandbox::new();
+    let dsp = "declare i32 @llvm.arm.qadd(i32, i32)
+        define i32 @dsp(i32 %x, i32 %y) {
+          %r = call i32 @llvm.arm.qadd(i32 %x, i32 %y)
+          ret i32 %r
+        }";
+    sandbox.write("both.ll", format!("{dsp}\n{}", binary("plain", "add")));
+    let subject = format!("--subject=llc-{}", newest_llvm());
+    let summary =
+        run(&sandbox, &["--count=20", "--corpus=both.ll", "--target=thumbv6m-none-eabi", &subject]);
+    assert_eq!([&summary["programs"], &summary["untriaged"]], [20, 0]);
 }

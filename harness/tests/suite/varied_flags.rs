@@ -4,18 +4,38 @@ use std::os::unix::fs::PermissionsExt;
 
 use crate::common::{Sandbox, binary, newest_llvm};
 
-/// An llc that turns `xor` into `or` if its arguments match a pattern of the shell.
-fn llc_wrong_with(sandbox: &Sandbox, pattern: &str) -> &'static str {
-    let edit =
-        r#"for word; do case $word in *.ll) sed -i 's/= xor i32/= or i32/' "$word" ;; esac; done"#;
+const XOR_AS_OR: &str =
+    r#"for word; do case $word in *.ll) sed -i 's/= xor i32/= or i32/' "$word" ;; esac; done"#;
+
+/// An llc that first runs a command if its arguments match a pattern of the shell.
+fn llc_with(sandbox: &Sandbox, pattern: &str, command: &str) -> &'static str {
     let script = format!(
-        "#!/bin/sh\ncase \"$*\" in {pattern}) {edit} ;; esac\nexec llc-{} \"$@\"\n",
+        "#!/bin/sh\ncase \"$*\" in {pattern}) {command} ;; esac\nexec llc-{} \"$@\"\n",
         newest_llvm()
     );
     sandbox.write("llc", script);
     std::fs::set_permissions(sandbox.path("llc"), PermissionsExt::from_mode(0o755))
         .expect("a file");
     "--subject=./llc -O2"
+}
+
+#[test]
+fn a_crash_under_an_option_is_a_hit_and_a_refusal_is_counted() {
+    let run = |pattern, command| {
+        let sandbox = Sandbox::new();
+        let args = [
+            "run",
+            "--seed=1",
+            "--count=12",
+            "--batch=2",
+            "--features=memory",
+            "--json",
+            "--no-reduce",
+        ];
+        sandbox.run(&[&args[..], &["--vary-flags", llc_with(&sandbox, pattern, command)]].concat())
+    };
+    assert_eq!(run("*-O[13]*", "kill -SEGV $$").expect(1).findings()[0]["kind"], "compiler-crash");
+    assert!(run("*-O[13]*", "exit 1").json()["refused_draws"].as_u64() > Some(0));
 }
 
 #[test]
@@ -34,7 +54,7 @@ fn a_finding_keeps_only_the_options_that_it_needs() {
         [("*-O3*-frame-pointer=all*", " -O3 -frame-pointer=all"), ("*-O2*", "")]
     {
         let sandbox = Sandbox::new();
-        let subject = llc_wrong_with(&sandbox, pattern);
+        let subject = llc_with(&sandbox, pattern, XOR_AS_OR);
         let run = sandbox.run(&[&args[..], &[subject, "--vary-flags"]].concat()).expect(1);
         let finding = &run.findings()[0];
         assert_eq!(finding["subject"], format!("./llc -O2{needed}"));
@@ -42,7 +62,9 @@ fn a_finding_keeps_only_the_options_that_it_needs() {
         assert_eq!(drawn, needed.matches(' ').count());
         assert_eq!(run.json()["programs_by_subject"].as_object().unwrap().len(), 1);
         // The user has given the SPEC that it starts with, so it needs no --trust.
-        sandbox.run(&["replay", finding["dir"].as_str().unwrap()]).expect(1);
+        let folder = finding["dir"].as_str().unwrap();
+        sandbox.run(&["replay", folder]).expect(1);
+        sandbox.run(&["replay", folder, subject]).expect(1);
     }
 }
 
