@@ -103,6 +103,7 @@ pub(crate) struct Builder<'a> {
     pub(crate) statement_depth: u32,
     /// Whether what is built now must be neither poison nor unspecified.
     pub(crate) must_be_defined: bool,
+    pub(crate) has_array_loop: bool,
     /// How many more large statements the program may have.
     pub(crate) large_statements: u32,
     /// How many more bytes of padding the statement at hand is to have.
@@ -123,6 +124,7 @@ impl<'a> Builder<'a> {
             expression_depth: 0,
             statement_depth: 0,
             must_be_defined: false,
+            has_array_loop: false,
             large_statements: 0,
             padding_bytes: 0,
         }

@@ -119,7 +119,7 @@ impl Default for Config {
             extension_percent: 50,
             max_extensions: 3,
             favoured_extensions: [
-                (Feature::ArrayLoops, 20),
+                (Feature::ArrayLoops, 21),
                 (Feature::LargeFunctions, 2),
                 (Feature::DspIdioms, 8),
             ],
@@ -166,6 +166,21 @@ impl From<Features> for Config {
 }
 
 impl Config {
+    /// For small programs that between them soon make a compiler emit most of its opcodes.
+    pub fn for_opcodes(features: Features) -> Self {
+        let vector_unit = if features.has(Feature::Neon) { Feature::Neon } else { Feature::Mve };
+        Self {
+            features: features.without(Feature::LargeFunctions).without(Feature::SimilarFunctions),
+            favoured_extensions: [
+                (vector_unit, 60),
+                (Feature::Simd32, 40),
+                (Feature::DspIdioms, 50),
+            ],
+            seeded_statements: 10,
+            ..Self::default()
+        }
+    }
+
     /// The search of a campaign, with the features and the buffer size that these programs need.
     pub fn input_search(&self, seed: u64) -> InputSearch {
         let buffer_bytes = self.clamped().region_bytes as usize;

@@ -39,7 +39,7 @@ use foldcheck_ir::{Program, Rng};
 
 pub use crate::config::Config;
 pub use crate::constructs::{Construct, NameError};
-pub use crate::corpus::{Corpus, cross};
+pub use crate::corpus::{Corpus, Donor, cross};
 pub use crate::exhaustive::Exhaustive;
 pub use crate::features::{Feature, Features, Part};
 pub use crate::inputs::{InputSearch, Inputs, Reach};

@@ -62,12 +62,21 @@ impl Corpus {
     }
 }
 
+/// A program that lends an expression to [`cross`].
+#[derive(Clone, Debug)]
+pub struct Donor {
+    /// It lends from its entry.
+    pub program: Program,
+    /// The machine instruction that is wanted of it. An intrinsic is often named after that.
+    pub opcode: String,
+}
+
 /// A mutant of `parent` that also computes an expression of each donor, side by side, so that their
 /// machine instructions meet. Without a parent it computes only those. `None` if the result is not
 /// a program of this configuration.
 pub fn cross(
     parent: Option<Program>,
-    donors: &[Program],
+    donors: &[Donor],
     seed: u64,
     config: impl Into<Config>,
 ) -> Option<Program> {
@@ -79,7 +88,7 @@ pub fn cross(
         graft(&mut parent, donors, &config, &mut rng)?;
     }
     if !has_grafts || rng.one_in(4) {
-        let donor = |rng: &mut Rng| rng.pick(donors).unwrap_or(&own).function();
+        let donor = |rng: &mut Rng| rng.pick(donors).map_or(&own, |it| &it.program).function();
         mutate(&mut parent, donor, &config, &mut rng);
     }
     parent.function_mut().remove_dead_code();
@@ -113,14 +122,16 @@ fn mutate<'a>(
 }
 
 /// Copies an expression of each donor into the first block, and then stores their values.
-fn graft(program: &mut Program, donors: &[Program], config: &Config, rng: &mut Rng) -> Option<()> {
+fn graft(program: &mut Program, donors: &[Donor], config: &Config, rng: &mut Rng) -> Option<()> {
     let layout = Layout::array(GRAFT_BYTES * donors.len() as u32, Scalar::I8);
     let mut results = Variable::new(format!("grafts{}", program.module.globals.len()), layout);
     let align = Align::new(8)?;
     results.align = align;
     let global = program.module.globals.push(results);
     let mut site = Site::in_entry(program.function_mut(), config, rng)?;
-    let values = Vec::from_iter(donors.iter().filter_map(|donor| site.graft(donor.function())));
+    let values = Vec::from_iter(
+        donors.iter().filter_map(|donor| site.graft(donor.program.function(), &donor.opcode)),
+    );
     for (mut value, offset) in values.into_iter().zip((0..).step_by(GRAFT_BYTES as usize)) {
         let mut ty = site.function().ty(value);
         if ty.element() == Scalar::I1 {

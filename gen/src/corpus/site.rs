@@ -1,8 +1,8 @@
 //! One change at one place of a function.
 
 use foldcheck_ir::{
-    BinaryOp, Block, CastOp, Constant, FloatPredicate, Function, IntPredicate, Op, Rng, Scalar,
-    Type, Value,
+    BinaryOp, Block, CastOp, Constant, FloatPredicate, Function, IntPredicate, Op, OpaqueCallee,
+    Rng, Scalar, Type, Value,
 };
 
 use crate::{Config, Feature, numbers};
@@ -90,11 +90,22 @@ impl<'a> Site<'a> {
     }
 
     /// Copies an expression of `donor` to here, on the values that are here.
-    pub(super) fn graft(&mut self, donor: &Function) -> Option<Value> {
+    pub(super) fn graft(&mut self, donor: &Function, opcode: &str) -> Option<Value> {
         let is_root = |&inst: &Value| is_number(donor.ty(inst)) && copyable(donor, inst).is_some();
         let roots = Vec::from_iter(donor.all_ops().map(|(inst, _)| inst).filter(is_root));
-        let drawn = [(); 8].map(|()| self.rng.pick(&roots).copied());
-        let root = drawn.into_iter().flatten().max_by_key(|&inst| rarity(donor, inst))?;
+        let is_namesake = |&inst: &Value| {
+            let call = if let Some(&Op::ExtractValue { aggregate, .. }) = donor.op(inst) {
+                aggregate
+            } else {
+                inst
+            };
+            matches!(donor.op(call), Some(Op::Opaque { opaque, .. })
+                if matches!(opaque.callee(), OpaqueCallee::Intrinsic(name) if name.contains(&format!(".{opcode}"))))
+        };
+        let namesake = roots.iter().copied().find(is_namesake);
+        let drawn = [(); 4].map(|()| self.rng.pick(&roots).copied());
+        let root =
+            namesake.or(drawn.into_iter().flatten().max_by_key(|&inst| rarity(donor, inst)))?;
         let is_whole = matches!(donor.op(root), Some(Op::Opaque { .. }));
         let depth = if is_whole {
             1
@@ -207,8 +218,7 @@ fn is_number(ty: Type) -> bool {
 fn rarity(function: &Function, inst: Value) -> u8 {
     let of_opcode = match function.op(inst) {
         Some(&Op::ExtractValue { aggregate, .. }) => return rarity(function, aggregate),
-        Some(Op::Opaque { .. }) => 4,
-        Some(Op::Intrinsic { .. }) => 2,
+        Some(Op::Opaque { .. } | Op::Intrinsic { .. }) => 1,
         _ => 0,
     };
     of_opcode + u8::from(!function.ty(inst).is_scalar() || function.ty(inst).is_float())

@@ -32,6 +32,8 @@ struct Loop {
     trips: Value,
     stride: u32,
     is_backwards: bool,
+    /// Whether it has nothing that would keep a vectorizer away.
+    is_plain: bool,
     /// What a trip computes in: a vector if the loop is vectorized.
     ty: Type,
     reads: Vec<Stream>,
@@ -130,14 +132,18 @@ impl Builder<'_> {
 
 impl Loop {
     fn draw(b: &mut Builder<'_>) -> Self {
-        let most = b.choices.pick([8, 16, 32, 32, 64, 128]).min(b.config.max_array_trips);
-        let trips = if b.choices.one_in(4) {
+        let is_plain = b.choices.percent(65);
+        let most = b.choices.pick([8, 16, 32, 32, 64, 128]).max(if is_plain { 64 } else { 0 });
+        let most = most.min(b.config.max_array_trips);
+        let trips = if !is_plain && b.choices.one_in(3) {
             let trips = b.choices.between(most / 2, most);
             b.bits(Type::I32, trips.into())
         } else {
             b.any_below(most)
         };
         let element = b.element_type();
+        let is_slow = element.is_float() || element.width().bits() > 32;
+        let element = if is_plain && is_slow { Scalar::I32 } else { element };
         let lane = if element.is_int() && element.width().bits() < 32 && b.choices.one_in(2) {
             Scalar::I32
         } else {
@@ -149,9 +155,11 @@ impl Loop {
             && b.config.features.allows_type(vector)
             && (lane.is_int() || b.has(Feature::FloatVectors));
         let is_vectorized =
-            may_vectorize && b.choices.one_in(if has(Feature::Mve) { 3 } else { 10 });
-        let stride =
-            if is_vectorized || most > 32 { 1 } else { b.choices.pick([1, 1, 1, 1, 2, 2, 3, 4]) };
+            may_vectorize && !is_plain && b.choices.one_in(if has(Feature::Mve) { 2 } else { 6 });
+        let stride = match b.choices.pick([1, 1, 1, 1, 2, 2, 3, 4]) {
+            stride if is_vectorized || most * stride > 128 => 1,
+            stride => stride,
+        };
 
         let (read, mut streams) = (b.choices.pick([0, 1, 1, 1, 2, 2, 2, 3]), Vec::new());
         for _ in 0..read + b.choices.pick([0, 0, 1, 1, 1, stride.min(2) as usize]) {
@@ -166,7 +174,8 @@ impl Loop {
         Self {
             trips,
             stride,
-            is_backwards: !is_vectorized && b.choices.one_in(6),
+            is_plain,
+            is_backwards: !is_vectorized && b.choices.one_in(if is_plain { 12 } else { 4 }),
             ty: if is_vectorized { vector } else { lane.into() },
             writes: streams.split_off(read),
             reads: streams,
@@ -248,6 +257,10 @@ impl Loop {
                 (0, &[only, ..]) => only,
                 (0, []) => b.operand_or_constant(self.ty),
                 (1, &[x, y, ..]) if self.ty.is_int() => b.binary(BinaryOp::Mul, x, y),
+                (3 | 4, &[x, ..]) if self.is_plain => {
+                    let (op, y) = (b.total_op(self.ty), b.partner(x));
+                    b.binary(op, x, y)
+                }
                 (2, _) if has_idioms => {
                     let value = shapes::dsp(b, self.ty);
                     b.convert(value, self.ty)
@@ -306,7 +319,11 @@ impl Loop {
                 b.select(condition, taken, sum)
             }
             _ => {
-                let op = b.total_op(ty);
+                let op = if self.is_plain && b.choices.one_in(2) {
+                    BinaryOp::Add
+                } else {
+                    b.total_op(ty)
+                };
                 b.binary(op, sum, value)
             }
         });
@@ -351,7 +368,7 @@ impl Loop {
         let addresses =
             Vec::from_iter(self.reads.iter().map(|stream| Self::address(b, stream, trip)));
         // A recurrence of any other kind is seldom vectorized.
-        if !b.choices.one_in(6) {
+        if self.is_plain || !b.choices.one_in(3) {
             b.leave(scope);
         }
         let loaded = Vec::from_iter(
@@ -360,7 +377,8 @@ impl Loop {
                 .zip(addresses)
                 .map(|(stream, address)| self.load(b, stream, address, trip)),
         );
-        if let Some(&first) = loaded.first().filter(|_| trip.mask.is_none() && b.choices.one_in(8))
+        if let Some(&first) =
+            loaded.first().filter(|_| trip.mask.is_none() && !self.is_plain && b.choices.one_in(4))
         {
             let bound = b.partner(first);
             let goes_on = b.compare(first, bound);
@@ -399,5 +417,6 @@ impl Loop {
 }
 
 pub(super) fn build(b: &mut Builder<'_>) {
+    b.has_array_loop = true;
     b.without_poison(|b| Loop::draw(b).build(b));
 }

@@ -78,7 +78,12 @@ const STATEMENTS: &[(u16, Applies, Build)] = &[
     (30, |b| b.has(Feature::MveFloats), |b| intrinsics::call(b, intrinsics::MVE_FLOATS)),
     (30, |b| b.has(Feature::Dsp), |b| intrinsics::call(b, intrinsics::DSP)),
     (60, |b| b.has(Feature::Simd32), |b| intrinsics::call(b, intrinsics::SIMD32)),
-    (60, |b| b.has(Feature::ArrayLoops) && b.statement_depth == 1, array_loop::build),
+    (20, |b| b.has(Feature::ArrayLoops) && b.statement_depth == 1, array_loop::build),
+    (
+        200,
+        |b| b.has(Feature::ArrayLoops) && b.statement_depth == 1 && !b.has_array_loop,
+        array_loop::build,
+    ),
     (20, |b| b.has(Feature::Barriers), arm::barrier),
     (30, |b| b.has(Feature::InlineAsm), arm::assembly),
     (20, |b| b.has(Feature::ThreadLocals), memory::store),
@@ -215,7 +220,9 @@ impl Builder<'_> {
         }
         *function.blocks_mut() = order;
         function.remove_dead_code();
-        let size = self.choices.below(8);
+        // Optimizing for size keeps most loops from being vectorized.
+        let size =
+            if self.has_array_loop && !self.choices.one_in(3) { 0 } else { self.choices.below(8) };
         for key in ["optsize", "minsize"].into_iter().take(size.saturating_sub(5)) {
             function.attributes.add(key);
         }

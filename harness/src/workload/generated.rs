@@ -190,8 +190,7 @@ impl Generated {
         search.features = self.features;
         let mut rng = Rng::stream(self.seed.reverse_bits(), index);
         let features = takers.narrow(self.features);
-        if let Some(mut mutant) = self.growth.as_ref().and_then(|it| it.mutant(&mut rng, features))
-        {
+        if let Some(mut mutant) = self.growth.as_ref().and_then(|it| it.next(&mut rng, features)) {
             takers.adopt(&mut mutant);
             let inputs = search.run(&mutant);
             if inputs.cases.iter().filter(|it| it.expected.is_observable()).count()

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{PoisonError, RwLock};
 
 use foldcheck_emu::Profile;
-use foldcheck_gen::{Features, cross};
+use foldcheck_gen::{Config, Donor, Features, cross, seeded_program};
 use foldcheck_ir::{Program, Rng};
 use serde::{Deserialize, Serialize};
 
@@ -25,7 +25,7 @@ const HEADER_START: &str = "; foldcheck ";
 const MAX_INSTRUCTIONS: usize = 150;
 /// How many programs are remembered for each opcode: the smallest.
 const MAX_PER_OPCODE: usize = 64;
-const MAX_DONORS: usize = 12;
+const MAX_DONORS: usize = 20;
 
 #[derive(Serialize, Deserialize)]
 struct Header {
@@ -55,11 +55,11 @@ impl Index {
         }
     }
 
-    /// A program that executes one of these opcodes, all of which are equally likely.
-    fn draw(&self, opcodes: &[&String], rng: &mut Rng) -> Option<PathBuf> {
-        let programs = self.by_opcode.get(*rng.pick(opcodes)?)?;
+    /// A program that executes one of these opcodes, all of which are equally likely, and that opcode.
+    fn draw(&self, opcodes: &[&String], rng: &mut Rng) -> Option<(PathBuf, String)> {
+        let (opcode, programs) = self.by_opcode.get_key_value(*rng.pick(opcodes)?)?;
         let place = rng.below(programs.len()).min(rng.below(programs.len()));
-        Some(programs.iter().nth(place)?.1.clone())
+        Some((programs.iter().nth(place)?.1.clone(), opcode.clone()))
     }
 }
 
@@ -124,15 +124,17 @@ impl Growth {
         self.temporary.is_none()
     }
 
-    /// A mutant of its programs, or `None` if a fresh program is due.
-    pub(super) fn mutant(&self, rng: &mut Rng, features: Features) -> Option<Program> {
+    /// A mutant of its programs, or a small fresh one that may bring an opcode. `None` if one of the
+    /// campaign's usual programs is due.
+    pub(super) fn next(&self, rng: &mut Rng, features: Features) -> Option<Program> {
         let index = self.index.read().unwrap_or_else(PoisonError::into_inner);
         let all = Vec::from_iter(index.by_opcode.keys().filter(|it| !it.contains('.')));
         let aimed = Vec::from_iter(self.aim.iter().filter(|it| index.by_opcode.contains_key(*it)));
         // Only a fresh program is likely to bring an opcode that none has yet.
         let is_on_target = !aimed.is_empty() && aimed.len() == self.aim.len();
-        if rng.one_in(if is_on_target { 10 } else { 3 }) {
-            return None;
+        if all.is_empty() || rng.one_in(if is_on_target { 10 } else { 2 }) {
+            return (!rng.one_in(3))
+                .then(|| seeded_program(rng.bits(), 0, Config::for_opcodes(features)));
         }
         // Most of a parent has been seen, so most mutants have none.
         let (parent, donors) = match (aimed.is_empty(), rng.one_in(4)) {
@@ -144,9 +146,11 @@ impl Growth {
             |_| index.draw(if aimed.is_empty() || rng.one_in(2) { &all } else { &aimed }, rng);
         let donors = Vec::from_iter((0..donors).filter_map(donor));
         drop(index);
-        let read = |file: &PathBuf| read_program(file, features);
-        let donors = Vec::from_iter(donors.iter().filter_map(read));
-        let parent = parent.as_ref().and_then(read);
+        let read = |(file, opcode): (PathBuf, String)| {
+            Some(Donor { program: read_program(&file, features)?, opcode })
+        };
+        let donors = Vec::from_iter(donors.into_iter().filter_map(read));
+        let parent = parent.and_then(read).map(|it| it.program);
         (parent.is_some() || !donors.is_empty())
             .then(|| cross(parent, &donors, rng.bits(), features))?
     }
