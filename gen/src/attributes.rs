@@ -67,7 +67,14 @@ pub(crate) fn decorate(program: &mut Program, bytes: &[u8], config: &Config) {
         !Features::ALL.without(Feature::PoisonFlags).without(Feature::Undef).allow(program);
     let mut trials = rng.clone();
     let (seen, kept) = observe(program, config, &mut rng);
-    let chosen = TARGET_FEATURES.iter().filter(|it| config.features.has(it.0) && rng.one_in(it.2));
+    // The relocations of thread-local variables need literals, so clang refuses them in execute-only code.
+    let needs_literals = !Features::ALL.without(Feature::ThreadLocals).allow(program);
+    let features = if needs_literals {
+        config.features.without(Feature::ExecuteOnly)
+    } else {
+        config.features
+    };
+    let chosen = TARGET_FEATURES.iter().filter(|it| features.has(it.0) && rng.one_in(it.2));
     let target_features = Vec::from_iter(chosen.map(|it| it.1)).join(",");
     for (func, function) in program.module.functions.iter_mut() {
         if function.linkage == Linkage::Prototype {

@@ -55,7 +55,7 @@ pub(crate) const LLC: &[Group] = groups! {
     8 any "-enable-ipra";
     8 any "-enable-shrink-wrap|-enable-shrink-wrap=false";
     8 any "-function-sections -data-sections";
-    4 any "-mattr=+long-calls|-mattr=+reserve-r9|-mattr=+slowfpvmlx|-mattr=+slow-fp-brcc|-mattr=+avoid-partial-cpsr|-mattr=+prefer-vmovsr|-mattr=+use-misched";
+    4 any "-mattr=+reserve-r9|-mattr=+slowfpvmlx|-mattr=+slow-fp-brcc|-mattr=+avoid-partial-cpsr|-mattr=+prefer-vmovsr|-mattr=+use-misched";
     5 thumb2 "-arm-restrict-it";
 };
 
@@ -69,7 +69,7 @@ pub(crate) const CLANG: &[Group] = groups! {
     6 any "-fno-inline";
     6 any "-fstack-protector-strong|-fstack-protector-all";
     8 any "-ffunction-sections -fdata-sections";
-    8 any "-mlong-calls|-ffixed-r9";
+    8 any "-ffixed-r9";
     5 thumb2 "-mrestrict-it";
 };
 

@@ -54,3 +54,13 @@ fn nearly_every_input_keeps_narrow_promises() {
         assert!(inputs.cases.iter().any(|case| case.input.args[0] == x));
     }
 }
+
+#[test]
+fn execute_only_code_has_no_thread_local_variable() {
+    let config = foldcheck_gen::Config { attribute_percent: 100, ..Default::default() };
+    let texts = (0..1500).map(|index| foldcheck_gen::seeded_program(1, index, config).to_string());
+    let execute_only = Vec::from_iter(texts.filter(|text| text.contains("+execute-only")));
+    assert!(
+        execute_only.len() > 200 && execute_only.iter().all(|text| !text.contains("thread_local"))
+    );
+}
