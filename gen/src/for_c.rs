@@ -19,20 +19,29 @@ const MOST_OVERFLOWS: u32 = TRIALS / 3;
 pub(crate) fn adapt(program: &mut Program, config: &Config) -> bool {
     program.module.functions.values_mut().for_each(simplify);
     program.module.is_strict = true;
+    let is_enough = |kept: u32| 4 * kept >= TRIALS;
     let mut kept = 0;
     program.module.to_c(config.features.c_dialect()).is_ok() && {
-        trial_runs(program, config, |_, _| kept += 1);
-        4 * kept >= TRIALS
+        trial_runs(program, config, |_, _| {
+            kept += 1;
+            !is_enough(kept)
+        });
+        is_enough(kept)
     }
 }
 
-/// Shows `watch` each run whose input is kept.
-fn trial_runs(program: &Program, config: &Config, mut watch: impl FnMut(&Interpreter<'_>, u32)) {
+/// Shows `watch` each run whose input is kept, for as long as it asks for more.
+fn trial_runs(
+    program: &Program,
+    config: &Config,
+    mut watch: impl FnMut(&Interpreter<'_>, u32) -> bool,
+) {
     let (mut interpreter, mut rng) = (Interpreter::new(program), Rng::new(0));
     let sampler = InputSampler::new(program, config.features, config.region_bytes as usize);
     for run in 0..TRIALS {
-        if interpreter.try_input(&sampler.next(&mut rng, &[])).is_ok() {
-            watch(&interpreter, run);
+        if interpreter.try_input(&sampler.next(&mut rng, &[])).is_ok() && !watch(&interpreter, run)
+        {
+            return;
         }
     }
 }
@@ -127,6 +136,7 @@ fn arithmetic(program: &Program, config: &Config) -> Vec<(Func, Value, Runs)> {
         for (func, inst, runs) in &mut found {
             *runs |= Runs::from(overflows(interpreter, *func, &functions[*func], *inst)) << run;
         }
+        true
     });
     found
 }

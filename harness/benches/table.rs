@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use foldcheck::stages::Sample;
-use foldcheck::{Campaign, Feature, Features, Generated, Subject, Summary};
+use foldcheck::{Campaign, Generated, Subject, Summary};
 use foldcheck_emu::{Machine, Target};
 
 #[global_allocator]
@@ -18,7 +18,7 @@ const BUILTIN_PROGRAMS: u64 = 8000;
 /// Unicorn alone is fastest with larger batches than a campaign is.
 const FLOOR_BATCH: usize = 32;
 /// The short measurements are repeated in turns, since a shared host changes speed within seconds.
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 3;
 const LLC: &str = "llc-22 -O2";
 const LLC_PROGRAMS: u64 = 2000;
 const OLD_LLC: &str = "llc-19 -O2";
@@ -84,9 +84,7 @@ impl Timed {
         (campaign.jobs, campaign.reduce) = (NonZeroUsize::MIN, false);
         adjust(&mut campaign);
         let mut programs = Generated::new(1);
-        // The hits of a known bug would take time.
-        (programs.count, programs.features) =
-            (Some(count), Features::ALL.without(Feature::Subnormals));
+        programs.count = Some(count);
         let start = Instant::now();
         let (cpu, summary) = Cpu::of(|| Ok(campaign.run(&programs.into(), &())?))?;
         Ok(Self {
