@@ -20,10 +20,12 @@ const FLOOR_BATCH: usize = 32;
 /// The short measurements are repeated in turns, since a shared host changes speed within seconds.
 const ROUNDS: usize = 3;
 const LLC: &str = "llc-22 -O2";
-const LLC_PROGRAMS: u64 = 2000;
+/// Enough for the reference builds of the intrinsics, which are made once, to count for little.
+const LLC_PROGRAMS: u64 = 8000;
+const QEMU_PROGRAMS: u64 = 2000;
 const OLD_LLC: &str = "llc-19 -O2";
 const GCC: &str = "arm-none-eabi-gcc -O2";
-const GCC_PROGRAMS: u64 = 600;
+const GCC_PROGRAMS: u64 = 1600;
 const CORTEX_M55: &str = "thumbv8.1m.main-none-eabihf";
 const CSMITH_PROGRAMS: u32 = 30;
 
@@ -236,7 +238,7 @@ fn main() -> Result<()> {
     let both = against_old(false)?.print(&format!("`{LLC}` and `{OLD_LLC}`"));
     let only_new = against_old(true)?.print("The same with `--only-new`");
     let m55: Target = CORTEX_M55.parse()?;
-    Timed::campaign(LLC, LLC_PROGRAMS, |it| it.setup.target = m55)?
+    Timed::campaign(LLC, QEMU_PROGRAMS, |it| it.setup.target = m55)?
         .print(&format!("`{LLC}` and `-O0` for a Cortex-M55, in QEMU"));
     Timed::campaign(GCC, GCC_PROGRAMS, |_| {})?.print(&format!("`{GCC}` and `-O0`"));
     let (peer, size) = csmith()?;
