@@ -44,7 +44,9 @@ fn mentions(program: &Program, name: &str) -> bool {
             return false;
         }
         let after = line.split_once(&format!("@llvm.{name}")).map(|(_, after)| after);
-        let is_intrinsic = after.is_some_and(|after| !after.starts_with(".sat"));
+        let is_intrinsic = after.is_some_and(|after| {
+            !after.starts_with(".sat") && !after.starts_with(char::is_alphabetic)
+        });
         (words().any(|word| word == name) || is_intrinsic)
             && ty.is_none_or(|ty| words().find(|word| is_type(word)) == Some(ty))
     })
@@ -61,14 +63,15 @@ fn programs(features: Features, count: u64) -> Vec<Program> {
 #[test]
 fn any_one_construct_can_be_left_out_of_programs_that_stay_large() {
     // These are large, and cannot do without `i1`, `add` or `phi`.
-    let usual = size(&programs(without("array-loops,large-functions"), 60));
+    const LARGE: &str = "array-loops,large-functions";
+    let usual = size(&programs(without(LARGE), 60));
     for name in Construct::all().map(|construct| construct.to_string()) {
-        let programs = programs(without(&name), 60);
-        for program in &programs {
+        let plain = programs(without(&format!("{name},{LARGE}")), 60);
+        for program in plain.iter().chain(&programs(without(&name), 20)) {
             verify(&program.module).unwrap();
             assert!(!mentions(program, &name), "{name} in {program}");
         }
-        assert!(2 * size(&programs) > usual, "{name}: {} of {usual}", size(&programs));
+        assert!(2 * size(&plain) > usual, "{name}: {} of {usual}", size(&plain));
     }
 }
 
